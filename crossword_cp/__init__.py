@@ -1,0 +1,66 @@
+"""Fill crossword grids and rebuild diagramless layouts.
+
+The names below are the public interface; every submodule is private. They are imported on first
+use, so that the command line pays only for what it runs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from crossword_cp.api import check as check
+    from crossword_cp.api import count as count
+    from crossword_cp.api import solve as solve
+    from crossword_cp.errors import InputError as InputError
+    from crossword_cp.errors import InputWarning as InputWarning
+    from crossword_cp.errors import NoSolutionError as NoSolutionError
+    from crossword_cp.fill.clueless import crossword as crossword
+    from crossword_cp.fill.problem import FillProblem as FillProblem
+    from crossword_cp.formats.clue_text import parse_clues as parse_clues
+    from crossword_cp.formats.grid_text import parse_grid as parse_grid
+    from crossword_cp.formats.puzzles import read_clues as read_clues
+    from crossword_cp.formats.puzzles import read_grid as read_grid
+    from crossword_cp.formats.words import read_words as read_words
+    from crossword_cp.layout.problem import LayoutProblem as LayoutProblem
+    from crossword_cp.puzzle.grid import Grid as Grid
+    from crossword_cp.puzzle.grid import Slot as Slot
+    from crossword_cp.puzzle.numbering import Numbering as Numbering
+    from crossword_cp.puzzle.symmetry import Symmetry as Symmetry
+    from crossword_cp.puzzle.words import WordList as WordList
+    from crossword_cp.search import Search as Search
+    from crossword_cp.search import Status as Status
+    from crossword_cp.search import Summary as Summary
+    from crossword_cp.solvers.run import Progress as Progress
+
+_EXPORTS = {
+    "api": ["check", "count", "solve"],
+    "errors": ["InputError", "InputWarning", "NoSolutionError"],
+    "fill.clueless": ["crossword"],
+    "fill.problem": ["FillProblem"],
+    "formats.clue_text": ["parse_clues"],
+    "formats.grid_text": ["parse_grid"],
+    "formats.puzzles": ["read_clues", "read_grid"],
+    "formats.words": ["read_words"],
+    "layout.problem": ["LayoutProblem"],
+    "puzzle.grid": ["Grid", "Slot"],
+    "puzzle.numbering": ["Numbering"],
+    "puzzle.symmetry": ["Symmetry"],
+    "puzzle.words": ["WordList"],
+    "search": ["Search", "Status", "Summary"],
+    "solvers.run": ["Progress"],
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

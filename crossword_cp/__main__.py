@@ -1,0 +1,3 @@
+from crossword_cp.cli import main
+
+main()

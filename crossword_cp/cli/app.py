@@ -1,0 +1,80 @@
+"""Assemble the Typer application, and turn errors into messages and exit codes."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from crossword_cp import __version__
+from crossword_cp.cli.terminal import prepare_streams, say
+from crossword_cp.errors import InputError, InputWarning
+from crossword_cp.native import is_compiled
+
+COMMANDS = ("fill", "layout", "check")
+BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        build = "compiled search" if is_compiled() else "pure Python: CP-SAT and PySAT only"
+        print(f"crossword-cp {__version__} ({build})")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Fill crossword grids with words, and rebuild diagramless layouts from their clue numbers."""
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="crossword-cp",
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    for name in names:
+        app.command(name)(import_module(f"crossword_cp.cli.{name}").command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    prepare_streams()
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+    # Building a command takes milliseconds, so only the one that is called for is built.
+    first = arguments[0] if arguments else None
+    names = (first,) if first in COMMANDS else () if first == "--version" else COMMANDS
+    try:
+        build(names)(arguments, prog_name="crossword-cp")
+    except SystemExit as stop:
+        # Typer exits with 1, which here means "impossible", when the reader of the output has gone.
+        if isinstance(stop.__context__, BrokenPipeError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return CLOSED_PIPE
+        return stop.code if isinstance(stop.code, int) else 0
+    except InputError as error:
+        say(f"error: {error}")
+        return BAD_INPUT
+    except OSError as error:
+        say(f"error: {error.strerror or error}")
+        return BAD_INPUT
+    except MemoryError:
+        say("out of memory")
+        return UNDECIDED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception:
+        # Python's own status for a crash is 1, and a crash must never read as "impossible".
+        sys.excepthook(*sys.exc_info())
+        return INTERNAL_ERROR
+    return 0

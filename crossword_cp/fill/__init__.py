@@ -1,0 +1,1 @@
+"""Filling a grid with words."""

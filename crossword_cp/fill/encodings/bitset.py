@@ -1,0 +1,57 @@
+"""The slots' tables as bitsets, propagated by a compiled search."""
+
+from collections.abc import Iterator
+from itertools import count as counter
+
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.native.engine import Engine
+from crossword_cp.solvers.run import Run
+
+FIRST_RESTART = 200  # conflicts
+RESTART_GROWTH = 1.1
+GREED_BY_ATTEMPT = (3.0, 1.5, 0.7, 0.3, 0.0)
+
+
+def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
+    engine = _encode(tables, run.seed)
+    found = _find_first(engine, run)
+    while found:
+        yield engine.rows()
+        found = engine.next_solution(run.tick)
+
+
+def count(tables: SlotTables, run: Run) -> int:
+    engine = _encode(tables, run.seed)
+
+    def report() -> None:
+        run.count = engine.solutions
+        run.tick()
+
+    if _find_first(engine, run):
+        engine.count_the_rest(report)
+    return engine.solutions
+
+
+def _encode(tables: SlotTables, seed: int) -> Engine:
+    return Engine(
+        alphabet=tables.alphabet,
+        slots=[(slot.shelf, slot.allowed) for slot in tables.slots],
+        crossings=[(at[0], at[1]) for at in tables.crossings.values() if len(at) == 2],
+        distinct=not tables.allow_repeats,
+        seed=seed,
+    )
+
+
+def _find_first(engine: Engine, run: Run) -> bool:
+    """Restart, ever less often and caring less for scores, until a fill is found.
+
+    There is no restart after that, so the same walk goes on to meet every other fill once.
+    """
+    for attempt in counter():
+        engine.restart(GREED_BY_ATTEMPT[min(attempt, len(GREED_BY_ATTEMPT) - 1)])
+        if engine.next_solution(run.tick, int(FIRST_RESTART * RESTART_GROWTH**attempt)):
+            return True
+        if engine.exhausted:
+            break
+        run.note = f"{engine.conflicts:,} dead ends"
+    return False

@@ -1,0 +1,117 @@
+"""A CP-SAT variable for each cell, and a table constraint for each slot over its allowed words."""
+
+import math
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from crossword_cp.fill.pruning import Words, arc_consistent, full_tables, most_promising_first
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.solvers.cpsat import Undecided, all_solutions, first_solution
+from crossword_cp.solvers.run import Run
+
+FIRST_CUT = 20
+# Cuts grow gently while they are cheap, and quickly after that.
+NARROW, GENTLY, QUICKLY = 300, 1.5, 3
+FIRST_GREED = 0.5
+EFFORT_PER_WORD = 0.01  # in CP-SAT's deterministic seconds
+
+
+def encode(
+    tables: SlotTables, words: Mapping[int, Words]
+) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
+    """letter[cell] is a letter of the alphabet; word[slot] is a row of the slot's shelf.
+
+    Only the slots that have a table here are modelled.
+    """
+    model = cp_model.CpModel()
+    letter = {
+        cell: model.new_int_var(0, len(tables.alphabet) - 1, "")
+        for cell, places in tables.crossings.items()
+        if any(slot in words for slot, _ in places)
+    }
+    word = {}
+    for slot, table in words.items():
+        word[slot] = model.new_int_var_from_domain(
+            cp_model.Domain.from_values(table.rows.tolist()), ""
+        )
+        cells = {column: cell for column, cell in enumerate(tables.slots[slot].cells) if cell}
+        tuples = np.vstack([table.letters[list(cells)], table.rows]).T
+        model.add_allowed_assignments(
+            [*(letter[cell] for cell in cells.values()), word[slot]], tuples.tolist()
+        )
+        model.add_hint(word[slot], int(table.rows[0]))
+    for group in tables.rivals:
+        model.add_all_different(word[slot] for slot in group if slot in word)
+    model.add_decision_strategy(
+        list(letter.values()), cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
+    )
+    return model, list(word.values())
+
+
+def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
+    """Solve with each slot's most promising words, then with more, and at last with all."""
+    words = arc_consistent(tables, full_tables(tables))
+    if words is None:
+        return
+    listed: list[list[set[int]]] = []  # the rows of each cut whose fills have all been yielded
+
+    def is_new(choice: Choice) -> bool:
+        return not any(all(map(set.__contains__, rows, choice)) for rows in listed)
+
+    for cut, promising in _widening_cuts(tables, words, run.seed):
+        run.tick(f"trying the best {cut:,} words of each slot")
+        effort = cut * EFFORT_PER_WORD
+        if promising and (first := _first(tables, dict(enumerate(promising)), run, effort)):
+            yield from filter(is_new, chain([first], _all(tables, promising, run, but=first)))
+            listed.append([set(table.rows.tolist()) for table in promising])
+        elif not listed:
+            # Cut tables prove nothing. The slots that the cut left whole may, and they are cheap.
+            whole = {slot: table for slot, table in enumerate(words) if len(table) <= cut}
+            if whole and _first(tables, whole, run, effort) is None:
+                return
+    run.tick("trying every word")
+    if run.wanted != 1:
+        yield from filter(is_new, _all(tables, words, run))
+    elif (first := _first(tables, dict(enumerate(words)), run, math.inf)) is not None:
+        yield first
+
+
+def count(tables: SlotTables, run: Run) -> int:
+    if (words := arc_consistent(tables, full_tables(tables))) is not None:
+        for _ in _all(tables, words, run):
+            run.count += 1
+            run.tick()
+    return run.count
+
+
+def _widening_cuts(
+    tables: SlotTables, words: list[Words], seed: int
+) -> Iterator[tuple[int, list[Words] | None]]:
+    """A narrow cut fails by bad luck, so each is ranked afresh, with less regard for scores."""
+    cut, greed = FIRST_CUT, FIRST_GREED
+    while cut < max(map(len, words), default=0):
+        if cut < NARROW:
+            ranked = most_promising_first(tables, words, greed, seed + cut)
+        yield cut, arc_consistent(tables, [table.take(slice(cut)) for table in ranked])
+        cut, greed = int(cut * (GENTLY if cut < NARROW else QUICKLY)), greed / 2
+
+
+def _first(
+    tables: SlotTables, words: Mapping[int, Words], run: Run, effort: float
+) -> Choice | None:
+    """A fill; None if there is none; or no rows at all, if the effort did not settle it."""
+    try:
+        return first_solution(*encode(tables, words), run, effort)
+    except Undecided:
+        return ()
+
+
+def _all(
+    tables: SlotTables, words: list[Words], run: Run, but: Choice | None = None
+) -> Iterator[Choice]:
+    for choice in all_solutions(*encode(tables, dict(enumerate(words))), run):
+        if choice != but:
+            yield choice

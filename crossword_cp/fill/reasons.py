@@ -1,0 +1,44 @@
+"""The cheap answers to why a grid cannot be filled."""
+
+from functools import reduce
+from operator import or_
+
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.tables import Matcher, OpenSlot, SlotTables
+from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.words import parts
+
+_SLOTS_NAMED = 4
+
+
+def evident_reason(problem: FillProblem, tables: SlotTables) -> str | None:
+    """A proof of impossibility that needs no search, if there is one."""
+    dead = [slot for slot in tables.slots if not slot.allowed]
+    if dead:
+        reasons = [_why_no_word(problem, slot) for slot in dead[:_SLOTS_NAMED]]
+        others = len(dead) - _SLOTS_NAMED
+        return "; ".join(reasons) + (f"; {others} more have no word either" if others > 0 else "")
+    for group in tables.rivals:
+        words = reduce(or_, (tables.slots[index].allowed for index in group)).bit_count()
+        if words < len(group):
+            return (
+                f"{len(group)} slots of length {tables.slots[group[0]].shelf.length} need "
+                f"different words, and only {words} fit; --allow-repeats lifts that rule"
+            )
+    return None
+
+
+def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
+    alphabet, shelves = parts(problem.words)
+    length = len(slot.pattern)
+    subject = slot.label + (f" ({slot.pattern})" if slot.pattern.strip(EMPTY) else "")
+    if length not in shelves:
+        return f"{subject} needs a word of length {length}, and the list has none"
+    fitting = Matcher(alphabet).rows(shelves[length], slot.pattern)
+    if not fitting:
+        return f"no word fits {subject}"
+    best = (fitting & -fitting).bit_length() - 1
+    word, score = shelves[length].word(best), shelves[length].scores[best]
+    if best >= len(slot.shelf):
+        return f"the best word for {subject} is {word}, whose score {score:g} is under --min-score"
+    return f"{subject} can take only words that are already used, such as {word}"

@@ -1,0 +1,91 @@
+"""Get bytes and text from a path or from standard input, within a size limit."""
+
+import codecs
+import io
+import os
+import sys
+import unicodedata
+import zlib
+from collections.abc import Callable
+
+from crossword_cp.errors import located, note
+
+Source = str | os.PathLike[str]
+"""A path, or `-` for standard input."""
+
+MEGABYTE = 1 << 20
+MAX_PUZZLE_BYTES = 32 * MEGABYTE
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def source_name(source: Source) -> str:
+    return "standard input" if source == "-" else os.fspath(source)
+
+
+def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
+    """The file as it is stored."""
+    name = source_name(source)
+    try:
+        if source == "-":
+            return _read_within(sys.stdin.buffer.read, name, limit)
+        with open(source, "rb") as file:
+            return _read_within(file.read, name, limit)
+    except OSError as error:
+        raise located(name, None, f"cannot be read: {error.strerror or error}") from None
+
+
+def unpack(data: bytes, name: str, limit: int = MAX_PUZZLE_BYTES) -> bytes:
+    """Undo gzip, which is recognised by its content and not by the file's name."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    import gzip
+
+    try:
+        return _read_within(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name, limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise located(name, None, f"the gzip data is damaged: {error}") from None
+
+
+def decode(data: bytes, name: str, warn: Callable[[str], None] = note) -> str:
+    """Text with composed accents and `\\n` ending each line."""
+    encoding = next((e for bom, e in _BYTE_ORDER_MARKS.items() if data.startswith(bom)), "utf-8")
+    if encoding == "utf-8" and b"\0" in data:
+        raise located(name, None, "this is not a text file; save it as UTF-8 text")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
+            cause = f"the {encoding.upper()} text is damaged at byte {error.start}"
+            raise located(name, None, cause) from None
+        warn(f"{name}: not UTF-8, so it was read as Windows-1252")
+        text = data.decode("cp1252", errors="replace")
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+        text = unicodedata.normalize("NFC", text)
+    return text.removesuffix("\x1a")
+
+
+def read_text(source: Source) -> str:
+    name = source_name(source)
+    return decode(unpack(read_bytes(source), name), name)
+
+
+def _read_within(read: Callable[[int], bytes], name: str, limit: int) -> bytes:
+    chunks, size = [], 0
+    while chunk := read(8 * MEGABYTE):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limit:
+            raise located(name, None, f"past the limit of {limit // MEGABYTE} MB for such a file")
+    return b"".join(chunks)

@@ -1,0 +1,181 @@
+"""Parse a grid from text, in the many ways that people and spreadsheets write one."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import groupby
+from typing import NamedTuple
+
+from crossword_cp.errors import InputError, located, note
+from crossword_cp.formats.files import tidy
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
+from crossword_cp.puzzle.letters import is_letter, spell
+
+_BLOCKS = {"#", "■", "█", "*", "⬛"}
+_EMPTIES = {"_", "-", "?", " ", "□", "⬜", "–", "—", "·"}
+_MARKS = _BLOCKS | _EMPTIES | {"."}
+_CELL = re.compile(r"(?:\[[^\[\]]{1,64}\]|.)(?:\|~?|~\|?)?")
+_SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s+|\s*[x×]\s*)(\d{1,3})\s*")
+_MAX_LINE = 8192
+_MAX_LINES = 10_000
+
+
+class _Row(NamedTuple):
+    line: int
+    text: str
+    cells: list[str]
+
+
+def parse_grid(
+    text: str,
+    *,
+    name: str = "the grid",
+    dot_is_block: bool = False,
+    keep_accents: bool = False,
+) -> Grid:
+    """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
+    lines = tidy(text).replace("…", "...").split("\n", _MAX_LINES)[:_MAX_LINES]
+    for number, line in enumerate(lines, 1):
+        if len(line) > _MAX_LINE:
+            raise located(name, number, f"past the limit of {MAX_SIDE} cells a side")
+    split = _way_of_splitting(lines)
+    rows = _grid_rows([_Row(n, line, split(line)) for n, line in enumerate(lines, 1)], name)
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if len(row.cells) != width:
+            cause = f"this row has {len(row.cells)} cells, but others have {width}"
+            raise located(name, row.line, cause)
+    dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
+    cells = [[_cell(text, dot, keep_accents, name, row.line) for text in row.cells] for row in rows]
+    marked = [((r, c), text) for r, row in enumerate(rows) for c, text in enumerate(row.cells)]
+    try:
+        return Grid(
+            cells,
+            bars_right=[cell for cell, text in marked if "|" in text[1:]],
+            bars_below=[cell for cell, text in marked if "~" in text[1:]],
+        )
+    except InputError as error:
+        raise located(name, None, str(error)) from None
+
+
+def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:
+    """Judged from the longest stretch of lines, which is the grid and not its title."""
+    stretches = [list(group) for filled, group in groupby(lines, bool) if filled]
+    longest = max(reversed(stretches), key=len, default=[])
+    sample = longest[len(longest) // 3 :] if len(longest) > 2 else longest
+    body = [line for line in longest if line in sample or not _is_prose(line)]
+    for separator in "\t;,":
+        fields = [field for line in body for field in _fields(line, separator)]
+        single = sum(len(_CELL.findall(field)) == 1 for field in fields)
+        separated = sum(separator in line for line in body)
+        if 2 * separated > len(body) and len(fields) - single <= single / 2:
+            return lambda line: _fields(line, separator) if line.strip(" ") else []
+
+    filled = [line for line in body if line.strip()]
+    words = [line.split() for line in filled]
+    spaced = all(len(_CELL.findall(word)) == 1 for line in words for word in line)
+    even = len({len(line) for line in words}) == 1 and len(filled) == len(body)
+    if _spaces_are_cells(body) and not (spaced and even and len(words[0]) > 1):
+        return _CELL.findall
+    if 2 * sum(len(line) > 1 for line in words) > len(words):
+        return lambda line: _CELL.findall("".join(line.split()))
+    return lambda line: _CELL.findall(line.strip())
+
+
+def _spaces_are_cells(body: list[str]) -> bool:
+    marks = _MARKS.intersection("".join(body))
+    if " " not in marks or len(marks & _EMPTIES) > 1 or ("." in marks and marks & _BLOCKS):
+        return False
+    trimmed = [line.strip() for line in body if line.strip()]
+    indents = {len(line) - len(line.lstrip()) for line in body if line.strip()}
+    is_whole_when_trimmed = len({len(_CELL.findall(line)) for line in trimmed}) == len(
+        indents
+    ) == 1 and not any(" " in line for line in trimmed)
+    is_whole_as_it_is = len({len(_CELL.findall(line)) for line in body}) == 1
+    if "." in marks:
+        return is_whole_as_it_is and not is_whole_when_trimmed
+    if is_whole_when_trimmed:
+        # A margin round a finished square is no part of it; anywhere else it may be cells.
+        return is_whole_as_it_is and len(_CELL.findall(trimmed[0])) != len(body)
+    return True
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    fields = [field.strip().strip('"').strip() or " " for field in line.split(separator)]
+    return [f"[{field}]" if len(field) > 1 and field.isalnum() else field for field in fields]
+
+
+def _is_prose(line: str) -> bool:
+    """Words with spaces between them, or one capitalised word: nobody writes a row so."""
+    words = re.findall(r"[^\W\d_]{2,}", line)
+    if _SIZE_LINE.fullmatch(line) or re.match(r"sep=|# .*\w{3}", line):
+        return True
+    if re.search(r"\.\.|__|--|\?\?|##|\[", line):
+        return False
+    return any(word.istitle() for word in words) or bool(re.search(r"\w\w,? \w\w|\w: ", line))
+
+
+def _grid_rows(rows: list[_Row], name: str) -> list[_Row]:
+    """The rows of the one grid, without the blank lines, title and remarks around it."""
+    blocks = [list(group) for filled, group in groupby(rows, lambda r: bool(r.cells)) if filled]
+    grids = [kept for block in blocks if (kept := _without_prose(block))]
+    if len(grids) > 1:
+        # Above or below a grid, a lone word is a title or a signature.
+        widths = {len(row.cells) for grid in grids if len(grid) > 1 for row in grid}
+        grids = [
+            grid
+            for grid in grids
+            if len(grid) > 1 or len(grid[0].cells) in widths or _MARKS & set(grid[0].text.strip())
+        ] or grids
+    if not grids:
+        raise located(name, None, "there is no grid in it")
+    kept = [row for grid in grids for row in grid]
+    is_double_spaced = len(kept) == len(grids) > 2
+    if len(grids) > 1 and not is_double_spaced and len(kept) != len(kept[0].cells):
+        raise located(name, grids[1][0].line, "a second grid starts here; give one grid to a file")
+    lines = {row.line for row in kept}
+    for block in blocks:
+        touches_grid = any(row.line in lines for row in block)
+        for row in block:
+            if row.line not in lines and touches_grid and not _SIZE_LINE.fullmatch(row.text):
+                note(f"{name}, line {row.line}: {row.text.strip()[:40]!r} is not taken as a row")
+    return kept
+
+
+def _without_prose(block: list[_Row]) -> list[_Row]:
+    plain = [row for row in block if not _is_prose(row.text)]
+    widths = {len(row.cells) for row in plain}
+
+    def is_row(row: _Row) -> bool:
+        if not _is_prose(row.text):
+            return True
+        fits = len(row.cells) in widths or (not plain and len(block) > 1 and " " not in row.text)
+        readable = all(len(text) == 1 and (text in _MARKS or is_letter(text)) for text in row.cells)
+        return fits and readable and not _SIZE_LINE.fullmatch(row.text)
+
+    kept = [at for at, row in enumerate(block) if is_row(row)]
+    return block[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _meaning_of_dot(rows: list[_Row], name: str) -> str:
+    used = {text[0] for row in rows for text in row.cells}
+    if "." not in used or used & _BLOCKS:
+        return EMPTY
+    if used & _EMPTIES:
+        return BLOCK
+    if used != {"."} and not any(text[-1] in "|~" for row in rows for text in row.cells):
+        note(f"{name}: dots are read as empty cells; use --dot-is-block if they are blocks")
+    return EMPTY
+
+
+def _cell(text: str, dot: str, keep_accents: bool, name: str, line: int) -> str:
+    text = text[0] + text[1:].rstrip("|~")
+    if text in _MARKS:
+        return dot if text == "." else BLOCK if text in _BLOCKS else EMPTY
+    is_rebus = text[0] == "[" and text[-1] == "]"
+    letters = spell(text, keep_accents)
+    if not letters or (len(text) > 1 and not is_rebus):
+        raise located(
+            name, line, f"{text[:20]!r} is not a letter, a block (#) or an empty cell (.)"
+        )
+    return letters

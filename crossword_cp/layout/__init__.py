@@ -1,0 +1,1 @@
+"""Rebuilding the blocks of a diagramless puzzle from its clue numbers."""

@@ -1,0 +1,113 @@
+"""Check a layout against the rules. It works on text, and shares nothing with the encodings."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.symmetry import Symmetry
+
+Rows = list[str]
+
+
+def _transposed(rows: Rows) -> Rows:
+    text, width = "".join(rows), len(rows[0])
+    return [text[column::width] for column in range(width)]
+
+
+def _mirrored(rows: Rows) -> Rows:
+    return [row[::-1] for row in rows]
+
+
+_IMAGES: dict[str, Callable[[Rows], list[Rows]]] = {
+    Symmetry.NONE: lambda rows: [],
+    Symmetry.ROTATIONAL: lambda rows: [_mirrored(rows[::-1])],
+    Symmetry.LEFT_RIGHT: lambda rows: [_mirrored(rows)],
+    Symmetry.UP_DOWN: lambda rows: [rows[::-1]],
+    Symmetry.DIAGONAL_TOP_LEFT: lambda rows: [_transposed(rows)],
+    Symmetry.DIAGONAL_TOP_RIGHT: lambda rows: [_transposed(_mirrored(rows[::-1]))],
+    Symmetry.DUAL_ROTATIONAL: lambda rows: [_transposed(rows[::-1])],
+    Symmetry.THREE_WAY: lambda rows: [_mirrored(rows), rows[::-1]],
+    Symmetry.SUPER: lambda rows: [_mirrored(rows), _transposed(rows)],
+}
+_AS_BITS = str.maketrans("#.", "01")
+
+
+def blocks_of(grid: Grid) -> Rows:
+    return ["".join("#" if text == "#" else "." for text in row) for row in grid.cells]
+
+
+def has_symmetry(rows: Rows, symmetry: str) -> bool:
+    return all(image == rows for image in _IMAGES[symmetry](rows))
+
+
+def layout_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
+    """What is wrong with rows of `#` and `.`; nothing, if they are a solution."""
+    if [len(row) for row in rows] != [problem.width] * problem.height:
+        return [f"the grid is {len(rows)}x{len(rows[0])}, not {problem.height}x{problem.width}"]
+    # A block closes each row, so that runs and shifts cannot wrap into the next.
+    text = "#".join(rows) + "#"
+    if "." not in text:
+        return ["the grid has no white cell"]
+    columns = _transposed(rows)
+    faults = [
+        *_short_entries(rows, "Across", problem.min_length),
+        *_short_entries(columns, "Down", problem.min_length),
+    ]
+    if not problem.allow_blank_edges:
+        edges = {"top": rows[0], "bottom": rows[-1], "left": columns[0], "right": columns[-1]}
+        faults += [f"the {side} edge has no white cell" for side in edges if "." not in edges[side]]
+    if not has_symmetry(rows, problem.symmetry):
+        faults.append(f"the blocks do not have {problem.symmetry} symmetry")
+    if not is_connected(rows):
+        faults.append("the white cells are not all connected")
+    start = text.index(".") % (problem.width + 1) + 1
+    if problem.start not in (None, start):
+        faults.append(f"square 1 is in column {start}, not {problem.start}")
+    if problem.numbering:
+        across, down = _clue_numbers(text, problem.width + 1)
+        faults += _wrong_numbers("Across", across, problem.numbering.across)
+        faults += _wrong_numbers("Down", down, problem.numbering.down)
+    return faults
+
+
+def is_connected(rows: Rows) -> bool:
+    stride = len(rows[0]) + 1
+    white = int("#".join(rows).translate(_AS_BITS), 2)
+    reached, before = white & -white, 0
+    while reached != before:
+        before = reached
+        reached |= white & (reached << 1 | reached >> 1 | reached << stride | reached >> stride)
+    return reached == white
+
+
+def _short_entries(lines: Rows, direction: str, min_length: int) -> Iterator[str]:
+    text = "#" + "#".join(lines) + "#"
+    for length in range(1, min_length):
+        at = text.find(f"#{'.' * length}#")
+        if at >= 0:
+            line, place = divmod(at, len(lines[0]) + 1)
+            row, column = (line, place) if direction == "Across" else (place, line)
+            yield (
+                f"the {direction} run at row {row + 1}, column {column + 1} has length {length}, "
+                f"under {min_length}"
+            )
+
+
+def _clue_numbers(text: str, stride: int) -> tuple[list[int], list[int]]:
+    across = {match.start() for match in re.finditer(r"(?<!\.)\.\.", text)}
+    above = "#" * stride + text
+    down = {
+        at
+        for block in re.finditer("#", above[: -2 * stride])
+        if text[at := block.start()] == "." == text[at + stride]
+    }
+    numbered = list(enumerate(sorted(across | down), 1))
+    return [n for n, at in numbered if at in across], [n for n, at in numbered if at in down]
+
+
+def _wrong_numbers(direction: str, found: list[int], wanted: Sequence[int]) -> Iterator[str]:
+    if differing := set(found).symmetric_difference(wanted):
+        number = min(differing)
+        where = "grid but not in the clues" if number in found else "clues but not in the grid"
+        yield f"{number}-{direction} is in the {where}"

@@ -1,0 +1,53 @@
+"""Clauses that rule out the ways in which a layout fell apart."""
+
+from collections.abc import Iterator, Sequence
+
+from crossword_cp.layout.problem import LayoutProblem
+
+
+class Cuts:
+    """Sets of cells are integers here, with a spare bit after each row so shifts cannot wrap."""
+
+    def __init__(self, problem: LayoutProblem, white: Sequence[int]) -> None:
+        """`white` has each cell's variable, in reading order."""
+        self._stride = problem.width + 1
+        self._variable = {
+            1 << cell + cell // problem.width: variable for cell, variable in enumerate(white)
+        }
+        self._cells_of: dict[int, int] = {}
+        for cell, variable in self._variable.items():
+            self._cells_of[variable] = self._cells_of.get(variable, 0) | cell
+        self._grid = sum(self._variable)
+        top = (1 << problem.width) - 1
+        left = sum(1 << row * self._stride for row in range(problem.height))
+        bottom, right = top << (problem.height - 1) * self._stride, left << problem.width - 1
+        self._edges = None if problem.allow_blank_edges else (top, bottom, left, right)
+
+    def __call__(self, true: set[int]) -> Iterator[list[int]]:
+        """For each island: its wall has a gap, or it has no white cell, or the others have none."""
+        white = sum(self._cells_of.get(variable, 0) for variable in true)
+        remaining = white
+        while remaining:
+            island, before = remaining & -remaining, 0
+            while island != before:
+                before, island = island, self._grown(island) & white
+            remaining ^= island
+            if island == white:
+                return
+            clause = {*self._variables(self._grown(island) & ~island), -self._first(island)}
+            # An island that misses an edge cannot be the whole layout, whatever lies outside.
+            if not self._edges or all(island & edge for edge in self._edges):
+                clause.add(-self._first(white ^ island))
+            yield sorted(clause)
+
+    def _grown(self, cells: int) -> int:
+        stride = self._stride
+        return (cells | cells << 1 | cells >> 1 | cells << stride | cells >> stride) & self._grid
+
+    def _first(self, cells: int) -> int:
+        return self._variable[cells & -cells]
+
+    def _variables(self, cells: int) -> Iterator[int]:
+        while cells:
+            yield self._first(cells)
+            cells &= cells - 1

@@ -1,0 +1,161 @@
+"""Cells, entries and clue numbers as SAT clauses, with connectivity by cuts."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+from crossword_cp.layout.connectivity import Cuts
+from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.layout.windows import count_windows, mirrored_boundaries
+from crossword_cp.puzzle.grid import BLOCK, EMPTY
+from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least, models
+
+Lines = list[list[int]]
+
+DOWN_COUNTS_PAY_ABOVE = 21 * 21  # cells
+
+
+def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
+    formula, white = encode(problem)
+    for true in models(formula, sorted(set(white)), run, Cuts(problem, white)):
+        yield "".join([EMPTY if variable in true else BLOCK for variable in white])
+
+
+def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
+    """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
+    formula = Formula()
+    white = cells_shared_by_symmetry(formula, problem)
+    rows = [white[start : start + problem.width] for start in range(0, len(white), problem.width)]
+    columns = [white[column :: problem.width] for column in range(problem.width)]
+    across = entry_starts(formula, rows, problem.min_length)
+    down = entry_starts(formula, columns, problem.min_length)
+    for line in [white] if problem.allow_blank_edges else rows + columns:
+        # Connected cells that touch all four edges leave no line blank.
+        formula.add(*line)
+    if problem.start:
+        require_first_white_in_column(formula, rows, problem.start - 1)
+    if problem.numbering:
+        windows = count_windows(problem, problem.numbering)
+        reached = counter(formula, windows, problem.numbering.last)
+        starts = [
+            (across[r][c], down[c][r]) for r in range(problem.height) for c in range(problem.width)
+        ]
+        require_numbering(formula, reached, starts, problem.numbering)
+        require_mirror_counts(formula, reached, white, problem, problem.numbering)
+        if problem.cells > DOWN_COUNTS_PAY_ABOVE:
+            require_down_mirror_counts(formula, reached, rows, problem, problem.numbering)
+    return formula, white
+
+
+def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[int]:
+    white = [0] * problem.cells
+    for index in range(problem.cells):
+        if not white[index]:
+            variable, cell = formula.variable(), divmod(index, problem.width)
+            for r, c in orbit(problem.symmetry, cell, problem.height, problem.width):
+                white[r * problem.width + c] = variable
+    return white
+
+
+def entry_starts(formula: Formula, lines: Lines, min_length: int) -> Lines:
+    """A white cell after a block starts an entry, which runs on for the minimum length."""
+    starts = []
+    for line in lines:
+        starts.append([formula.all_of(-before, cell) for before, cell in pairwise([FALSE, *line])])
+        padded = line + [FALSE] * min_length
+        for at, start in enumerate(starts[-1]):
+            for following in padded[at + 1 : at + min_length]:
+                formula.add(-start, following)
+    return starts
+
+
+def require_first_white_in_column(formula: Formula, rows: Lines, column: int) -> None:
+    white_above = FALSE
+    for row in rows:
+        for cell in row[:column]:
+            formula.add(white_above, -cell)
+        for cell in row[column + 1 :]:
+            formula.add(white_above, -cell, row[column])
+        white_above = formula.any_of(white_above, *row)
+
+
+def counter(formula: Formula, windows: list[int], last: int) -> Lines:
+    """reached[i][k], for k from 0 to last + 1, is a variable only where the window is in doubt."""
+    if not all(windows):
+        formula.add()
+    reached = []
+    for window in windows:
+        literals = [FALSE] * (last + 2)
+        for count in reversed(range(window.bit_length())):
+            if not window & (1 << count) - 1:
+                literals[: count + 1] = [TRUE] * (count + 1)
+                break
+            literals[count] = formula.variable() if window >> count & 1 else literals[count + 1]
+            if window >> count & 1:
+                formula.add(-literals[count + 1], literals[count])
+        reached.append(literals)
+    return reached
+
+
+def require_numbering(
+    formula: Formula, reached: Lines, starts: list[tuple[int, int]], numbering: Numbering
+) -> None:
+    """The count rises at each numbered cell, and the k-th starts the entries listed under k."""
+    across_numbers, down_numbers = set(numbering.across), set(numbering.down)
+    add = formula.add
+    for (before, after), (across, down) in zip(pairwise(reached), starts, strict=True):
+        numbered = formula.any_of(across, down)
+        for k in range(1, numbering.last + 2):
+            if before[k] == TRUE == after[k]:
+                continue
+            if before[k - 1] == FALSE == after[k]:
+                break
+            add(-before[k], after[k])
+            add(-after[k], before[k - 1])
+            add(-before[k - 1], -numbered, after[k])
+            add(before[k], -after[k], across if k in across_numbers else -across)
+            add(before[k], -after[k], down if k in down_numbers else -down)
+
+
+def require_mirror_counts(
+    formula: Formula, reached: Lines, white: list[int], problem: LayoutProblem, numbering: Numbering
+) -> None:
+    """Across starts before mirrored boundaries add up to the total, plus one inside an entry.
+
+    The other clauses imply this, but it lets the solver read the clue list from both ends.
+    """
+    total = len(numbering.across)
+    numbers = [0, *numbering.across, numbering.last + 1, numbering.last + 1]
+    for near, far in mirrored_boundaries(problem):
+        inside = formula.all_of(white[near - 1], white[near]) if near % problem.width else FALSE
+        here, there = ([reached[boundary][k] for k in numbers] for boundary in (near, far))
+        for starts in range(total + 1):
+            rest = total - starts
+            formula.add(-here[starts], -there[rest + 2])
+            formula.add(-here[starts], inside, -there[rest + 1])
+            formula.add(here[starts + 1], there[rest])
+            formula.add(here[starts + 1], -inside, there[rest + 1])
+
+
+def require_down_mirror_counts(
+    formula: Formula, reached: Lines, rows: Lines, problem: LayoutProblem, numbering: Numbering
+) -> None:
+    """Down starts above mirrored row boundaries add up to the total, plus the entries cut there."""
+    total = len(numbering.down)
+    numbers = [0, *numbering.down, numbering.last + 1]
+    for near, far in mirrored_boundaries(problem):
+        row, column = divmod(near, problem.width)
+        if column:
+            continue
+        cut = formula.tally(list(map(formula.all_of, rows[row - 1], rows[row])))
+        here, there = ([reached[boundary][k] for k in numbers] for boundary in (near, far))
+        for above, below in product(_possible(here), _possible(there)):
+            excess = above + below - total
+            formula.add(-here[above], -there[below], at_least(cut, excess))
+            formula.add(here[above + 1], there[below + 1], -at_least(cut, excess + 1))
+
+
+def _possible(tally: list[int]) -> list[int]:
+    return [n for n in range(len(tally) - 1) if tally[n] != FALSE and tally[n + 1] != TRUE]

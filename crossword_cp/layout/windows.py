@@ -1,0 +1,103 @@
+"""How many cells can have been numbered by each cell, judging one row at a time.
+
+The answer errs only on the generous side. It spares an encoding most of its counter, and cuts off
+partial layouts that have fallen too far behind or run too far ahead.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.symmetry import Symmetry, implied
+
+# A state is the length of the current white run, capped at the minimum; or this, before the
+# first white cell of a row.
+_ROW_START = -1
+
+# A step is the state before, the state after, and the clue numbers that the cell may take, as
+# bits (none: the cell is not numbered).
+_Step = tuple[int, int, int | None]
+
+
+def count_windows(problem: LayoutProblem, numbering: Numbering) -> list[int]:
+    """Bit k of entry i is set if the first i cells may hold exactly k numbers."""
+    steps = [list(_steps(problem, numbering, cell)) for cell in range(problem.cells)]
+    windows = [(2 << numbering.last) - 1] * (problem.cells + 1)
+    while True:
+        reachable = _reachable(steps, windows, numbering.last)
+        windows = _mirrored(problem, numbering, reachable)
+        if windows == reachable:
+            return windows
+
+
+def mirrored_boundaries(problem: LayoutProblem) -> Iterator[tuple[int, int]]:
+    """Pairs (i, j) such that as many Across entries end in the first i cells as start after j."""
+    moves = implied(problem.symmetry)
+    if Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves:
+        stride = 1 if Symmetry.ROTATIONAL in moves else problem.width
+        for boundary in range(stride, problem.cells // 2 + 1, stride):
+            yield boundary, problem.cells - boundary
+
+
+def _steps(problem: LayoutProblem, numbering: Numbering, cell: int) -> Iterator[_Step]:
+    row, column = divmod(cell, problem.width)
+    shortest = problem.min_length
+    across, down = (sum(1 << n for n in numbers) for numbers in (numbering.across, numbering.down))
+    starts_across, inside = across, down & ~across
+    if row == 0:
+        starts_across &= down
+    if row + shortest > problem.height:
+        starts_across, inside = starts_across & ~down, 0
+
+    steps: list[_Step] = [(_ROW_START, _ROW_START, None), (0, 0, None), (shortest, 0, None)]
+    steps += [(_ROW_START, 1, starts_across), (0, 1, starts_across)]
+    for run in range(1, shortest + 1):
+        steps.append((run, min(run + 1, shortest), inside))
+        if row > 0:
+            steps.append((run, min(run + 1, shortest), None))
+    if column < problem.width - 1:
+        yield from steps
+        return
+    # Connected cells that touch the top and the bottom edge leave no row blank.
+    closed = {0, shortest, _ROW_START} if problem.allow_blank_edges else {0, shortest}
+    yield from ((before, _ROW_START, takes) for before, after, takes in steps if after in closed)
+
+
+def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[int]:
+    forward = [{_ROW_START: 1}]
+    for cell_steps, window in zip(steps, windows[1:], strict=True):
+        reached: dict[int, int] = {}
+        for before, after, takes in cell_steps:
+            counts = forward[-1].get(before, 0)
+            counts = counts if takes is None else counts << 1 & takes
+            reached[after] = reached.get(after, 0) | counts & window
+        forward.append(reached)
+
+    finishing = {_ROW_START: forward[-1].get(_ROW_START, 0) & 1 << last}
+    reachable = [finishing[_ROW_START]]
+    for cell_steps, reached in zip(reversed(steps), reversed(forward[:-1]), strict=True):
+        later, finishing, window = finishing, {}, 0
+        for before, after, takes in cell_steps:
+            counts = later.get(after, 0)
+            counts = (counts if takes is None else (counts & takes) >> 1) & reached.get(before, 0)
+            finishing[before] = finishing.get(before, 0) | counts
+            window |= counts
+        reachable.append(window)
+    return reachable[::-1]
+
+
+def _mirrored(problem: LayoutProblem, numbering: Numbering, windows: list[int]) -> list[int]:
+    """Across starts up to mirrored boundaries add up to the total, or one more mid-entry."""
+    if not all(windows):
+        return windows
+    windows, total, across = list(windows), len(numbering.across), set(numbering.across)
+    across_by = list(accumulate(n in across for n in range(numbering.last + 1)))
+    first_count_with = [0, *numbering.across, numbering.last + 1]
+    for pair in mirrored_boundaries(problem):
+        for here, there in (pair, pair[::-1]):
+            fewest = across_by[max((windows[there] & -windows[there]).bit_length() - 1, 0)]
+            most = across_by[windows[there].bit_length() - 1]
+            low, high = total - most, min(total, total - fewest + bool(here % problem.width))
+            windows[here] &= (1 << first_count_with[high + 1]) - (1 << first_count_with[low])
+    return windows

@@ -1,0 +1,336 @@
+"""Compact-table propagation over slots that share symbols, with undo.
+
+A *table* has rows of symbols below 64. A *slot* takes one row of its table; each of its columns
+is a *place*, which must hold the same symbol as the place's *mate* (itself, if it has none).
+
+A slot's live rows are a bitset while they are many and a list once they are few. Either is copied
+to the top of an arena when a level first changes it, so undoing a level only resets offsets.
+
+A slot's *blame* is the set of levels whose decisions its live rows depend on.
+"""
+
+import cython
+from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING
+from cython.cimports.crossword_cp.native._network import Mark, Slot, Table
+from cython.cimports.crossword_cp.native.kernels import bit, bit_count, choose_kernels, has_several
+from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
+from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.string import memcpy
+
+# A saved slot is its index, the previous save, its count and its rows, then blame and symbols.
+SAVE_HEADER = cython.declare(cython.int, 4)
+# Looking for rows that other slots hold pays only in a slot that is nearly decided.
+NEARLY_DECIDED = cython.declare(cython.int, 4)
+
+
+class Network:
+    def __init__(
+        self,
+        tables: list[tuple[bytes, int, int]],
+        slots: list[tuple[int, bytes]],
+        mates: list[int],
+        alphabet: int,
+        distinct: bool,
+    ) -> None:
+        """Tables are (symbols, width, stride); slots are (table, bitset of allowed rows)."""
+        self.kernels = choose_kernels()
+        self.buffers: list[bytes | bytearray] = []
+        self.distinct = distinct
+        self.alphabet = alphabet
+        self.table_count, self.slot_count, self.place_count = len(tables), len(slots), len(mates)
+        deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 2
+        self.span = deepest // 64 + 1
+        self.tables = cython.cast(
+            cython.pointer[Table], self.allocate(len(tables), cython.sizeof(Table))
+        )
+        self.slots = cython.cast(
+            cython.pointer[Slot], self.allocate(len(slots), cython.sizeof(Slot))
+        )
+        self.marks = cython.cast(cython.pointer[Mark], self.allocate(deepest, cython.sizeof(Mark)))
+        self.mate = cython.cast(cython.pointer[int32_t], self.allocate(len(mates), 4))
+        self.slot_of = cython.cast(cython.pointer[int32_t], self.allocate(len(mates), 4))
+        self.residues = cython.cast(
+            cython.pointer[int32_t], self.allocate(len(mates), 4 * alphabet)
+        )
+        self.queue = cython.cast(cython.pointer[int32_t], self.allocate(len(slots), 4))
+        self.symbols = cython.cast(cython.pointer[uint64_t], self.allocate(len(mates), 8))
+        self.blame = cython.cast(cython.pointer[uint64_t], self.allocate(len(slots), 8 * self.span))
+        self.conflict = cython.cast(cython.pointer[uint64_t], self.allocate(self.span, 8))
+        self.last_save = self.failed = -1
+        self.level = self.queued = self.work = self.top = self.capacity = 0
+        self.arena = cython.NULL
+
+        widest = most_blocks = longest_list = 0
+        for index, (symbols, width, stride) in enumerate(tables):
+            self.index_table(cython.address(self.tables[index]), symbols, width, stride)
+            widest = max(widest, width)
+            most_blocks = max(most_blocks, self.tables[index].blocks)
+            longest_list = max(longest_list, self.tables[index].list_limit)
+        self.found = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
+        self.scratch = cython.cast(cython.pointer[uint64_t], self.allocate(most_blocks, 8))
+        self.listed = cython.cast(cython.pointer[int32_t], self.allocate(longest_list + 2, 4))
+
+        first = 0
+        for index, (table, _) in enumerate(slots):
+            self.slots[index].table = cython.address(self.tables[table])
+            self.slots[index].first = first
+            for place in range(first, first + self.tables[table].width):
+                self.slot_of[place] = index
+                self.mate[place] = mates[place]
+                self.symbols[place] = (1 << alphabet) - 1
+            first += self.tables[table].width
+        for index, (_, allowed) in enumerate(slots):
+            self.start_slot(index, allowed)
+        self.propagate()
+
+    def __dealloc__(self) -> None:
+        free(self.arena)
+
+    def allocate(self, count: cython.size_t, size: cython.size_t) -> cython.p_void:
+        """Zeroed memory that lives as long as the network does."""
+        self.buffers.append(bytearray(count * size))
+        return PyByteArray_AS_STRING(self.buffers[len(self.buffers) - 1])
+
+    def index_table(
+        self, table: cython.pointer[Table], symbols: bytes, width: cython.int, stride: cython.int
+    ) -> cython.int:
+        """Build a bitset of rows for each column and symbol."""
+        row: cython.int
+        column: cython.int
+        table.width, table.stride = width, stride
+        table.size = len(symbols) // stride
+        table.blocks = table.size // 64 + 1
+        table.list_limit = 48 + table.blocks
+        padded: bytes = symbols + bytes(8)
+        self.buffers.append(padded)
+        table.symbols = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(padded))
+        table.holder = cython.cast(cython.pointer[int32_t], self.allocate(table.size, 4))
+        table.masks = cython.cast(
+            cython.pointer[uint64_t], self.allocate(width * self.alphabet, 8 * table.blocks)
+        )
+        for row in range(table.size):
+            for column in range(width):
+                mask: int64_t = column * self.alphabet + table.symbols[row * stride + column]
+                table.masks[mask * table.blocks + (row >> 6)] |= bit(row & 63)
+        return 0
+
+    def start_slot(self, index: cython.int, allowed: bytes) -> cython.int:
+        slot: cython.pointer[Slot] = self.slots + index
+        slot.live = self.claim(slot.table.blocks)
+        memcpy(self.arena + slot.live, PyBytes_AS_STRING(allowed), 8 * slot.table.blocks)
+        self.enqueue(index)
+        return self.settle(index, True)
+
+    def claim(self, size: int64_t) -> int64_t:
+        """The offset of `size` new words of the arena, which may move."""
+        if self.top + size > self.capacity:
+            capacity: int64_t = 2 * (self.top + size) + 4096
+            grown: cython.p_void = realloc(self.arena, 8 * capacity)
+            if not grown:
+                with cython.gil:
+                    raise MemoryError
+            self.arena, self.capacity = cython.cast(cython.pointer[uint64_t], grown), capacity
+        self.top += size
+        return self.top - size
+
+    def descend(self) -> cython.void:
+        self.level += 1
+        self.marks[self.level].top = self.top
+        self.marks[self.level].last_save = self.last_save
+
+    def return_to(self, level: cython.int) -> cython.void:
+        if level >= self.level:
+            return
+        while self.last_save != self.marks[level + 1].last_save:
+            saved: cython.pointer[uint64_t] = self.arena + self.last_save
+            slot: cython.pointer[Slot] = self.slots + saved[0]
+            self.last_save, slot.count, slot.live = saved[1], saved[2], saved[3]
+            memcpy(self.blame + saved[0] * self.span, saved + SAVE_HEADER, 8 * self.span)
+            memcpy(self.symbols + slot.first, saved + SAVE_HEADER + self.span, 8 * slot.table.width)
+        self.top = self.marks[level + 1].top
+        self.level = level
+
+    def make_writable(self, index: cython.int) -> int64_t:
+        """Give a slot room of its own on this level, and return where its rows still are."""
+        slot: cython.pointer[Slot] = self.slots + index
+        rows: int64_t = slot.live
+        if rows >= self.marks[self.level].top:
+            return rows
+        save_size: cython.int = SAVE_HEADER + self.span + slot.table.width
+        dense: cython.bint = slot.count > slot.table.list_limit
+        start: int64_t = self.claim(
+            save_size + (slot.table.blocks if dense else slot.count // 2 + 1)
+        )
+        saved: cython.pointer[uint64_t] = self.arena + start
+        saved[0], saved[1], saved[2], saved[3] = index, self.last_save, slot.count, rows
+        memcpy(saved + SAVE_HEADER, self.blame + index * self.span, 8 * self.span)
+        memcpy(saved + SAVE_HEADER + self.span, self.symbols + slot.first, 8 * slot.table.width)
+        self.last_save, slot.live = start, start + save_size
+        return rows
+
+    def restrict(
+        self, place: cython.int, symbols: uint64_t, blame: cython.pointer[cython.const[uint64_t]]
+    ) -> cython.int:
+        """Allow only `symbols` in a place that has others too, and propagate. 0 is a conflict."""
+        index: cython.int = self.slot_of[place]
+        consistent: cython.int = self.revise(index, place, symbols)
+        self.add_blame(index, blame)
+        if not consistent:
+            self.failed = index
+        return self.propagate()
+
+    def propagate(self) -> cython.int:
+        """Revise slots, fewest rows first, until none changes. 0 is a conflict."""
+        at: cython.int
+        while self.queued and self.failed < 0:
+            best: cython.int = 0
+            for at in range(1, self.queued):
+                if self.slots[self.queue[at]].count < self.slots[self.queue[best]].count:
+                    best = at
+            index: cython.int = self.queue[best]
+            self.queued -= 1
+            self.queue[best] = self.queue[self.queued]
+            self.slots[index].queued = False
+            self.revise(index, -1, 0)
+        if self.failed < 0:
+            return 1
+        while self.queued:
+            self.queued -= 1
+            self.slots[self.queue[self.queued]].queued = False
+        memcpy(self.conflict, self.blame + self.failed * self.span, 8 * self.span)
+        return 0
+
+    def revise(self, index: cython.int, forced_place: cython.int, forced: uint64_t) -> cython.int:
+        """Drop the rows that disagree with a mate, or with `forced` in `forced_place`."""
+        column: cython.int
+        slot: cython.pointer[Slot] = self.slots + index
+        table: cython.pointer[Table] = slot.table
+        dense: cython.bint = slot.count > table.list_limit
+        source: int64_t = -1
+        for column in range(table.width):
+            place: cython.int = slot.first + column
+            held: uint64_t = self.symbols[place]
+            shared: uint64_t = held & self.symbols[self.mate[place]]
+            kept: uint64_t = shared & forced if place == forced_place else shared
+            if kept == held:
+                continue
+            source = self.make_writable(index) if source < 0 else slot.live
+            if shared != held:
+                self.add_blame(index, self.blame + self.slot_of[self.mate[place]] * self.span)
+            if not kept:
+                slot.count, dense = 0, False
+                break
+            if dense:
+                self.work += table.blocks
+                exclude: cython.bint = bit_count(held ^ kept) < bit_count(kept)
+                self.kernels.select_bits(
+                    self.arena + slot.live,
+                    self.arena + source,
+                    table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
+                    held ^ kept if exclude else kept,
+                    exclude,
+                    self.scratch,
+                    table.blocks,
+                )
+            else:
+                self.work += slot.count
+                slot.count = self.kernels.select_rows(
+                    self.rows_of(index),
+                    cython.cast(cython.pointer[int32_t], self.arena + source),
+                    slot.count,
+                    table.symbols + column,
+                    table.stride,
+                    kept,
+                )
+        return self.settle(index, dense) if source >= 0 else 1
+
+    def settle(self, index: cython.int, dense: cython.bint) -> cython.int:
+        """Bring a slot's count and symbols up to date with its rows, and wake its mates."""
+        column: cython.int
+        slot: cython.pointer[Slot] = self.slots + index
+        table: cython.pointer[Table] = slot.table
+        self.work += 64
+        if dense:
+            slot.count = self.kernels.count_bits(self.arena + slot.live, table.blocks)
+            if slot.count <= table.list_limit:
+                dense = False
+                self.kernels.list_bits(self.listed, self.arena + slot.live, table.blocks)
+                slot.live = self.claim(slot.count // 2 + 1)
+                memcpy(self.rows_of(index), self.listed, 4 * slot.count)
+        if self.distinct and slot.count <= NEARLY_DECIDED:
+            self.drop_taken_rows(index)
+        if not slot.count:
+            self.failed = index
+            return 0
+        if not dense:
+            self.kernels.symbols_in_rows(
+                self.found,
+                self.rows_of(index),
+                slot.count,
+                table.symbols,
+                table.stride,
+                table.width,
+            )
+        for column in range(table.width):
+            place: cython.int = slot.first + column
+            mate: cython.int = self.mate[place]
+            held: uint64_t = self.symbols[place]
+            if dense and has_several(held):
+                held = self.kernels.supported_symbols(
+                    self.arena + slot.live,
+                    table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
+                    held,
+                    self.residues + place * self.alphabet,
+                    table.blocks,
+                )
+            elif not dense:
+                held = self.found[column]
+            self.symbols[place] = held
+            if self.symbols[mate] & ~held:
+                self.enqueue(self.slot_of[mate])
+        return 1
+
+    def drop_taken_rows(self, index: cython.int) -> cython.void:
+        """Drop rows that are another slot's last one, and claim this slot's last one.
+
+        `holder` is never undone: an entry counts only while that slot still has just that row.
+        """
+        at: cython.int
+        slot: cython.pointer[Slot] = self.slots + index
+        rows: cython.pointer[int32_t] = self.rows_of(index)
+        kept: cython.int = 0
+        for at in range(slot.count):
+            other: cython.int = slot.table.holder[rows[at]] - 1
+            if (
+                other >= 0
+                and other != index
+                and self.slots[other].count == 1
+                and self.rows_of(other)[0] == rows[at]
+            ):
+                self.add_blame(index, self.blame + other * self.span)
+            else:
+                rows[kept] = rows[at]
+                kept += 1
+        slot.count = kept
+        if kept == 1:
+            slot.table.holder[rows[0]] = index + 1
+
+    def add_blame(
+        self, index: cython.int, blame: cython.pointer[cython.const[uint64_t]]
+    ) -> cython.void:
+        at: cython.int
+        for at in range((self.level >> 6) + 1):
+            self.blame[index * self.span + at] |= blame[at]
+
+    def enqueue(self, index: cython.int) -> cython.void:
+        if not self.slots[index].queued:
+            self.slots[index].queued = True
+            self.queue[self.queued] = index
+            self.queued += 1
+
+    def rows_of(self, index: cython.int) -> cython.pointer[int32_t]:
+        return cython.cast(cython.pointer[int32_t], self.arena + self.slots[index].live)
+
+    def instruction_set(self) -> str:
+        return self.kernels.name.decode()

@@ -1,0 +1,20 @@
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from crossword_cp.native._branching cimport Branching
+from crossword_cp.native._network cimport Network
+
+cdef class Search:
+    cdef Network network
+    cdef Branching branching
+    cdef int32_t *decided_place
+    cdef int32_t *decided_symbol
+    cdef uint64_t *blame
+    cdef bint stuck
+    cdef readonly bint exhausted
+    cdef readonly int64_t solutions, conflicts, decisions
+
+    cdef int walk(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
+    cdef int decide(self, int place) except -1 nogil
+    cdef int refute(self) except -1 nogil
+    cdef void note(self, int consistent) noexcept nogil
+    cdef void blame_every_level(self) noexcept nogil

@@ -1,0 +1,1 @@
+"""Frozen puzzle data: no solver and no input or output."""

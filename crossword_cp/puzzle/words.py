@@ -1,0 +1,132 @@
+"""A scored word list, shelved by length in the form that the encodings read."""
+
+import math
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from operator import neg
+
+from crossword_cp.errors import InputError
+from crossword_cp.puzzle.letters import spell
+
+DEFAULT_SCORE = 50.0
+MAX_WORD_LENGTH = 64
+# A scan of the text is cheaper than building a dictionary until about this many look-ups.
+_SCANS_BEFORE_INDEXING = 200
+
+
+class Shelf:
+    """The words of one length, highest score first. A word's place is its *row*.
+
+    `text` is every word with a newline before and after it: one string loads from the cache and
+    reaches compiled code without any work per word.
+    """
+
+    def __init__(self, length: int, text: str = "\n", scores: Iterable[float] = ()) -> None:
+        self.length = length
+        self.text = text
+        self.scores = scores if isinstance(scores, array) else array("d", scores)
+        self._scans = 0
+        self._rows: dict[str, int] = {}
+
+    def __reduce__(self) -> tuple[type["Shelf"], tuple[object, ...]]:
+        return Shelf, (self.length, self.text, self.scores)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.text.split("\n")[1:-1])
+
+    def word(self, row: int) -> str:
+        start = row * (self.length + 1) + 1
+        return self.text[start : start + self.length]
+
+    def row(self, word: str) -> int | None:
+        self._scans += 1
+        if self._scans == _SCANS_BEFORE_INDEXING:
+            self._rows = {listed: row for row, listed in enumerate(self)}
+        if self._rows:
+            return self._rows.get(word)
+        start = self.text.find(f"\n{word}\n")
+        return start // (self.length + 1) if start >= 0 and len(word) == self.length else None
+
+    def at_least(self, min_score: float) -> "Shelf":
+        kept = bisect_right(self.scores, -min_score, key=neg)
+        if kept == len(self):
+            return self
+        return Shelf(self.length, self.text[: kept * (self.length + 1) + 1], self.scores[:kept])
+
+
+class WordList:
+    """Words and their scores.
+
+    Give plain words, which score 50, pairs of a word and a score, or a mapping. Words are
+    upper-cased and lose their spaces and punctuation. The first mention of a word sets its
+    score, and a score of 0 leaves it out.
+    """
+
+    def __init__(
+        self,
+        words: Mapping[str, float] | Iterable[str | tuple[str, float]],
+        *,
+        keep_accents: bool = False,
+    ) -> None:
+        if isinstance(words, str):
+            raise InputError("a WordList takes a list of words; use read_words for a file")
+        scores: dict[str, float] = {}
+        for item in words.items() if isinstance(words, Mapping) else words:
+            word, score = (item, DEFAULT_SCORE) if isinstance(item, str) else item
+            if not math.isfinite(score):
+                raise InputError(f"the score of {word!r} is {score}, not a number")
+            scores.setdefault(spell(word, keep_accents), score)
+        self._alphabet, self._shelves = shelve(scores)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._shelves.values()))
+
+    def __iter__(self) -> Iterator[str]:
+        return (word for length in sorted(self._shelves) for word in self._shelves[length])
+
+    def __contains__(self, word: str) -> bool:
+        return self.score(word) is not None
+
+    def __repr__(self) -> str:
+        return f"<WordList of {len(self):,} words>"
+
+    def score(self, word: str) -> float | None:
+        """The score of a word as it is spelt in a grid, or None if it is not listed."""
+        shelf = self._shelves.get(len(word))
+        if shelf is None or (row := shelf.row(word)) is None:
+            return None
+        return shelf.scores[row]
+
+
+def shelve(scores: Mapping[str, float]) -> tuple[str, dict[int, Shelf]]:
+    """The alphabet and the shelves of words that are already spelt as entries."""
+    by_length: defaultdict[int, list[str]] = defaultdict(list)
+    for word, score in scores.items():
+        if score:
+            by_length[len(word)].append(word)
+    letters: set[str] = set()
+    shelves = {}
+    for length, words in by_length.items():
+        if 0 < length <= MAX_WORD_LENGTH:
+            words.sort(key=scores.__getitem__, reverse=True)
+            text = "\n".join(["", *words, ""])
+            letters.update(text.translate(dict.fromkeys(map(ord, letters))))
+            shelves[length] = Shelf(length, text, map(scores.__getitem__, words))
+    return "".join(sorted(letters - {"\n"})), shelves
+
+
+def assemble(alphabet: str, shelves: dict[int, Shelf]) -> WordList:
+    """The word list that has these parts, which are trusted as they are."""
+    words = WordList(())
+    words._alphabet, words._shelves = alphabet, shelves
+    return words
+
+
+def parts(words: WordList) -> tuple[str, dict[int, Shelf]]:
+    """A list's alphabet and shelves, which are not part of the public interface."""
+    return words._alphabet, words._shelves

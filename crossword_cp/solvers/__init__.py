@@ -1,0 +1,1 @@
+"""Running solvers: deadlines, child processes, CP-SAT and PySAT."""

@@ -1,0 +1,102 @@
+"""Drive CP-SAT. Its time limit is soft, so encodings that use it are declared `isolated`."""
+
+import math
+import threading
+from collections.abc import Generator, Sequence
+from queue import SimpleQueue
+
+from ortools.sat.python import cp_model
+
+from crossword_cp.solvers.run import Run
+
+
+class Undecided(Exception):
+    """The solver used up its effort before it found a solution or showed that there is none."""
+
+
+def make_solver(run: Run) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    settings = solver.parameters
+    settings.random_seed = run.seed % 2**31
+    settings.num_workers = 1
+    settings.catch_sigint_signal = False
+    # On table models these five cost several times the search that they are meant to shorten.
+    settings.cp_model_presolve = False
+    settings.cp_model_probing_level = 0
+    settings.symmetry_level = 0
+    settings.linearization_level = 0
+    settings.table_compression_level = 0
+    return solver
+
+
+def first_solution(
+    model: cp_model.CpModel,
+    variables: Sequence[cp_model.IntVar],
+    run: Run,
+    effort: float = math.inf,
+) -> list[int] | None:
+    """The variables' values, or None if there is no solution. `effort` is deterministic time."""
+    solver = make_solver(run)
+    solver.parameters.num_workers = run.jobs
+    solver.parameters.max_deterministic_time = effort
+    status = solver.solve(model)
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return [solver.value(variable) for variable in variables]
+    if status == cp_model.UNKNOWN and effort < math.inf:
+        raise Undecided
+    _require_proof(solver, status)
+    return None
+
+
+def all_solutions(
+    model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
+) -> Generator[list[int]]:
+    """Every solution once, provided that `variables` determine all the others."""
+    # With several workers CP-SAT loses solutions and still reports that it has found them all.
+    solver = make_solver(run)
+    solver.parameters.enumerate_all_solutions = True
+    # CP-SAT starts afresh after each solution, so whatever it does at a restart is paid each time.
+    solver.parameters.search_branching = cp_model.FIXED_SEARCH
+    solver.parameters.use_sat_inprocessing = False
+    relay = _Relay(variables)
+
+    def solve() -> None:
+        try:
+            _require_proof(solver, solver.solve(model, relay))
+            relay.found.put(None)
+        except Exception as error:
+            relay.found.put(error)
+
+    thread = threading.Thread(target=solve, daemon=True)
+    thread.start()
+    try:
+        while (found := relay.found.get()) is not None:
+            if isinstance(found, Exception):
+                raise found
+            yield found
+            relay.go_on.put(True)
+    finally:
+        relay.go_on.put(False)
+        solver.stop_search()
+        thread.join()
+
+
+class _Relay(cp_model.CpSolverSolutionCallback):
+    """Hands each solution to another thread, and holds the solver until the next is wanted."""
+
+    def __init__(self, variables: Sequence[cp_model.IntVar]) -> None:
+        super().__init__()
+        self._variables = variables
+        self.found: SimpleQueue[list[int] | Exception | None] = SimpleQueue()
+        self.go_on: SimpleQueue[bool] = SimpleQueue()
+
+    def on_solution_callback(self) -> None:
+        self.found.put([self.value(variable) for variable in self._variables])
+        if not self.go_on.get():
+            self.go_on.put(False)
+            self.stop_search()
+
+
+def _require_proof(solver: cp_model.CpSolver, status: cp_model.CpSolverStatus) -> None:
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise RuntimeError(f"CP-SAT ended with {status.name}: {solver.solution_info()}")

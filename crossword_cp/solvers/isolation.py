@@ -1,0 +1,146 @@
+"""Run a generator in a child process that can be killed at any moment.
+
+CP-SAT overruns its time limit while it loads a model, CaDiCaL cannot be interrupted, both take
+over Ctrl-C, and both abort the process when memory runs out. In a child none of that reaches the
+caller. A child that finishes is kept for the next call, which saves importing its solver again.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from queue import Empty, Queue
+from typing import IO, Any, cast
+
+from crossword_cp.solvers.run import REPORT_INTERVAL, Run
+
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[1:]; from crossword_cp.solvers.child import serve; serve()"
+)
+_SIGNS_OF_NO_MEMORY = ("alloc", "memory", "failed to map", "can't start new thread", "resource")
+_MESSAGES_AHEAD = 64
+
+
+class _Child:
+    def __init__(self) -> None:
+        self.owner = os.getpid()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _BOOT, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"},
+        )
+        self.requests, self.replies, self.errors = cast(
+            tuple[IO[bytes], ...], (self.process.stdin, self.process.stdout, self.process.stderr)
+        )
+        self.messages: Queue[tuple[str, Any]] = Queue(_MESSAGES_AHEAD)
+        self.listener = threading.Thread(target=self._listen, daemon=True)
+        _alive.add(self)
+        try:
+            self.listener.start()
+        except RuntimeError as error:
+            self.kill()
+            raise MemoryError from error
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError, MemoryError):
+            while True:
+                self.messages.put(pickle.load(self.replies))
+        self.messages.put(("died", None))
+
+    def send(self, request: object) -> None:
+        # If the child is dead, the listener says so.
+        with suppress(BrokenPipeError):
+            pickle.dump(request, self.requests)
+            self.requests.flush()
+
+    def cause_of_death(self) -> Exception:
+        said = self.errors.read().decode(errors="replace").strip()
+        code = self.process.wait()
+        if code == -getattr(signal, "SIGKILL", 9) or _means_no_memory(said):
+            return MemoryError()
+        return RuntimeError(f"the solver process ended with status {code}: {said[-2000:]}")
+
+    def kill(self) -> None:
+        _alive.discard(self)
+        if self.owner != os.getpid():
+            return
+        self.process.kill()
+        self.process.wait()
+        while self.listener.is_alive() and not sys.is_finalizing():
+            with suppress(Empty):
+                self.messages.get(timeout=0.001)
+        for pipe in (self.requests, self.replies, self.errors):
+            with suppress(OSError):
+                pipe.close()
+
+
+_alive: set[_Child] = set()
+_idle: list[_Child] = []
+
+
+@atexit.register
+def _kill_children() -> None:
+    for child in list(_alive):
+        child.kill()
+
+
+def _means_no_memory(text: str) -> bool:
+    return any(sign in text[-400:].lower() for sign in _SIGNS_OF_NO_MEMORY)
+
+
+def _take_child() -> _Child:
+    with suppress(IndexError):
+        while True:
+            child = _idle.pop()
+            if child.owner == os.getpid() and child.process.poll() is None:
+                return child
+            child.kill()
+    return _Child()
+
+
+def isolated(
+    function: Callable[..., Iterable[Any]], arguments: tuple[object, ...], run: Run
+) -> Generator[Any]:
+    """Yield what `function(*arguments, run)` yields in a child, which works ahead of the caller."""
+    run.tick()
+    child = _take_child()
+    finished = False
+    try:
+        child.send(
+            (function, arguments, {"seed": run.seed, "jobs": run.jobs, "wanted": run.wanted})
+        )
+        received = 0
+        while not finished:
+            try:
+                kind, value = child.messages.get(timeout=min(REPORT_INTERVAL, run.remaining))
+            except Empty:
+                run.tick()
+                continue
+            if kind == "item":
+                received += 1
+                if received == run.wanted:
+                    # The caller will not ask again. If the end follows, the child is worth keeping.
+                    with suppress(Empty):
+                        finished = child.messages.get(timeout=REPORT_INTERVAL)[0] == "end"
+                    yield value
+                    return
+                yield value
+            elif kind == "progress":
+                run.count = max(run.count, value.count)
+                run.tick(value.note)
+            elif kind == "end":
+                finished = True
+            else:
+                raise child.cause_of_death() if kind == "died" else value
+    finally:
+        if finished and not _idle:
+            _idle.append(child)
+        else:
+            child.kill()

@@ -1,0 +1,78 @@
+"""The clock, the settings and the progress of one search."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from crossword_cp.errors import InputError
+
+REPORT_INTERVAL = 0.1
+
+
+class OutOfTime(Exception):
+    """Raised through an encoding, so that running out of time never looks like having finished."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """How far a search has come. `note` is for people, and its wording may change."""
+
+    seconds: float
+    count: int
+    note: str
+
+
+@dataclass(kw_only=True)
+class Run:
+    """What an encoding is told about a search, and where it reports back."""
+
+    seed: int = 0
+    jobs: int = 1
+    wanted: int | None = None
+    """The most solutions that will be asked for."""
+    timeout: float | None = None
+    on_progress: Callable[[Progress], None] | None = None
+    count: int = 0
+    note: str = ""
+    started: float | None = None
+    _next_report: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.jobs < 1:
+            raise InputError(f"--jobs must be at least 1, not {self.jobs}")
+        if self.wanted is not None and self.wanted < 1:
+            raise InputError(f"--limit must be at least 1, not {self.wanted}")
+        if self.timeout is not None and not self.timeout >= 0:
+            raise InputError(f"--timeout must be a number of seconds, not {self.timeout:g}")
+
+    def start(self) -> float:
+        """Start the clock, unless it is running."""
+        if self.started is None:
+            self.started = monotonic()
+        return self.started
+
+    @property
+    def seconds(self) -> float:
+        started = self.start()
+        return monotonic() - started
+
+    @property
+    def remaining(self) -> float:
+        return math.inf if self.timeout is None else max(0.0, self.timeout - self.seconds)
+
+    def tick(self, note: str | None = None) -> None:
+        """Report progress, and raise `OutOfTime` once it is. Call it many times a second."""
+        if note is not None:
+            self.note = note
+        seconds = self.seconds
+        if self.timeout is not None and seconds >= self.timeout:
+            raise OutOfTime
+        if self.on_progress and (note is not None or seconds >= self._next_report):
+            self._next_report = seconds + REPORT_INTERVAL
+            self.on_progress(Progress(seconds=seconds, count=self.count, note=self.note))
+
+    def aside(self, seconds: float = math.inf, wanted: int | None = 1) -> "Run":
+        """A run for a side question. It has at most `seconds`, and ends when this one does."""
+        timeout = self.seconds + min(seconds, self.remaining)
+        return replace(self, wanted=wanted, timeout=timeout)

@@ -1,0 +1,125 @@
+"""Build a CNF formula, and list its models with PySAT."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from itertools import product
+from random import Random
+
+from pysat.solvers import Solver
+
+from crossword_cp.solvers.run import Run
+
+TRUE, FALSE = 1, -1
+_SOLVER = "cadical195"
+_CONFLICTS_BETWEEN_TICKS = 20000
+_BLOCKED_PER_CUBE = 200
+
+Clause = list[int]
+
+
+class Formula:
+    """Clauses over numbered variables. `TRUE` and `FALSE` may stand wherever a literal does."""
+
+    def __init__(self) -> None:
+        self.variables = 1
+        self.clauses: list[Clause] = [[TRUE]]
+        self._gates: dict[frozenset[int], int] = {}
+
+    def variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def add(self, *literals: int) -> None:
+        """Require one of the literals."""
+        if TRUE not in literals:
+            self.clauses.append(list(literals) or [FALSE])
+
+    def all_of(self, *literals: int) -> int:
+        """A literal that is true exactly when all of these are."""
+        inputs = frozenset(literals) - {TRUE}
+        if FALSE in inputs:
+            return FALSE
+        if len(inputs) < 2:
+            return next(iter(inputs), TRUE)
+        if inputs not in self._gates:
+            gate = self._gates[inputs] = self.variable()
+            self.clauses += [[-gate, literal] for literal in inputs]
+            self.clauses.append([gate, *(-literal for literal in inputs)])
+        return self._gates[inputs]
+
+    def any_of(self, *literals: int) -> int:
+        return -self.all_of(*(-literal for literal in literals))
+
+    def tally(self, literals: Sequence[int]) -> list[int]:
+        """Entry k is true when at least k of the literals are; the last entry is `FALSE`."""
+        if len(literals) < 2:
+            return [TRUE, *literals, FALSE]
+        half = len(literals) // 2
+        left, right = self.tally(literals[:half]), self.tally(literals[half:])
+        total = [TRUE, *(self.variable() for _ in literals), FALSE]
+        for a, b in product(range(len(left) - 1), range(len(right) - 1)):
+            self.add(-left[a], -right[b], total[a + b])
+            self.add(left[a + 1], right[b + 1], -total[a + b + 1])
+        return total
+
+
+def at_least(tally: list[int], count: int) -> int:
+    return tally[min(max(count, 0), len(tally) - 1)]
+
+
+def models(
+    formula: Formula,
+    shown: Sequence[int],
+    run: Run,
+    objections: Callable[[set[int]], Iterable[Clause]],
+) -> Generator[set[int]]:
+    """Each distinct set of true variables among `shown`, once.
+
+    `objections` gives clauses that a model breaks, for rules too large to write out beforehand.
+
+    Blocking every model with a clause would make a long listing quadratic. So once a part of the
+    space (a cube) holds many, it is split in two and each half is searched with only its own.
+    """
+    with Solver(name=_SOLVER) as solver:
+        solver.append_formula(formula.clauses)
+        if run.seed:
+            random = Random(run.seed)
+            solver.set_phases([variable * random.choice((1, 1, 1, -1)) for variable in shown])
+        switch = formula.variables
+        cubes: list[tuple[list[int], list[Clause]]] = [([], [])]
+        while cubes:
+            cube, blocked = cubes.pop()
+            switch += 1
+            for clause in blocked:
+                solver.add_clause([-switch, *clause])
+            while len(blocked) < _BLOCKED_PER_CUBE and _solve(solver, [switch, *cube], run):
+                model = solver.get_model()
+                values = [model[variable - 1] for variable in shown]
+                true = {literal for literal in values if literal > 0}
+                if broken := list(objections(true)):
+                    solver.append_formula(broken)
+                    continue
+                yield true
+                blocked.append([-literal for literal in values])
+                solver.add_clause([-switch, *blocked[-1]])
+            solver.add_clause([-switch])
+            if len(blocked) >= _BLOCKED_PER_CUBE:
+                cubes += _halves(cube, blocked)
+
+
+def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], list[Clause]]]:
+    """Split on the variable that divides the models found so far most evenly."""
+    columns = list(zip(*blocked, strict=True))
+    at = min(range(len(columns)), key=lambda at: abs(sum(columns[at]) / columns[at][0]))
+    return [
+        ([*cube, literal], [clause for clause in blocked if clause[at] == -literal])
+        for literal in (columns[at][0], -columns[at][0])
+    ]
+
+
+def _solve(solver: Solver, assumptions: list[int], run: Run) -> bool:
+    while True:
+        run.tick()
+        solver.conf_budget(_CONFLICTS_BETWEEN_TICKS)
+        if (outcome := solver.solve_limited(assumptions)) is not None:
+            return bool(outcome)
+        run.note = f"{solver.accum_stats()['conflicts']:,} dead ends"
