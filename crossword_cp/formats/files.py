@@ -8,13 +8,14 @@ import unicodedata
 import zlib
 from collections.abc import Callable
 
-from crossword_cp.errors import located, note
+from crossword_cp.errors import InputError, located, note
 
 Source = str | os.PathLike[str]
 """A path, or `-` for standard input."""
 
 MEGABYTE = 1 << 20
 MAX_PUZZLE_BYTES = 32 * MEGABYTE
+_MAX_PUZZLE_LINES = 100_000
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -32,9 +33,9 @@ def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
     name = source_name(source)
     try:
         if source == "-":
-            return _read_within(sys.stdin.buffer.read, name, limit)
+            return read_within(sys.stdin.buffer.read, name, limit)
         with open(source, "rb") as file:
-            return _read_within(file.read, name, limit)
+            return read_within(file.read, name, limit)
     except OSError as error:
         raise located(name, None, f"cannot be read: {error.strerror or error}") from None
 
@@ -46,7 +47,7 @@ def unpack(data: bytes, name: str, limit: int = MAX_PUZZLE_BYTES) -> bytes:
     import gzip
 
     try:
-        return _read_within(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name, limit)
+        return read_within(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name, limit)
     except (OSError, EOFError, zlib.error) as error:
         raise located(name, None, f"the gzip data is damaged: {error}") from None
 
@@ -76,12 +77,14 @@ def tidy(text: str) -> str:
     return text.removesuffix("\x1a")
 
 
-def read_text(source: Source) -> str:
-    name = source_name(source)
-    return decode(unpack(read_bytes(source), name), name)
+def split_lines(text: str) -> list[str]:
+    """The lines of a puzzle file."""
+    if text.count("\n") > _MAX_PUZZLE_LINES:
+        raise InputError(f"past the limit of {_MAX_PUZZLE_LINES:,} lines for a puzzle")
+    return text.split("\n")
 
 
-def _read_within(read: Callable[[int], bytes], name: str, limit: int) -> bytes:
+def read_within(read: Callable[[int], bytes], name: str, limit: int) -> bytes:
     chunks, size = [], 0
     while chunk := read(8 * MEGABYTE):
         chunks.append(chunk)

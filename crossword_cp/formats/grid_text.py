@@ -14,6 +14,9 @@ from crossword_cp.puzzle.letters import is_letter, spell
 _BLOCKS = {"#", "■", "█", "*", "⬛"}
 _EMPTIES = {"_", "-", "?", " ", "□", "⬜", "–", "—", "·"}
 _MARKS = _BLOCKS | _EMPTIES | {"."}
+# These stand for themselves in published grids. Any other symbol needs brackets, as in [!].
+_SYMBOLS = {"$", "@", "&"}
+_NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
 _CELL = re.compile(r"(?:\[[^\[\]]{1,64}\]|.)(?:\|~?|~\|?)?")
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s+|\s*[x×]\s*)(\d{1,3})\s*")
 _MAX_LINE = 8192
@@ -45,6 +48,8 @@ def parse_grid(
         if len(row.cells) != width:
             cause = f"this row has {len(row.cells)} cells, but others have {width}"
             raise located(name, row.line, cause)
+    if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
+        note(f"{name}: {' '.join(sorted(symbols))} read as part of an entry; a block is #")
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
     cells = [[_cell(text, dot, keep_accents, name, row.line) for text in row.cells] for row in rows]
     marked = [((r, c), text) for r, row in enumerate(rows) for c, text in enumerate(row.cells)]
@@ -56,6 +61,30 @@ def parse_grid(
         )
     except InputError as error:
         raise located(name, None, str(error)) from None
+
+
+def cell_letters(text: str, keep_accents: bool) -> str:
+    """What one cell holds: letters as an entry spells them, and any symbols as they are."""
+    return "".join(
+        spell(each, keep_accents) if is_letter(each) else each
+        for each in tidy(text)
+        if each.isprintable() and each not in _NEVER_IN_A_CELL
+    )
+
+
+def grid_text(grid: Grid) -> str:
+    """Text that `parse_grid` reads back as `grid`."""
+    text = str(grid)
+    if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
+        return text
+    rows = []
+    for r, row in enumerate(grid.cells):
+        rows.append("")
+        for c, cell in enumerate(row):
+            is_plain = cell in (BLOCK, EMPTY) or (len(cell) == 1 and is_letter(cell))
+            bars = "|" * ((r, c) in grid.bars_right) + "~" * ((r, c) in grid.bars_below)
+            rows[-1] += (cell if is_plain else f"[{cell}]") + bars
+    return "\n".join(rows)
 
 
 def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:
@@ -173,8 +202,9 @@ def _cell(text: str, dot: str, keep_accents: bool, name: str, line: int) -> str:
     if text in _MARKS:
         return dot if text == "." else BLOCK if text in _BLOCKS else EMPTY
     is_rebus = text[0] == "[" and text[-1] == "]"
-    letters = spell(text, keep_accents)
-    if not letters or (len(text) > 1 and not is_rebus):
+    letters = cell_letters(text, keep_accents)
+    is_bare_symbol = len(text) == 1 and not is_letter(text) and text not in _SYMBOLS
+    if not letters or is_bare_symbol or (len(text) > 1 and not is_rebus):
         raise located(
             name, line, f"{text[:20]!r} is not a letter, a block (#) or an empty cell (.)"
         )

@@ -1,23 +1,144 @@
-"""Read grids and clue lists from files."""
+"""Read and write puzzles and clue lists. A file's content, not its name, tells its format.
 
-from crossword_cp.formats.files import Source, read_text, source_name
+The format modules are imported only when a file needs them: a text grid needs none.
+"""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from crossword_cp.errors import InputError, located
+from crossword_cp.formats.files import Source, decode, read_bytes, source_name, unpack
 from crossword_cp.formats.grid_text import parse_grid
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering
 
+if TYPE_CHECKING:
+    from crossword_cp.formats.draft import Draft
+    from crossword_cp.puzzle.document import Puzzle
+
+_T = TypeVar("_T")
+_PUZ_MAGIC = b"ACROSS&DOWN\0"
+_OPENING = 1 << 16
+
+
+def read_puzzle(
+    path: Source, *, dot_is_block: bool = False, keep_accents: bool = False
+) -> "Puzzle":
+    """The puzzle in a text, .puz, Across Lite, .ipuz, .xd, .jpz or .cfp file; `-` is stdin."""
+    from crossword_cp.puzzle.document import Puzzle
+
+    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    return Puzzle(found) if isinstance(found, Grid) else found
+
 
 def read_grid(path: Source, *, dot_is_block: bool = False, keep_accents: bool = False) -> Grid:
-    """The grid in a file; `-` is standard input."""
-    return parse_grid(
-        read_text(path),
-        name=source_name(path),
-        dot_is_block=dot_is_block,
-        keep_accents=keep_accents,
-    )
+    """The grid in any file that `read_puzzle` reads."""
+    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    return found if isinstance(found, Grid) else found.grid
 
 
 def read_clues(path: Source) -> Numbering:
-    """The clue numbers in a file; `-` is standard input."""
+    """The clue numbers in a clue list or a puzzle file; `-` is standard input."""
+    return read_diagramless(path)[0]
+
+
+def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
+    """The clue numbers in a file, and its rows and columns if it is a puzzle file.
+
+    A clue list also gives any lengths and answers in it. A puzzle file never does.
+    """
     from crossword_cp.formats.clue_text import parse_clues
 
-    return parse_clues(read_text(path), name=source_name(path))
+    name = source_name(path)
+    found = _open(read_bytes(path), name, False)
+    if not isinstance(found, str):
+        return _named(name, found.numbering), (len(found.rows), len(found.rows[0]))
+    if re.fullmatch(r"[A-Z\n]*+[#.][A-Z#.\n]*+", found):
+        grid = parse_grid(found, name=name)
+        return _named(name, lambda: Numbering.of(grid)), (grid.height, grid.width)
+    return parse_clues(found, name=name), None
+
+
+def write_puzzle(puzzle: "Puzzle", path: Source) -> None:
+    """Write .puz, .ipuz, .xd or .svg by the extension, or else text, wholly or not at all."""
+    from crossword_cp.formats.output import save
+
+    save(puzzle, path)
+
+
+def _grid_or_puzzle(
+    data: bytes, name: str, dot_is_block: bool, keep_accents: bool
+) -> "Grid | Puzzle":
+    found = _open(data, name, dot_is_block)
+    if isinstance(found, str):
+        return parse_grid(found, name=name, dot_is_block=dot_is_block, keep_accents=keep_accents)
+    return _named(name, lambda: found.puzzle(keep_accents))
+
+
+def _open(data: bytes, name: str, dot_is_block: bool) -> "Draft | str":
+    """What a puzzle file says, or the text of a file that is in no puzzle format."""
+    data = unpack(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        from crossword_cp.formats.archive import unzip
+
+        data = unzip(data, name)
+    is_puz = _PUZ_MAGIC in data[:_OPENING]
+    text = "" if is_puz else decode(data, name)
+    kind = "puz" if is_puz else _named(name, lambda: _text_format(text, name))
+    if not kind:
+        return text
+    from crossword_cp.formats.draft import Draft
+
+    draft = Draft(name)
+    _named(name, lambda: _read(kind, data, text, draft, dot_is_block))
+    return draft
+
+
+def _text_format(text: str, name: str) -> str | None:
+    opening = text[:_OPENING].lstrip().lower()
+    if opening.startswith("<across puzzle"):
+        return "across"
+    if opening.startswith("<") and not opening.startswith(("<!--", "<across>", "<down>")):
+        return "xml"
+    if opening.startswith(("{", "ipuz(")):
+        return "ipuz"
+    signs = ("## grid", "rebus:", "special:", " ~ ", "\na1. ")
+    if any(sign in opening for sign in signs) or name.lower().endswith(".xd"):
+        from crossword_cp.formats import xd
+
+        if xd.has_grid(text):
+            return "xd"
+    return "xml" if opening.startswith("<!--") else None
+
+
+def _read(kind: str, data: bytes, text: str, draft: "Draft", dot_is_block: bool) -> None:
+    if kind == "puz":
+        from crossword_cp.formats import puz
+
+        puz.read(data, draft)
+    elif kind == "across":
+        from crossword_cp.formats import across_text
+
+        across_text.read(text, draft)
+    elif kind == "ipuz":
+        from crossword_cp.formats import ipuz
+
+        ipuz.read(text, draft)
+    elif kind == "xd":
+        from crossword_cp.formats import xd
+
+        xd.read(text, draft, dot_is_block)
+    else:
+        from crossword_cp.formats import cfp, jpz, xml_tree
+
+        root = xml_tree.parse_xml(text)
+        (cfp if root.tag == "crossfire" else jpz).read(root, draft)
+
+
+def _named(name: str, work: Callable[[], _T]) -> _T:
+    """The format modules give the cause of an error; this adds the file."""
+    try:
+        return work()
+    except InputError as error:
+        raise located(name, None, str(error)) from None

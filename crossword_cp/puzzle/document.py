@@ -1,0 +1,102 @@
+"""A puzzle as a file holds it: a grid, its clues, its credits and its markings."""
+
+import re
+from collections.abc import Callable, Mapping, Set
+from dataclasses import KW_ONLY, dataclass, field, replace
+
+from crossword_cp.errors import InputError, note
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
+
+_NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A grid and what is published with it.
+
+    `clues` are under slot names such as `1A`, and `shading` gives cells a colour such as
+    `#c0c0c0`. `voids` are blocks that are not drawn, as around a shaped grid.
+    """
+
+    grid: Grid
+    _: KW_ONLY
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: Mapping[str, str] = field(default_factory=dict, hash=False)
+    circles: Set[Cell] = frozenset()
+    shading: Mapping[Cell, str] = field(default_factory=dict, hash=False)
+    voids: Set[Cell] = frozenset()
+    diagramless: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.grid, Grid):
+            raise TypeError("a Puzzle takes a Grid")
+        clues = {"{}{}".format(*parse_slot_name(n)): text for n, text in self.clues.items() if text}
+        if clues and (strays := clues.keys() - {slot.name for slot in self.grid.slots}):
+            raise InputError(f"there is a clue for {min(strays)}, but the grid has no such slot")
+        for cell in (*self.circles, *self.shading, *self.voids):
+            if not _is_inside(self.grid, cell):
+                raise InputError(f"{describe_cell(cell)} is marked, but is outside the grid")
+            if cell in self.voids and self.grid[cell] != BLOCK:
+                raise InputError(f"{describe_cell(cell)} is a void, so it must be a block")
+        for colour in self.shading.values():
+            if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+                raise InputError(f"{colour!r} is not a colour such as #c0c0c0")
+        object.__setattr__(self, "clues", clues)
+        object.__setattr__(self, "circles", frozenset(self.circles))
+        object.__setattr__(self, "shading", {c: text.lower() for c, text in self.shading.items()})
+        object.__setattr__(self, "voids", frozenset(self.voids))
+
+    def with_grid(self, grid: Grid) -> "Puzzle":
+        """This puzzle with other letters or blocks.
+
+        A clue follows its slot, under a new number if need be. It is dropped, with an
+        `InputWarning`, if the slot is gone or any letter that was in it has changed.
+        """
+        return carried_over(self, grid, note)
+
+    def cleared_grid(self) -> Grid:
+        """The grid to refill: its blocks, bars and rebus cells, and no other letters.
+
+        Give the new fill to `with_grid`, and each entry that came out the same keeps its clue.
+        """
+        letters = [cell for cell in self.grid.white_cells() if len(self.grid[cell]) == 1]
+        return self.grid.with_cells(dict.fromkeys(letters, EMPTY))
+
+
+def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puzzle:
+    old = puzzle.grid
+    names = {slot.cells: slot.name for slot in grid.slots}
+    clues, dropped, unsure = {}, [], []
+    for slot in old.slots:
+        if slot.name not in puzzle.clues:
+            continue
+        if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
+            dropped.append(slot.name)
+            continue
+        clues[names[slot.cells]] = puzzle.clues[slot.name]
+        if old.entry(slot) != grid.entry(slot):
+            unsure.append(names[slot.cells])
+    if dropped:
+        warn(f"dropped the clue of each entry that changed: {_listed(dropped)}")
+    if unsure:
+        warn(f"check the clues that were written before their slots were full: {_listed(unsure)}")
+    return replace(
+        puzzle,
+        grid=grid,
+        clues=clues,
+        circles={cell for cell in puzzle.circles if _is_inside(grid, cell)},
+        shading={cell: colour for cell, colour in puzzle.shading.items() if _is_inside(grid, cell)},
+        voids={cell for cell in puzzle.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
+    )
+
+
+def _is_inside(grid: Grid, cell: Cell) -> bool:
+    return 0 <= cell[0] < grid.height and 0 <= cell[1] < grid.width
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
