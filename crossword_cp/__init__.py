@@ -12,7 +12,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from crossword_cp.api import check as check
     from crossword_cp.api import count as count
+    from crossword_cp.api import generate as generate
+    from crossword_cp.api import sample as sample
     from crossword_cp.api import solve as solve
+    from crossword_cp.api import survey as survey
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
     from crossword_cp.errors import NoSolutionError as NoSolutionError
@@ -22,8 +25,13 @@ if TYPE_CHECKING:
     from crossword_cp.formats.grid_text import parse_grid as parse_grid
     from crossword_cp.formats.puzzles import read_clues as read_clues
     from crossword_cp.formats.puzzles import read_grid as read_grid
+    from crossword_cp.formats.puzzles import read_puzzle as read_puzzle
+    from crossword_cp.formats.puzzles import write_puzzle as write_puzzle
     from crossword_cp.formats.words import read_words as read_words
+    from crossword_cp.layout.generate import Design as Design
     from crossword_cp.layout.problem import LayoutProblem as LayoutProblem
+    from crossword_cp.layout.survey import Survey as Survey
+    from crossword_cp.puzzle.document import Puzzle as Puzzle
     from crossword_cp.puzzle.grid import Grid as Grid
     from crossword_cp.puzzle.grid import Slot as Slot
     from crossword_cp.puzzle.numbering import Numbering as Numbering
@@ -35,15 +43,18 @@ if TYPE_CHECKING:
     from crossword_cp.solvers.run import Progress as Progress
 
 _EXPORTS = {
-    "api": ["check", "count", "solve"],
+    "api": ["check", "count", "generate", "sample", "solve", "survey"],
     "errors": ["InputError", "InputWarning", "NoSolutionError"],
     "fill.clueless": ["crossword"],
     "fill.problem": ["FillProblem"],
     "formats.clue_text": ["parse_clues"],
     "formats.grid_text": ["parse_grid"],
-    "formats.puzzles": ["read_clues", "read_grid"],
+    "formats.puzzles": ["read_clues", "read_grid", "read_puzzle", "write_puzzle"],
     "formats.words": ["read_words"],
+    "layout.generate": ["Design"],
     "layout.problem": ["LayoutProblem"],
+    "layout.survey": ["Survey"],
+    "puzzle.document": ["Puzzle"],
     "puzzle.grid": ["Grid", "Slot"],
     "puzzle.numbering": ["Numbering"],
     "puzzle.symmetry": ["Symmetry"],

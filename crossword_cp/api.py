@@ -6,9 +6,14 @@ from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.layout.checker import blocks_of, layout_faults
+from crossword_cp.layout.generate import Design
+from crossword_cp.layout.instances import generated
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.layout.survey import Survey, draw_sample, take_survey
+from crossword_cp.layout.whole_puzzle import fill_problem
 from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.words import WordList
 from crossword_cp.search import Search, Summary
 from crossword_cp.solvers.run import Progress, Run
 
@@ -42,19 +47,66 @@ def count(
 ) -> Summary:
     """Count the solutions. The count is all of them only if the summary is `complete`."""
     run = Run(timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
-    return _solver(problem, encoding, run).count()
+    return _solver(problem, encoding, run, needs_all=True).count()
+
+
+def sample(
+    problem: LayoutProblem,
+    limit: int,
+    *,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Search:
+    """Yield up to `limit` different layouts, each as likely as any other."""
+    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
+    return draw_sample(LayoutFinder(problem, encoding, run, needs_all=True))
+
+
+def survey(
+    problem: LayoutProblem,
+    *,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    on_progress: OnProgress = None,
+) -> Survey:
+    """Count the layouts, and find for each cell the share of them with a block there."""
+    run = Run(timeout=timeout, on_progress=on_progress)
+    return take_survey(LayoutFinder(problem, encoding, run, needs_all=True))
+
+
+def generate(
+    design: Design,
+    words: WordList | None = None,
+    *,
+    min_score: float | None = None,
+    limit: int | None = None,
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Search:
+    """Yield random grids that look like published ones; filled, if there are words."""
+    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
+    return generated(design, words, min_score, run)
 
 
 def check(problem: Problem, grid: Grid) -> list[str]:
     """Every way in which `grid` is not a solution of the problem; none, if it is one."""
     if isinstance(problem, FillProblem):
         return FillChecker(problem).faults(grid)
-    return layout_faults(problem, blocks_of(grid))
+    faults = layout_faults(problem, grid)
+    if problem.words is None or faults:
+        return faults
+    typed = LayoutFinder(problem, "auto", Run()).checked("".join(blocks_of(grid)))
+    return FillChecker(fill_problem(problem, typed)).faults(grid)
 
 
-def _solver(problem: Problem, encoding: str, run: Run) -> Filler | LayoutFinder:
+def _solver(
+    problem: Problem, encoding: str, run: Run, needs_all: bool = False
+) -> Filler | LayoutFinder:
     if isinstance(problem, FillProblem):
         return Filler(problem, encoding, run)
     if isinstance(problem, LayoutProblem):
-        return LayoutFinder(problem, encoding, run)
+        return LayoutFinder(problem, encoding, run, needs_all)
     raise TypeError(f"expected a FillProblem or a LayoutProblem, not {type(problem).__name__}")

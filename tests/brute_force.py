@@ -67,6 +67,7 @@ def numbered_runs(rows):
     }
 
 
+@cache
 def clue_numbers(rows):
     names = numbered_runs(rows)
     return tuple(tuple(int(name[:-1]) for name in names if name[-1] == way) for way in "AD")
@@ -120,6 +121,7 @@ def valid_grids(height, width, min_length=3):
     return [rows for rows in grids if all(map(fits, columns(rows))) and is_connected(rows)]
 
 
+@cache
 def layouts(height, width, symmetry, numbers=None, start=None, blank_edges=False, min_length=3):
     def touches_edges(rows):
         sides = ([row[0] for row in rows], [row[-1] for row in rows])

@@ -46,6 +46,7 @@ def command(
     symmetry: RequiredSymmetry = None,
     start: options.Start = None,
     allow_blank_edges: options.AllowBlankEdges = False,
+    min_length: options.MinLength = 3,
     as_json: options.Json = False,
 ) -> None:
     """Check a fill or a layout; exit with 0 if it is valid and 1 if not.
@@ -57,8 +58,10 @@ def command(
     """
     require_one_stdin(grid, given, clues, *words or ())
     checked = read_grid(grid, dot_is_block=dot_is_block, keep_accents=keep_accents)
-    numbering = numbering_from(clues, across, down)
-    as_layout = any([numbering, size, symmetry, start is not None, allow_blank_edges])
+    numbering, _ = numbering_from(clues, across, down)
+    as_layout = any(
+        [numbering, size, symmetry, start is not None, allow_blank_edges, min_length != 3]
+    )
     as_fill = any([words, min_score is not None, allow_repeats, given])
     if not as_fill and not as_layout:
         as_fill = any(checked[cell] != EMPTY for cell in checked.white_cells())
@@ -72,6 +75,7 @@ def command(
             symmetry=symmetry or "none",
             start=start,
             allow_blank_edges=allow_blank_edges,
+            min_length=min_length,
         )
         faults += check(layout, checked)
     if as_fill:

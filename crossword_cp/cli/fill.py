@@ -38,7 +38,8 @@ def command(
 
     Example: crossword-cp fill grid.txt --words mine.dict --min-score 50
     """
-    run = start_run(options.how_many(all_, limit, count, output), timeout, seed, jobs)
+    mode = options.at_most_one(all=all_, limit=limit, count=count)
+    run = start_run(1 if mode is None else limit, timeout, seed, jobs)
     report = Report("fill", run, as_json, output)
     require_one_stdin(grid, *words or ())
     with report.loading(choose(encoding, ENCODINGS).name):

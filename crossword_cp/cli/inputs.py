@@ -35,17 +35,20 @@ def require_one_stdin(*sources: str | None) -> None:
         raise InputError("only one input can come from standard input")
 
 
-def numbering_from(clues: str | None, across: str | None, down: str | None) -> Numbering | None:
+def numbering_from(
+    clues: str | None, across: str | None, down: str | None
+) -> tuple[Numbering | None, tuple[int, int] | None]:
+    """The clue numbers, and the grid's size if their file has it."""
     if clues is not None and (across is not None or down is not None):
         raise InputError("give either a clue file or --across and --down, not both")
     if (across is None) != (down is None):
         raise InputError("--across and --down go together; one of them is missing")
     if clues is not None:
-        from crossword_cp.formats.puzzles import read_clues
+        from crossword_cp.formats.puzzles import read_diagramless
 
-        return read_clues(clues)
+        return read_diagramless(clues)
     if across is not None and down is not None:
         from crossword_cp.formats.clue_text import parse_numbers
 
-        return parse_numbers(across, down)
-    return None
+        return parse_numbers(across, down), None
+    return None, None

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crossword_cp.errors import InputError
+from crossword_cp.puzzle.grid import parse_slot_name
 
 GridFile = Annotated[
     str, Argument(metavar="GRID", help="The grid: # is a block, . an empty cell. - reads stdin.")
@@ -50,6 +51,9 @@ Start = Annotated[
 AllowBlankEdges = Annotated[
     bool, Option("--allow-blank-edges", help="Let an edge of the grid be all blocks.")
 ]
+MinLength = Annotated[
+    int, Option("--min-length", metavar="N", help="The length of the shortest entry allowed.")
+]
 
 All = Annotated[bool, Option("--all", help="List every solution.")]
 Limit = Annotated[int | None, Option("--limit", metavar="N", help="List at most N solutions.")]
@@ -65,14 +69,30 @@ Output = Annotated[
 ]
 
 
-def how_many(all_: bool, limit: int | None, count: bool, output: str | None) -> int | None:
-    """The number of solutions to ask for; None is all of them."""
-    given = {"--all": all_, "--limit": limit is not None, "--count": count}
-    if sum(given.values()) > 1:
-        raise InputError(f"{' and '.join(n for n in given if given[n])} cannot be used together")
-    if count and output:
-        raise InputError("--count lists no grids, so there is nothing for -o to write")
-    return None if all_ or count else 1 if limit is None else limit
+def at_most_one(**given: object) -> str | None:
+    """The name of the one option, of those that exclude each other, that was used."""
+    used = [
+        n.replace("_", "-") for n, value in given.items() if not (value is None or value is False)
+    ]
+    if len(used) > 1:
+        raise InputError(f"--{used[0]} and --{used[1]} cannot be used together")
+    return used[0] if used else None
+
+
+def parse_range(text: str, option: str, form: str = "a number") -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", text)
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise InputError(f"{option} is {form}, or a rising range such as 13-17, not {text!r}")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def split_assignment(text: str, option: str, example: str, value: str = ".+") -> tuple[str, str]:
+    """The slot's name, in its short form, and the value in text such as `1-Across=CAT`."""
+    found = re.fullmatch(rf"([^=]+)=\s*({value})\s*", text)
+    if not found:
+        raise InputError(f"{option} is written as in {example}, not {text!r}")
+    number, direction = parse_slot_name(found[1])
+    return f"{number}{direction}", found[2]
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -3,17 +3,22 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
-from typing import Any, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import typer
 
 from crossword_cp.cli.inputs import within_time
 from crossword_cp.cli.terminal import CtrlC, clear_progress, is_unicode, plural, say, show_progress
+from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.search import Ledger, Search, Status, Summary
 from crossword_cp.solvers.run import Run
+
+if TYPE_CHECKING:
+    from crossword_cp.explanation import Explanation
+    from crossword_cp.puzzle.document import Puzzle
 
 EXIT_CODES = {
     Status.SOLVED: 0,
@@ -72,7 +77,11 @@ class Report:
         self.describe: Callable[[Grid], dict[str, Any]] = lambda grid: {}
         """Further JSON fields of a solution."""
         self.last: Grid | None = None
-        self._output = None if output == "-" else output
+        self.template: Puzzle | None = None
+        """What the output file keeps besides the grid."""
+        self.is_diagramless = False
+        self._details: list[str] = []
+        self.output = None if output == "-" else output
         self._shown = 0
 
     @contextmanager
@@ -89,6 +98,8 @@ class Report:
     def solve(self, solver: Solver, counting: bool) -> Summary:
         if not counting:
             return self.list(solver.search())
+        if self.output:
+            raise InputError("--count lists no grids, so there is nothing for -o to write")
         with suppress(KeyboardInterrupt):
             solver.count()
         summary = solver.ledger.result()
@@ -114,7 +125,7 @@ class Report:
             fields = {name: value for name, value in asdict(summary).items() if value is not None}
             print_json(fields | {"seconds": round(summary.seconds, 3)} | self.fields)
         else:
-            say(self._sentence(summary, remark))
+            say("\n".join([self._sentence(summary, remark), *self._details]))
         raise typer.Exit(EXIT_CODES[summary.status])
 
     def _sentence(self, summary: Summary, remark: str) -> str:
@@ -130,28 +141,38 @@ class Report:
         text += f"; {remark}" if remark else ""
         return f"{text} ({summary.encoding}, {summary.seconds:.2f} s)"
 
+    def explain(self, explanation: "Explanation") -> None:
+        """Add what was found out about an impossible or unsettled problem to the summary."""
+        found = asdict(explanation)
+        self.fields |= {
+            name: found[name] for name in ("conflict", "minimal", "remedies", "trouble")
+        }
+        headings = {
+            "conflict": "these cannot all hold" + ", but any fewer can" * explanation.minimal,
+            "remedies": "each of these changes works",
+            "trouble": "the search failed most often in",
+        }
+        for name, heading in headings.items():
+            if found[name]:
+                self._details += [f"{heading}:", *(f"  {item}" for item in found[name])]
+
     @contextmanager
     def _destination(self) -> Iterator[Callable[[Grid], None]]:
-        if self._output is None:
+        if self.output is None:
             yield self._print
             return
-        from crossword_cp.formats.atomic import AtomicFile
+        from crossword_cp.formats.output import GridOutput
 
-        file = AtomicFile(self._output)
+        file = GridOutput(self.output, self.template, diagramless=self.is_diagramless)
 
         def deliver(grid: Grid) -> None:
-            file.write((("\n" if self._shown else "") + f"{grid}\n").encode())
+            file.add(grid)
             if self.as_json:
                 self._print(grid)
 
-        try:
+        # However the search ends, what it found is kept.
+        with closing(file):
             yield deliver
-        finally:
-            # However the search ends, what it found is kept; if nothing, so is the old file.
-            if self._shown:
-                file.commit()
-            else:
-                file.discard()
 
     def _print(self, grid: Grid) -> None:
         if self.as_json:

@@ -35,14 +35,14 @@ class Filler:
 
     def search(self) -> Search:
         limit = self.run.wanted
-        return Search(self.ledger, self.ledger.listing(self._fills(), limit), limit)
+        return Search(self.ledger, self.ledger.listing(self.fills(), limit), limit)
 
     def count(self) -> Summary:
         return self.ledger.count(
             lambda: 0 if self._evident_reason else self.encoding.count(self.tables, self.run)
         )
 
-    def _fills(self) -> Generator[Grid]:
+    def fills(self) -> Generator[Grid]:
         if self._evident_reason:
             return
         checker = FillChecker(self.problem)

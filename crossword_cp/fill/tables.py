@@ -34,6 +34,8 @@ class SlotTables:
     slots: tuple[OpenSlot, ...]
     alphabet: str
     allow_repeats: bool
+    fragments: frozenset[Shelf] = frozenset()
+    """Shelves that hold parts of words, which may always repeat."""
 
     @cached_property
     def crossings(self) -> dict[Cell, list[tuple[int, int]]]:
@@ -50,7 +52,8 @@ class SlotTables:
         """Groups of slots in which no two may take the same row."""
         groups = defaultdict(list)
         for index, slot in enumerate(self.slots):
-            groups[slot.shelf].append(index)
+            if slot.shelf not in self.fragments:
+                groups[slot.shelf].append(index)
         return [] if self.allow_repeats else [group for group in groups.values() if len(group) > 1]
 
     def decode(self, choice: Choice, grid: Grid) -> Grid:

@@ -142,7 +142,11 @@ class Draft:
         unplaced = []
         for clue in self.clues:
             slot = by_label.get((clue.direction, clue.label))
-            if clue.cells:
+            if slot and _is_mistyped(clue, slot):
+                self.remark(
+                    f"the cells listed for {slot} do not start at its number, so are ignored"
+                )
+            elif clue.cells:
                 slot = _slot_of(clue, by_start)
             elif clue.direction.lower().startswith(("diagonal", "zones")):
                 raise _not_straight(clue)
@@ -171,6 +175,13 @@ def _cell(text: str, cell: Cell, keep_accents: bool) -> str:
     if letters := cell_letters(text, keep_accents):
         return letters
     raise InputError(f"{describe_cell(cell)} holds {text!r}, which is no letter or symbol")
+
+
+def _is_mistyped(clue: Clue, slot: Slot) -> bool:
+    """The cells would be the slot's, in number and in where they end, but for a wrong start."""
+    cells = clue.cells
+    ends_alike = len(cells) == len(slot.cells) and cells[-1] == slot.cells[-1]
+    return ends_alike and cells[0] != slot.cells[0]
 
 
 def _slot_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> Slot | None:

@@ -1,10 +1,10 @@
 """Check a layout against the rules. It works on text, and shares nothing with the encodings."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import Cell, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry
 
 Rows = list[str]
@@ -30,6 +30,7 @@ _IMAGES: dict[str, Callable[[Rows], list[Rows]]] = {
     Symmetry.THREE_WAY: lambda rows: [_mirrored(rows), rows[::-1]],
     Symmetry.SUPER: lambda rows: [_mirrored(rows), _transposed(rows)],
 }
+_AS_BYTES = bytes.maketrans(b"#.", b"\0\1")
 _AS_BITS = str.maketrans("#.", "01")
 
 
@@ -41,9 +42,17 @@ def has_symmetry(rows: Rows, symmetry: str) -> bool:
     return all(image == rows for image in _IMAGES[symmetry](rows))
 
 
-def layout_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
-    """What is wrong with rows of `#` and `.`; nothing, if they are a solution."""
-    if [len(row) for row in rows] != [problem.width] * problem.height:
+def layout_faults(problem: LayoutProblem, grid: Grid) -> list[str]:
+    """What is wrong with the grid's blocks, and with its letters as far as hints give them."""
+    if grid.bars_right or grid.bars_below:
+        return ["the grid has bars, and a layout is made of blocks"]
+    faults = block_faults(problem, blocks_of(grid))
+    return faults or list(hint_faults(problem, grid))
+
+
+def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
+    """What is wrong with rows of `#` and `.`, leaving hints aside."""
+    if (len(rows), len(rows[0])) != (problem.height, problem.width):
         return [f"the grid is {len(rows)}x{len(rows[0])}, not {problem.height}x{problem.width}"]
     # A block closes each row, so that runs and shifts cannot wrap into the next.
     text = "#".join(rows) + "#"
@@ -71,6 +80,29 @@ def layout_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
     return faults
 
 
+def hint_faults(problem: LayoutProblem, grid: Grid) -> Iterator[str]:
+    """An empty cell agrees with any letter, so a bare layout passes if the answers can cross."""
+    letters: dict[Cell, str] = {}
+
+    def clashes(cell: Cell, letter: str) -> bool:
+        return grid[cell] not in (".", letter) or letters.setdefault(cell, letter) != letter
+
+    for at, text in problem.known_cells():
+        cell = divmod(at, problem.width)
+        if (text == "#") != (grid[cell] == "#") or (text not in "#." and clashes(cell, text)):
+            yield f"{describe_cell(cell)} is drawn as {text}, but is {grid[cell]}"
+    for number, cell in problem.positions.items():
+        if grid.numbers.get(cell) != number:
+            yield f"number {number} is not at {describe_cell(cell)}"
+    if problem.numbering and (lengths := problem.numbering.known_lengths()):
+        for slot in grid.slots:
+            answer = problem.numbering.answers.get(slot.name, "")
+            if lengths.get(slot.name, len(slot.cells)) != len(slot.cells):
+                yield f"{slot} has length {len(slot.cells)}, not {lengths[slot.name]}"
+            elif any(map(clashes, slot.cells, answer)):
+                yield f"{slot} cannot be {answer}: a letter of it disagrees"
+
+
 def is_connected(rows: Rows) -> bool:
     stride = len(rows[0]) + 1
     white = int("#".join(rows).translate(_AS_BITS), 2)
@@ -94,20 +126,22 @@ def _short_entries(lines: Rows, direction: str, min_length: int) -> Iterator[str
             )
 
 
-def _clue_numbers(text: str, stride: int) -> tuple[list[int], list[int]]:
-    across = {match.start() for match in re.finditer(r"(?<!\.)\.\.", text)}
-    above = "#" * stride + text
-    down = {
-        at
-        for block in re.finditer("#", above[: -2 * stride])
-        if text[at := block.start()] == "." == text[at + stride]
-    }
-    numbered = list(enumerate(sorted(across | down), 1))
-    return [n for n, at in numbered if at in across], [n for n, at in numbered if at in down]
+def _clue_numbers(text: str, stride: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The grid is one integer with a byte to a cell, which finds all the starts at once."""
+    white = int.from_bytes(text.encode().translate(_AS_BYTES))
+    across = white & ~(white >> 8) & white << 8
+    down = white & ~(white >> 8 * stride) & white << 8 * stride
+    return _numbers_by_kind((across + 2 * down).to_bytes(len(text)).translate(None, b"\0"))
 
 
-def _wrong_numbers(direction: str, found: list[int], wanted: Sequence[int]) -> Iterator[str]:
-    if differing := set(found).symmetric_difference(wanted):
-        number = min(differing)
+@lru_cache(maxsize=8)
+def _numbers_by_kind(kinds: bytes) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    across, down = (tuple(n for n, kind in enumerate(kinds, 1) if kind & way) for way in (1, 2))
+    return across, down
+
+
+def _wrong_numbers(direction: str, found: Sequence[int], wanted: Sequence[int]) -> Iterator[str]:
+    if found != wanted:
+        number = min(set(found).symmetric_difference(wanted))
         where = "grid but not in the clues" if number in found else "clues but not in the grid"
         yield f"{number}-{direction} is in the {where}"

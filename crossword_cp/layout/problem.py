@@ -1,11 +1,16 @@
 """What is known about a layout."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 
 from crossword_cp.errors import InputError
-from crossword_cp.puzzle.grid import require_size
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
+from crossword_cp.puzzle.letters import is_letter
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
+from crossword_cp.puzzle.words import WordList
+
+UNKNOWN = "?"
 
 Pattern = str
 """A solution as encodings give it: `#` or `.` for each cell, in reading order."""
@@ -21,20 +26,58 @@ class LayoutProblem:
     _: KW_ONLY
     symmetry: Symmetry | str = Symmetry.ROTATIONAL
     start: int | None = None
-    """The column of square 1, counted from 1."""
+    """The column of square 1, counted from 1 as puzzles print it."""
     allow_blank_edges: bool = False
     min_length: int = 3
+    drawn: Sequence[str] = ()
+    """The top rows as far as known: `#` a block, `.` or a letter a white cell, `?` unknown."""
+    positions: Mapping[int, Cell] = field(default_factory=dict, hash=False)
+    """The cells of some clue numbers."""
+    words: WordList | None = None
+    """With words, a solution is a layout together with a fill of it."""
+    min_score: float | None = None
+    allow_repeats: bool = False
 
     def __post_init__(self) -> None:
         require_size(self.height, self.width)
         object.__setattr__(self, "symmetry", symmetry_named(self.symmetry))
+        if isinstance(self.drawn, str):
+            raise InputError("the drawn grid is a list of rows")
+        object.__setattr__(self, "drawn", tuple(self.drawn))
+        object.__setattr__(self, "positions", dict(self.positions))
         if needs_square(self.symmetry) and self.height != self.width:
             raise InputError(
                 f"{self.symmetry} symmetry needs a square grid, not {self.height}x{self.width}"
             )
         if self.start is not None and not 1 <= self.start <= self.width:
             raise InputError(f"--start is a column from 1 to {self.width}, not {self.start}")
+        if not 2 <= self.min_length <= MAX_SIDE:
+            raise InputError(f"--min-length is from 2 to {MAX_SIDE}, not {self.min_length}")
+        if self.words is None and (self.min_score is not None or self.allow_repeats):
+            raise InputError("--min-score and --allow-repeats need --words")
+        self._require_hints_inside()
 
     @property
     def cells(self) -> int:
         return self.height * self.width
+
+    def known_cells(self) -> Iterator[tuple[int, str]]:
+        """The place in reading order and the text of each drawn cell."""
+        for r, row in enumerate(self.drawn):
+            yield from ((r * self.width + c, x) for c, x in enumerate(row) if x != UNKNOWN)
+
+    def _require_hints_inside(self) -> None:
+        size = f"{self.height}x{self.width}"
+        if len(self.drawn) > self.height:
+            raise InputError(f"{len(self.drawn)} rows are drawn, but the grid is {size}")
+        for number, row in enumerate(self.drawn, 1):
+            if len(row) != self.width:
+                raise InputError(f"drawn row {number} has {len(row)} cells, but the grid is {size}")
+            for text in row:
+                if text not in (BLOCK, EMPTY, UNKNOWN) and not is_letter(text):
+                    raise InputError(f"drawn row {number} has {text!r}; use #, ., ? or a letter")
+        for number, (r, c) in self.positions.items():
+            if not self.numbering or not 1 <= number <= self.numbering.last:
+                raise InputError(f"{number} has a position, but is not one of the clue numbers")
+            if not (0 <= r < self.height and 0 <= c < self.width):
+                raise InputError(f"{describe_cell((r, c))} is outside the {size} grid")

@@ -23,9 +23,12 @@ def why_no_layout(problem: LayoutProblem) -> str:
                 return f"a {size} grid holds at most {room} {name} entries, not {len(clues)}"
             if len(clues) < lines and not problem.allow_blank_edges:
                 return f"a {size} grid has at least {lines} {name} entries, not {len(clues)}"
+    lengths = numbering and numbering.known_lengths()
     conditions = [
         "these clue numbers" if numbering else "",
         f"{problem.symmetry} symmetry" if problem.symmetry != Symmetry.NONE else "",
         f"square 1 in column {problem.start}" if problem.start else "",
+        "these hints" if problem.drawn or problem.positions or lengths else "",
+        "a fill from these words" if problem.words is not None else "",
     ]
     return f"no {size} grid has {' and '.join(filter(None, conditions)) or 'all that is asked'}"

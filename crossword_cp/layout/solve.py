@@ -2,23 +2,28 @@
 
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
+from importlib import import_module
 
-from crossword_cp.layout.checker import layout_faults
-from crossword_cp.layout.encodings import ENCODINGS
+from crossword_cp.errors import InputError
+from crossword_cp.layout.auto import encoding_for
+from crossword_cp.layout.census import Census, ListedCensus
+from crossword_cp.layout.checker import block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.reasons import why_no_layout
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.search import Ledger, Search, Summary
-from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
 
 class LayoutFinder:
-    """One problem, one encoding and one run."""
+    """One problem, one encoding and one run. `needs_all` if no answer comes before the last."""
 
-    def __init__(self, problem: LayoutProblem, encoding: str, run: Run) -> None:
+    def __init__(
+        self, problem: LayoutProblem, encoding: str, run: Run, needs_all: bool = False
+    ) -> None:
         self.problem = problem
-        self.encoding = choose(encoding, ENCODINGS)
+        self.encoding = encoding_for(problem, encoding, needs_all)
         self.run = run
         self.ledger = Ledger(self.encoding.name, run, lambda: why_no_layout(problem))
 
@@ -26,19 +31,53 @@ class LayoutFinder:
         limit = self.run.wanted
         if limit == 1:
             self.run.wanted = 2
-            return Search(self.ledger, self.ledger.first_and_whether_unique(self._layouts()), limit)
-        return Search(self.ledger, self.ledger.listing(self._layouts(), limit), limit)
+            return Search(self.ledger, self.ledger.first_and_whether_unique(self.grids()), limit)
+        return Search(self.ledger, self.ledger.listing(self.grids(), limit), limit)
 
     def count(self) -> Summary:
-        return self.ledger.count(lambda: self.encoding.count(self.problem, self.run))
+        if self.problem.words is None:
+            return self.ledger.count(lambda: self.encoding.count(self.problem, self.run))
+        return self.ledger.count(lambda: sum(1 for _ in self.ledger.listing(self.grids(), None)))
 
-    def _layouts(self) -> Generator[Grid]:
+    def grids(self) -> Generator[Grid]:
+        if self.problem.words is not None:
+            # How many layouts it takes to find the fills that are wanted is not known.
+            self.run.wanted = None
         with closing(self.encoding.solutions(self.problem, self.run)) as patterns:
-            yield from map(self._checked, patterns)
+            if self.problem.words is None:
+                yield from map(self.checked, patterns)
+            else:
+                from crossword_cp.layout.whole_puzzle import filled
 
-    def _checked(self, pattern: Pattern) -> Grid:
-        width = self.problem.width
+                yield from filled(self.problem, map(self.checked, patterns), self.run)
+
+    def census(self) -> Census:
+        self.run.wanted = None
+        if self.problem.words is not None:
+            raise InputError("--summary, --sample, --steps and --hint cannot be used with --words")
+        if not self.encoding.isolated and hasattr(import_module(self.encoding.module), "census"):
+            census: Census = import_module(self.encoding.module).census(self.problem, self.run)
+            return census
+        return ListedCensus(self.encoding.solutions(self.problem, self.run), self.run)
+
+    def checked(self, pattern: Pattern) -> Grid:
+        """The layout as a grid, with the letters that are known."""
+        problem, width = self.problem, self.problem.width
         rows = [pattern[start : start + width] for start in range(0, len(pattern), width)]
-        if faults := layout_faults(self.problem, rows):
+        grid = Grid(rows)
+        faults = block_faults(problem, rows) or list(hint_faults(problem, grid))
+        if faults:
             raise RuntimeError(f"{self.encoding.name} gave a wrong layout: {faults[0]}")
-        return Grid(rows)
+        letters = {
+            divmod(at, width): x for at, x in problem.known_cells() if x not in BLOCK + EMPTY
+        }
+        if answers := problem.numbering and problem.numbering.answers:
+            for slot in grid.slots:
+                letters.update(zip(slot.cells, answers.get(slot.name, ""), strict=False))
+        return grid.with_cells(letters) if letters else grid
+
+
+def some_layouts(problem: LayoutProblem, most: int, encoding: str, run: Run) -> list[Grid]:
+    """For side questions, which leave words aside. Raises `OutOfTime` rather than cut it short."""
+    bare = replace(problem, words=None, min_score=None, allow_repeats=False)
+    return list(LayoutFinder(bare, encoding, run.aside(wanted=most)).grids())

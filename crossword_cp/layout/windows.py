@@ -24,6 +24,9 @@ def count_windows(problem: LayoutProblem, numbering: Numbering) -> list[int]:
     """Bit k of entry i is set if the first i cells may hold exactly k numbers."""
     steps = [list(_steps(problem, numbering, cell)) for cell in range(problem.cells)]
     windows = [(2 << numbering.last) - 1] * (problem.cells + 1)
+    for number, (row, column) in problem.positions.items():
+        windows[row * problem.width + column] &= 1 << number - 1
+        windows[row * problem.width + column + 1] &= 1 << number
     while True:
         reachable = _reachable(steps, windows, numbering.last)
         windows = _mirrored(problem, numbering, reachable)
@@ -65,7 +68,7 @@ def _steps(problem: LayoutProblem, numbering: Numbering, cell: int) -> Iterator[
 
 
 def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[int]:
-    forward = [{_ROW_START: 1}]
+    forward = [{_ROW_START: windows[0] & 1}]
     for cell_steps, window in zip(steps, windows[1:], strict=True):
         reached: dict[int, int] = {}
         for before, after, takes in cell_steps:

@@ -8,6 +8,7 @@ cdef struct Table:
     int size
     int blocks
     int list_limit
+    bint distinct
     const uint8_t *symbols
     uint64_t *masks
     int32_t *holder
@@ -26,7 +27,6 @@ cdef struct Mark:
 cdef class Network:
     cdef Kernels kernels
     cdef list buffers
-    cdef bint distinct
     cdef int table_count, slot_count, place_count, alphabet, span
     cdef Table *tables
     cdef Slot *slots

@@ -31,12 +31,11 @@ class Network:
         slots: list[tuple[int, bytes]],
         mates: list[int],
         alphabet: int,
-        distinct: bool,
+        distinct: list[bool],
     ) -> None:
         """Tables are (symbols, width, stride); slots are (table, bitset of allowed rows)."""
         self.kernels = choose_kernels()
         self.buffers: list[bytes | bytearray] = []
-        self.distinct = distinct
         self.alphabet = alphabet
         self.table_count, self.slot_count, self.place_count = len(tables), len(slots), len(mates)
         deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 2
@@ -64,6 +63,7 @@ class Network:
         widest = most_blocks = longest_list = 0
         for index, (symbols, width, stride) in enumerate(tables):
             self.index_table(cython.address(self.tables[index]), symbols, width, stride)
+            self.tables[index].distinct = distinct[index]
             widest = max(widest, width)
             most_blocks = max(most_blocks, self.tables[index].blocks)
             longest_list = max(longest_list, self.tables[index].list_limit)
@@ -258,7 +258,7 @@ class Network:
                 self.kernels.list_bits(self.listed, self.arena + slot.live, table.blocks)
                 slot.live = self.claim(slot.count // 2 + 1)
                 memcpy(self.rows_of(index), self.listed, 4 * slot.count)
-        if self.distinct and slot.count <= NEARLY_DECIDED:
+        if table.distinct and slot.count <= NEARLY_DECIDED:
             self.drop_taken_rows(index)
         if not slot.count:
             self.failed = index

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import accumulate
 from typing import Protocol
 
@@ -29,8 +29,8 @@ class Table(Protocol):
 class Engine:
     """Chooses a row for each slot so that crossing places hold the same letter.
 
-    A slot is a table and the bits of its allowed rows. With `distinct`, slots that share a table
-    take different rows.
+    A slot is a table and the bits of its allowed rows. Slots that share one of the `distinct`
+    tables take different rows.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class Engine:
         alphabet: str,
         slots: Sequence[tuple[Table, int]],
         crossings: Sequence[tuple[Place, Place]],
-        distinct: bool,
+        distinct: Container[Table],
         seed: int,
     ) -> None:
         digits, spelling = _spell_in_symbols(alphabet)
@@ -58,7 +58,7 @@ class Engine:
             [(tables[table], _blocks(allowed, len(table.scores))) for table, allowed in slots],
             mates,
             min(max(len(alphabet), 1), 1 << _SYMBOL_BITS),
-            distinct,
+            [table in distinct for table in tables],
         )
         scores = [table.scores for table in tables]
         self._search = Search(network, Branching(network, scores, *_best_and_spread(scores), seed))

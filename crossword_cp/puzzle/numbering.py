@@ -58,6 +58,10 @@ class Numbering:
         """The highest clue number."""
         return max(self.across[-1], self.down[-1])
 
+    def known_lengths(self) -> dict[str, int]:
+        """The lengths that are given, and those of the answers."""
+        return {**self.lengths, **{name: len(answer) for name, answer in self.answers.items()}}
+
     def _name(self, text: str) -> str:
         number, direction = parse_slot_name(text)
         if number not in (self.across if direction == "A" else self.down):

@@ -22,7 +22,14 @@ def serve() -> None:
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_follow_parent, args=(requests,), daemon=True).start()
 
+    run = Run()
+    reported: dict[str, float] = {}
+
     def reply(kind: str, value: object = None) -> None:
+        if run.statistics != reported:
+            reported.clear()
+            reported.update(run.statistics)
+            replies.write(pickle.dumps(("statistics", reported)))
         replies.write(pickle.dumps((kind, value)))
         replies.flush()
 

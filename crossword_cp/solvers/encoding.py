@@ -58,11 +58,14 @@ def names(encodings: Iterable[Encoding]) -> str:
     return ", ".join(["auto", *(encoding.name for encoding in encodings)])
 
 
-def choose(name: str, encodings: Iterable[Encoding], options: Collection[str] = ()) -> Encoding:
-    """The encoding of that name; for `auto`, the first that can honour the options."""
+def choose(
+    name: str, encodings: Iterable[Encoding], options: Collection[str] = (), favourite: str = ""
+) -> Encoding:
+    """The encoding of that name. `auto` is the favourite or, failing that, the first that can."""
     known = {encoding.name: encoding for encoding in encodings}
     if name == "auto":
-        return next(each for each in known.values() if not each.refusal(options))
+        usable = [each for each in known.values() if not each.refusal(options)]
+        return next((each for each in usable if each.name == favourite), usable[0])
     if name not in known:
         raise InputError(f"unknown encoding {name!r}; choose from {names(known.values())}")
     if refusal := known[name].refusal(options):

@@ -113,9 +113,8 @@ def isolated(
     child = _take_child()
     finished = False
     try:
-        child.send(
-            (function, arguments, {"seed": run.seed, "jobs": run.jobs, "wanted": run.wanted})
-        )
+        told = ("seed", "jobs", "wanted", "settings")
+        child.send((function, arguments, {name: getattr(run, name) for name in told}))
         received = 0
         while not finished:
             try:
@@ -128,13 +127,19 @@ def isolated(
                 if received == run.wanted:
                     # The caller will not ask again. If the end follows, the child is worth keeping.
                     with suppress(Empty):
-                        finished = child.messages.get(timeout=REPORT_INTERVAL)[0] == "end"
+                        while (last := child.messages.get(timeout=REPORT_INTERVAL))[
+                            0
+                        ] == "statistics":
+                            run.statistics.update(last[1])
+                        finished = last[0] == "end"
                     yield value
                     return
                 yield value
             elif kind == "progress":
                 run.count = max(run.count, value.count)
                 run.tick(value.note)
+            elif kind == "statistics":
+                run.statistics.update(value)
             elif kind == "end":
                 finished = True
             else:

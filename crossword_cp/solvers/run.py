@@ -1,8 +1,8 @@
 """The clock, the settings and the progress of one search."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from crossword_cp.errors import InputError
@@ -33,6 +33,10 @@ class Run:
     """The most solutions that will be asked for."""
     timeout: float | None = None
     on_progress: Callable[[Progress], None] | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """Choices within an encoding, such as its SAT solver."""
+    statistics: dict[str, float] = field(default_factory=dict)
+    """Sizes and efforts, which an encoding may record for experiments."""
     count: int = 0
     note: str = ""
     started: float | None = None
@@ -75,4 +79,4 @@ class Run:
     def aside(self, seconds: float = math.inf, wanted: int | None = 1) -> "Run":
         """A run for a side question. It has at most `seconds`, and ends when this one does."""
         timeout = self.seconds + min(seconds, self.remaining)
-        return replace(self, wanted=wanted, timeout=timeout)
+        return replace(self, wanted=wanted, timeout=timeout, count=0, statistics={})

@@ -106,6 +106,40 @@ def models(
                 cubes += _halves(cube, blocked)
 
 
+def smallest_core(
+    formula: Formula,
+    shown: Sequence[int],
+    assumptions: list[int],
+    run: Run,
+    objections: Callable[[set[int]], Iterable[Clause]],
+) -> Generator[tuple[list[int], bool]]:
+    """Ever smaller sets of assumptions that cannot all hold, each with whether it is minimal."""
+    with Solver(name=_SOLVER) as solver:
+        solver.append_formula(formula.clauses)
+
+        def core_within(tried: list[int]) -> list[int] | None:
+            while _solve(solver, tried, run):
+                model = solver.get_model()
+                broken = list(objections({v for v in shown if model[v - 1] > 0}))
+                if not broken:
+                    return None
+                solver.append_formula(broken)
+            return sorted(solver.get_core() or [])
+
+        core = core_within(assumptions)
+        needed: set[int] = set()
+        while core is not None:
+            untried = [literal for literal in core if literal not in needed]
+            yield core, not untried
+            if not untried:
+                return
+            smaller = core_within([literal for literal in core if literal != untried[-1]])
+            if smaller is None:
+                needed.add(untried[-1])
+            else:
+                core = smaller
+
+
 def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], list[Clause]]]:
     """Split on the variable that divides the models found so far most evenly."""
     columns = list(zip(*blocked, strict=True))

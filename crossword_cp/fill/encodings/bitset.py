@@ -13,7 +13,7 @@ GREED_BY_ATTEMPT = (3.0, 1.5, 0.7, 0.3, 0.0)
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    engine = _encode(tables, run.seed)
+    engine = encode(tables, run.seed)
     found = _find_first(engine, run)
     while found:
         yield engine.rows()
@@ -21,7 +21,7 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 
 
 def count(tables: SlotTables, run: Run) -> int:
-    engine = _encode(tables, run.seed)
+    engine = encode(tables, run.seed)
 
     def report() -> None:
         run.count = engine.solutions
@@ -32,12 +32,12 @@ def count(tables: SlotTables, run: Run) -> int:
     return engine.solutions
 
 
-def _encode(tables: SlotTables, seed: int) -> Engine:
+def encode(tables: SlotTables, seed: int) -> Engine:
     return Engine(
         alphabet=tables.alphabet,
         slots=[(slot.shelf, slot.allowed) for slot in tables.slots],
         crossings=[(at[0], at[1]) for at in tables.crossings.values() if len(at) == 2],
-        distinct=not tables.allow_repeats,
+        distinct={tables.slots[group[0]].shelf for group in tables.rivals},
         seed=seed,
     )
 

@@ -1,5 +1,8 @@
-"""The layout encodings. `auto` takes the first that it can use."""
+"""The layout encodings."""
 
 from crossword_cp.solvers.encoding import Encoding
 
-ENCODINGS = (Encoding("sat", f"{__name__}.sat", isolated=True),)
+ENCODINGS = (
+    Encoding("sat", f"{__name__}.sat", isolated=True),
+    Encoding("frontier", f"{__name__}.frontier", compiled=True, lacks=frozenset({"answers"})),
+)

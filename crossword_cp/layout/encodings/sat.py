@@ -1,16 +1,17 @@
 """Cells, entries and clue numbers as SAT clauses, with connectivity by cuts."""
 
-from collections.abc import Iterator
-from itertools import pairwise, product
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import combinations, pairwise, product
 
-from crossword_cp.layout.connectivity import Cuts
+from crossword_cp.layout.lazy_rules import layouts_of
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.windows import count_windows, mirrored_boundaries
-from crossword_cp.puzzle.grid import BLOCK, EMPTY
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least, models
+from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least
 
 Lines = list[list[int]]
 
@@ -19,34 +20,39 @@ DOWN_COUNTS_PAY_ABOVE = 21 * 21  # cells
 
 def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
     formula, white = encode(problem)
-    for true in models(formula, sorted(set(white)), run, Cuts(problem, white)):
-        yield "".join([EMPTY if variable in true else BLOCK for variable in white])
+    return layouts_of(formula, white, problem, run)
 
 
 def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
     """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
     formula = Formula()
+    white, starts = grid_rules(formula, problem)
+    if numbering := problem.numbering:
+        reached = counter(formula, count_windows(problem, numbering), numbering.last)
+        require_numbering(formula, reached, starts, numbering)
+        require_mirror_counts(formula, reached, white, problem, numbering)
+        if problem.cells > DOWN_COUNTS_PAY_ABOVE:
+            require_down_mirror_counts(formula, reached, white, problem, numbering)
+        require_lengths_and_answers(formula, reached, white, problem, numbering)
+    return formula, white
+
+
+def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], list[tuple[int, int]]]:
+    """All that needs no clue numbers. Gives each cell, and whether it starts Across and Down."""
     white = cells_shared_by_symmetry(formula, problem)
     rows = [white[start : start + problem.width] for start in range(0, len(white), problem.width)]
     columns = [white[column :: problem.width] for column in range(problem.width)]
     across = entry_starts(formula, rows, problem.min_length)
     down = entry_starts(formula, columns, problem.min_length)
+    # Connected cells that touch all four edges leave no line blank.
     for line in [white] if problem.allow_blank_edges else rows + columns:
-        # Connected cells that touch all four edges leave no line blank.
         formula.add(*line)
     if problem.start:
         require_first_white_in_column(formula, rows, problem.start - 1)
-    if problem.numbering:
-        windows = count_windows(problem, problem.numbering)
-        reached = counter(formula, windows, problem.numbering.last)
-        starts = [
-            (across[r][c], down[c][r]) for r in range(problem.height) for c in range(problem.width)
-        ]
-        require_numbering(formula, reached, starts, problem.numbering)
-        require_mirror_counts(formula, reached, white, problem, problem.numbering)
-        if problem.cells > DOWN_COUNTS_PAY_ABOVE:
-            require_down_mirror_counts(formula, reached, rows, problem, problem.numbering)
-    return formula, white
+    for cell, text in problem.known_cells():
+        formula.add(-white[cell] if text == BLOCK else white[cell])
+    cells = product(range(problem.height), range(problem.width))
+    return white, [(across[r][c], down[c][r]) for r, c in cells]
 
 
 def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[int]:
@@ -100,9 +106,16 @@ def counter(formula: Formula, windows: list[int], last: int) -> Lines:
 
 
 def require_numbering(
-    formula: Formula, reached: Lines, starts: list[tuple[int, int]], numbering: Numbering
+    formula: Formula,
+    reached: Lines,
+    starts: list[tuple[int, int]],
+    numbering: Numbering,
+    waived: Mapping[int, int] | None = None,
 ) -> None:
-    """The count rises at each numbered cell, and the k-th starts the entries listed under k."""
+    """The count rises at each numbered cell, and the k-th starts the entries listed under k.
+
+    `waived[k]` is a literal that lets number k start any entries.
+    """
     across_numbers, down_numbers = set(numbering.across), set(numbering.down)
     add = formula.add
     for (before, after), (across, down) in zip(pairwise(reached), starts, strict=True):
@@ -115,8 +128,12 @@ def require_numbering(
             add(-before[k], after[k])
             add(-after[k], before[k - 1])
             add(-before[k - 1], -numbered, after[k])
-            add(before[k], -after[k], across if k in across_numbers else -across)
-            add(before[k], -after[k], down if k in down_numbers else -down)
+            elsewhere = [before[k], -after[k]]
+            if waived and k in waived:
+                add(*elsewhere, numbered)
+                elsewhere.append(waived[k])
+            add(*elsewhere, across if k in across_numbers else -across)
+            add(*elsewhere, down if k in down_numbers else -down)
 
 
 def require_mirror_counts(
@@ -140,21 +157,51 @@ def require_mirror_counts(
 
 
 def require_down_mirror_counts(
-    formula: Formula, reached: Lines, rows: Lines, problem: LayoutProblem, numbering: Numbering
+    formula: Formula, reached: Lines, white: list[int], problem: LayoutProblem, numbering: Numbering
 ) -> None:
     """Down starts above mirrored row boundaries add up to the total, plus the entries cut there."""
     total = len(numbering.down)
     numbers = [0, *numbering.down, numbering.last + 1]
     for near, far in mirrored_boundaries(problem):
-        row, column = divmod(near, problem.width)
-        if column:
+        if near % problem.width:
             continue
-        cut = formula.tally(list(map(formula.all_of, rows[row - 1], rows[row])))
+        upper_row = white[near - problem.width : near]
+        cut = formula.tally(list(map(formula.all_of, upper_row, white[near:])))
         here, there = ([reached[boundary][k] for k in numbers] for boundary in (near, far))
         for above, below in product(_possible(here), _possible(there)):
             excess = above + below - total
             formula.add(-here[above], -there[below], at_least(cut, excess))
             formula.add(here[above + 1], there[below + 1], -at_least(cut, excess + 1))
+
+
+def require_lengths_and_answers(
+    formula: Formula, reached: Lines, white: list[int], problem: LayoutProblem, numbering: Numbering
+) -> None:
+    """Wherever its number falls, an entry covers its length, ends there, and spells its answer."""
+    letters: defaultdict[int, defaultdict[str, int]] = defaultdict(
+        lambda: defaultdict(formula.variable)
+    )
+    for name, length in numbering.known_lengths().items():
+        number, direction = parse_slot_name(name)
+        for cell in range(problem.cells):
+            here = formula.all_of(-reached[cell][number], reached[cell + 1][number])
+            if here == FALSE:
+                continue
+            row_end = cell - cell % problem.width + problem.width
+            run = (
+                range(cell, row_end) if direction == "A" else range(cell, len(white), problem.width)
+            )
+            covered = [white[each] for each in run[: length + 1]] + [FALSE] * (length + 1)
+            for literal in (*covered[:length], -covered[length]):
+                formula.add(-here, literal)
+            for each, letter in zip(run, numbering.answers.get(name, ""), strict=False):
+                formula.add(-here, letters[each][letter])
+    for cell, text in problem.known_cells():
+        if text not in (BLOCK, EMPTY):
+            formula.add(letters[cell][text])
+    for candidates in letters.values():
+        for one, other in combinations(candidates.values(), 2):
+            formula.add(-one, -other)
 
 
 def _possible(tally: list[int]) -> list[int]:

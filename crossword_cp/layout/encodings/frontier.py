@@ -1,0 +1,202 @@
+"""A decision diagram over the cells in reading order: every path is a layout.
+
+Partial layouts that the remaining cells cannot tell apart share a node, so billions of layouts
+fit in a small diagram. A first sweep knows only runs and clue numbers. Connectivity multiplies the
+states, so it is added in a second sweep, over what is left once the dead ends are gone.
+"""
+
+import math
+from array import array
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+from operator import itemgetter
+
+from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.layout.windows import count_windows
+from crossword_cp.native._diagram import Diagram, Rule
+from crossword_cp.native._regions import Regions
+from crossword_cp.native._runs import Runs
+from crossword_cp.native.sweep import Fold, Sweep
+from crossword_cp.puzzle.grid import BLOCK
+from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
+from crossword_cp.solvers.memory import TooLarge, memory_budget
+from crossword_cp.solvers.run import Run
+
+_NODES_BETWEEN_TICKS = 100_000
+_AS_PATTERN = bytes.maketrans(b"\0\1", b"#.")
+_MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
+
+
+def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
+    layouts = census(problem, run)
+    if problem.words is None:
+        return layouts.patterns(lambda pattern: None)
+    from crossword_cp.layout.word_veto import WordVeto
+
+    return layouts.patterns(WordVeto(problem, run))
+
+
+def count(problem: LayoutProblem, run: Run) -> int:
+    return census(problem, run).total
+
+
+def census(problem: LayoutProblem, run: Run) -> "Layouts":
+    try:
+        return Layouts(problem, run)
+    except MemoryError:
+        raise TooLarge(_advice(problem)) from None
+
+
+class Layouts:
+    def __init__(self, problem: LayoutProblem, run: Run) -> None:
+        orbits = _orbits(problem)
+        sweep = encode(problem, orbits)
+        self._run = run
+        self._sources = [cells[0] for cells in orbits]
+        self._unfold = itemgetter(*self._sources)
+        self._diagram = self._grow(Runs(sweep), "numbering", problem.width)
+        if not self._diagram.is_empty():
+            self._diagram = self._grow(Regions(sweep, self._diagram), "connecting", problem.width)
+        for layer in reversed(range(self._diagram.depth + 1)):
+            run.tick()
+            self._diagram.count(layer)
+        self.total = self._diagram.paths(0, 0)
+
+    def _grow(self, rule: Rule, doing: str, width: int) -> Diagram:
+        diagram = Diagram(rule, memory_budget())
+        while not diagram.grow(_NODES_BETWEEN_TICKS):
+            self._run.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
+            self._run.tick()
+        for layer in reversed(range(diagram.depth + 1)):
+            self._run.tick()
+            diagram.prune(layer)
+        self._run.note = ""
+        return diagram
+
+    def patterns(self, veto: Callable[[Pattern], int | None]) -> Iterator[Pattern]:
+        """`veto` may give a number of cells after which a pattern is hopeless."""
+        depth = self._diagram.depth
+        path = self._diagram.next_path(-1) if self.total else None
+        while path is not None:
+            pattern = self._decode(path)
+            if (hopeless := veto(pattern)) is None:
+                yield pattern
+            path = self._diagram.next_path(depth if hopeless is None else min(hopeless, depth))
+
+    def pattern(self, rank: int) -> Pattern:
+        path, node = bytearray(), 0
+        for layer in range(self._diagram.depth):
+            with_block = self._diagram.paths(layer + 1, self._diagram.arc(layer, node, 0))
+            path.append(rank >= with_block)
+            rank -= with_block * path[-1]
+            node = self._diagram.arc(layer, node, path[-1])
+        return self._decode(bytes(path))
+
+    def odds(self) -> list[float]:
+        shares, odds = array("d", [1]).tobytes(), []
+        for layer in range(self._diagram.depth):
+            self._run.tick()
+            shares, block, white = self._diagram.spread(layer, shares)
+            # Rounding must not make a cell look certain.
+            odds.append(min(block / (block + white), math.nextafter(1, 0)) if white else 1.0)
+        return [odds[source] for source in self._sources]
+
+    def choices(self, pattern: Pattern) -> set[int]:
+        found, node = set(), 0
+        for layer in range(self._diagram.depth):
+            white = pattern[layer] != BLOCK
+            if self._diagram.arc(layer, node, not white) >= 0:
+                found.add(layer)
+            node = self._diagram.arc(layer, node, white)
+        return found
+
+    def _decode(self, path: bytes) -> Pattern:
+        swept = path.translate(_AS_PATTERN).decode()
+        return swept if len(swept) == len(self._sources) else "".join(self._unfold(swept))
+
+
+def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
+    numbering, fold = problem.numbering, _fold(problem)
+    swept = (problem.height + 1) // 2 * problem.width if fold else problem.cells
+    numbers = range(numbering.last + 2 if numbering else 2)
+    across, down = (set(numbering.across), set(numbering.down)) if numbering else (set(), set())
+    lengths = numbering.lengths if numbering else {}
+    windows = count_windows(problem, numbering) if numbering else []
+    counts = len(numbers) - 1
+    as_bytes = bytes.maketrans(b"01", b"\0\1")
+    copies, recalls, remembers = _symmetry_links(orbits, swept, problem.width)
+    return Sweep(
+        height=problem.height,
+        width=problem.width,
+        shortest=problem.min_length,
+        fold=fold,
+        blank_edges=problem.allow_blank_edges,
+        start=(problem.start or 0) - 1,
+        colours=_colours(problem, orbits)[:swept],
+        copies=copies,
+        recalls=recalls,
+        remembers=remembers,
+        kinds=bytes((n in across) + 2 * (n in down) for n in numbers),
+        across_lengths=bytes(lengths.get(f"{n}A", 0) for n in numbers),
+        down_lengths=bytes(lengths.get(f"{n}D", 0) for n in numbers),
+        windows="".join(f"{w:0{counts}b}"[::-1] for w in windows).encode().translate(as_bytes),
+    )
+
+
+def _fold(problem: LayoutProblem) -> Fold:
+    """Under a half turn the clue list is read from both ends, but lengths only from the start."""
+    moves, numbering = implied(problem.symmetry), problem.numbering
+    if Symmetry.ROTATIONAL in moves and not (numbering and numbering.lengths):
+        return Fold.HALF_TURN
+    return Fold.MIRROR if Symmetry.UP_DOWN in moves and not numbering else Fold.NONE
+
+
+def _orbits(problem: LayoutProblem) -> list[list[int]]:
+    size = problem.height, problem.width
+    orbits: list[list[int]] = [[]] * problem.cells
+    for cell in range(problem.cells):
+        if not orbits[cell]:
+            images = orbit(problem.symmetry, divmod(cell, problem.width), *size)
+            members = sorted(r * problem.width + c for r, c in images)
+            for member in members:
+                orbits[member] = members
+    return orbits
+
+
+def _colours(problem: LayoutProblem, orbits: list[list[int]]) -> bytes:
+    known = list(problem.known_cells())
+    if problem.start and not problem.allow_blank_edges:
+        known += enumerate(BLOCK * (problem.start - 1) + ".")
+    colours = bytearray([_MAY_BE_BLOCK | _MAY_BE_WHITE] * problem.cells)
+    for cell, text in known:
+        for member in orbits[cell]:
+            colours[member] &= _MAY_BE_BLOCK if text == BLOCK else _MAY_BE_WHITE
+    return bytes(colours)
+
+
+def _symmetry_links(orbits: list[list[int]], swept: int, width: int) -> list["array[int]"]:
+    """Tie each cell to the one before it in its orbit: directly in a row, else through memory."""
+    copies, recalls, remembers = (array("i", [-1] * swept) for _ in range(3))
+    free_bits = list(range(swept))
+    for cell in range(swept):
+        if recalls[cell] >= 0:
+            heappush(free_bits, recalls[cell])
+        following = next((member for member in orbits[cell] if cell < member < swept), None)
+        if following is not None and following // width == cell // width:
+            copies[following] = cell % width
+        elif following is not None:
+            remembers[cell] = recalls[following] = heappop(free_bits)
+    return [copies, recalls, remembers]
+
+
+def _advice(problem: LayoutProblem) -> str:
+    hints = [
+        "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
+        "a symmetry" if problem.symmetry == Symmetry.NONE else "",
+        "--start" if not problem.start else "",
+        "some drawn rows",
+    ]
+    return (
+        f"the diagram of all layouts is too large; it would shrink with "
+        f"{', '.join(filter(None, hints))}; --encoding sat finds layouts without one"
+    )

@@ -1,0 +1,31 @@
+"""List a formula's layouts under the rules that are added only when a model breaks them."""
+
+from collections.abc import Iterator
+
+from crossword_cp.layout.connectivity import Cuts
+from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.puzzle.grid import BLOCK, EMPTY
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import Clause, Formula, models
+
+
+def layouts_of(
+    formula: Formula, white: list[int], problem: LayoutProblem, run: Run
+) -> Iterator[Pattern]:
+    """The white cells must be connected and, if there are words, not plainly unfillable."""
+    cuts, veto = Cuts(problem, white), None
+    if problem.words is not None:
+        from crossword_cp.layout.word_veto import WordVeto
+
+        veto = WordVeto(problem, run)
+
+    def pattern(true: set[int]) -> Pattern:
+        return "".join([EMPTY if variable in true else BLOCK for variable in white])
+
+    def objections(true: set[int]) -> list[Clause]:
+        broken = list(cuts(true))
+        if not broken and veto and (hopeless := veto(pattern(true))) is not None:
+            return [[-variable if variable in true else variable for variable in white[:hopeless]]]
+        return broken
+
+    return map(pattern, models(formula, sorted(set(white)), run, objections))

@@ -1,0 +1,30 @@
+"""How much memory a search may take before the system would kill it without a word."""
+
+import os
+from contextlib import suppress
+
+from crossword_cp.errors import InputError
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_IF_UNKNOWN = 8 << 30
+
+
+class TooLarge(MemoryError):
+    def __init__(self, advice: str) -> None:
+        super().__init__(advice)
+        self.advice = advice
+
+
+def memory_budget() -> int:
+    """In bytes: `CROSSWORD_CP_MEMORY` megabytes, or else half of what the machine has."""
+    if megabytes := os.environ.get("CROSSWORD_CP_MEMORY"):
+        if not megabytes.isdecimal():
+            raise InputError(f"CROSSWORD_CP_MEMORY is a number of megabytes, not {megabytes!r}")
+        return min(int(megabytes) << 20, 2**62)
+    limits = []
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError), open(path) as file:
+            limits.append(int(file.read()))
+    return min(limits, default=_IF_UNKNOWN) // 2
