@@ -55,3 +55,15 @@ def test_a_number_that_is_passed_over_is_noted():
 def test_errors_name_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         parse_clues(text)
+
+
+def test_a_table_in_any_order():
+    table = (
+        'Mini\n"Answer";"Direction";"No.";"Clue"\nare;Across;4.0;"Be; exist"\n;across;1;Pet (3)\n'
+    )
+    table += ";A;5;x\n;Down;1;x\n;Down;2;x\n;Down;3;x\n"
+    assert parse_clues(table) == Numbering(
+        [1, 4, 5], [1, 2, 3], lengths={"1A": 3}, answers={"4A": "ARE"}
+    )
+    with pytest.raises(InputError, match="line 3: 'n/a' is not a clue number"):
+        parse_clues(table.replace("4.0", "n/a"))

@@ -88,3 +88,21 @@ def test_drawing_shows_numbers_blocks_and_letters():
         "|   |   |   |",
         "+---+---+---+",
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["#,A,,\n,,,\n,,#,\n", "#,A,\n,,\n,,#\n,,\n,,\n", "My grid,,\n,,\n#,A,\n,,\n,,#\n"]
+)
+def test_the_spare_rows_and_columns_of_a_spreadsheet(text):
+    with pytest.warns(InputWarning) as notes:
+        assert parse_grid(text) == Grid(["#A.", "...", "..#"])
+    assert "not taken as cells" in str(notes[-1].message)
+
+
+def test_blank_edges_that_keep_the_symmetry_are_cells():
+    assert parse_grid(",,\n,#,\n,,\n") == Grid(["...", ".#.", "..."])
+
+
+def test_symbols_and_a_code_fence():
+    with pytest.warns(InputWarning, match=r"\$ read as part of an entry"):
+        assert parse_grid("```text\nA$\n[!]#\n```") == Grid(["A$", "!#"])

@@ -97,3 +97,24 @@ def test_bulk_and_line_by_line_reading_agree(read):
     ]
     plain = "".join(f"{word};{score}\n" for word, score in pairs)
     assert read(plain) == read(plain.replace("\n", ";clue\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("cat,60\nowl,10\nemu,5\nTotal,75\n", "TOTAL is the sum of the scores"),
+        ("cat;60\nowl;10\n<b>yak</b>;9\nemu;5\n", "skipped 1 line"),
+    ],
+)
+def test_what_is_not_a_word_is_left_out_with_a_note(read, text, message):
+    with pytest.warns(InputWarning, match=message):
+        assert read(text) == {"CAT": 60, "OWL": 10, "EMU": 5}
+
+
+def test_total_is_a_word_like_any_other(read):
+    assert read("cat\nowl\nemu\ntotal")["TOTAL"] == 50
+
+
+def test_a_phrase_over_two_lines_and_terminal_colours(read):
+    assert read('"hot\ndog",7\n\x1b[32mcat\x1b[0m,60\n') == {"HOTDOG": 7, "CAT": 60}
+    assert read('"cat\n"dog\n') == {"CAT": 50, "DOG": 50}

@@ -1,6 +1,7 @@
 """Parse clue numbers, with any lengths and answers, from a list as it was typed or pasted."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from crossword_cp.errors import InputError, located, note
@@ -19,17 +20,18 @@ _HEADING = re.compile(
 _NUMBER_FIRST = re.compile(r'[\s"*]*(\d{1,4})(?:([.):]|"?[,;\t])(?!\d)|\s|$)\s*(.*)')
 _DIRECTION_FIRST = re.compile(r"\s*(?P<way>[AD])(?P<number>\d{1,4})\b[.):]?(?P<text>.*)")
 _DIRECTION_SECOND = re.compile(
-    r"\s*(?P<number>\d{1,4})(?P<way>[ad]|[-\s,;]*(?:across|down))\b[.):]?(?P<text>.*)",
+    r"[\s\"]*(?P<number>\d{1,4})(?P<way>[ad]|[-\s,;\"]*(?:across|down))\b[.):]?(?P<text>.*)",
     re.IGNORECASE,
 )
 _MAX_LINES = 20_000
+_MAX_TEXT = 1_000_000
 # In a pasted list, a last line that would leave this many numbers out starts with no clue number.
 _WIDEST_GAP = 8
 
 _Line = tuple[int, str]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Clue:
     line: int
     number: int
@@ -39,10 +41,14 @@ class _Clue:
 
 def parse_clues(text: str, *, name: str = "the clue list") -> Numbering:
     """Read an Across and a Down list: bare numbers, or whole clues under headings."""
-    lines = [(n, line) for n, line in enumerate(tidy(text).split("\n"), 1) if line.strip(_BETWEEN)]
+    if len(text) > _MAX_TEXT:
+        raise located(name, None, f"past the limit of {_MAX_TEXT:,} characters for a clue list")
+    # The patterns would try every way of dividing a long run of spaces.
+    text = re.sub(r"[^\S\n]{20,}", " ", tidy(text))
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(_BETWEEN)]
     if len(lines) > _MAX_LINES:
         raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a clue list")
-    lists = _labelled(lines) or _under_headings(lines, name)
+    lists = _table(lines, name) or _labelled(lines) or _under_headings(lines, name)
     try:
         return _numbering(lists)
     except InputError as error:
@@ -77,6 +83,15 @@ def _numbering(lists: dict[str, list[_Clue]]) -> Numbering:
     return Numbering(across, down, lengths=lengths, answers=answers)
 
 
+def _table(lines: list[_Line], name: str) -> dict[str, list[_Clue]] | None:
+    from crossword_cp.formats.clue_table import table_rows
+
+    lists: dict[str, list[_Clue]] = {}
+    for line, way, number, text in sorted(table_rows(lines, name), key=lambda row: row[2]):
+        lists.setdefault(way, []).append(_Clue(line, number, text))
+    return lists or None
+
+
 def _labelled(lines: list[_Line]) -> dict[str, list[_Clue]] | None:
     """Clues that each name their direction, as in `A1. clue ~ ANSWER` or `1-Across: clue`."""
     for pattern in (_DIRECTION_FIRST, _DIRECTION_SECOND):
@@ -109,8 +124,10 @@ def _under_headings(lines: list[_Line], name: str) -> dict[str, list[_Clue]]:
         pasted.append(way)
         punctuated = sum(clue.punctuated for clue in lists[way])
         if 4 * punctuated >= 3 * len(lists[way]):
-            doubtful += [clue for clue in lists[way] if not clue.punctuated]
-    _drop_unneeded(lists, pasted, doubtful)
+            doubtful += [
+                clue for clue in lists[way] if not clue.punctuated and clue.line > section[0][0]
+            ]
+    _drop_unneeded(lists, pasted, set(doubtful))
     for way in pasted:
         _join_wrapped_lines(lists[way], sections[way], name)
     return lists
@@ -162,26 +179,36 @@ def _candidates(section: list[_Line]) -> list[_Clue]:
 
 def _rising(candidates: list[_Clue]) -> list[_Clue]:
     """The longest rising selection; between equals, the one with more `1.` than bare `1`."""
-    best: list[tuple[tuple[int, int], list[_Clue]]] = []
-    for clue in candidates[: MAX_SIDE**2]:
-        (size, punctuated), chosen = max(
-            (each for each in best if each[1][-1].number < clue.number),
-            key=lambda each: each[0],
-            default=((0, 0), []),
-        )
-        best.append(((size + 1, punctuated + clue.punctuated), [*chosen, clue]))
-    return max(best, key=lambda each: (each[0], -each[1][-1].number))[1] if best else []
+    # `ends` and `best` are a staircase: a selection that ends on a higher number is no worse.
+    ends: list[int] = []
+    best: list[tuple[int, int, _Clue]] = []
+    before: dict[_Clue, _Clue | None] = {}
+    for clue in candidates:
+        at = bisect_left(ends, clue.number)
+        size, punctuated, before[clue] = best[at - 1] if at else (0, 0, None)
+        merit, stop = (size + 1, punctuated + clue.punctuated), at
+        if ends[at : at + 1] == [clue.number] and best[at][:2] >= merit:
+            continue
+        while stop < len(best) and best[stop][:2] < merit:
+            stop += 1
+        ends[at:stop], best[at:stop] = [clue.number], [(*merit, clue)]
+    chosen, last = [], max(best, key=lambda each: each[:2])[2] if best else None
+    while last:
+        chosen.append(last)
+        last = before[last]
+    return chosen[::-1]
 
 
-def _drop_unneeded(lists: dict[str, list[_Clue]], pasted: list[str], doubtful: list[_Clue]) -> None:
+def _drop_unneeded(lists: dict[str, list[_Clue]], pasted: list[str], doubtful: set[_Clue]) -> None:
     """Drop lines that only happen to start with a rising number."""
     sure = {clue.number for clues in lists.values() for clue in clues if clue not in doubtful}
     for clues in lists.values():
         clues[:] = [c for c in clues if c not in doubtful or c.number not in sure]
     for clues in map(lists.__getitem__, pasted):
+        others = sorted(c.number for each in lists.values() if each is not clues for c in each)
         while len(clues) > 1:
-            others = [c.number for each in lists.values() for c in each if c is not clues[-1]]
-            gap = clues[-1].number - max((n for n in others if n <= clues[-1].number), default=0)
+            at = bisect_left(others, clues[-1].number + 1)
+            gap = clues[-1].number - max(clues[-2].number, others[at - 1] if at else 0)
             if gap <= (1 if clues[-1] in doubtful else _WIDEST_GAP):
                 break
             clues.pop()

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import unicodedata
 import zlib
@@ -71,10 +72,21 @@ def decode(data: bytes, name: str, warn: Callable[[str], None] = note) -> str:
 def tidy(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in text:
+        # Colours, in text that was copied from a terminal.
+        text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
     if not text.isascii():
         text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
-        text = unicodedata.normalize("NFC", text)
+        if not unicodedata.is_normalized("NFC", text):
+            # Composing takes quadratic time in the length of a run of accents.
+            text = re.sub(r"[^\0-\u02ff\w\s]{200,}", _without_accents, text)
+            text = unicodedata.normalize("NFC", text)
     return text.removesuffix("\x1a")
+
+
+def _without_accents(run: re.Match[str]) -> str:
+    accents = {ord(each): None for each in set(run[0]) if unicodedata.category(each)[0] == "M"}
+    return run[0].translate(accents)
 
 
 def split_lines(text: str) -> list[str]:

@@ -21,6 +21,7 @@ _CELL = re.compile(r"(?:\[[^\[\]]{1,64}\]|.)(?:\|~?|~\|?)?")
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s+|\s*[x×]\s*)(\d{1,3})\s*")
 _MAX_LINE = 8192
 _MAX_LINES = 10_000
+_MAX_TEXT = 400_000
 
 
 class _Row(NamedTuple):
@@ -37,7 +38,11 @@ def parse_grid(
     keep_accents: bool = False,
 ) -> Grid:
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
-    lines = tidy(text).replace("…", "...").split("\n", _MAX_LINES)[:_MAX_LINES]
+    text = tidy(text).replace("…", "...").rstrip("\n")
+    if len(text) > _MAX_TEXT or text.count("\n") > _MAX_LINES:
+        cause = f"past the limit of {_MAX_LINES:,} lines and {_MAX_TEXT:,} characters for a grid"
+        raise located(name, None, f"{cause}; give one grid to a file")
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
     for number, line in enumerate(lines, 1):
         if len(line) > _MAX_LINE:
             raise located(name, number, f"past the limit of {MAX_SIDE} cells a side")
@@ -48,6 +53,8 @@ def parse_grid(
         if len(row.cells) != width:
             cause = f"this row has {len(row.cells)} cells, but others have {width}"
             raise located(name, row.line, cause)
+    if any(separator in rows[0].text for separator in "\t;,"):
+        rows = _without_margin(rows, name)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
         note(f"{name}: {' '.join(sorted(symbols))} read as part of an entry; a block is #")
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
@@ -91,7 +98,7 @@ def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:
     """Judged from the longest stretch of lines, which is the grid and not its title."""
     stretches = [list(group) for filled, group in groupby(lines, bool) if filled]
     longest = max(reversed(stretches), key=len, default=[])
-    sample = longest[len(longest) // 3 :] if len(longest) > 2 else longest
+    sample = set(longest[len(longest) // 3 :] if len(longest) > 2 else longest)
     body = [line for line in longest if line in sample or not _is_prose(line)]
     for separator in "\t;,":
         fields = [field for line in body for field in _fields(line, separator)]
@@ -141,7 +148,8 @@ def _is_prose(line: str) -> bool:
         return True
     if re.search(r"\.\.|__|--|\?\?|##|\[", line):
         return False
-    return any(word.istitle() for word in words) or bool(re.search(r"\w\w,? \w\w|\w: ", line))
+    is_capitalised = any(word.istitle() and not word.isupper() for word in words)
+    return is_capitalised or bool(re.search(r"\w\w,? \w\w|\w: ", line))
 
 
 def _grid_rows(rows: list[_Row], name: str) -> list[_Row]:
@@ -184,6 +192,33 @@ def _without_prose(block: list[_Row]) -> list[_Row]:
 
     kept = [at for at, row in enumerate(block) if is_row(row)]
     return block[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _without_margin(rows: list[_Row], name: str) -> list[_Row]:
+    """A spreadsheet's spare rows and columns look like empty cells; only the blocks can tell."""
+    used = [(r, c) for r, row in enumerate(rows) for c, x in enumerate(row.cells) if x != " "]
+    if not used or _is_symmetric(rows):
+        return rows
+    (top, bottom), (left, right) = ((min(on), max(on) + 1) for on in zip(*used, strict=True))
+    inner = [row._replace(cells=row.cells[left:right]) for row in rows[top:bottom]]
+    height, width = len(rows), len(rows[0].cells)
+    if (bottom - top, right - left) == (height, width):
+        return rows
+    has_blocks = any(text in _BLOCKS for row in inner for text in row.cells)
+    if has_blocks and bottom - top == right - left > 2 and _is_symmetric(inner):
+        note(f"{name}: the blank rows or columns around the grid are not taken as cells")
+        return inner
+    note(f"{name}: blank rows or columns at the edge are cells, so the grid is {height}x{width}")
+    return rows
+
+
+def _is_symmetric(rows: list[_Row]) -> bool:
+    """Whether the blocks keep to a half turn or a left-right mirror, or, if none, to a square."""
+    blocks = [[text in _BLOCKS for text in row.cells] for row in rows]
+    if not any(map(any, blocks)):
+        return len(blocks) == len(blocks[0])
+    mirrored = [row[::-1] for row in blocks]
+    return blocks in (mirrored, mirrored[::-1])
 
 
 def _meaning_of_dot(rows: list[_Row], name: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from crossword_cp.formats.files import tidy
+
 EMPHASIS = ("b", "i", "u", "s", "sub", "sup")
 TAG_SYNONYMS = {"em": "i", "strong": "b", "strike": "s"} | {tag: tag for tag in EMPHASIS}
 _EMPHASIS_TAG = re.compile(f"(</?(?:{'|'.join(EMPHASIS)})>)")
@@ -10,7 +12,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 
 def printable(text: str) -> str:
     """Without the characters that XML forbids, that end a .puz string or that drive a terminal."""
-    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _UNPRINTABLE.sub("", tidy(text))
 
 
 def one_line(text: str) -> str:

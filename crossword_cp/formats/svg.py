@@ -14,6 +14,8 @@ _COLUMN, _NUMBER_WIDTH = 200, 26
 # No font is embedded, so lines are broken by a generous mean width of a 12-pixel character.
 _CHARACTER = 6.4
 _NARROWEST_PAGE = 400
+# Four columns of clues give a daily puzzle about the shape of a sheet of paper.
+_CLUES_FOR_FOUR_COLUMNS = 30
 _STYLES = {
     "b": 'font-weight="bold"',
     "i": 'font-style="italic"',
@@ -35,6 +37,8 @@ def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False) -> str:
     grid = puzzle.grid
     width = max(grid.width * _CELL, _NARROWEST_PAGE if puzzle.clues or puzzle.notes else 0)
     width = max(width, min(_NARROWEST_PAGE, 12 * max(len(puzzle.title), len(puzzle.author))))
+    if len(puzzle.clues) > _CLUES_FOR_FOUR_COLUMNS:
+        width = max(width, 4 * _COLUMN)
     parts: list[str] = []
     y = 0
 
@@ -155,8 +159,9 @@ def odds_svg(odds: Sequence[Sequence[float]]) -> str:
     for r, row in enumerate(odds):
         for c, share in enumerate(row):
             parts += _odds_cell((r, c), share)
-    legend = height * _CELL + 16
+    legend = height * _CELL + 48
     parts.append(f'<g transform="translate(0 {legend})">')
+    parts.append(_text(0, -8, "Key", 12, _STYLES["b"]))
     for c, share in enumerate((0.001, 0.25, 0.5, 0.75, 0.999)):
         parts += _odds_cell((0, c), share)
     parts += [*_odds_cell((1, 0), 0), *_odds_cell((2, 0), 1)]

@@ -17,7 +17,7 @@ from crossword_cp import __version__
 from crossword_cp.puzzle.words import Shelf, WordList, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 1
+_FORMAT = 2
 _FILES_KEPT = 12
 
 

@@ -10,6 +10,8 @@ from crossword_cp.puzzle.letters import spell, spell_lines
 from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH
 
 MAX_WORDS = 10_000_000
+_MAX_LINES = 3 * MAX_WORDS
+_MAX_LINE = 1 << 16
 _CHUNK = 1 << 17
 _SEPARATORS = ";\t,"
 _NUMBER = r"[-+]?\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
@@ -17,15 +19,22 @@ _WORD_HEADINGS = {"WORD", "WORDS", "ENTRY", "ENTRIES", "ANSWER", "ANSWERS", "PHR
 _SCORE_HEADINGS = {"SCORE", "SCORES", "RATING", "POINTS", "WEIGHT", "VALUE", "QUALITY"}
 _LINES_BEFORE_HEADER = 6
 _EXAMPLES = 3
+_HTML = r"</?[a-zA-Z][^<>]*>"
 
 
 def parse_words(
     text: str, name: str, keep_accents: bool, scores: dict[str, float], warn: Callable[[str], None]
 ) -> None:
     """Add the words of `text` to `scores`. A word that is already there keeps its score."""
+    if text.count("\n") > _MAX_LINES:
+        raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a word list")
     reader = _Reader(text, keep_accents)
-    usable = 0
+    usable, total = 0, 0.0
     for words, values in reader.batches():
+        total += sum(values)
+        is_sum = usable + len(words) > 3 and words[-1:] in (["TOTAL"], ["SUM"])
+        if is_sum and values[-1] and abs(total - 2 * values[-1]) < 0.01:
+            warn(f"{name}: {words.pop()} is the sum of the scores, so it is not taken as a word")
         deque(map(scores.setdefault, words, values), maxlen=0)
         usable += len(words)
         if len(scores) > MAX_WORDS:
@@ -114,6 +123,8 @@ class _Reader:
                 names = [spell(field) for field in fields]
                 words = [at for at, name in enumerate(names) if name in _WORD_HEADINGS]
                 scores = [at for at, name in enumerate(names) if name in _SCORE_HEADINGS]
+                if scores == [0] and not words and names[1:2] not in ([], ["CLUE"]):
+                    words = [1]
                 if words and (scores or (len(fields) > 1 and separator != "," and names[1])):
                     self.separator, self.unusual_separator = separator, False
                     self._word_column, self._score_column = words[0], scores[0] if scores else -1
@@ -124,7 +135,9 @@ class _Reader:
         """A chunk in which every line is `WORD`, or every line `WORD;50`, needs no line loop."""
         separator, lines = self.separator, chunk.count("\n") + 1
         reordered = (self._word_column, self._score_column) != (0, 1)
-        others = [each for each in '#"' + _SEPARATORS if each != separator]
+        others = [each for each in '#"<\ufffd' + _SEPARATORS if each != separator]
+        if len(chunk) > _CHUNK + _MAX_LINE:
+            return None
         if reordered or self.unusual_separator or any(each in chunk for each in others):
             return None
         values = [DEFAULT_SCORE] * lines
@@ -148,7 +161,7 @@ class _Reader:
                 continue
             phrase, score = self._split(line)
             word = spell(phrase, self._keep_accents)
-            if score is None or not word:
+            if score is None or not word or ("<" in phrase and re.search(_HTML, phrase)):
                 self.unreadable.add(number, line)
             elif len(word) > MAX_WORD_LENGTH:
                 self.overlong.add(number, line)
@@ -158,8 +171,8 @@ class _Reader:
         return words, values
 
     def _split(self, line: str) -> tuple[str, float | None]:
-        if "\ufffd" in line:
-            return line, None
+        if "\ufffd" in line or len(line) > _MAX_LINE:
+            return "", None
         if self.unusual_separator:
             phrase, found, last = line.strip().rpartition(self.separator)
             return (phrase, _score(last)) if found else (last, DEFAULT_SCORE)
@@ -206,8 +219,11 @@ def _records(chunk: str, first: int) -> Iterator[tuple[int, str]]:
     at = 0
     while at < len(lines):
         end = at
-        if lines[at].count('"') % 2 and re.search(r'[;,\t]"[^"]*("".*)?$', lines[at]):
+        if lines[at].count('"') % 2 and re.search(r'(^|[;,\t])"[^"]*("".*)?$', lines[at]):
             nearby = range(at + 1, min(at + 10, len(lines)))
             end = next((n for n in nearby if lines[n].count('"') % 2), at)
+            # Two words that each have a stray opening quote are two words.
+            if not re.search(r'"\s*($|[;,\t])', lines[end]):
+                end = at
         yield first + at, " ".join(lines[at : end + 1])
         at = end + 1

@@ -21,8 +21,9 @@ _VOID = "_"
 
 
 def has_grid(text: str) -> bool:
-    """A file of clue lines alone is a clue list, and not a puzzle."""
-    return bool(_parts(text)["grid"])
+    """Clue lines alone are a clue list, and rows alone are a text grid."""
+    parts = _parts(text)
+    return bool(parts["grid"] and (parts["clues"] or parts["metadata"] or "## " in text))
 
 
 def read(text: str, draft: Draft, dot_is_block: bool) -> None:
@@ -70,17 +71,21 @@ def _parts(text: str) -> defaultdict[str, list[str]]:
         elif _HEADER.fullmatch(paragraph[0]):
             headers = [line for line in paragraph if ":" in line]
             parts["metadata"] += headers
-            if len(paragraph) > len(headers) + 1 and " " not in paragraph[-1]:
+            if _is_grid(paragraph[len(headers) :]):
                 parts["grid"] += paragraph[len(headers) :]
-        elif len(paragraph) > 1 and " " not in paragraph[0]:
+        elif _is_grid(paragraph):
             parts["grid"] += paragraph
         else:
             parts["notes"] += [*paragraph, ""]
     return parts
 
 
+def _is_grid(lines: list[str]) -> bool:
+    return len(lines) > 1 and len(lines[0]) == len(lines[1]) and " " not in "".join(lines)
+
+
 def _read_cells(rows: list[str], rebus: str, special: str, draft: Draft) -> None:
-    meanings = {_VOID: BLOCK}
+    meanings = {_VOID: BLOCK, "■": BLOCK, "█": BLOCK}
     meanings |= {pair[0]: pair[2:].rstrip(",") for pair in rebus.split() if pair[1:2] == "="}
     draft.rows = [[meanings.get(letter, letter) for letter in row] for row in rows]
     is_marked = bool(special) or not "".join(rows).islower()
