@@ -7,9 +7,10 @@ import random
 import pytest
 from test_formats_files import IPUZ, JPZ, MINI, SAMPLES, zipped
 
-from crossword_cp import InputError, read_words
+from crossword_cp import Grid, InputError, read_words
 from crossword_cp.formats.output import render
 from crossword_cp.formats.puzzles import read_diagramless, read_puzzle
+from crossword_cp.puzzle.document import Puzzle
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
 
@@ -96,3 +97,17 @@ def test_hostile_files_are_refused_with_the_cause(tmp_path, name):
     for reader in (read_puzzle, read_diagramless):
         with pytest.raises(InputError, match=message):
             reader(tmp_path / "a")
+
+
+@pytest.mark.parametrize("text", [f"[{'Æ' * 40}].", IPUZ.replace("CH", "Æ" * 40)])
+def test_the_limit_on_a_rebus_counts_its_letters_as_they_are_spelt(tmp_path, text):
+    (tmp_path / "a").write_bytes(text.encode())
+    with pytest.raises(InputError, match="limit of 64 letters"):
+        read_puzzle(tmp_path / "a")
+
+
+@pytest.mark.parametrize("kind", ["text", "xd", "ipuz", "puz"])
+def test_punctuation_in_a_rebus_is_not_taken_for_syntax(tmp_path, kind):
+    puzzle = Puzzle(Grid([["N,", ".", "A|B"], ["~", "B=C", "D"]]))
+    (tmp_path / "a").write_bytes(render(puzzle, kind, "a"))
+    assert read_puzzle(tmp_path / "a") == puzzle

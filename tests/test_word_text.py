@@ -118,3 +118,9 @@ def test_total_is_a_word_like_any_other(read):
 def test_a_phrase_over_two_lines_and_terminal_colours(read):
     assert read('"hot\ndog",7\n\x1b[32mcat\x1b[0m,60\n') == {"HOTDOG": 7, "CAT": 60}
     assert read('"cat\n"dog\n') == {"CAT": 50, "DOG": 50}
+
+
+def test_a_table_that_starts_with_its_scores(read):
+    assert read("Score,Mot\n60,chat\n") == {"CHAT": 60}
+    with pytest.raises(InputError, match="no usable word"):
+        read("Score,Clue\n60,Pet\n")

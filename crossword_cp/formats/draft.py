@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crossword_cp.errors import InputError, note
-from crossword_cp.formats.grid_text import cell_letters
+from crossword_cp.formats.grid_text import MAX_REBUS, cell_letters
 from crossword_cp.formats.markup import one_line, printable
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import (
@@ -21,7 +21,6 @@ from crossword_cp.puzzle.grid import (
     describe_cell,
 )
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.words import MAX_WORD_LENGTH
 
 GREY = "#c0c0c0"
 MAX_CLUES = 2 * MAX_SIDE**2
@@ -166,13 +165,13 @@ def direction_named(heading: str) -> str:
 
 
 def _cell(text: str, cell: Cell, keep_accents: bool) -> str:
-    if len(text) > MAX_WORD_LENGTH:
-        raise InputError(f"{describe_cell(cell)} is past the limit of {MAX_WORD_LENGTH} letters")
     if text in (BLOCK, EMPTY):
         return text
     if text.strip(" \0") in _UNFILLED:
         return EMPTY
-    if letters := cell_letters(text, keep_accents):
+    if len(text) > MAX_REBUS or len(letters := cell_letters(text, keep_accents)) > MAX_REBUS:
+        raise InputError(f"{describe_cell(cell)} is past the limit of {MAX_REBUS} letters")
+    if letters:
         return letters
     raise InputError(f"{describe_cell(cell)} holds {text!r}, which is no letter or symbol")
 

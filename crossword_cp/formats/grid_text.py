@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from crossword_cp.errors import InputError, located, note
+from crossword_cp.errors import located, note
 from crossword_cp.formats.files import tidy
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
 from crossword_cp.puzzle.letters import is_letter, spell
@@ -19,6 +19,7 @@ _SYMBOLS = {"$", "@", "&"}
 _NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
 _CELL = re.compile(r"(?:\[[^\[\]]{1,64}\]|.)(?:\|~?|~\|?)?")
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s+|\s*[x×]\s*)(\d{1,3})\s*")
+MAX_REBUS = 64
 _MAX_LINE = 8192
 _MAX_LINES = 10_000
 _MAX_TEXT = 400_000
@@ -53,6 +54,9 @@ def parse_grid(
         if len(row.cells) != width:
             cause = f"this row has {len(row.cells)} cells, but others have {width}"
             raise located(name, row.line, cause)
+    if max(len(rows), width) > MAX_SIDE:
+        cause = f"a {len(rows)}x{width} grid is past the limit of {MAX_SIDE} cells a side"
+        raise located(name, None, cause)
     if any(separator in rows[0].text for separator in "\t;,"):
         rows = _without_margin(rows, name)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
@@ -60,14 +64,11 @@ def parse_grid(
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
     cells = [[_cell(text, dot, keep_accents, name, row.line) for text in row.cells] for row in rows]
     marked = [((r, c), text) for r, row in enumerate(rows) for c, text in enumerate(row.cells)]
-    try:
-        return Grid(
-            cells,
-            bars_right=[cell for cell, text in marked if "|" in text[1:]],
-            bars_below=[cell for cell, text in marked if "~" in text[1:]],
-        )
-    except InputError as error:
-        raise located(name, None, str(error)) from None
+    return Grid(
+        cells,
+        bars_right=[cell for cell, text in marked if "|" in text[1:].rpartition("]")[2]],
+        bars_below=[cell for cell, text in marked if "~" in text[1:].rpartition("]")[2]],
+    )
 
 
 def cell_letters(text: str, keep_accents: bool) -> str:
@@ -238,6 +239,8 @@ def _cell(text: str, dot: str, keep_accents: bool, name: str, line: int) -> str:
         return dot if text == "." else BLOCK if text in _BLOCKS else EMPTY
     is_rebus = text[0] == "[" and text[-1] == "]"
     letters = cell_letters(text, keep_accents)
+    if len(letters) > MAX_REBUS:
+        raise located(name, line, f"past the limit of {MAX_REBUS} letters in a cell")
     is_bare_symbol = len(text) == 1 and not is_letter(text) and text not in _SYMBOLS
     if not letters or is_bare_symbol or (len(text) > 1 and not is_rebus):
         raise located(

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable
 
-import puz  # type: ignore[import-untyped, unused-ignore]
+import puz
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.draft import Clue, Draft

@@ -123,8 +123,9 @@ class _Reader:
                 names = [spell(field) for field in fields]
                 words = [at for at, name in enumerate(names) if name in _WORD_HEADINGS]
                 scores = [at for at, name in enumerate(names) if name in _SCORE_HEADINGS]
-                if scores == [0] and not words and names[1:2] not in ([], ["CLUE"]):
-                    words = [1]
+                if scores == [0] and not words and len(names) > 1:
+                    # The words are in the next column, unless the table has only their clues.
+                    words = [-1 if names[1] == "CLUE" else 1]
                 if words and (scores or (len(fields) > 1 and separator != "," and names[1])):
                     self.separator, self.unusual_separator = separator, False
                     self._word_column, self._score_column = words[0], scores[0] if scores else -1

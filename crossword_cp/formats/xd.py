@@ -86,7 +86,8 @@ def _is_grid(lines: list[str]) -> bool:
 
 def _read_cells(rows: list[str], rebus: str, special: str, draft: Draft) -> None:
     meanings = {_VOID: BLOCK, "■": BLOCK, "█": BLOCK}
-    meanings |= {pair[0]: pair[2:].rstrip(",") for pair in rebus.split() if pair[1:2] == "="}
+    pairs = re.split(r"\s+|,(?=\S=)", rebus)
+    meanings |= {pair[0]: pair[2:] for pair in pairs if pair[1:2] == "="}
     draft.rows = [[meanings.get(letter, letter) for letter in row] for row in rows]
     is_marked = bool(special) or not "".join(rows).islower()
     for r, row in enumerate(rows):
