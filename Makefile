@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 NATIVE := $(wildcard crossword_cp/native/_[a-z]*.py crossword_cp/native/*.pxd crossword_cp/native/*.h)
 
-.PHONY: install demo test lint bench word-list clean
+.PHONY: install demo test lint bench compare word-list clean
 
 install: $(INSTALLED)
 
@@ -27,6 +27,9 @@ lint: install
 
 bench: install
 	$(BIN)/python benchmarks/fill.py $(ARGS)
+
+compare: install
+	$(BIN)/crossword-cp compare encodings/suites/quick.toml --out build/compare
 
 word-list: install
 	$(BIN)/python scripts/build_word_list.py

@@ -10,8 +10,12 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from crossword_cp.api import best as best
+    from crossword_cp.api import candidates as candidates
     from crossword_cp.api import check as check
     from crossword_cp.api import count as count
+    from crossword_cp.api import diverse as diverse
+    from crossword_cp.api import explain as explain
     from crossword_cp.api import generate as generate
     from crossword_cp.api import sample as sample
     from crossword_cp.api import solve as solve
@@ -19,8 +23,13 @@ if TYPE_CHECKING:
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
     from crossword_cp.errors import NoSolutionError as NoSolutionError
+    from crossword_cp.explanation import Explanation as Explanation
+    from crossword_cp.fill.candidates import Candidate as Candidate
+    from crossword_cp.fill.candidates import Candidates as Candidates
     from crossword_cp.fill.clueless import crossword as crossword
     from crossword_cp.fill.problem import FillProblem as FillProblem
+    from crossword_cp.fill.problem import SlotRule as SlotRule
+    from crossword_cp.fill.review import review as review
     from crossword_cp.formats.clue_text import parse_clues as parse_clues
     from crossword_cp.formats.grid_text import parse_grid as parse_grid
     from crossword_cp.formats.puzzles import read_clues as read_clues
@@ -43,10 +52,24 @@ if TYPE_CHECKING:
     from crossword_cp.solvers.run import Progress as Progress
 
 _EXPORTS = {
-    "api": ["check", "count", "generate", "sample", "solve", "survey"],
+    "api": [
+        "best",
+        "candidates",
+        "check",
+        "count",
+        "diverse",
+        "explain",
+        "generate",
+        "sample",
+        "solve",
+        "survey",
+    ],
     "errors": ["InputError", "InputWarning", "NoSolutionError"],
+    "explanation": ["Explanation"],
+    "fill.candidates": ["Candidate", "Candidates"],
     "fill.clueless": ["crossword"],
-    "fill.problem": ["FillProblem"],
+    "fill.problem": ["FillProblem", "SlotRule"],
+    "fill.review": ["review"],
     "formats.clue_text": ["parse_clues"],
     "formats.grid_text": ["parse_grid"],
     "formats.puzzles": ["read_clues", "read_grid", "read_puzzle", "write_puzzle"],

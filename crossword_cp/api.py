@@ -2,10 +2,16 @@
 
 from collections.abc import Callable
 
+from crossword_cp.explanation import Explanation
+from crossword_cp.fill.best import best_fills
+from crossword_cp.fill.candidates import Candidates, rank_candidates
 from crossword_cp.fill.checker import FillChecker
+from crossword_cp.fill.diverse import diverse_fills
+from crossword_cp.fill.explain import explain_fill
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.layout.checker import blocks_of, layout_faults
+from crossword_cp.layout.explain import explain_layout
 from crossword_cp.layout.generate import Design
 from crossword_cp.layout.instances import generated
 from crossword_cp.layout.problem import LayoutProblem
@@ -14,7 +20,7 @@ from crossword_cp.layout.survey import Survey, draw_sample, take_survey
 from crossword_cp.layout.whole_puzzle import fill_problem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.words import WordList
-from crossword_cp.search import Search, Summary
+from crossword_cp.search import Search, Status, Summary
 from crossword_cp.solvers.run import Progress, Run
 
 Problem = FillProblem | LayoutProblem
@@ -48,6 +54,76 @@ def count(
     """Count the solutions. The count is all of them only if the summary is `complete`."""
     run = Run(timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
     return _solver(problem, encoding, run, needs_all=True).count()
+
+
+def best(
+    problem: FillProblem,
+    *,
+    raise_worst: bool = False,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    on_progress: OnProgress = None,
+) -> Search:
+    """Yield ever better fills, until the last is proved the best or time runs out.
+
+    Fills rank by total score; with `raise_worst`, by their worst entry and then by total.
+    """
+    run = Run(timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
+    return best_fills(Filler(problem, encoding, run), raise_worst)
+
+
+def diverse(
+    problem: FillProblem,
+    limit: int,
+    *,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Search:
+    """Yield up to `limit` fills that differ from each other in as many slots as can be managed."""
+    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
+    filler = Filler(problem, encoding, run)
+    return filler.search(diverse_fills(filler))
+
+
+def candidates(
+    problem: FillProblem,
+    slot: str,
+    *,
+    limit: int | None = 20,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Candidates:
+    """The best-scored words for a slot, such as `17A`, that are not refuted."""
+    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
+    ranked = rank_candidates(Filler(problem, encoding, run), slot, limit)
+    if ranked.summary.status == Status.INTERRUPTED:
+        raise KeyboardInterrupt
+    return ranked
+
+
+def explain(
+    problem: Problem,
+    *,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Explanation:
+    """If the problem has no solution, find a small conflict and the changes that resolve it."""
+    run = Run(wanted=1, timeout=timeout, seed=seed, on_progress=on_progress)
+    solver = _solver(problem, encoding, run)
+    if isinstance(solver, Filler):
+        return explain_fill(solver)
+    search = Search(solver.ledger, solver.ledger.listing(solver.grids(), 1), 1)
+    if list(search) or search.summary.status != Status.IMPOSSIBLE:
+        return Explanation(summary=search.summary)
+    return explain_layout(solver.problem, search.summary, run)
 
 
 def sample(

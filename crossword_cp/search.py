@@ -33,6 +33,12 @@ class Summary:
     """What is known of why there is no solution, or of why memory ran out."""
     unique: bool | None = None
     """Whether a first layout is the only one; None if that was not asked, or not settled."""
+    score: float | None = None
+    """After a search for the best fill: the sum of the scores of the entries that it filled."""
+    bound: float | None = None
+    """No fill scores more than this."""
+    optimal: bool | None = None
+    """Whether the fill is proved to be the best."""
 
 
 class Ledger:

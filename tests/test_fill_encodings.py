@@ -8,7 +8,7 @@ from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, WordList, count, read_words, solve
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.tables import tabulate
+from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.solvers.run import Run
 
 pytestmark = pytest.mark.parametrize("encoding", [encoding.name for encoding in ENCODINGS])

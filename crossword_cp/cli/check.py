@@ -10,10 +10,11 @@ from crossword_cp.cli import options
 from crossword_cp.cli.inputs import numbering_from, require_one_stdin
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.review import review
 from crossword_cp.formats.puzzles import read_grid
 from crossword_cp.formats.words import read_words
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.grid import BLOCK, EMPTY
 
 Given = Annotated[
     str | None,
@@ -52,7 +53,8 @@ def command(
     """Check a fill or a layout; exit with 0 if it is valid and 1 if not.
 
     Word options check the letters, and layout options check the blocks. With neither, a grid that
-    has letters is checked as a fill, and one that has none as a layout.
+    has letters is checked as a fill, and one that has none as a layout. What an editor would
+    remark on is added as warnings, which do not affect the exit status.
 
     Example: crossword-cp check filled.txt --words mine.dict --given grid.txt
     """
@@ -67,7 +69,7 @@ def command(
         as_fill = any(checked[cell] != EMPTY for cell in checked.white_cells())
         as_layout = not as_fill
 
-    faults = []
+    faults, listed = [], None
     if as_layout:
         layout = LayoutProblem(
             *(options.parse_size(size) if size else (checked.height, checked.width)),
@@ -82,15 +84,20 @@ def command(
         blank = checked.with_cells(dict.fromkeys(checked.white_cells(), EMPTY))
         fill = FillProblem(
             read_grid(given, keep_accents=keep_accents) if given else blank,
-            read_words(*words or (), keep_accents=keep_accents),
+            listed := read_words(*words or (), keep_accents=keep_accents),
             min_score=min_score,
             allow_repeats=allow_repeats,
         )
         faults += check(fill, checked)
+    warnings = review(checked, listed)
+    counts = {"entries": len(checked.slots), "blocks": str(checked).count(BLOCK)}
     kinds = [kind for kind, wanted in (("layout", as_layout), ("fill", as_fill)) if wanted]
     if as_json:
-        print_json({"valid": not faults, "checked": kinds, "faults": faults})
+        print_json(
+            {"valid": not faults, "checked": kinds, "faults": faults, "warnings": warnings} | counts
+        )
     else:
         verdict = f"{'not a' if faults else 'a'} valid {' and '.join(kinds)}"
-        print_text("\n  ".join([verdict, *faults]))
+        verdict += ": {entries} entries, {blocks} blocks".format(**counts)
+        print_text("\n  ".join([verdict, *faults, *(f"warning: {text}" for text in warnings)]))
     raise typer.Exit(1 if faults else 0)

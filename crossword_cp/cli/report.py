@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
@@ -74,8 +74,6 @@ class Report:
         self.as_json = as_json
         self.fields: dict[str, Any] = {}
         """Further fields of the JSON summary."""
-        self.describe: Callable[[Grid], dict[str, Any]] = lambda grid: {}
-        """Further JSON fields of a solution."""
         self.last: Grid | None = None
         self.template: Puzzle | None = None
         """What the output file keeps besides the grid."""
@@ -109,21 +107,28 @@ class Report:
 
     def list(self, search: Search) -> Summary:
         try:
-            with search, self._destination() as deliver, CtrlC() as ctrl_c:
-                for grid in search:
-                    ctrl_c.hold()
-                    deliver(grid)
-                    self.last, self._shown = grid, self._shown + 1
-                    ctrl_c.release()
+            with search:
+                self.show(search)
         except KeyboardInterrupt:
             summary = replace(search.summary, count=self._shown, complete=False)
             return replace(summary, status=Status.INTERRUPTED)
         return search.summary
 
+    def show(self, grids: Iterable[Grid]) -> None:
+        with self._destination() as deliver, CtrlC() as ctrl_c:
+            for grid in grids:
+                ctrl_c.hold()
+                deliver(grid)
+                self.last, self._shown = grid, self._shown + 1
+                ctrl_c.release()
+
     def finish(self, summary: Summary, remark: str = "") -> NoReturn:
         if self.as_json:
             fields = {name: value for name, value in asdict(summary).items() if value is not None}
-            print_json(fields | {"seconds": round(summary.seconds, 3)} | self.fields)
+            whole = {
+                n: int(v) for n, v in fields.items() if isinstance(v, float) and v.is_integer()
+            }
+            print_json(fields | whole | {"seconds": round(summary.seconds, 3)} | self.fields)
         else:
             say("\n".join([self._sentence(summary, remark), *self._details]))
         raise typer.Exit(EXIT_CODES[summary.status])
@@ -176,6 +181,6 @@ class Report:
 
     def _print(self, grid: Grid) -> None:
         if self.as_json:
-            print_json({"grid": grid.rows} | self.describe(grid))
+            print_json({"grid": grid.rows})
         else:
             print_text(("\n" if self._shown else "") + picture(grid))

@@ -1,12 +1,15 @@
 """Check a fill against the rules. It finds entries itself and shares nothing with the encodings."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from itertools import chain
 from operator import itemgetter
 
-from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.problem import FillProblem, SlotRule, glob
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.words import parts
 
 
 class FillChecker:
@@ -15,19 +18,34 @@ class FillChecker:
     def __init__(self, problem: FillProblem) -> None:
         self._problem = problem
         given = problem.grid
-        self._given = list(chain.from_iterable(given.cells))
-        self._typed = [at for at, text in enumerate(self._given) if text != EMPTY]
-        self._empty = [at for at, text in enumerate(self._given) if text == EMPTY]
         self._entries = list(_entries(given))
-        self._readers = [
-            itemgetter(*(r * given.width + c for r, c in cells)) for _, cells in self._entries
+        numbers = given.numbers
+        self._labels = [
+            f"{numbers[cells[0]]}-{way}" if way else f"the cell at {describe_cell(cells[0])}"
+            for way, cells in self._entries
         ]
+        names = [f"{numbers[cells[0]]}{way[0]}" if way else "" for way, cells in self._entries]
+        self._rules = [problem.rules.get(name) for name in names]
+        places = [[r * given.width + c for r, c in cells] for _, cells in self._entries]
+        self._given = list(chain.from_iterable(given.cells))
+        self._to_fill = {
+            at
+            for name, run in zip(names, places, strict=True)
+            if problem.slots is None or name in problem.slots
+            for at in run
+            if self._given[at] == EMPTY
+        }
+        self._kept = [at for at in range(len(self._given)) if at not in self._to_fill]
+        self._readers = [itemgetter(*run) for run in places]
         self._chosen = [
-            index
-            for index, (_, cells) in enumerate(self._entries)
-            if any(given[cell] == EMPTY for cell in cells)
+            index for index, run in enumerate(places) if self._to_fill.intersection(run)
         ]
-        self._allowed: set[str] = set()
+        self._typed = [
+            "".join(self._given[at] for at in run)
+            for run in places
+            if all(self._given[at] != EMPTY for at in run)
+        ]
+        self._passed: list[set[str]] = [set() for _ in places]
 
     def faults(self, fill: Grid) -> list[str]:
         given = self._problem.grid
@@ -37,32 +55,60 @@ class FillChecker:
             return ["the fill's bars are not those of the grid"]
         cells = list(chain.from_iterable(fill.cells))
         words = ["".join(read(cells)) for read in self._readers]
-        return [*self._cell_faults(cells), *self._word_faults(words), *self._repeats(words)]
+        return [
+            *self._cell_faults(cells),
+            *self._word_faults(words),
+            *self._repeats(words),
+            *self._side_faults(words),
+        ]
 
     def _cell_faults(self, cells: list[str]) -> Iterator[str]:
         width = self._problem.grid.width
-        for at in self._typed:
+        for at in self._kept:
             if cells[at] != self._given[at]:
                 yield f"{describe_cell(divmod(at, width))} has {cells[at]}, not {self._given[at]}"
-        unfilled = [at for at in self._empty if cells[at] in (EMPTY, BLOCK)]
-        if unfilled:
-            first = describe_cell(divmod(unfilled[0], width))
+        if unfilled := [at for at in self._to_fill if cells[at] in (EMPTY, BLOCK)]:
+            first = describe_cell(divmod(min(unfilled), width))
             others = f", nor have {len(unfilled) - 1} more cells" if len(unfilled) > 1 else ""
             yield f"{first} has no letter{others}"
 
     def _word_faults(self, words: list[str]) -> Iterator[str]:
-        floor = self._problem.min_score
         for index in self._chosen:
             word = words[index]
-            if word in self._allowed or EMPTY in word:
+            if word in self._passed[index] or (EMPTY in word and self._problem.slots is None):
                 continue
-            score = self._problem.words.score(word)
-            if score is None:
-                yield f"{self._name(index)}, {word}, is not in the word list"
-            elif floor is not None and score < floor:
-                yield f"{self._name(index)}, {word}, scores {score:g}, under the minimum {floor:g}"
+            rule = self._rules[index] or SlotRule()
+            fault = self._dead_end(word, rule) if EMPTY in word else self._objection(word, rule)
+            if fault:
+                yield f"{self._labels[index]}, {word}, {fault}"
             else:
-                self._allowed.add(word)
+                self._passed[index].add(word)
+
+    def _objection(self, word: str, rule: SlotRule) -> str | None:
+        problem = self._problem
+        if word in problem.banned or word in rule.banned:
+            return "is banned"
+        if rule.pattern is not None and not fnmatchcase(word, glob(rule.pattern)):
+            return f"does not match {rule.pattern}"
+        if word in problem.required and rule.words is None:
+            return None
+        score = (problem.words if rule.words is None else rule.words).score(word)
+        floor = problem.min_score if rule.min_score is None else rule.min_score
+        if score is None:
+            return "is not in the word list"
+        if floor is not None and score < floor:
+            return f"scores {score:g}, under the minimum {floor:g}"
+        return None
+
+    def _dead_end(self, pattern: str, rule: SlotRule) -> str | None:
+        shelf = parts(self._problem.words if rule.words is None else rule.words)[1].get(
+            len(pattern)
+        )
+        text = (shelf.text if shelf else "\n") + "\n".join([*self._problem.required, ""])
+        fitting = re.finditer("\n({})(?=\n)".format(re.escape(pattern).replace("\\.", ".")), text)
+        used = () if self._problem.allow_repeats else self._typed
+        is_viable = any(hit[1] not in used and not self._objection(hit[1], rule) for hit in fitting)
+        return None if is_viable else "is left with no word that fits"
 
     def _repeats(self, words: list[str]) -> Iterator[str]:
         if self._problem.allow_repeats or len(set(words)) == len(words):
@@ -70,14 +116,26 @@ class FillChecker:
         uses = Counter(words)
         for word in dict.fromkeys(words[index] for index in self._chosen):
             if uses[word] > 1 and EMPTY not in word:
-                names = [self._name(index) for index, used in enumerate(words) if used == word]
-                yield f"{word} is repeated: {' and '.join(names)}"
+                labels = [self._labels[index] for index, used in enumerate(words) if used == word]
+                yield f"{word} is repeated: {' and '.join(labels)}"
 
-    def _name(self, index: int) -> str:
-        direction, cells = self._entries[index]
-        if not direction:
-            return f"the cell at {describe_cell(cells[0])}"
-        return f"{self._problem.grid.numbers[cells[0]]}-{direction}"
+    def _side_faults(self, words: list[str]) -> Iterator[str]:
+        problem = self._problem
+        yield from (
+            f"{word} is required, but is no entry" for word in problem.required if word not in words
+        )
+        if problem.pangram:
+            used = "".join(words)
+            if missing := [x for x in parts(problem.words)[0] if x.isalpha() and x not in used]:
+                yield f"it is no pangram: it lacks {' '.join(missing)}"
+        if most := problem.max_shared:
+            whole = [(index, word) for index, word in enumerate(words) if EMPTY not in word]
+            for index, word in whole:
+                pieces = [word[at : at + most + 1] for at in range(len(word) - most)]
+                for other, entry in whole if index in self._chosen else ():
+                    is_new_pair = other > index or other not in self._chosen
+                    if is_new_pair and (shared := [piece for piece in pieces if piece in entry]):
+                        yield f"{self._labels[index]} and {self._labels[other]} share {shared[0]}"
 
 
 def _entries(grid: Grid) -> Iterator[tuple[str, list[Cell]]]:

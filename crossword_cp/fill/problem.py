@@ -1,11 +1,24 @@
 """What the user asks of a fill."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
+from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlotRule:
+    """What one slot may take. `words` and `min_score` replace the problem's; the rest add to it."""
+
+    words: WordList | None = None
+    min_score: float | None = None
+    pattern: str | None = None
+    """As for file names: `?` or `.` is any letter, `*` any letters, `[AEIOU]` one of these."""
+    banned: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -17,9 +30,68 @@ class FillProblem:
     _: KW_ONLY
     min_score: float | None = None
     allow_repeats: bool = False
+    slots: Collection[str] | None = None
+    """Fill only these slots, such as `1A`. Each slot that crosses them must still match a word."""
+    banned: Collection[str] = ()
+    rules: Mapping[str, SlotRule] = field(default_factory=dict, hash=False)
+    required: Collection[str] = ()
+    """Words that must be entries. They need not be listed."""
+    pangram: bool = False
+    """Use every letter that the list's words have, digits aside."""
+    max_shared: int | None = None
+    """The most consecutive letters that two entries may have in common."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid) or not isinstance(self.words, WordList):
             raise TypeError("a FillProblem takes a Grid and a WordList")
-        if self.min_score is not None and math.isnan(self.min_score):
-            raise InputError("--min-score must be a number")
+        floors = [self.min_score, *(rule.min_score for rule in self.rules.values())]
+        if any(floor is not None and math.isnan(floor) for floor in floors):
+            raise InputError("a minimum score must be a number")
+        if self.max_shared is not None and self.max_shared < 1:
+            raise InputError(f"--max-shared must be at least 1, not {self.max_shared}")
+        rules = {
+            slot_name(self.grid, name): replace(rule, banned=_spelt(rule.banned))
+            for name, rule in self.rules.items()
+        }
+        object.__setattr__(self, "rules", rules)
+        object.__setattr__(self, "banned", _spelt(self.banned))
+        object.__setattr__(self, "required", _spelt(self.required))
+        if self.slots is not None:
+            names = _several(self.slots)
+            object.__setattr__(self, "slots", frozenset(slot_name(self.grid, n) for n in names))
+        if both := sorted({*self.banned} & {*self.required}):
+            raise InputError(f"{both[0]} is both banned and required")
+        for slot in self.grid.slots if rules else ():
+            if slot.name in rules and EMPTY not in self.grid.entry(slot):
+                raise InputError(f"{slot} has a rule, but is typed in full; clear it first")
+
+
+def slot_name(grid: Grid, text: str) -> str:
+    name = "{}{}".format(*parse_slot_name(text))
+    if all(slot.name != name for slot in grid.slots):
+        raise InputError(f"the grid has no slot {name}")
+    return name
+
+
+def score_of(problem: FillProblem, word: str) -> float:
+    """A word has one score wherever it stands: the first that a list gives it, or else 0."""
+    lists = [problem.words, *(rule.words for rule in problem.rules.values() if rule.words)]
+    return next((score for words in lists if (score := words.score(word)) is not None), 0.0)
+
+
+def glob(pattern: str) -> str:
+    """A slot's pattern in the form that `fnmatch` reads."""
+    return pattern.upper().replace(".", "?").replace("[^", "[!").replace(" ", "")
+
+
+def _several(texts: Collection[str]) -> Collection[str]:
+    if isinstance(texts, str):
+        raise InputError(f"expected a list, as in [{texts!r}]")
+    return texts
+
+
+def _spelt(words: Collection[str]) -> tuple[str, ...]:
+    for word in _several(words):
+        if not spell(word):
+            raise InputError(f"{word!r} has no letters")
+    return tuple(dict.fromkeys(spell(word, keep_accents=True) for word in words))

@@ -3,8 +3,9 @@
 from functools import reduce
 from operator import or_
 
+from crossword_cp.fill.matching import rows_matching
 from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.tables import Matcher, OpenSlot, SlotTables
+from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.words import parts
 
@@ -18,6 +19,10 @@ def evident_reason(problem: FillProblem, tables: SlotTables) -> str | None:
         reasons = [_why_no_word(problem, slot) for slot in dead[:_SLOTS_NAMED]]
         others = len(dead) - _SLOTS_NAMED
         return "; ".join(reasons) + (f"; {others} more have no word either" if others > 0 else "")
+    return short_of_words(tables)
+
+
+def short_of_words(tables: SlotTables) -> str | None:
     for group in tables.rivals:
         words = reduce(or_, (tables.slots[index].allowed for index in group)).bit_count()
         if words < len(group):
@@ -29,16 +34,19 @@ def evident_reason(problem: FillProblem, tables: SlotTables) -> str | None:
 
 
 def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
-    alphabet, shelves = parts(problem.words)
+    shelves = parts(problem.words)[1]
     length = len(slot.pattern)
     subject = slot.label + (f" ({slot.pattern})" if slot.pattern.strip(EMPTY) else "")
+    if slot.label[: slot.label.find("-") + 2].replace("-", "") in problem.rules:
+        return f"no word fits {subject} and its own rules"
     if length not in shelves:
         return f"{subject} needs a word of length {length}, and the list has none"
-    fitting = Matcher(alphabet).rows(shelves[length], slot.pattern)
+    fitting = rows_matching(shelves[length], slot.pattern)
     if not fitting:
         return f"no word fits {subject}"
     best = (fitting & -fitting).bit_length() - 1
     word, score = shelves[length].word(best), shelves[length].scores[best]
-    if best >= len(slot.shelf):
+    if problem.min_score is not None and score < problem.min_score:
         return f"the best word for {subject} is {word}, whose score {score:g} is under --min-score"
-    return f"{subject} can take only words that are already used, such as {word}"
+    ruled_out = "ruled out" if problem.banned or problem.max_shared else "already used"
+    return f"{subject} can take only words that are {ruled_out}, such as {word}"

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from crossword_cp.native._network cimport Network, Table
+from crossword_cp.native._network cimport Network
 
 cdef class Branching:
     cdef Network network
@@ -9,15 +9,10 @@ cdef class Branching:
     cdef int32_t *cells
     cdef double *failures
     cdef double increment
-    cdef float **merit
-    cdef float **ease
+    cdef list weights
     cdef float **weight
-    cdef float *size_key
-    cdef double greed
-    cdef double noise
+    cdef int64_t *emptied
 
-    cdef void rate_rows(self, int index, const double *scores, double best, double spread) noexcept
-    cdef void set_greed(self, double greed) noexcept nogil
     cdef double random(self) noexcept nogil
     cdef int choose_place(self) noexcept nogil
     cdef int choose_symbol(self, int place) noexcept nogil

@@ -1,11 +1,9 @@
 """Which place the search decides next, and which symbol it tries first."""
 
-from array import array
-
 import cython
-from cython.cimports.crossword_cp.native._network import Network, Slot, Table
+from cython.cimports.crossword_cp.native._network import Network, Slot
 from cython.cimports.crossword_cp.native.kernels import bit_count, has_several, lowest_bit
-from cython.cimports.libc.math import expf, logf
+from cython.cimports.libc.math import expf
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -15,11 +13,7 @@ NOISE = cython.declare(cython.double, 0.6)
 
 
 class Branching:
-    def __init__(
-        self, network: Network, scores: list["array[float]"], best: float, spread: float, seed: int
-    ) -> None:
-        """`scores` has one score for each row of each table; `spread` is their natural unit."""
-        view: cython.double[::1]
+    def __init__(self, network: Network, seed: int) -> None:
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
         self.increment = 1.0
@@ -31,57 +25,20 @@ class Branching:
             if network.mate[place] >= place and has_several(network.symbols[place]):
                 self.cells[self.cell_count] = place
                 self.cell_count += 1
-        size = cython.sizeof(cython.p_float)
-        self.merit = cython.cast(cython.pp_float, network.allocate(len(scores), size))
-        self.ease = cython.cast(cython.pp_float, network.allocate(len(scores), size))
-        self.weight = cython.cast(cython.pp_float, network.allocate(len(scores), size))
-        for index, view in enumerate(scores):
-            self.merit[index] = cython.cast(cython.p_float, network.allocate(len(view), 4))
-            self.ease[index] = cython.cast(cython.p_float, network.allocate(len(view), 4))
-            self.weight[index] = cython.cast(cython.p_float, network.allocate(len(view), 4))
-            if len(view):
-                self.rate_rows(index, cython.address(view[0]), best, spread)
+        pointer_size = cython.sizeof(cython.p_float)
+        self.weight = cython.cast(
+            cython.pp_float, network.allocate(network.table_count, pointer_size)
+        )
+        self.emptied = cython.cast(cython.pointer[int64_t], network.allocate(network.slot_count, 8))
 
-    def rate_rows(
-        self,
-        index: cython.int,
-        scores: cython.pointer[cython.const[cython.double]],
-        best: cython.double,
-        spread: cython.double,
-    ) -> cython.void:
-        """A row's merit is its score; its ease is how common its symbols are."""
-        row: cython.int
-        column: cython.int
-        symbol: cython.int
-        frequency = cython.declare(cython.float[64])
-        table: cython.pointer[Table] = self.network.tables + index
-        for symbol in range(64):
-            frequency[symbol] = 1
-        for row in range(table.size):
-            for column in range(table.width):
-                frequency[table.symbols[row * table.stride + column]] += 1
-        total: cython.float = table.size * table.width + 64
-        entropy: cython.float = 0
-        for symbol in range(64):
-            share: cython.float = frequency[symbol] / total
-            frequency[symbol] = logf(share)
-            entropy -= share * frequency[symbol]
-        for row in range(table.size):
-            ease: cython.float = entropy * table.width
-            for column in range(table.width):
-                ease += frequency[table.symbols[row * table.stride + column]]
-            self.ease[index][row] = ease
-            self.merit[index][row] = (scores[row] - best) / spread
+    def weigh(self, weights: list[bytearray]) -> None:
+        """Take a float for each row of each table; symbols of heavy rows are tried first."""
+        self.weights = weights
+        for index, buffer in enumerate(weights):
+            self.weight[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
 
-    def set_greed(self, greed: cython.double) -> cython.void:
-        """Weigh rows by ease alone at greed 0, and ever more by merit above it."""
-        index: cython.int
-        row: cython.int
-        self.greed = greed
-        for index in range(self.network.table_count):
-            for row in range(self.network.tables[index].size):
-                power: cython.float = self.ease[index][row] + greed * self.merit[index][row]
-                self.weight[index][row] = expf(min(max(power, -60), 60))
+    def times_emptied(self) -> list[int]:
+        return [self.emptied[index] for index in range(self.network.slot_count)]
 
     def random(self) -> cython.double:
         """Uniform in [0, 1), by xorshift."""
@@ -155,6 +112,7 @@ class Branching:
         """Draw the search to the crossings that emptied a slot; older failures fade."""
         place: cython.int
         slot: cython.pointer[Slot] = self.network.slots + self.network.failed
+        self.emptied[self.network.failed] += 1
         for place in range(slot.first, slot.first + slot.table.width):
             mate: cython.int = self.network.mate[place]
             if self.network.symbols[place] & ~self.network.symbols[mate]:

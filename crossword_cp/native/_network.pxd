@@ -12,6 +12,7 @@ cdef struct Table:
     const uint8_t *symbols
     uint64_t *masks
     int32_t *holder
+    const double *scores
 
 cdef struct Slot:
     Table *table
@@ -49,13 +50,16 @@ cdef class Network:
     cdef int32_t *listed
 
     cdef void *allocate(self, size_t count, size_t size) except NULL
-    cdef int index_table(self, Table *table, bytes symbols, int width, int stride) except -1
+    cdef int attach(self, Table *table, object indexed) except -1
     cdef int start_slot(self, int index, bytes allowed) except -1
     cdef int64_t claim(self, int64_t size) except -1 nogil
     cdef void descend(self) noexcept nogil
     cdef void return_to(self, int level) noexcept nogil
     cdef int64_t make_writable(self, int index) except -1 nogil
     cdef int restrict(self, int place, uint64_t symbols, const uint64_t *blame) except -1 nogil
+    cdef int truncate(self, int index, int end, const uint64_t *blame) except -1 nogil
+    cdef int first_row(self, int index) noexcept nogil
+    cdef int last_row(self, int index) noexcept nogil
     cdef int propagate(self) except -1 nogil
     cdef int revise(self, int index, int forced_place, uint64_t forced) except -1 nogil
     cdef int settle(self, int index, bint dense) except -1 nogil

@@ -13,10 +13,19 @@ import cython
 from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.crossword_cp.native._network import Mark, Slot, Table
-from cython.cimports.crossword_cp.native.kernels import bit, bit_count, choose_kernels, has_several
+from cython.cimports.crossword_cp.native.kernels import (
+    bit,
+    bit_count,
+    choose_kernels,
+    has_several,
+    highest_bit,
+    lowest_bit,
+)
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
 from cython.cimports.libc.stdlib import free, realloc
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memmove, memset
+
+from crossword_cp.native.indexed import IndexedTable
 
 # A saved slot is its index, the previous save, its count and its rows, then blame and symbols.
 SAVE_HEADER = cython.declare(cython.int, 4)
@@ -27,15 +36,15 @@ NEARLY_DECIDED = cython.declare(cython.int, 4)
 class Network:
     def __init__(
         self,
-        tables: list[tuple[bytes, int, int]],
+        tables: list[IndexedTable],
+        distinct: list[bool],
         slots: list[tuple[int, bytes]],
         mates: list[int],
         alphabet: int,
-        distinct: list[bool],
     ) -> None:
-        """Tables are (symbols, width, stride); slots are (table, bitset of allowed rows)."""
+        """A slot is the index of its table and the bitset of its allowed rows."""
         self.kernels = choose_kernels()
-        self.buffers: list[bytes | bytearray] = []
+        self.buffers: list[object] = []
         self.alphabet = alphabet
         self.table_count, self.slot_count, self.place_count = len(tables), len(slots), len(mates)
         deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 2
@@ -61,10 +70,10 @@ class Network:
         self.arena = cython.NULL
 
         widest = most_blocks = longest_list = 0
-        for index, (symbols, width, stride) in enumerate(tables):
-            self.index_table(cython.address(self.tables[index]), symbols, width, stride)
+        for index, indexed in enumerate(tables):
+            self.attach(self.tables + cython.cast(cython.int, index), indexed)
             self.tables[index].distinct = distinct[index]
-            widest = max(widest, width)
+            widest = max(widest, indexed.width)
             most_blocks = max(most_blocks, self.tables[index].blocks)
             longest_list = max(longest_list, self.tables[index].list_limit)
         self.found = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
@@ -89,30 +98,24 @@ class Network:
 
     def allocate(self, count: cython.size_t, size: cython.size_t) -> cython.p_void:
         """Zeroed memory that lives as long as the network does."""
-        self.buffers.append(bytearray(count * size))
-        return PyByteArray_AS_STRING(self.buffers[len(self.buffers) - 1])
+        buffer = bytearray(count * size)
+        self.buffers.append(buffer)
+        return PyByteArray_AS_STRING(buffer)
 
-    def index_table(
-        self, table: cython.pointer[Table], symbols: bytes, width: cython.int, stride: cython.int
-    ) -> cython.int:
-        """Build a bitset of rows for each column and symbol."""
-        row: cython.int
-        column: cython.int
-        table.width, table.stride = width, stride
-        table.size = len(symbols) // stride
+    def attach(self, table: cython.pointer[Table], indexed: IndexedTable) -> cython.int:
+        self.buffers.append(indexed)
+        table.width, table.stride, table.size = (
+            indexed.width,
+            indexed.width + 1,
+            len(indexed.scores),
+        )
         table.blocks = table.size // 64 + 1
         table.list_limit = 48 + table.blocks
-        padded: bytes = symbols + bytes(8)
-        self.buffers.append(padded)
-        table.symbols = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(padded))
+        table.symbols = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(indexed.symbols))
+        table.masks = cython.cast(cython.pointer[uint64_t], PyByteArray_AS_STRING(indexed.masks))
+        address: cython.size_t = indexed.scores.buffer_info()[0]
+        table.scores = cython.cast(cython.p_double, address)
         table.holder = cython.cast(cython.pointer[int32_t], self.allocate(table.size, 4))
-        table.masks = cython.cast(
-            cython.pointer[uint64_t], self.allocate(width * self.alphabet, 8 * table.blocks)
-        )
-        for row in range(table.size):
-            for column in range(width):
-                mask: int64_t = column * self.alphabet + table.symbols[row * stride + column]
-                table.masks[mask * table.blocks + (row >> 6)] |= bit(row & 63)
         return 0
 
     def start_slot(self, index: cython.int, allowed: bytes) -> cython.int:
@@ -179,6 +182,25 @@ class Network:
         if not consistent:
             self.failed = index
         return self.propagate()
+
+    def truncate(
+        self, index: cython.int, end: cython.int, blame: cython.pointer[cython.const[uint64_t]]
+    ) -> cython.int:
+        """Drop a slot's rows from `end` on, of which it has some. The caller propagates."""
+        source: int64_t = self.make_writable(index)
+        slot: cython.pointer[Slot] = self.slots + index
+        dense: cython.bint = slot.count > slot.table.list_limit
+        live: cython.pointer[uint64_t] = self.arena + slot.live
+        if dense:
+            memmove(live, self.arena + source, 8 * ((end >> 6) + 1))
+            live[end >> 6] &= bit(end & 63) - 1
+            memset(live + (end >> 6) + 1, 0, 8 * (slot.table.blocks - (end >> 6) - 1))
+        else:
+            memmove(live, self.arena + source, 4 * slot.count)
+            while slot.count and self.rows_of(index)[slot.count - 1] >= end:
+                slot.count -= 1
+        self.add_blame(index, blame)
+        return self.settle(index, dense)
 
     def propagate(self) -> cython.int:
         """Revise slots, fewest rows first, until none changes. 0 is a conflict."""
@@ -332,5 +354,26 @@ class Network:
     def rows_of(self, index: cython.int) -> cython.pointer[int32_t]:
         return cython.cast(cython.pointer[int32_t], self.arena + self.slots[index].live)
 
-    def instruction_set(self) -> str:
-        return self.kernels.name.decode()
+    def first_row(self, index: cython.int) -> cython.int:
+        slot: cython.pointer[Slot] = self.slots + index
+        if slot.count <= slot.table.list_limit:
+            return self.rows_of(index)[0]
+        block: cython.int = 0
+        while not self.arena[slot.live + block]:
+            block += 1
+        return 64 * block + lowest_bit(self.arena[slot.live + block])
+
+    def last_row(self, index: cython.int) -> cython.int:
+        slot: cython.pointer[Slot] = self.slots + index
+        if slot.count <= slot.table.list_limit:
+            return self.rows_of(index)[slot.count - 1]
+        block: cython.int = slot.table.blocks - 1
+        while not self.arena[slot.live + block]:
+            block -= 1
+        return 64 * block + highest_bit(self.arena[slot.live + block])
+
+    def live_rows(self, index: cython.int) -> list[int]:
+        slot: cython.pointer[Slot] = self.slots + index
+        if slot.count <= slot.table.list_limit:
+            return [self.rows_of(index)[at] for at in range(slot.count)]
+        return [r for r in range(slot.table.size) if self.arena[slot.live + (r >> 6)] & bit(r & 63)]

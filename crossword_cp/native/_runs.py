@@ -123,4 +123,4 @@ class Runs(Rule):
                 back = self.count_back(key, self.depth - self.width + column, image > 0, back)
                 if back < 0:
                     return False
-        return (key[0] & 0xFFFF) + back == self.last
+        return cython.cast(cython.int, key[0] & 0xFFFF) + back == self.last

@@ -9,11 +9,14 @@ cdef class Search:
     cdef int32_t *decided_place
     cdef int32_t *decided_symbol
     cdef uint64_t *blame
-    cdef bint stuck
+    cdef bint stuck, has_target
+    cdef double target
     cdef readonly bint exhausted
     cdef readonly int64_t solutions, conflicts, decisions
 
     cdef int walk(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
+    cdef double ceiling(self) noexcept nogil
+    cdef int drop_poor_rows(self) except -1 nogil
     cdef int decide(self, int place) except -1 nogil
     cdef int refute(self) except -1 nogil
     cdef void note(self, int consistent) noexcept nogil

@@ -17,6 +17,7 @@ class Search:
         self.blame = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
         self.exhausted = network.failed >= 0
         self.solutions = self.conflicts = self.decisions = 0
+        self.has_target = False
 
     def advance(self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint) -> bool:
         """Search for `work` more steps, or until the total of conflicts is `conflicts`.
@@ -28,13 +29,19 @@ class Search:
             found = self.walk(self.network.work + work, conflicts, stop_at_solution)
         return found == 1
 
-    def restart(self, greed: cython.double) -> None:
+    def restart(self) -> None:
         """Start again from the top. Solutions found before would be found again."""
         while self.stuck and not self.exhausted:
             self.refute()
         self.network.return_to(0)
-        if greed != self.branching.greed or not self.decisions:
-            self.branching.set_greed(greed)
+
+    def require_total(self, target: cython.double) -> None:
+        """From now on, only solutions whose scores add up to that much. It may only rise."""
+        self.target, self.has_target = target, True
+
+    def best_total(self) -> float:
+        """The most that the scores of the live rows could add up to."""
+        return self.ceiling()
 
     def rows(self) -> list[int]:
         """The row that each slot has in the solution at which the search stopped."""
@@ -45,6 +52,8 @@ class Search:
             if self.stuck:
                 self.refute()
                 continue
+            if self.has_target and self.drop_poor_rows():
+                continue
             place: cython.int = self.branching.choose_place()
             if place >= 0:
                 self.decide(place)
@@ -54,6 +63,43 @@ class Search:
             if stop_at_solution:
                 return 1
         return 0
+
+    def ceiling(self) -> cython.double:
+        index: cython.int
+        total: cython.double = 0
+        for index in range(self.network.slot_count):
+            total += self.network.slots[index].table.scores[self.network.first_row(index)]
+        return total
+
+    def drop_poor_rows(self) -> cython.int:
+        """Drop the rows that would keep the total under the target; say whether there were any."""
+        index: cython.int
+        slack: cython.double = self.ceiling() - self.target
+        self.network.work += 8 * self.network.slot_count
+        self.blame_every_level()
+        if slack < 0:
+            self.conflicts += 1
+            return 1
+        self.stuck = False
+        dropped: cython.bint = False
+        for index in range(self.network.slot_count):
+            scores: cython.pointer[cython.const[cython.double]] = self.network.slots[
+                index
+            ].table.scores
+            good: cython.int = self.network.first_row(index)
+            poor: cython.int = self.network.last_row(index)
+            least: cython.double = scores[good] - slack
+            if scores[poor] >= least:
+                continue
+            while poor - good > 1:
+                middle: cython.int = (good + poor) // 2
+                good, poor = (middle, poor) if scores[middle] >= least else (good, middle)
+            dropped = True
+            if not self.network.truncate(index, poor, self.blame):
+                break
+        if dropped:
+            self.note(self.network.propagate())
+        return dropped
 
     def decide(self, place: cython.int) -> cython.int:
         symbol: cython.int = self.branching.choose_symbol(place)

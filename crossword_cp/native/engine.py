@@ -4,26 +4,17 @@ import sys
 from array import array
 from collections.abc import Callable, Container, Sequence
 from itertools import accumulate
-from typing import Protocol
 
 from crossword_cp.native._branching import Branching
 from crossword_cp.native._network import Network
 from crossword_cp.native._search import Search
+from crossword_cp.native.indexed import SYMBOLS, Table, digits_per_letter, indexed
 
 Place = tuple[int, int]
 """A slot and one of its columns."""
 
-_SYMBOL_BITS = 6
 _WORK_BETWEEN_TICKS = 2_000_000  # some milliseconds
 _UNLIMITED = 2**62
-
-
-class Table(Protocol):
-    """Rows of `length` letters with a newline before and after each, the best scored first."""
-
-    length: int
-    text: str
-    scores: "array[float]"
 
 
 class Engine:
@@ -42,7 +33,7 @@ class Engine:
         distinct: Container[Table],
         seed: int,
     ) -> None:
-        digits, spelling = _spell_in_symbols(alphabet)
+        digits = digits_per_letter(alphabet)
         tables = {table: index for index, table in enumerate(dict.fromkeys(t for t, _ in slots))}
         firsts = [0, *accumulate(table.length * digits for table, _ in slots)]
         mates = list(range(firsts[-1]))
@@ -50,18 +41,18 @@ class Engine:
             one, other = (firsts[slot] + column * digits for slot, column in crossing)
             for digit in range(digits):
                 mates[one + digit], mates[other + digit] = other + digit, one + digit
-        network = Network(
-            [
-                (t.text[1:].translate(spelling).encode(), t.length * digits, t.length * digits + 1)
-                for t in tables
-            ],
+        self._tables = [indexed(table, alphabet) for table in tables]
+        self._network = Network(
+            self._tables,
+            [table in distinct for table in tables],
             [(tables[table], _blocks(allowed, len(table.scores))) for table, allowed in slots],
             mates,
-            min(max(len(alphabet), 1), 1 << _SYMBOL_BITS),
-            [table in distinct for table in tables],
+            min(max(len(alphabet), 1), SYMBOLS),
         )
-        scores = [table.scores for table in tables]
-        self._search = Search(network, Branching(network, scores, *_best_and_spread(scores), seed))
+        self._branching = Branching(self._network, seed)
+        self._search = Search(self._network, self._branching)
+        self._spread = max((table.spread for table in self._tables), default=0.0) or 1.0
+        self._is_weighed = False
 
     @property
     def exhausted(self) -> bool:
@@ -77,10 +68,29 @@ class Engine:
 
     def restart(self, greed: float) -> None:
         """Go back to the top; `greed` is how much scores count against ease of crossing."""
-        self._search.restart(greed)
+        self._search.restart()
+        if not self.exhausted:
+            self._branching.weigh([table.weights(greed / self._spread) for table in self._tables])
+        self._is_weighed = True
+
+    def require_total(self, target: float) -> None:
+        self._search.require_total(target)
+
+    def best_total(self) -> float:
+        """Before any search, and unless exhausted: no solution's scores add up to more."""
+        return self._search.best_total()
+
+    def live_rows(self, slot: int) -> list[int]:
+        """Before any search: the rows that propagation has left to a slot."""
+        return [] if self.exhausted else self._network.live_rows(slot)
+
+    def times_emptied(self) -> list[int]:
+        return self._branching.times_emptied()
 
     def next_solution(self, tick: Callable[[], None], conflicts: int = _UNLIMITED) -> bool:
         """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""
+        if not self._is_weighed:
+            self.restart(0)
         limit = min(self.conflicts + conflicts, _UNLIMITED)
         while not self.exhausted and self.conflicts < limit:
             tick()
@@ -89,6 +99,8 @@ class Engine:
         return False
 
     def count_the_rest(self, tick: Callable[[], None]) -> None:
+        if not self._is_weighed:
+            self.restart(0)
         while not self.exhausted:
             tick()
             self._search.advance(_WORK_BETWEEN_TICKS, _UNLIMITED, False)
@@ -103,22 +115,3 @@ def _blocks(bits: int, size: int) -> bytes:
     if sys.byteorder == "big":
         blocks.byteswap()
     return blocks.tobytes()
-
-
-def _spell_in_symbols(alphabet: str) -> tuple[int, dict[int, str]]:
-    """A set of symbols is one machine word, so a larger alphabet takes several columns a letter."""
-    digits = max(1, -(-(len(alphabet) - 1).bit_length() // _SYMBOL_BITS))
-    spelling = {
-        ord(letter): "".join(chr(code >> _SYMBOL_BITS * digit & 63) for digit in range(digits))
-        for code, letter in enumerate(alphabet)
-    }
-    return digits, spelling | {ord("\n"): "\0"}
-
-
-def _best_and_spread(tables: list["array[float]"]) -> tuple[float, float]:
-    """The top score, and its lead over the middle one; lists differ in their scales."""
-    sample = sorted(score for scores in tables for score in scores[:: len(scores) // 64 + 1])
-    if not sample:
-        return 0.0, 1.0
-    best = sample[-1]
-    return best, (best - sample[len(sample) // 2]) or (best - sample[0]) or 1.0

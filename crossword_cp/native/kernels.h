@@ -120,7 +120,6 @@ AVX2 static void symbols_in_rows_avx2(uint64_t *out, const int32_t *rows, int co
 #endif
 
 typedef struct {
-    const char *name;
     void (*select_bits)(uint64_t *, const uint64_t *, const uint64_t *, uint64_t, int, uint64_t *,
                         int);
     int (*count_bits)(const uint64_t *, int);
@@ -152,8 +151,8 @@ typedef struct {
         return select_rows(out, rows, count, column, stride, symbols);                            \
     }                                                                                             \
     static const Kernels name##_kernels = {                                                       \
-        #name,            select_bits_##name, count_bits_##name,     supported_symbols_##name,    \
-        list_bits_##name, select_rows_##name, symbols_in_rows_##name};
+        select_bits_##name, count_bits_##name,  supported_symbols_##name,                         \
+        list_bits_##name,   select_rows_##name, symbols_in_rows_##name};
 
 DEFINE_KERNELS(portable, )
 #ifdef HAS_AVX2_KERNELS

@@ -9,7 +9,6 @@ cdef extern from "bits.h" nogil:
 
 cdef extern from "kernels.h" nogil:
     ctypedef struct Kernels:
-        const char *name
         void select_bits(uint64_t *out, const uint64_t *live, const uint64_t *masks,
                          uint64_t symbols, int exclude, uint64_t *scratch, int blocks) noexcept nogil
         int count_bits(const uint64_t *live, int blocks) noexcept nogil

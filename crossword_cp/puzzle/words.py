@@ -27,6 +27,7 @@ class Shelf:
         self.length = length
         self.text = text
         self.scores = scores if isinstance(scores, array) else array("d", scores)
+        self._top: Shelf | None = None
         self._scans = 0
         self._rows: dict[str, int] = {}
 
@@ -56,7 +57,11 @@ class Shelf:
         kept = bisect_right(self.scores, -min_score, key=neg)
         if kept == len(self):
             return self
-        return Shelf(self.length, self.text[: kept * (self.length + 1) + 1], self.scores[:kept])
+        # The same shelf is given again, so that whatever was built from it can be used again.
+        if self._top is None or len(self._top) != kept:
+            text = self.text[: kept * (self.length + 1) + 1]
+            self._top = Shelf(self.length, text, self.scores[:kept])
+        return self._top
 
 
 class WordList:

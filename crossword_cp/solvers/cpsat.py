@@ -48,6 +48,21 @@ def first_solution(
     return None
 
 
+def best_solution(
+    model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run, effort: float
+) -> tuple[list[int] | None, bool]:
+    """The best values found within the effort, and whether no better ones exist."""
+    solver = make_solver(run)
+    solver.parameters.num_workers = run.jobs
+    solver.parameters.max_deterministic_time = effort
+    status = solver.solve(model)
+    if status == cp_model.MODEL_INVALID:
+        _require_proof(solver, status)
+    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    values = [solver.value(variable) for variable in variables] if found else None
+    return values, status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+
+
 def all_solutions(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
 ) -> Generator[list[int]]:

@@ -1,8 +1,10 @@
 """The slots' tables as bitsets, propagated by a compiled search."""
 
+import math
 from collections.abc import Iterator
 from itertools import count as counter
 
+from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.native.engine import Engine
 from crossword_cp.solvers.run import Run
@@ -10,6 +12,8 @@ from crossword_cp.solvers.run import Run
 FIRST_RESTART = 200  # conflicts
 RESTART_GROWTH = 1.1
 GREED_BY_ATTEMPT = (3.0, 1.5, 0.7, 0.3, 0.0)
+GREED_FOR_BEST = 5.0
+CONFLICTS_PER_EFFORT = 150
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
@@ -30,6 +34,26 @@ def count(tables: SlotTables, run: Run) -> int:
     if _find_first(engine, run):
         engine.count_the_rest(report)
     return engine.solutions
+
+
+def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
+    return improve(task, run, _BranchAndBound)
+
+
+class _BranchAndBound:
+    def __init__(self, tables: SlotTables, run: Run) -> None:
+        self._engine, self._run = encode(tables, run.seed + run.count), run
+        self.bound = -math.inf if self._engine.exhausted else self._engine.best_total()
+        self._engine.restart(GREED_FOR_BEST)
+
+    @property
+    def exhausted(self) -> bool:
+        return self._engine.exhausted
+
+    def better_than(self, total: float, effort: int) -> Choice | None:
+        self._engine.require_total(total + LEAST_GAIN)
+        found = self._engine.next_solution(self._run.tick, CONFLICTS_PER_EFFORT * effort)
+        return self._engine.rows() if found else None
 
 
 def encode(tables: SlotTables, seed: int) -> Engine:

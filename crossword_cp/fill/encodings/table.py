@@ -7,9 +7,10 @@ from itertools import chain
 import numpy as np
 from ortools.sat.python import cp_model
 
+from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
 from crossword_cp.fill.pruning import Words, arc_consistent, full_tables, most_promising_first
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.solvers.cpsat import Undecided, all_solutions, first_solution
+from crossword_cp.solvers.cpsat import Undecided, all_solutions, best_solution, first_solution
 from crossword_cp.solvers.run import Run
 
 FIRST_CUT = 20
@@ -17,6 +18,7 @@ FIRST_CUT = 20
 NARROW, GENTLY, QUICKLY = 300, 1.5, 3
 FIRST_GREED = 0.5
 EFFORT_PER_WORD = 0.01  # in CP-SAT's deterministic seconds
+EFFORT_FOR_BEST, WORDS_PER_EFFORT = 0.1, 4000
 
 
 def encode(
@@ -85,6 +87,47 @@ def count(tables: SlotTables, run: Run) -> int:
             run.count += 1
             run.tick()
     return run.count
+
+
+def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
+    return improve(task, run, _Maximiser)
+
+
+class _Maximiser:
+    """score[slot] follows word[slot], and their sum is the objective."""
+
+    def __init__(self, tables: SlotTables, run: Run) -> None:
+        self._tables, self._run = tables, run
+        self._words = arc_consistent(tables, full_tables(tables)) or []
+        self.exhausted = len(self._words) < len(tables.slots)
+        self._scores = [
+            np.frombuffer(slot.shelf.scores)[table.rows]
+            for slot, table in zip(tables.slots, self._words, strict=False)
+        ]
+        self.bound = -math.inf if self.exhausted else sum(float(s.max()) for s in self._scores)
+
+    def better_than(self, total: float, effort: int) -> Choice | None:
+        # A word that trails its slot's best by more than the slack is in no better fill.
+        slack = self.bound - total - LEAST_GAIN
+        kept = [np.flatnonzero(scores >= scores.max() - slack) for scores in self._scores]
+        if self.exhausted or slack < 0:
+            self.exhausted = True
+            return None
+        if sum(map(len, kept)) > WORDS_PER_EFFORT * effort:
+            return None
+        words = [table.take(rows) for table, rows in zip(self._words, kept, strict=True)]
+        model, word = encode(self._tables, dict(enumerate(words)))
+        objective = []
+        for variable, table, scores, rows in zip(word, words, self._scores, kept, strict=True):
+            points = np.rint(scores[rows] / LEAST_GAIN / 2).astype(np.int64).tolist()
+            score = model.new_int_var_from_domain(cp_model.Domain.from_values(points), "")
+            model.add_allowed_assignments(
+                [variable, score], list(zip(table.rows.tolist(), points, strict=True))
+            )
+            objective.append(score)
+        model.maximize(sum(objective))
+        choice, self.exhausted = best_solution(model, word, self._run, EFFORT_FOR_BEST * effort)
+        return choice if choice and self._tables.total(choice) > total + LEAST_GAIN else None
 
 
 def _widening_cuts(

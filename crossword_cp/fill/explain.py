@@ -1,0 +1,92 @@
+"""Why a grid cannot be filled: a minimal set of slots and typed letters."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from crossword_cp.explanation import Explanation, shrink
+from crossword_cp.fill.remedies import remedies
+from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.tables import SlotTables
+from crossword_cp.fill.tabulate import Space, Tabulator
+from crossword_cp.native import is_compiled
+from crossword_cp.puzzle.grid import EMPTY, Cell, describe_cell
+from crossword_cp.search import Status
+from crossword_cp.solvers.run import OutOfTime
+
+_TROUBLE_SLOTS = 6
+_TROUBLE_CONFLICTS = 3000
+
+
+def explain_fill(filler: Filler) -> Explanation:
+    ledger, run = filler.ledger, filler.run
+    with ledger.keeping(), closing(filler.choices(filler.tables, run)) as choices:
+        if (choice := next(choices, None)) is not None:
+            filler.checked(choice)
+        run.count, ledger.complete = int(choice is not None), choice is None
+    summary = ledger.result()
+    if summary.status == Status.TIMEOUT and is_compiled():
+        labels = _trouble(filler.tables)
+        cells = {
+            cell for slot in filler.problem.grid.slots if str(slot) in labels for cell in slot.cells
+        }
+        return Explanation(summary=summary, trouble=tuple(labels), cells=frozenset(cells))
+    if summary.status != Status.IMPOSSIBLE:
+        return Explanation(summary=summary)
+
+    slots, letters, minimal = _conflict(filler)
+    grid = filler.problem.grid
+    found = remedies(filler, slots, letters)
+    return Explanation(
+        summary=replace(summary, seconds=run.seconds),
+        conflict=(
+            *(f"{space.label} ({space.pattern})" for space in slots),
+            *(f"the {grid[cell]} typed at {describe_cell(cell)}" for cell in letters),
+        ),
+        minimal=minimal,
+        remedies=tuple(found),
+        cells=frozenset(cell for space in slots for cell in space.cells),
+    )
+
+
+def _conflict(filler: Filler) -> tuple[list[Space], list[Cell], bool]:
+    """A dropped slot may hold any letters, and a dropped letter leaves its cell empty."""
+    plain = replace(filler.problem, required=(), pangram=False, max_shared=None)
+    tester, tabulator = Filler(plain, filler.encoding.name, filler.run), Tabulator(plain)
+    patience = max(0.5, 2 * filler.run.seconds)
+
+    def conflicts(spaces: Sequence[Space], erased: Sequence[Cell] = ()) -> bool | None:
+        if not filler.run.remaining:
+            return None
+        found = tester.first(tabulator.tables(spaces, erased), patience)
+        return None if found is None else not found
+
+    # A conflict lies among the slots with fewest words, and small sets of slots are quick to test.
+    words = {slot.label: slot.allowed.bit_count() for slot in tabulator.tables().slots}
+    ranked = sorted(tabulator.spaces, key=lambda space: words.get(space.label, 0))
+    sizes = [2**power for power in range(len(ranked).bit_length())]
+    slots = next((ranked[:size] for size in sizes if conflicts(ranked[:size])), ranked)
+    if filler.side_rules and slots is ranked and not conflicts(slots):
+        return [], [], False
+    minimal = shrink(slots, conflicts)
+
+    cells = {cell for space in slots if EMPTY in space.pattern for cell in space.cells}
+    typed = sorted(
+        cell for cell in cells if len(plain.grid[cell]) == 1 and plain.grid[cell] != EMPTY
+    )
+    letters = list(typed)
+    minimal &= not letters or shrink(
+        letters, lambda kept: conflicts(slots, [cell for cell in typed if cell not in kept])
+    )
+    return sorted(slots, key=tabulator.spaces.index), letters, minimal
+
+
+def _trouble(tables: SlotTables) -> list[str]:
+    from crossword_cp.fill.encodings.bitset import encode
+
+    engine = encode(tables, 0)
+    with suppress(OutOfTime):
+        engine.next_solution(lambda: None, _TROUBLE_CONFLICTS)
+    emptied = engine.times_emptied()
+    worst = sorted(range(len(emptied)), key=emptied.__getitem__, reverse=True)[:_TROUBLE_SLOTS]
+    return [tables.slots[index].label for index in worst if emptied[index]]

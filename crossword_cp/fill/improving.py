@@ -1,0 +1,94 @@
+"""Raise a fill's total score: re-solve one region after another, and try to prove the whole."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Protocol
+
+from crossword_cp.fill.side_rules import SideRules
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.solvers.run import Run
+
+LEAST_GAIN = 5e-7
+"""Scores count to six decimal places."""
+
+_SMALLEST_REGION, _FIRST_REGION = 6.0, 16.0
+_REGIONS_PER_ROUND = 12
+
+
+@dataclass(frozen=True)
+class Task:
+    tables: SlotTables
+    start: Choice
+    side_rules: SideRules
+
+
+class Maximiser(Protocol):
+    bound: float
+    """No solution scores more."""
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether it is proved that no solution is left to find."""
+
+    def better_than(self, total: float, effort: int) -> Choice | None:
+        """A further solution that scores more, if that much effort finds one."""
+
+
+def improve(
+    task: Task, run: Run, maximiser: Callable[[SlotTables, Run], Maximiser]
+) -> Iterator[Choice | float]:
+    """Yield a bound and then ever better fills. It ends only when the last is proved the best."""
+    tables, random = task.tables, Random(run.seed)
+    best = current = task.start
+    whole = maximiser(tables, run)
+    yield whole.bound
+
+    def improvements(solver: Maximiser, total: float, effort: int) -> Iterator[Choice]:
+        while (choice := solver.better_than(total, effort)) is not None:
+            if not task.side_rules or task.side_rules.cases(tables, choice) is None:
+                total = tables.total(choice)
+                yield choice
+            elif solver is not whole and random.random() < 0.02:
+                return
+
+    size, stalled = _FIRST_REGION, 0
+    while True:
+        for best in improvements(whole, tables.total(best), 1 + stalled):  # noqa: B020
+            current, stalled = best, 0
+            yield best
+        if whole.exhausted:
+            return
+        stalled += 1
+        for _ in range(_REGIONS_PER_ROUND):
+            run.count += 1
+            run.tick()
+            region = _region(tables, current, int(size), random)
+            part = maximiser(tables.around(current, region), run)
+            # Taking an equal fill too keeps the search moving where scores tie.
+            floor = tables.total(current) - 4 * LEAST_GAIN
+            for current in improvements(part, floor, 1 + min(stalled, 30) // 4):
+                if tables.total(current) > tables.total(best) + LEAST_GAIN:
+                    best, stalled = current, 0
+                    yield best
+            size = (
+                min(size + 0.5, len(best)) if part.exhausted else max(size - 0.5, _SMALLEST_REGION)
+            )
+
+
+def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> list[int]:
+    """The slots nearest to a cell of a weak entry."""
+
+    def shortfall(index: int) -> float:
+        scores = tables.slots[index].shelf.scores
+        return scores[0] - scores[choice[index]]
+
+    weak = max(random.choices(range(len(choice)), k=2), key=shortfall)
+    row, column = random.choice([cell for cell in tables.slots[weak].cells if cell])
+    stretch = random.uniform(0.6, 1.6)
+
+    def distance(index: int) -> float:
+        cells = (cell for cell in tables.slots[index].cells if cell)
+        return min(stretch * (r - row) ** 2 + (c - column) ** 2 / stretch for r, c in cells)
+
+    return sorted(range(len(choice)), key=distance)[:size]

@@ -1,0 +1,111 @@
+"""Rules that span the whole grid: required words, a pangram, and a limit on shared letters.
+
+They are kept by splitting. When a fill breaks one, its problem is divided into disjoint cases, by
+narrowing tables, none of which has that fault. So every encoding can honour them, and counts and
+proofs stay exact.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
+
+from crossword_cp.fill.matching import rows_containing, rows_of
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.fill.tabulate import spaces
+from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.words import Shelf, parts
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.run import OutOfTime, Run
+
+
+class SideRules:
+    def __init__(self, problem: FillProblem) -> None:
+        grid = problem.grid
+        self._words, self._letters, self._most = [], [], problem.max_shared
+        if problem.required:
+            typed = {space.pattern for space in spaces(grid)}
+            self._words = [word for word in problem.required if word not in typed]
+        if problem.pangram:
+            present = set(str(grid)) - {EMPTY}
+            self._letters = [x for x in parts(problem.words)[0] if x.isalpha() and x not in present]
+
+    def __bool__(self) -> bool:
+        return bool(self._words or self._letters or self._most)
+
+    def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables] | None:
+        """None if the fill keeps the rules; else cases that together hold all the fills that do."""
+        whole = {
+            index: word
+            for index, word in enumerate(tables.words(choice))
+            if tables.slots[index].shelf not in tables.fragments
+        }
+        goals: list[Callable[[Shelf], int]] = [
+            *(partial(rows_of, words=[word]) for word in self._words if word not in whole.values()),
+            *(
+                partial(rows_containing, text=letter)
+                for letter in sorted(set(self._letters).difference(*whole.values()))
+            ),
+        ]
+        if goals:
+            options = [
+                {i: goal(tables.slots[i].shelf) & tables.slots[i].allowed for i in whole}
+                for goal in goals
+            ]
+            return _some_slot(
+                tables, min(options, key=lambda rows: sum(map(int.bit_count, rows.values())))
+            )
+        holder: dict[str, int] = {}
+        for index, word in whole.items() if self._most else ():
+            size = (self._most or 0) + 1
+            for text in (word[at : at + size] for at in range(len(word) - size + 1)):
+                if holder.setdefault(text, index) != index:
+                    without = {i: ~rows_containing(tables.slots[i].shelf, text) for i in whole}
+                    only_here = without | {index: ~without[index]}
+                    return map(tables.narrowed, (only_here, {index: without[index]}))
+        return None
+
+    def solutions(self, tables: SlotTables, encoding: Encoding, run: Run) -> Generator[Choice]:
+        """Depth first. A case that shows no fill soon is put off, and later given longer."""
+        patience = 3.0 if encoding.isolated else 0.15
+        stack: list[Iterator[SlotTables]] = [iter([tables])]
+        put_off: list[SlotTables] = []
+        while stack or put_off:
+            if not stack:
+                stack, put_off, patience = [iter(put_off)], [], 3 * patience
+            if (case := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            run.tick()
+            trial, has_yielded = run.aside(patience, wanted=None), False
+            try:
+                with closing(encoding.solutions(case, trial)) as choices:
+                    for choice in choices:
+                        cases = self.cases(case, choice)
+                        if cases is None:
+                            has_yielded, trial.timeout = True, run.timeout
+                            yield choice
+                        elif not has_yielded:
+                            stack.append(cases)
+                            break
+            except OutOfTime:
+                if has_yielded:
+                    raise
+                put_off.append(case)
+
+
+def _some_slot(tables: SlotTables, rows: dict[int, int]) -> Iterator[SlotTables]:
+    """One case for each slot being the first, in order of ease, to take one of its `rows`."""
+
+    def ease(index: int) -> tuple[bool, int, int]:
+        slot = tables.slots[index]
+        is_crowded = any(
+            2 * tables.slots[other].allowed.bit_count() < len(tables.slots[other].shelf)
+            for other in (index, *tables.neighbours[index])
+        )
+        return is_crowded, max(slot.shelf.length, 5), -rows[index].bit_count()
+
+    passed: dict[int, int] = {}
+    for index in sorted(filter(rows.__getitem__, rows), key=ease):
+        yield tables.narrowed(passed | {index: rows[index]})
+        passed[index] = ~rows[index]
