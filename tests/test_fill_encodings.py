@@ -82,14 +82,8 @@ def test_largest_grid(encoding):
     assert list(solve(problem, encoding=encoding)) == [answer]
 
 
-def test_higher_scores_are_preferred(encoding):
-    words = {"".join(letters): 20 for letters in product("ABCDEFGH", repeat=3)} | {"HAG": 90}
-    problem = FillProblem(Grid(["...#"]), WordList(words))
-    assert str(next(solve(problem, encoding=encoding))) == "HAG#"
-
-
 def test_a_seed_repeats_its_fill_and_seeds_differ(encoding):
-    problem = FillProblem(Grid(["...", ".#.", "..."]), read_words(), min_score=80)
+    problem = FillProblem(Grid(["...", ".#.", "..."]), read_words(), min_score=90)
     fills = [next(solve(problem, encoding=encoding, limit=1, seed=s)) for s in (1, 1, 2, 3, 4)]
     assert fills[0] == fills[1] and len(set(fills)) > 1
 

@@ -40,6 +40,20 @@ class Cuts:
                 clause.add(-self._first(white ^ island))
             yield sorted(clause)
 
+    def early(self, white: int, blocks: int) -> list[int] | None:
+        """A clause that a partial layout breaks, if its blocks already wall white cells apart."""
+        room = self._grid & ~blocks
+        island, before = white & -white, 0
+        while island != before and white & ~island:
+            before, island = island, self._grown(island) & room
+        if not white & ~island:
+            return None
+        wall = self._variables(self._grown(island) & ~island)
+        return sorted({*wall, -self._first(white), -self._first(white & ~island)})
+
+    def cells_of(self, variable: int) -> int:
+        return self._cells_of[variable]
+
     def _grown(self, cells: int) -> int:
         stride = self._stride
         return (cells | cells << 1 | cells >> 1 | cells << stride | cells >> stride) & self._grid

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crossword_cp.layout.connectivity import Cuts
 from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.layout.reachability import require_reachable
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Clause, Formula, models
@@ -28,4 +29,13 @@ def layouts_of(
             return [[-variable if variable in true else variable for variable in white[:hopeless]]]
         return broken
 
-    return map(pattern, models(formula, sorted(set(white)), run, objections))
+    shown, connectivity = sorted(set(white)), run.settings.get("connectivity")
+    if connectivity == "propagator":
+        from crossword_cp.layout.wall_propagator import WallPropagator
+
+        return map(
+            pattern, models(formula, shown, run, objections, WallPropagator(cuts, shown).join)
+        )
+    if connectivity == "eager":
+        require_reachable(formula, white, problem)
+    return map(pattern, models(formula, shown, run, objections))

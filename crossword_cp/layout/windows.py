@@ -20,7 +20,7 @@ _ROW_START = -1
 _Step = tuple[int, int, int | None]
 
 
-def count_windows(problem: LayoutProblem, numbering: Numbering) -> list[int]:
+def count_windows(problem: LayoutProblem, numbering: Numbering, mirror: bool = True) -> list[int]:
     """Bit k of entry i is set if the first i cells may hold exactly k numbers."""
     steps = [list(_steps(problem, numbering, cell)) for cell in range(problem.cells)]
     windows = [(2 << numbering.last) - 1] * (problem.cells + 1)
@@ -29,9 +29,13 @@ def count_windows(problem: LayoutProblem, numbering: Numbering) -> list[int]:
         windows[row * problem.width + column + 1] &= 1 << number
     while True:
         reachable = _reachable(steps, windows, numbering.last)
-        windows = _mirrored(problem, numbering, reachable)
+        windows = _mirrored(problem, numbering, reachable) if mirror else reachable
         if windows == reachable:
             return windows
+
+
+def counts_in(window: int) -> list[int]:
+    return [count for count in range(window.bit_length()) if window >> count & 1]
 
 
 def mirrored_boundaries(problem: LayoutProblem) -> Iterator[tuple[int, int]]:

@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from ortools.sat.python import cp_model
 
 from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.statistics import record_model, start_encoding
 
 
 class Undecided(Exception):
@@ -39,7 +40,8 @@ def first_solution(
     solver = make_solver(run)
     solver.parameters.num_workers = run.jobs
     solver.parameters.max_deterministic_time = effort
-    status = solver.solve(model)
+    _record_size(model, run)
+    status = _solve(solver, model, run)
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return [solver.value(variable) for variable in variables]
     if status == cp_model.UNKNOWN and effort < math.inf:
@@ -74,10 +76,11 @@ def all_solutions(
     solver.parameters.search_branching = cp_model.FIXED_SEARCH
     solver.parameters.use_sat_inprocessing = False
     relay = _Relay(variables)
+    _record_size(model, run)
 
     def solve() -> None:
         try:
-            _require_proof(solver, solver.solve(model, relay))
+            _require_proof(solver, _solve(solver, model, run, relay))
             relay.found.put(None)
         except Exception as error:
             relay.found.put(error)
@@ -110,6 +113,26 @@ class _Relay(cp_model.CpSolverSolutionCallback):
         if not self.go_on.get():
             self.go_on.put(False)
             self.stop_search()
+
+
+def _record_size(model: cp_model.CpModel, run: Run) -> None:
+    proto = model.proto
+    tables = [each.table for each in proto.constraints if each.has_table()]
+    record_model(
+        run,
+        variables=len(proto.variables),
+        clauses=len(proto.constraints),
+        tuples=sum(len(table.values) // max(len(table.exprs), 1) for table in tables),
+    )
+
+
+def _solve(
+    solver: cp_model.CpSolver, model: cp_model.CpModel, run: Run, relay: _Relay | None = None
+) -> cp_model.CpSolverStatus:
+    status = solver.solve(model, relay)
+    run.statistics["conflicts"] = run.statistics.get("conflicts", 0) + solver.num_conflicts
+    start_encoding(run)
+    return status
 
 
 def _require_proof(solver: cp_model.CpSolver, status: cp_model.CpSolverStatus) -> None:

@@ -4,16 +4,26 @@ An encoding is a module with `solutions(problem, run)`, a generator that yields 
 and ends only when there are no more. It may also have `count(problem, run)`, if it can count
 faster than it can list. Both call `run.tick()` often, and `count` keeps `run.count` at the number
 found so far.
+
+A name may go on to make a choice on some axes, as in `sat+glucose4+eager`. The module finds the
+choice for each of its axes in `run.settings`.
 """
 
 from collections.abc import Collection, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 from crossword_cp.errors import InputError
 from crossword_cp.native import is_compiled
 from crossword_cp.solvers.run import Run
+
+# The first choice on each axis is the default.
+AXES = {
+    "solver": ("cadical195", "cadical300", "glucose4", "maplechrono", "minisat22"),
+    "connectivity": ("lazy", "propagator", "eager"),
+}
+_TAKE_A_PROPAGATOR = ("cadical195",)
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,18 @@ class Encoding:
     compiled: bool = False
     lacks: frozenset[str] = frozenset()
     """The options that it cannot honour."""
+    axes: tuple[str, ...] = ()
+    exports: str = ""
+    """What its `encode` builds, if another program can read that: `cnf` or `proto`."""
+    choices: tuple[str, ...] = ()
+    """What followed the `+` signs in its name."""
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {
+            axis: next((each for each in self.choices if each in AXES[axis]), AXES[axis][0])
+            for axis in self.axes
+        }
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
@@ -46,6 +68,7 @@ class Encoding:
         return self._call(_generate, (self.module, function, problem), run)
 
     def _call(self, function: Any, arguments: tuple[object, ...], run: Run) -> Generator[Any]:
+        run.settings = {**run.settings, **self.settings}
         if self.isolated:
             from crossword_cp.solvers.isolation import isolated
 
@@ -66,11 +89,29 @@ def choose(
     if name == "auto":
         usable = [each for each in known.values() if not each.refusal(options)]
         return next((each for each in usable if each.name == favourite), usable[0])
-    if name not in known:
-        raise InputError(f"unknown encoding {name!r}; choose from {names(known.values())}")
-    if refusal := known[name].refusal(options):
-        raise InputError(f"the {name} encoding {refusal}")
-    return known[name]
+    base, *choices = name.split("+")
+    if base == "auto":
+        raise InputError(f"auto makes its own choices; name an encoding in place of it in {name!r}")
+    if base not in known:
+        raise InputError(f"unknown encoding {base!r}; choose from {names(known.values())}")
+    chosen = replace(known[base], name=name, choices=tuple(choices))
+    if refusal := chosen.refusal(options) or _bad_choice(chosen):
+        raise InputError(f"the {base} encoding {refusal}")
+    return chosen
+
+
+def _bad_choice(encoding: Encoding) -> str | None:
+    offered = [each for axis in encoding.axes for each in AXES[axis]]
+    for choice in encoding.choices:
+        if choice not in offered:
+            return f"has no choice {choice!r}; after + it takes {', '.join(offered) or 'nothing'}"
+    for axis in encoding.axes:
+        if len(made := [choice for choice in encoding.choices if choice in AXES[axis]]) > 1:
+            return f"takes one {axis}, not {' and '.join(made)}"
+    if "propagator" in encoding.choices and encoding.settings["solver"] not in _TAKE_A_PROPAGATOR:
+        able = " or ".join(_TAKE_A_PROPAGATOR)
+        return f"cannot use a propagator with {encoding.settings['solver']}, only with {able}"
+    return None
 
 
 def _generate(module: str, function: str, problem: object, run: Run) -> Generator[Any]:

@@ -1,17 +1,21 @@
 """Build a CNF formula, and list its models with PySAT."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
-from itertools import product
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import combinations, product
 from random import Random
 
-from pysat.solvers import Solver
+from pysat.solvers import Solver, SolverNames
 
+from crossword_cp.errors import InputError
+from crossword_cp.solvers.encoding import AXES
 from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.statistics import record_model
 
 TRUE, FALSE = 1, -1
-_SOLVER = "cadical195"
 _CONFLICTS_BETWEEN_TICKS = 20000
 _BLOCKED_PER_CUBE = 200
+_PAIRWISE_UP_TO = 6
 
 Clause = list[int]
 
@@ -23,10 +27,27 @@ class Formula:
         self.variables = 1
         self.clauses: list[Clause] = [[TRUE]]
         self._gates: dict[frozenset[int], int] = {}
+        self._labels: list[Iterable[tuple[int, str]]] = []
 
     def variable(self) -> int:
         self.variables += 1
         return self.variables
+
+    def label(self, meanings: Iterable[tuple[int, str]]) -> None:
+        """Say what variables mean. A generator costs nothing unless the formula is exported."""
+        self._labels.append(meanings)
+
+    def meanings(self) -> dict[int, str]:
+        """The first label of each variable that has one."""
+        self._labels = [list(meanings) for meanings in self._labels]
+        found = {TRUE: "true"}
+        for meanings in self._labels:
+            for variable, meaning in meanings:
+                if variable > 0:
+                    found.setdefault(variable, meaning)
+        for inputs, gate in self._gates.items():
+            found.setdefault(gate, f"all of {' '.join(map(str, sorted(inputs)))}")
+        return found
 
     def add(self, *literals: int) -> None:
         """Require one of the literals."""
@@ -49,6 +70,17 @@ class Formula:
     def any_of(self, *literals: int) -> int:
         return -self.all_of(*(-literal for literal in literals))
 
+    def at_most_one(self, literals: Sequence[int]) -> None:
+        """Pair by pair for a few; for more, along a chain of "one of those so far is true"."""
+        if len(literals) <= _PAIRWISE_UP_TO:
+            self.clauses += [[-one, -other] for one, other in combinations(literals, 2)]
+            return
+        earlier = literals[0]
+        for literal in literals[1:]:
+            so_far = self.variable()
+            self.clauses += [[-earlier, -literal], [-earlier, so_far], [-literal, so_far]]
+            earlier = so_far
+
     def tally(self, literals: Sequence[int]) -> list[int]:
         """Entry k is true when at least k of the literals are; the last entry is `FALSE`."""
         if len(literals) < 2:
@@ -66,11 +98,29 @@ def at_least(tally: list[int], count: int) -> int:
     return tally[min(max(count, 0), len(tally) - 1)]
 
 
+@contextmanager
+def loaded(formula: Formula, run: Run, with_proof: bool = False) -> Iterator[Solver]:
+    """The run's solver, holding the formula."""
+    name = run.settings.get("solver", AXES["solver"][0])
+    if not hasattr(SolverNames, name):
+        raise InputError(f"the installed python-sat has no {name}; upgrade it")
+    with Solver(name=name, with_proof=with_proof) as solver:
+        add_clause = solver.solver.add_clause
+        for clause in formula.clauses:
+            add_clause(clause)
+        record_model(run, variables=formula.variables, clauses=len(formula.clauses))
+        try:
+            yield solver
+        finally:
+            run.statistics["conflicts"] = solver.accum_stats()["conflicts"]
+
+
 def models(
     formula: Formula,
     shown: Sequence[int],
     run: Run,
-    objections: Callable[[set[int]], Iterable[Clause]],
+    objections: Callable[[set[int]], Iterable[Clause]] = lambda true: (),
+    prepare: Callable[[Solver], None] = lambda solver: None,
 ) -> Generator[set[int]]:
     """Each distinct set of true variables among `shown`, once.
 
@@ -79,8 +129,8 @@ def models(
     Blocking every model with a clause would make a long listing quadratic. So once a part of the
     space (a cube) holds many, it is split in two and each half is searched with only its own.
     """
-    with Solver(name=_SOLVER) as solver:
-        solver.append_formula(formula.clauses)
+    with loaded(formula, run) as solver:
+        prepare(solver)
         if run.seed:
             random = Random(run.seed)
             solver.set_phases([variable * random.choice((1, 1, 1, -1)) for variable in shown])
@@ -91,7 +141,7 @@ def models(
             switch += 1
             for clause in blocked:
                 solver.add_clause([-switch, *clause])
-            while len(blocked) < _BLOCKED_PER_CUBE and _solve(solver, [switch, *cube], run):
+            while len(blocked) < _BLOCKED_PER_CUBE and satisfiable(solver, [switch, *cube], run):
                 model = solver.get_model()
                 values = [model[variable - 1] for variable in shown]
                 true = {literal for literal in values if literal > 0}
@@ -114,11 +164,10 @@ def smallest_core(
     objections: Callable[[set[int]], Iterable[Clause]],
 ) -> Generator[tuple[list[int], bool]]:
     """Ever smaller sets of assumptions that cannot all hold, each with whether it is minimal."""
-    with Solver(name=_SOLVER) as solver:
-        solver.append_formula(formula.clauses)
+    with loaded(formula, run) as solver:
 
         def core_within(tried: list[int]) -> list[int] | None:
-            while _solve(solver, tried, run):
+            while satisfiable(solver, tried, run):
                 model = solver.get_model()
                 broken = list(objections({v for v in shown if model[v - 1] > 0}))
                 if not broken:
@@ -150,10 +199,11 @@ def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], lis
     ]
 
 
-def _solve(solver: Solver, assumptions: list[int], run: Run) -> bool:
+def satisfiable(solver: Solver, assumptions: list[int], run: Run) -> bool:
     while True:
         run.tick()
         solver.conf_budget(_CONFLICTS_BETWEEN_TICKS)
         if (outcome := solver.solve_limited(assumptions)) is not None:
             return bool(outcome)
-        run.note = f"{solver.accum_stats()['conflicts']:,} dead ends"
+        run.statistics["conflicts"] = conflicts = solver.accum_stats()["conflicts"]
+        run.note = f"{conflicts:,} dead ends"

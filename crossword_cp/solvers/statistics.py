@@ -1,8 +1,13 @@
-"""What an encoding tells an experiment about the model that it has built."""
+"""What an encoding tells an experiment about the models that it builds."""
 
 from time import process_time
 
 from crossword_cp.solvers.run import Run
+
+
+def start_encoding(run: Run) -> None:
+    """From now until `record_model`, CPU time counts as encoding."""
+    run.statistics["encoding_since"] = process_time()
 
 
 def record_model(run: Run, **sizes: int) -> None:
@@ -10,5 +15,7 @@ def record_model(run: Run, **sizes: int) -> None:
 
     It reports at once, since the process may be stopped before the solver next returns.
     """
-    run.statistics.update(sizes, encoded_at=process_time())
+    figures, now = run.statistics, process_time()
+    spent = figures.get("encode_seconds", 0.0) + now - figures.pop("encoding_since", now)
+    figures.update(sizes, encode_seconds=spent)
     run.tick(run.note)

@@ -2,7 +2,13 @@
 
 from crossword_cp.solvers.encoding import Encoding
 
+_SAT_AXES = ("solver", "connectivity")
+_NO_ANSWERS = frozenset({"answers"})
+
 ENCODINGS = (
-    Encoding("sat", f"{__name__}.sat", isolated=True),
-    Encoding("frontier", f"{__name__}.frontier", compiled=True, lacks=frozenset({"answers"})),
+    Encoding("sat", f"{__name__}.sat", isolated=True, axes=_SAT_AXES, exports="cnf"),
+    Encoding("frontier", f"{__name__}.frontier", compiled=True, lacks=_NO_ANSWERS),
+    Encoding("counter", f"{__name__}.counter", isolated=True, axes=_SAT_AXES, exports="cnf"),
+    Encoding("binary", f"{__name__}.binary", isolated=True, axes=_SAT_AXES, exports="cnf"),
+    Encoding("integer", f"{__name__}.integer", isolated=True, lacks=_NO_ANSWERS, exports="proto"),
 )

@@ -1,13 +1,14 @@
 """Cells, entries and clue numbers as SAT clauses, with connectivity by cuts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import combinations, pairwise, product
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import pairwise, product
 
 from crossword_cp.layout.lazy_rules import layouts_of
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.windows import count_windows, mirrored_boundaries
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, parse_slot_name
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, describe_cell, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.run import Run
@@ -33,7 +34,8 @@ def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
         require_mirror_counts(formula, reached, white, problem, numbering)
         if problem.cells > DOWN_COUNTS_PAY_ABOVE:
             require_down_mirror_counts(formula, reached, white, problem, numbering)
-        require_lengths_and_answers(formula, reached, white, problem, numbering)
+        is_at = partial(number_is_at, formula, reached)
+        require_lengths_and_answers(formula, is_at, white, problem, numbering)
     return formula, white
 
 
@@ -62,6 +64,10 @@ def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[i
             variable, cell = formula.variable(), divmod(index, problem.width)
             for r, c in orbit(problem.symmetry, cell, problem.height, problem.width):
                 white[r * problem.width + c] = variable
+    formula.label(
+        (variable, f"{describe_cell(divmod(index, problem.width))} is white")
+        for index, variable in enumerate(white)
+    )
     return white
 
 
@@ -102,7 +108,16 @@ def counter(formula: Formula, windows: list[int], last: int) -> Lines:
             if window >> count & 1:
                 formula.add(-literals[count + 1], literals[count])
         reached.append(literals)
+    formula.label(
+        (literal, f"at least {count} numbers in the first {cells} cells")
+        for cells, literals in enumerate(reached)
+        for count, literal in enumerate(literals)
+    )
     return reached
+
+
+def number_is_at(formula: Formula, reached: Lines, number: int, cell: int) -> int:
+    return formula.all_of(-reached[cell][number], reached[cell + 1][number])
 
 
 def require_numbering(
@@ -175,7 +190,11 @@ def require_down_mirror_counts(
 
 
 def require_lengths_and_answers(
-    formula: Formula, reached: Lines, white: list[int], problem: LayoutProblem, numbering: Numbering
+    formula: Formula,
+    is_at: Callable[[int, int], int],
+    white: list[int],
+    problem: LayoutProblem,
+    numbering: Numbering,
 ) -> None:
     """Wherever its number falls, an entry covers its length, ends there, and spells its answer."""
     letters: defaultdict[int, defaultdict[str, int]] = defaultdict(
@@ -184,7 +203,7 @@ def require_lengths_and_answers(
     for name, length in numbering.known_lengths().items():
         number, direction = parse_slot_name(name)
         for cell in range(problem.cells):
-            here = formula.all_of(-reached[cell][number], reached[cell + 1][number])
+            here = is_at(number, cell)
             if here == FALSE:
                 continue
             row_end = cell - cell % problem.width + problem.width
@@ -200,8 +219,7 @@ def require_lengths_and_answers(
         if text not in (BLOCK, EMPTY):
             formula.add(letters[cell][text])
     for candidates in letters.values():
-        for one, other in combinations(candidates.values(), 2):
-            formula.add(-one, -other)
+        formula.at_most_one(list(candidates.values()))
 
 
 def _possible(tally: list[int]) -> list[int]:
