@@ -13,7 +13,17 @@ from crossword_cp.cli.terminal import prepare_streams, say
 from crossword_cp.errors import InputError, InputWarning
 from crossword_cp.native import is_compiled
 
-COMMANDS = ("fill", "layout", "explain", "candidates", "check", "generate", "convert")
+COMMANDS = (
+    "fill",
+    "layout",
+    "explain",
+    "candidates",
+    "check",
+    "generate",
+    "convert",
+    "compare",
+    "export",
+)
 BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
 
 

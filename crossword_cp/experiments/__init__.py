@@ -1,0 +1,1 @@
+"""The encodings lab: run suites, report on them, and hand models to other solvers."""

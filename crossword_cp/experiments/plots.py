@@ -1,0 +1,112 @@
+"""Cactus, scatter and scaling plots of one group. Importing this needs matplotlib."""
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from crossword_cp.experiments.ranking import median_seconds, ranked
+from crossword_cp.experiments.results import Result, grouped
+
+_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "plots", "text.parse_math": False}
+_MARKERS = "osD^vP<>*"
+_SHORTEST = 0.001  # seconds; a logarithmic axis has no zero
+_UNSETTLED_AT = 2.0  # times the cap
+_PLAIN = FuncFormatter(lambda value, _: f"{value:,g}")
+
+_Ranked = dict[str, list[Result]]
+
+
+def plots(results: Sequence[Result]) -> dict[str, bytes]:
+    """Each kind of plot that these results allow, as SVG."""
+    runs, cap = ranked(results), max(each.timeout for each in results)
+    drawn = {}
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        # The browser draws the text, with whatever fonts it has.
+        warnings.filterwarnings("ignore", "Glyph")
+        for kind, draw in (("cactus", _cactus), ("scatter", _scatter), ("scaling", _scaling)):
+            figure = Figure(figsize=(7, 3.8), layout="constrained")
+            axes = figure.subplots()
+            _time_axis(axes, "y", cap, min(map(_place, results)))
+            axes.set(ylabel="CPU seconds", title=f"{results[0].group}: {kind}")
+            if draw(axes, runs, cap):
+                figure.legend(loc="outside right upper", frameon=False, fontsize="small")
+                file = io.BytesIO()
+                figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
+                drawn[kind] = file.getvalue()
+    return drawn
+
+
+def _cactus(axes: Axes, runs: _Ranked, cap: float) -> bool:
+    for name, own in runs.items():
+        times = sorted(_place(each) for each in own if each.is_settled)
+        style = _style(name, runs)
+        axes.plot(range(1, len(times) + 1), times, **style)
+        rest = range(len(times) + 1, len(own) + 1)
+        axes.plot(rest, [cap * _UNSETTLED_AT] * len(rest), "x", color=style["color"])
+    axes.set_xlabel("runs, quickest first")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return True
+
+
+def _scatter(axes: Axes, runs: _Ranked, cap: float) -> bool:
+    best, *others = [name for name in runs if name != "auto"] or ["auto"]
+    baseline = {(each.instance, each.seed): _place(each) for each in runs[best]}
+    for name in others:
+        paired = [each for each in runs[name] if (each.instance, each.seed) in baseline]
+        across = [baseline[each.instance, each.seed] for each in paired]
+        axes.plot(across, list(map(_place, paired)), linestyle="", **_style(name, runs))
+    _time_axis(axes, "x", cap, min(_place(each) for own in runs.values() for each in own))
+    axes.plot(axes.get_xlim(), axes.get_xlim(), color="grey", linewidth=0.8)
+    axes.set_xlabel(f"CPU seconds of {best}")
+    return bool(others)
+
+
+def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
+    every = [each for own in runs.values() for each in own]
+    size = "list_size" if len({each.list_size for each in every}) > 1 else "cells"
+    for name, own in runs.items():
+        by_size = sorted(grouped(own, size).items(), key=lambda item: item[0] or 0)
+        sizes = [math.sqrt(n) if size == "cells" else n for n, _ in by_size]
+        medians = [max(median_seconds(each), _SHORTEST) for _, each in by_size]
+        style = _style(name, runs)
+        axes.plot(sizes, [time if time < math.inf else math.nan for time in medians], **style)
+        beyond = [n for n, time in zip(sizes, medians, strict=True) if time == math.inf]
+        axes.plot(beyond, [cap * _UNSETTLED_AT] * len(beyond), "x", color=style["color"])
+    axes.set_ylabel("median CPU seconds")
+    if size == "cells":
+        axes.set_xlabel("cells a side")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        axes.set(xlabel="words in the list", xscale="log")
+        axes.xaxis.set_major_formatter(_PLAIN)
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    return len(grouped(every, size)) > 1
+
+
+def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
+    """Runs that settled nothing stand in a labelled band beyond the cap, never among the times."""
+    low, high = 10 ** math.floor(math.log10(min(least, cap))) / 1.3, cap * _UNSETTLED_AT**2
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
+    axis, shade = (axes.xaxis, axes.axvspan) if which == "x" else (axes.yaxis, axes.axhspan)
+    shade(cap, high, color="0.92", zorder=0)
+    ticks = [10.0**power for power in range(-3, 8) if low <= 10.0**power <= cap]
+    labels = [*(f"{tick:g}" for tick in ticks), "\n" * (which == "x") + "time or memory out"]
+    axis.set_ticks([*ticks, cap * _UNSETTLED_AT], labels)
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _place(result: Result) -> float:
+    return max(result.seconds, _SHORTEST) if result.is_settled else result.timeout * _UNSETTLED_AT
+
+
+def _style(name: str, runs: _Ranked) -> dict[str, Any]:
+    index = sorted(runs).index(name)
+    marker = _MARKERS[index % len(_MARKERS)]
+    return {"label": name, "color": f"C{index % 10}", "marker": marker, "markersize": 4}

@@ -1,0 +1,47 @@
+"""Prove that a problem has no solutions but those listed. It runs in a child process."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from crossword_cp.errors import InputError
+from crossword_cp.experiments.exchange import dimacs
+from crossword_cp.experiments.whole_model import Problem, whole_model
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import loaded, models
+
+_WITHOUT_PROOFS = ("minisat22",)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    solutions: list[Grid]
+    formula: bytes
+    """The whole problem, then one clause against each solution."""
+    proof: bytes
+    """In DRAT, that this formula is unsatisfiable."""
+
+
+def certify(
+    problem: Problem, encoding: Encoding, most: int, heading: str, run: Run
+) -> Iterator[Certificate]:
+    if (solver_name := run.settings["solver"]) in _WITHOUT_PROOFS:
+        raise InputError(f"{solver_name} writes no proofs; choose another solver")
+    whole = whole_model(problem, encoding)
+    found = list(islice(models(whole.model, whole.shown, run), most + 1))
+    if len(found) > most:
+        raise InputError(f"there are more than {most:,} solutions to rule out; raise --limit")
+    solutions = [whole.decode(true.__contains__) for true in found]
+    for true in found:
+        whole.model.add(*(-each if each in true else each for each in whole.shown))
+    # The listing's own refutation rests on assumptions, which a checker knows nothing of.
+    with loaded(whole.model, run, with_proof=True) as solver:
+        if solver.solve():
+            raise RuntimeError(f"{encoding.name} missed a solution")
+        steps = [step for step in solver.get_proof() if step.strip() != "0"]
+    comments = [heading, f"the last {len(found)} clauses rule out these solutions:"]
+    comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
+    proof = "".join(f"{step}\n" for step in [*steps, "0"]).encode()
+    yield Certificate(solutions, dimacs(whole, comments if found else [heading]), proof)

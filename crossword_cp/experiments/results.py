@@ -1,0 +1,134 @@
+"""The record of one run, and the file that such records are appended to."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from types import GenericAlias
+from typing import Any, NamedTuple
+
+from crossword_cp.errors import InputError, located
+from crossword_cp.formats.files import MEGABYTE, read_bytes
+
+VERSION = 1
+SETTLED = ("solved", "impossible")
+STATUSES = (*SETTLED, "timeout", "out-of-memory", "error")
+_MAX_BYTES = 1024 * MEGABYTE
+
+
+class Key(NamedTuple):
+    """Runs with the same key are the same experiment."""
+
+    group: str
+    instance: str
+    fingerprint: str
+    goal: str
+    encoding: str
+    seed: int
+    timeout: float
+    memory: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Times are CPU seconds. A figure that the encoding does not report is None."""
+
+    group: str
+    instance: str
+    fingerprint: str
+    goal: str
+    encoding: str
+    seed: int
+    timeout: float
+    memory: int
+    cells: int
+    list_size: int | None = None
+    status: str
+    count: int = 0
+    digest: str | None = None
+    """Of the set of solutions, once all are listed."""
+    used: str | None = None
+    """The encoding that ran, with its choice on every axis."""
+    seconds: float
+    encode_seconds: float | None = None
+    solve_seconds: float | None = None
+    startup_seconds: float | None = None
+    peak_megabytes: float | None = None
+    variables: int | None = None
+    clauses: int | None = None
+    tuples: int | None = None
+    conflicts: int | None = None
+    error: str | None = None
+    environment: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def key(self) -> Key:
+        return Key(*(getattr(self, name) for name in Key._fields))
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in SETTLED
+
+
+def read_results(path: Path) -> list[Result]:
+    """The last record of each experiment. A last line that was cut short is left out."""
+    lines = read_bytes(path, _MAX_BYTES).split(b"\n")
+    results = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip() or (number == len(lines) and _is_cut_short(line)):
+            continue
+        try:
+            result = _result(json.loads(line))
+        except InputError as error:
+            raise located(str(path), number, str(error)) from None
+        except (ValueError, TypeError, RecursionError):
+            raise located(str(path), number, "this is not a result from compare") from None
+        results[result.key] = result
+    return list(results.values())
+
+
+def append_result(path: Path, result: Result) -> None:
+    with path.open("a+b") as file:
+        file.seek(max(file.tell() - 1, 0))
+        if file.read() not in (b"", b"\n"):
+            file.seek(0)
+            last = file.readlines()[-1]
+            if _is_cut_short(last):
+                file.truncate(file.tell() - len(last))
+            else:
+                file.write(b"\n")
+        file.write(json.dumps({"version": VERSION, **asdict(result)}).encode() + b"\n")
+
+
+def grouped(results: Iterable[Result], *names: str) -> dict[Any, list[Result]]:
+    """By the value of one field, or by a tuple of several, in the order of first appearance."""
+    groups: dict[Any, list[Result]] = {}
+    for result in results:
+        values = tuple(getattr(result, name) for name in names)
+        groups.setdefault(values if len(names) > 1 else values[0], []).append(result)
+    return groups
+
+
+def _is_cut_short(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return b'{"version"'.startswith(line[:10])
+    return False
+
+
+def _result(record: Any) -> Result:
+    if not isinstance(record, dict) or type(record.get("version")) is not int:
+        raise ValueError
+    if record["version"] > VERSION:
+        raise InputError(f"this has version {record['version']}; upgrade crossword-cp to read it")
+    known = [each for each in fields(Result) if each.name in record]
+    for each in known:
+        value, kind = record[each.name], each.type
+        allowed: Any = kind.__origin__ if isinstance(kind, GenericAlias) else kind
+        if not isinstance(value, allowed) and not (type(value) is int and isinstance(0.0, allowed)):
+            raise InputError(f"{each.name} cannot be {value!r}")
+    result = Result(**{each.name: record[each.name] for each in known})
+    if result.status not in STATUSES or not (result.timeout > 0 and result.seconds >= 0):
+        raise ValueError
+    return result
