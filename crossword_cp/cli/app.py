@@ -23,6 +23,7 @@ COMMANDS = (
     "convert",
     "compare",
     "export",
+    "serve",
 )
 BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
 

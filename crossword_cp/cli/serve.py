@@ -1,0 +1,72 @@
+"""`crossword-cp serve`."""
+
+import math
+from typing import Annotated
+
+from typer import Option
+
+from crossword_cp.cli.report import print_text
+from crossword_cp.cli.terminal import say
+from crossword_cp.errors import InputError
+
+Port = Annotated[
+    int,
+    Option(
+        "--port",
+        metavar="N",
+        help="The port; 0 takes any free one. The browser keeps your work apart for each port.",
+    ),
+]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Print the address, and open nothing.")]
+Host = Annotated[
+    str,
+    Option("--host", metavar="ADDRESS", help="Where to listen. The page asks for no password."),
+]
+Timeout = Annotated[
+    float, Option("--timeout", metavar="SECONDS", help="The longest that one search may run.")
+]
+_LAST_PORT = 65535
+_PACKAGES_OF_THE_EXTRA = ("fastapi", "starlette", "pydantic", "uvicorn")
+
+
+def command(
+    port: Port = 8642,
+    no_browser: NoBrowser = False,
+    host: Host = "127.0.0.1",
+    timeout: Timeout = 120,
+) -> None:
+    """Open a local page for diagramless layouts and for filling grids.
+
+    Example: crossword-cp serve --port 8000 --no-browser
+    """
+    if not 0 <= port <= _LAST_PORT:
+        raise InputError(f"--port is from 0 to {_LAST_PORT}, not {port}")
+    if not 0 < timeout < math.inf:
+        raise InputError(f"--timeout must be a positive number of seconds, not {timeout:g}")
+    if not host:
+        raise InputError("--host needs an address, such as 127.0.0.1")
+    try:
+        from crossword_cp.web import server
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _PACKAGES_OF_THE_EXTRA:
+            raise
+        raise InputError(
+            'serve needs the web extra: run pip install ".[web]" in the crossword-cp folder'
+        ) from None
+    with server.listen(host, port) as listener:
+        address = server.address(listener, host)
+        print_text(address)
+        say("serving the page at that address; Ctrl-C stops it")
+        if not server.is_private(listener):
+            say(f"note: anyone who can reach {host} can use the page, and this machine's time")
+        if not no_browser:
+            _open_browser(address)
+        server.serve(listener, host, timeout)
+
+
+def _open_browser(address: str) -> None:
+    import threading
+    import webbrowser
+
+    # Some browsers do not return until they are closed, and their request waits for the server.
+    threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,0 +1,64 @@
+// Draw a grid of cells.
+
+import { element } from "./dom.js";
+import { BLOCK, EMPTY, numbering, slotsOf } from "./slots.js";
+
+/**
+ * `look(row, column, cell)` gives a cell's `text`, its `number`, and `classes` that are true or
+ * false. The elements are kept while the size is the same, and so is the focus.
+ */
+export function drawBoard(board, height, width, look) {
+  if (board.children.length !== height || board.firstChild.children.length !== width) {
+    board.classList.add("board");
+    board.style.setProperty("--rows", height);
+    board.style.setProperty("--columns", width);
+    const cell = () => element("div", { role: board.role === "grid" ? "gridcell" : null });
+    const row = () => {
+      const properties = { className: "row", role: board.role === "grid" ? "row" : null };
+      return element("div", properties, ...Array.from({ length: width }, cell));
+    };
+    board.replaceChildren(...Array.from({ length: height }, row));
+  }
+  [...board.children].forEach((line, row) =>
+    [...line.children].forEach((cell, column) => {
+      const { text = "", number, classes } = look(row, column, cell);
+      cell.className = ["cell", ...Object.keys(classes).filter((name) => classes[name])].join(" ");
+      if (cell.textContent !== text) cell.textContent = text;
+      if (number) cell.dataset.number = number;
+      else delete cell.dataset.number;
+    }),
+  );
+}
+
+/** Draw a numbered layout as far as `rows`, with the cells that `isChoice` outlined. */
+export function drawLayout(board, cells, rows = cells.length, isChoice = () => false) {
+  const numberAt = numbering(slotsOf({ cells }));
+  drawBoard(board, cells.length, cells[0].length, (row, column) => {
+    if (row >= rows) return { classes: { unknown: true } };
+    const text = cells[row][column];
+    return {
+      text: letterIn(text),
+      number: numberAt(row, column),
+      classes: { block: text === BLOCK, choice: isChoice(row, column) },
+    };
+  });
+}
+
+export const letterIn = (text) => (text === BLOCK || text === EMPTY ? "" : text);
+
+export const cellAt = (board, [row, column]) => board.children[row].children[column];
+
+/** The row and column of the cell that an event happened in, if it did. */
+export function placeOf(event) {
+  const cell = event.target.closest(".cell");
+  const index = (child) => [...child.parentNode.children].indexOf(child);
+  return cell && [index(cell.parentNode), index(cell)];
+}
+
+export const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+
+/** The cell at this offset, or the nearest one inside the grid. */
+export function moved([row, column], [down, right], height, width) {
+  const within = (value, size) => Math.max(0, Math.min(value, size - 1));
+  return [within(row + down, height), within(column + right, width)];
+}

@@ -1,0 +1,83 @@
+// The diagramless grid: each cell's odds of being a block, under the user's own marks.
+
+import { ARROWS, cellAt, drawBoard, moved, placeOf } from "./board.js";
+import { byId } from "./dom.js";
+import { BLOCK, EMPTY, UNKNOWN, numbering, slotsOf } from "./slots.js";
+import { place } from "./text.js";
+
+const NEXT_MARK = { [UNKNOWN]: BLOCK, [BLOCK]: EMPTY, [EMPTY]: UNKNOWN };
+const MARK_FOR_KEY = { b: BLOCK, "#": BLOCK, w: EMPTY, ".": EMPTY, delete: UNKNOWN, backspace: UNKNOWN };
+
+export class HeatMap {
+  #board = byId("map");
+  #cursor = [0, 0];
+  #marks = [[UNKNOWN]];
+
+  constructor(onMark) {
+    const cycle = ([row, column]) => onMark([row, column], NEXT_MARK[this.#marks[row][column]]);
+    this.#board.addEventListener("click", (event) => {
+      if (!placeOf(event)) return;
+      this.#moveTo(placeOf(event));
+      cycle(this.#cursor);
+    });
+    this.#board.addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      const [arrow, mark] = [ARROWS[event.key], MARK_FOR_KEY[event.key.toLowerCase()]];
+      if (arrow) this.#moveTo(moved(this.#cursor, arrow, ...this.#size));
+      else if (mark) onMark(this.#cursor, mark);
+      else if (event.key === " " || event.key === "Enter") cycle(this.#cursor);
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  get cursorCell() {
+    return cellAt(this.#board, this.#cursor);
+  }
+
+  get #size() {
+    return [this.#marks.length, this.#marks[0].length];
+  }
+
+  /** `marks` are rows of `#`, `.` and `?`. Without `odds`, only they are shown. */
+  draw(marks, odds, freshRow) {
+    this.#marks = marks;
+    this.#cursor = moved(this.#cursor, [0, 0], ...this.#size);
+    const cells = marks.map((line, row) =>
+      line.map((mark, column) => (odds ? ({ 0: EMPTY, 1: BLOCK }[odds[row][column]] ?? UNKNOWN) : mark)),
+    );
+    // A cell's number is certain only while every cell before it is.
+    const certain = [...cells.flat(), UNKNOWN].indexOf(UNKNOWN);
+    const numberAt = numbering(slotsOf({ cells }));
+    drawBoard(this.#board, ...this.#size, (row, column, cell) => {
+      const colour = cells[row][column];
+      const share = colour === UNKNOWN ? odds?.[row][column] : undefined;
+      const percent = share && Math.min(Math.max(Math.round(100 * share), 1), 99);
+      const marked = marks[row][column] !== UNKNOWN;
+      const state = { [BLOCK]: "block", [EMPTY]: "white" }[colour] ?? (share ? `${percent}% block` : "unknown");
+      cell.ariaLabel = `${place(row, column)}: ${state}${marked ? ", marked" : ""}`;
+      cell.tabIndex = row === this.#cursor[0] && column === this.#cursor[1] ? 0 : -1;
+      cell.style.setProperty("--odds", share ?? "");
+      return {
+        text: share ? String(percent) : "",
+        number: row * marks[0].length + column < certain && numberAt(row, column),
+        classes: {
+          block: colour === BLOCK,
+          unknown: colour === UNKNOWN && !share,
+          doubtful: share,
+          likely: share > 0.65,
+          marked: marked && (odds || freshRow === undefined),
+          fresh: row === freshRow,
+        },
+      };
+    });
+    byId("legend").hidden = !odds;
+  }
+
+  #moveTo(cell) {
+    this.cursorCell.tabIndex = -1;
+    this.#cursor = cell;
+    this.cursorCell.tabIndex = 0;
+    this.cursorCell.focus();
+  }
+}

@@ -1,0 +1,73 @@
+"""Run a task in a child process, so that it can be stopped at once and cannot stall the server."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any
+
+from crossword_cp import InputError, InputWarning, Progress
+from crossword_cp.solvers.isolation import isolated
+from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfTime, Run
+from crossword_cp.web.bodies import Body
+from crossword_cp.web.wording import Result, reworded
+
+Task = Callable[[Any, Run], Iterator[Result]]
+Event = dict[str, Any]
+"""It has one key: `progress`, `note`, `result` or `error`."""
+
+# A task keeps its own clock and reports what it has. One that overruns by this much is killed.
+_GRACE_SECONDS = 10.0
+
+
+class _Unwanted(Exception):
+    pass
+
+
+def work(
+    task: Task,
+    body: Body,
+    seconds: float,
+    emit: Callable[[Event], None],
+    is_wanted: Callable[[], bool],
+) -> None:
+    """Emit the task's events until it ends or is no longer wanted."""
+    reported = 0.0
+
+    def report(progress: Progress) -> None:
+        nonlocal reported
+        if not is_wanted():
+            raise _Unwanted
+        if progress.seconds >= reported + REPORT_INTERVAL:
+            reported = progress.seconds
+            emit({"progress": {"seconds": round(reported, 1), "note": progress.note}})
+
+    run = Run(timeout=seconds + _GRACE_SECONDS, on_progress=report)
+    try:
+        with closing(isolated(_events, (task, body, seconds), run)) as events:
+            for event in events:
+                emit(event)
+                run.tick()
+    except InputError as error:
+        emit({"error": reworded(str(error))})
+    except OutOfTime:
+        emit({"error": f"this was stopped after {run.seconds:.0f} s, which settles nothing"})
+    except MemoryError:
+        emit({"error": "this ran out of memory, which settles nothing"})
+    except _Unwanted:
+        emit({"error": "the server was stopped"})
+    except Exception:
+        emit({"error": "an internal error; the terminal of `crossword-cp serve` has the details"})
+        raise
+
+
+def _events(task: Task, body: Body, seconds: float, run: Run) -> Iterator[Event]:
+    """The child's side. Warnings are global to a process, and this one runs one task at a time."""
+    run.timeout = seconds
+    run.start()
+    with warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", InputWarning)
+        for result in task(body, run):
+            yield from ({"note": reworded(str(each.message))} for each in notes)
+            notes.clear()
+            yield {"result": result}
