@@ -25,6 +25,7 @@ Host = Annotated[
 Timeout = Annotated[
     float, Option("--timeout", metavar="SECONDS", help="The longest that one search may run.")
 ]
+Jobs = Annotated[int, Option("--jobs", metavar="N", help="Run at most N searches at once.")]
 _LAST_PORT = 65535
 _PACKAGES_OF_THE_EXTRA = ("fastapi", "starlette", "pydantic", "uvicorn")
 
@@ -34,6 +35,7 @@ def command(
     no_browser: NoBrowser = False,
     host: Host = "127.0.0.1",
     timeout: Timeout = 120,
+    jobs: Jobs = 3,
 ) -> None:
     """Open a local page for diagramless layouts and for filling grids.
 
@@ -43,6 +45,8 @@ def command(
         raise InputError(f"--port is from 0 to {_LAST_PORT}, not {port}")
     if not 0 < timeout < math.inf:
         raise InputError(f"--timeout must be a positive number of seconds, not {timeout:g}")
+    if jobs < 1:
+        raise InputError(f"--jobs must be at least 1, not {jobs}")
     if not host:
         raise InputError("--host needs an address, such as 127.0.0.1")
     try:
@@ -61,7 +65,7 @@ def command(
             say(f"note: anyone who can reach {host} can use the page, and this machine's time")
         if not no_browser:
             _open_browser(address)
-        server.serve(listener, host, timeout)
+        server.serve(listener, host, timeout, jobs)
 
 
 def _open_browser(address: str) -> None:

@@ -16,7 +16,6 @@ from crossword_cp.web.guard import Guard, refusal
 from crossword_cp.web.stream import Pool, TaskStream
 from crossword_cp.web.worker import Task
 
-MOST_SEARCHES = 3
 _MOST_ERRANDS = 2
 _SECONDS_PER_ERRAND = 30.0
 _SEARCHES: list[Task] = [
@@ -30,12 +29,12 @@ _SEARCHES: list[Task] = [
 _ERRANDS: list[Task] = [fill_tasks.review, file_tasks.clues, file_tasks.puzzle, file_tasks.download]
 
 
-def build(host: str, seconds: float, is_closing: Callable[[], bool]) -> ASGIApp:
+def build(host: str, seconds: float, searches: int, is_closing: Callable[[], bool]) -> ASGIApp:
     # The generated documentation pages would load their scripts from elsewhere.
     app = FastAPI(openapi_url=None)
     app.exception_handler(RequestValidationError)(_refuse_malformed)
     for tasks, pool in (
-        (_SEARCHES, Pool("searches", MOST_SEARCHES, seconds, is_closing)),
+        (_SEARCHES, Pool("searches", searches, seconds, is_closing)),
         (_ERRANDS, Pool("files and word lists", _MOST_ERRANDS, _SECONDS_PER_ERRAND, is_closing)),
     ):
         for task in tasks:

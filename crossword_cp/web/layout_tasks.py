@@ -81,7 +81,9 @@ def _census(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Resu
                 {"cells": finder.checked(pattern).cells, "choices": sorted(census.choices(pattern))}
                 for pattern in map(census.pattern, ranks)
             ]
-            found.update(odds=census.odds(), first=str(start), layouts=shown)
+            odds, width = census.odds(), problem.width
+            rows = [odds[at : at + width] for at in range(0, len(odds), width)]
+            found.update(odds=rows, first=str(start), layouts=shown)
         return census.total
 
     return outcome(finder.ledger.count(count)) | found

@@ -10,7 +10,7 @@ import uvicorn
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import MEGABYTE
 from crossword_cp.solvers.memory import memory_budget
-from crossword_cp.web.app import MOST_SEARCHES, build
+from crossword_cp.web.app import build
 
 _MOST_CONNECTIONS = 100
 _SECONDS_TO_CLOSE = 3
@@ -36,12 +36,12 @@ def is_private(listener: socket.socket) -> bool:
     return ip_address(listener.getsockname()[0]).is_loopback
 
 
-def serve(listener: socket.socket, host: str, seconds: float) -> None:
+def serve(listener: socket.socket, host: str, seconds: float, searches: int) -> None:
     # Each search would otherwise take the whole budget for itself.
-    share = memory_budget() // MOST_SEARCHES // MEGABYTE
+    share = memory_budget() // searches // MEGABYTE
     os.environ.setdefault("CROSSWORD_CP_MEMORY", str(share))
     config = uvicorn.Config(
-        build(host, seconds, is_closing=lambda: server.should_exit),
+        build(host, seconds, searches, is_closing=lambda: server.should_exit),
         lifespan="off",
         ws="none",
         log_level="warning",

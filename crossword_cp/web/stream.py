@@ -42,7 +42,7 @@ class TaskStream(Response):
         try:
             await asyncio.wait_for(pool.places.acquire(), _SECONDS_TO_WAIT_FOR_A_PLACE)
         except TimeoutError:
-            cause = f"the server is busy with {pool.size} {pool.name}; stop one, or try again soon"
+            cause = f"the server is busy with other {pool.name} ({pool.size} at most); try again"
             await refusal(429, cause)(scope, receive, send)
             return
         events: asyncio.Queue[Event | None] = asyncio.Queue()

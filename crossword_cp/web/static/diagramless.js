@@ -13,6 +13,8 @@ import { recall, remember } from "./storage.js";
 import { buildSymmetryPicker, offerSymmetries } from "./symmetry-picker.js";
 import { cutShort, numberOrNull, plural } from "./text.js";
 
+const ADVICE = "Check the clues, the settings and your marks.";
+
 const form = byId("puzzle-form");
 const map = new HeatMap((cell, mark) => change({ marks: { ...history.current.marks, [cell]: mark } }));
 const status = new Status("layout", () => map.cursorCell);
@@ -113,7 +115,7 @@ function markedRows() {
 function refresh() {
   const { height, width } = history.current;
   status.cancel();
-  map.draw(markedRows());
+  if (hidesSpoilers() || !isLive) map.draw(markedRows());
   offerSymmetries(byId("layout-symmetry"), height === width);
   setEnabled(byId("undo-mark"), history.canUndo);
   setEnabled(byId("clear-marks"), markedRows().flat().some((mark) => mark !== UNKNOWN));
@@ -134,7 +136,9 @@ function run() {
   status.forgetNotes();
   if (hidesSpoilers()) giveHint();
   else findLayouts();
-  byId("layout-status").scrollIntoView({ block: "nearest" });
+  // On a narrow screen the grid is below the form.
+  const stage = byId("layout-status").parentNode;
+  if (stage.offsetTop > form.offsetTop) stage.scrollIntoView();
 }
 
 /** The request's body; or null, once the user has been told what it lacks. */
@@ -153,8 +157,8 @@ async function findLayouts() {
   const body = question();
   gallery.clear("");
   setLive(body !== null);
-  if (!body) return;
-  map.draw(markedRows());
+  if (!body) return map.draw(markedRows());
+  map.drawWaiting(markedRows());
   const result = await status.search("Counting the layouts", "layouts", body, {
     onResult: (partial) => {
       if (partial.layouts?.length) gallery.show(partial);
@@ -165,6 +169,7 @@ async function findLayouts() {
       status.say("open", "Stopped", "The number of layouts is not settled.");
     },
   });
+  if (!result?.complete && !status.isRunning) map.draw(markedRows());
   if (result) report(result);
 }
 
@@ -179,8 +184,9 @@ async function fetchPage(first) {
 function report(result) {
   const count = BigInt(result.count);
   if (result.status === "impossible") {
+    map.draw(markedRows());
     gallery.clear("There are none.");
-    status.say("bad", "No layout fits", "The reason is below the grid.", explanation(result));
+    status.say("bad", "No layout fits", ADVICE, explanation(result));
   } else if (result.complete) {
     map.draw(markedRows(), result.odds);
     const doubtful = result.odds.flat().filter((share) => share > 0 && share < 1).length;
@@ -201,7 +207,7 @@ async function giveHint() {
   if (!result) return;
   const { hint } = result;
   if (result.status === "impossible") {
-    status.say("bad", "No layout fits", "Check the clues, the settings and your marks.", explanation(result));
+    status.say("bad", "No layout fits", ADVICE, explanation(result));
   } else if (result.status !== "solved") {
     status.say("open", cutShort(result.status), "No hint is certain yet.", explanation(result));
   } else if (!hint) {

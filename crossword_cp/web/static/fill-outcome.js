@@ -9,7 +9,7 @@ export function standing({ score, entries }) {
 
 export function outcome(result, { isImproving, isBetter }) {
   if (result.status === "impossible") {
-    const detail = result.cells?.length ? "The red slots conflict; more is below the grid." : "The reason is below the grid.";
+    const detail = result.cells?.length ? "The red slots conflict." : "";
     return ["bad", "This grid cannot be filled", detail, explanation(result)];
   }
   if (!result.fill) {

@@ -31,6 +31,8 @@ const candidates = new Candidates((withWord) => {
   edit(withWord(history.current));
 });
 
+let shownSize = "";
+
 /** Resolves to what to do when the tab is shown. */
 export async function startFill() {
   buildSymmetryPicker(byId("fill-symmetry"));
@@ -97,8 +99,8 @@ function draw(highlight) {
   const [height, width] = sizeOf(draft);
   const blocks = draft.cells.flat().filter((text) => text === BLOCK).length;
   const counts = [`${height}×${width}`, plural(slotsOf(draft).length, "entry", "entries"), plural(blocks, "block")];
-  const size = byId("grid-counts").textContent.split(" · ")[0];
-  if (size !== counts[0]) [byId("new-height").value, byId("new-width").value] = [height, width];
+  if (counts[0] !== shownSize) [byId("new-height").value, byId("new-width").value] = [height, width];
+  shownSize = counts[0];
   byId("grid-counts").textContent = counts.join(" · ");
   editor.show(draft, highlight);
   for (const name of CREDITS) if (byId(name).value !== draft[name]) byId(name).value = draft[name];
@@ -138,12 +140,13 @@ async function search(task) {
 
   function onResult(result) {
     last = result;
-    if (!result.fill) return status.say("busy", "No fill so far; finding out why");
+    if (!result.fill) return status.say("busy", "There is no fill; finding out why");
     // However many fills a search goes through, it is one step to undo.
     const filled = withFill(history.current, result.fill);
     if (String(filled.pencil) !== String(history.current.pencil)) {
       history[isBetter ? "amend" : "push"](filled);
       isBetter = true;
+      review.pause();
     }
     status.say("busy", `Improving: ${standing(result)}`);
     draw();

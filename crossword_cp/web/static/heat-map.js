@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 import { BLOCK, EMPTY, UNKNOWN, numbering, slotsOf } from "./slots.js";
 import { place } from "./text.js";
 
+const CERTAIN = { 0: EMPTY, 1: BLOCK };
 const NEXT_MARK = { [UNKNOWN]: BLOCK, [BLOCK]: EMPTY, [EMPTY]: UNKNOWN };
 const MARK_FOR_KEY = { b: BLOCK, "#": BLOCK, w: EMPTY, ".": EMPTY, delete: UNKNOWN, backspace: UNKNOWN };
 
@@ -12,6 +13,7 @@ export class HeatMap {
   #board = byId("map");
   #cursor = [0, 0];
   #marks = [[UNKNOWN]];
+  #odds;
 
   constructor(onMark) {
     const cycle = ([row, column]) => onMark([row, column], NEXT_MARK[this.#marks[row][column]]);
@@ -39,12 +41,21 @@ export class HeatMap {
     return [this.#marks.length, this.#marks[0].length];
   }
 
+  /** Keep the last odds, faded, until new ones come, so that a click does not blank the grid. */
+  drawWaiting(marks) {
+    const isSameSize = String([marks.length, marks[0].length]) === String(this.#size);
+    this.draw(marks, isSameSize ? this.#odds : undefined);
+    this.#board.ariaBusy = true;
+  }
+
   /** `marks` are rows of `#`, `.` and `?`. Without `odds`, only they are shown. */
   draw(marks, odds, freshRow) {
     this.#marks = marks;
+    this.#odds = odds;
+    this.#board.ariaBusy = false;
     this.#cursor = moved(this.#cursor, [0, 0], ...this.#size);
     const cells = marks.map((line, row) =>
-      line.map((mark, column) => (odds ? ({ 0: EMPTY, 1: BLOCK }[odds[row][column]] ?? UNKNOWN) : mark)),
+      line.map((mark, column) => (mark === UNKNOWN && CERTAIN[odds?.[row][column]]) || mark),
     );
     // A cell's number is certain only while every cell before it is.
     const certain = [...cells.flat(), UNKNOWN].indexOf(UNKNOWN);
@@ -66,7 +77,7 @@ export class HeatMap {
           unknown: colour === UNKNOWN && !share,
           doubtful: share,
           likely: share > 0.65,
-          marked: marked && (odds || freshRow === undefined),
+          marked: marked && odds,
           fresh: row === freshRow,
         },
       };

@@ -10,6 +10,7 @@ export class History {
   #key;
   #states;
   #at;
+  #sizes = new WeakMap();
 
   constructor(key, initial) {
     const stored = recall(key);
@@ -57,7 +58,8 @@ export class History {
 
   #moveTo(at) {
     this.#at = at;
-    const largest = Math.max(...this.#states.map((state) => JSON.stringify(state).length));
+    if (!this.#sizes.has(this.current)) this.#sizes.set(this.current, JSON.stringify(this.current).length);
+    const largest = Math.max(...this.#states.map((state) => this.#sizes.get(state) ?? 0));
     const reach = Math.floor(MOST_STORED_CHARACTERS / largest / 2);
     const first = Math.max(0, Math.min(at - reach, this.#states.length - 1 - 2 * reach));
     remember(this.#key, { states: this.#states.slice(first, at + reach + 1), at: at - first });

@@ -19,6 +19,12 @@ export class Review {
     moveFocusByArrows(byId("weakest"));
   }
 
+  /** What was said of the last grid is not true of the ones that a search passes through. */
+  pause() {
+    this.#latest.cancel();
+    show(byId("word-count").textContent, ["Waiting for the search to end"], []);
+  }
+
   update(draft, rules) {
     const cells = shownCells(draft);
     const body = { ...rules, grid: drawing(draft, cells) };

@@ -1,4 +1,4 @@
-// The line above a grid that says what is happening, and the details below it.
+// The line above a grid that says what is happening, and the details beside it.
 
 import { Latest, ask } from "./api.js";
 import { button, byId, element } from "./dom.js";

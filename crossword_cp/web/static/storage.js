@@ -9,9 +9,11 @@ function warn() {
   byId("storage-alert").hidden = false;
 }
 
+/** A window's own copy comes first, so that a reload is not handed another window's work. */
 export function recall(key) {
   try {
-    return JSON.parse(localStorage.getItem(`${PREFIX}.${key}`));
+    const name = `${PREFIX}.${key}`;
+    return JSON.parse(sessionStorage.getItem(name) ?? localStorage.getItem(name));
   } catch {
     return null;
   }
@@ -19,7 +21,8 @@ export function recall(key) {
 
 export function remember(key, value) {
   try {
-    localStorage.setItem(`${PREFIX}.${key}`, JSON.stringify(value));
+    const text = JSON.stringify(value);
+    for (const store of [sessionStorage, localStorage]) store.setItem(`${PREFIX}.${key}`, text);
   } catch {
     warn();
   }

@@ -3,19 +3,19 @@
 import { element } from "./dom.js";
 import { SYMMETRIES, orbit } from "./symmetry.js";
 
-const SIDE = 8;
-const SHAPE = [[0, 2], [1, 2], [0, 1]];
-const VERTICAL = "M4 -.4V8.4";
-const HORIZONTAL = "M-.4 4H8.4";
-const FALLING = "M-.3 -.3L8.3 8.3";
-const RISING = "M8.3 -.3L-.3 8.3";
+const SIDE = 10;
+const SHAPE = [[0, 2], [0, 3], [1, 3], [2, 3]];
+const VERTICAL = "M5 -.5V10.5";
+const HORIZONTAL = "M-.5 5H10.5";
+const FALLING = "M-.3 -.3L10.3 10.3";
+const RISING = "M10.3 -.3L-.3 10.3";
 const AXES = {
-  rotational: "M4 2.6A1.4 1.4 0 0 1 4 5.4m.7 -.8l-.7 .8l.9 .5",
+  rotational: "M5 3.2A1.8 1.8 0 0 1 5 6.8m.8 -.9l-.8 .9l1 .6",
   "left-right": VERTICAL,
   "up-down": HORIZONTAL,
   "diagonal-top-left": FALLING,
   "diagonal-top-right": RISING,
-  "dual-rotational": "M3.2 3A1.9 1.9 0 0 1 5 4.9m-.7 -.7l.7 .7l.7 -.7",
+  "dual-rotational": "M3.8 4A2.2 2.2 0 0 1 6 6.2m-.8 -.8l.8 .8l.8 -.8",
   "three-way": VERTICAL + HORIZONTAL,
   super: VERTICAL + HORIZONTAL + FALLING + RISING,
   none: "",
@@ -25,6 +25,7 @@ const AXES = {
 export function buildSymmetryPicker(fieldset) {
   const choices = Object.entries(SYMMETRIES).map(([value, { label, square }]) => {
     const radio = element("input", { type: "radio", name: "symmetry", value, className: "unseen" });
+    radio.ariaLabel = value;
     radio.defaultChecked = value === "rotational";
     const title = square ? "Square grids only" : "";
     return element("label", { title }, radio, picture(value), label);
@@ -40,7 +41,7 @@ export function offerSymmetries(fieldset, isSquare) {
 }
 
 function picture(symmetry) {
-  const cells = symmetry === "none" ? [...SHAPE, [3, 7], [3, 6], [7, 3], [5, 0]] : SHAPE;
+  const cells = symmetry === "none" ? [...SHAPE, [4, 9], [4, 8], [9, 4], [6, 0], [6, 5]] : SHAPE;
   const blocks = cells.flatMap((cell) => orbit(symmetry, cell, SIDE, SIDE));
   const svg = shape("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, "aria-hidden": true });
   svg.append(
