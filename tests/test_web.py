@@ -17,6 +17,7 @@ import pytest
 from conftest import COMMAND
 
 from crossword_cp import Design, Grid, LayoutProblem, Numbering, count, generate
+from crossword_cp.native import is_compiled
 from crossword_cp.web.guard import MAX_REQUEST_BYTES, is_own_host
 
 SERVE = [*(shlex.split(os.environ.get("CROSSWORD_CP_COMMAND", "")) or COMMAND), "serve"]
@@ -156,7 +157,7 @@ def test_it_opens_a_browser_bounds_time_and_ends_on_ctrl_c(tmp_path):
         assert opened.strip() == server.url
         result = server.result("fill", ENDLESS | {"seconds": 1000})
         assert (result["status"], result["complete"]) == ("timeout", False)
-        assert result["trouble"] and not result["conflict"]
+        assert not result["conflict"] and bool(result["trouble"]) == is_compiled()
         with server.searching() as response:
             server.process.send_signal(signal.SIGINT)
             assert json.loads(response.readlines()[-1]) == {"error": "the server was stopped"}
@@ -287,6 +288,11 @@ def test_a_count_that_runs_out_of_time_settles_nothing(server):
     assert (result["status"], result["complete"]) == ("timeout", False)
     assert result["count"] == str(len(result["layouts"])) and "odds" not in result
     assert server.result("hint", body | {"seconds": 0.2})["status"] == "timeout"
+
+
+def test_remedies_name_the_page_s_controls(server):
+    result = server.result("layouts", SMALL | {"start": 2})
+    assert (result["status"], result["remedies"]) == ("impossible", ["put square 1 in column 1"])
 
 
 def test_a_hint_gives_away_nothing_else(server):

@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from test_web import clue_text, serving, tall_problem
 
 import crossword_cp as api
+from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.symmetry import orbit
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -110,7 +111,8 @@ def tab_to(page, selector, key="Tab"):
 def screenshot(page, name):
     if folder := os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
         page.mouse.move(0, 0)
-        page.screenshot(path=Path(folder) / name, animations="disabled")
+        above_the_help = {"x": 0, "y": 0, "width": 1280, "height": 812}
+        page.screenshot(path=Path(folder) / name, clip=above_the_help, animations="disabled")
 
 
 def layout_problem(page, **hints):
@@ -241,11 +243,9 @@ def test_diagramless_by_keyboard_alone(page):
     page.keyboard.press("Enter")
     says(page, "in doubt")
     tab_to(page, "#layout-symmetry input")
-    page.keyboard.press("ArrowRight")
-    says(page, "No layout fits")
-    expect(page.locator("#layout-details")).to_contain_text("Change the symmetry to rotational")
-    page.keyboard.press("ArrowLeft")
-    says(page, "in doubt")
+    for key, symmetry in (("ArrowLeft", "none"), ("ArrowRight", "rotational")):
+        page.keyboard.press(key)
+        says(page, f"{api.count(layout_problem(page, symmetry=symmetry)).count:,} layouts")
     tab_to(page, "#map .cell")
     for key in ["ArrowDown"] * 3 + ["ArrowRight"] * 7 + ["b"]:
         page.keyboard.press(key)
@@ -337,6 +337,7 @@ def test_fill_by_keyboard_alone(page):
     assert [row[0] for row in board(page, "#grid").cells] == ["#", "STAR", "Q", "."]
 
 
+@pytest.mark.skipif(not is_compiled(), reason="only the compiled search counts its dead ends")
 def test_a_long_fill_shows_progress_and_can_be_stopped(page):
     new_grid(page, 10)
     press(page, "Fill")
@@ -357,11 +358,11 @@ def test_own_lists_survive_a_reload_and_a_conflict_is_highlighted(page, tmp_path
     (tmp_path / "big.dict").write_text("".join(f"{word};50\n" for word in [*square, *padding]))
     new_grid(page, 3)
     page.keyboard.type("ca")
+    page.get_by_label("Bundled English list").uncheck()
     choose(page, "Add list", tmp_path / "big.dict")
     says(page, "100,006 words")
     page.locator("#lists").evaluate(DROP_FILE, ["empty.txt", "\n"])
     says(page, re.compile("did not work.*empty.txt"))
-    page.get_by_label("Bundled English list").uncheck()
     page.reload()
     press(page, "Improve")
     says(page, "Best possible: score 300")

@@ -39,7 +39,9 @@ async function* events(task, body, signal) {
     }
   } catch (cause) {
     signal?.throwIfAborted();
-    throw new Error("the server cannot be reached; is crossword-cp serve still running?", { cause });
+    throw new Error("the server cannot be reached; is crossword-cp serve still running?", {
+      cause,
+    });
   }
 }
 

@@ -3,6 +3,8 @@
 import { element } from "./dom.js";
 import { BLOCK, EMPTY, numbering, slotsOf } from "./slots.js";
 
+const drawn = new WeakMap();
+
 /**
  * `look(row, column, cell)` gives a cell's `text`, its `number`, and `classes` that are true or
  * false. The elements are kept while the size is the same, and so is the focus.
@@ -22,8 +24,13 @@ export function drawBoard(board, height, width, look) {
   [...board.children].forEach((line, row) =>
     [...line.children].forEach((cell, column) => {
       const { text = "", number, classes } = look(row, column, cell);
-      cell.className = ["cell", ...Object.keys(classes).filter((name) => classes[name])].join(" ");
-      if (cell.textContent !== text) cell.textContent = text;
+      const className = ["cell", ...Object.keys(classes).filter((name) => classes[name])].join(" ");
+      // Most cells are as they were, and restyling them all would make typing lag.
+      const appearance = `${className}|${number}|${text}`;
+      if (drawn.get(cell) === appearance) return;
+      drawn.set(cell, appearance);
+      Object.assign(cell, { className, textContent: text });
+      cell.style.setProperty("--letters", [...text].length);
       if (number) cell.dataset.number = number;
       else delete cell.dataset.number;
     }),
@@ -55,7 +62,12 @@ export function placeOf(event) {
   return cell && [index(cell.parentNode), index(cell)];
 }
 
-export const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+export const ARROWS = {
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+};
 
 /** The cell at this offset, or the nearest one inside the grid. */
 export function moved([row, column], [down, right], height, width) {

@@ -35,7 +35,8 @@ export class Candidates {
     const open = withSlotOpen(draft, slot);
     const pattern = entryOf(open.cells, slot);
     byId("slot-pattern").textContent = pattern.join("").replaceAll(EMPTY, "·");
-    if (!pattern.includes(EMPTY)) return this.#clear("Typed entries fix every letter of this slot.");
+    if (!pattern.includes(EMPTY))
+      return this.#clear("Typed entries fix every letter of this slot.");
     const question = { grid: drawing(open), slot: slot.name, seconds: SECONDS };
     const asked = JSON.stringify([question, rulesKey]);
     if (asked === this.#asked) return;
@@ -62,7 +63,12 @@ export class Candidates {
     const pick = (word) => this.#onPick((draft) => withWord(withSlotOpen(draft, slot), slot, word));
     showWords(
       byId("candidates"),
-      words.map(({ word, score, proved }) => ({ text: word, score, unproved: !proved, onPress: () => pick(word) })),
+      words.map(({ word, score, proved }) => ({
+        text: word,
+        score,
+        unproved: !proved,
+        onPress: () => pick(word),
+      })),
     );
     byId("candidates").ariaBusy = !status;
     byId("candidates-status").textContent = verdict(words, status, complete);
@@ -75,5 +81,5 @@ function verdict(words, status, complete) {
   if (complete) return `Only ${plural(words.length, "word leads", "words lead")} to a whole fill.`;
   const proved = words.filter((word) => word.proved).length;
   if (proved === words.length) return `The best ${proved}. Each leads to a whole fill.`;
-  return `${proved} proved to lead to a fill; ? is ${status ? "not settled" : "being tried"}.`;
+  return `${proved} lead to a fill; those marked ? are ${status ? "not settled" : "being tried"}.`;
 }

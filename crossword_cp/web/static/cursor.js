@@ -1,7 +1,6 @@
 // Where typing goes: a cell and a direction.
 
 import { moved } from "./board.js";
-import { among } from "./slots.js";
 
 export class Cursor {
   cell = [0, 0];
@@ -17,12 +16,12 @@ export class Cursor {
 
   /** The slot that holds the cursor: in its direction, if there is one. */
   get slot() {
-    const here = this.#slots.filter((slot) => among(slot.cells)(...this.cell));
+    const here = this.#slots.filter((slot) => slot.cells.some((cell) => this.isAt(cell)));
     return here.find((slot) => slot.direction === this.direction) ?? here[0];
   }
 
-  isAt(cell) {
-    return String(cell) === String(this.cell);
+  isAt([row, column]) {
+    return row === this.cell[0] && column === this.cell[1];
   }
 
   move(offset) {
@@ -60,6 +59,9 @@ export class Cursor {
   #indexAfterBlock() {
     const [row, column] = this.cell;
     const isLater = ([r, c]) => r > row || (r === row && c > column);
-    return Math.max(0, this.#slots.findIndex((s) => s.direction === this.direction && isLater(s.cells[0])));
+    return Math.max(
+      0,
+      this.#slots.findIndex((s) => s.direction === this.direction && isLater(s.cells[0])),
+    );
   }
 }

@@ -7,7 +7,7 @@ import { acceptFiles, asUpload, onlyFile } from "./files.js";
 import { Gallery } from "./gallery.js";
 import { HeatMap } from "./heat-map.js";
 import { History } from "./history.js";
-import { MOST_CELLS_A_SIDE, UNKNOWN, filledWith, isSide } from "./slots.js";
+import { SIZE_RULE, UNKNOWN, filledWith, isSide } from "./slots.js";
 import { Status, explanation } from "./status.js";
 import { recall, remember } from "./storage.js";
 import { buildSymmetryPicker, offerSymmetries } from "./symmetry-picker.js";
@@ -16,7 +16,9 @@ import { cutShort, numberOrNull, plural } from "./text.js";
 const ADVICE = "Check the clues, the settings and your marks.";
 
 const form = byId("puzzle-form");
-const map = new HeatMap((cell, mark) => change({ marks: { ...history.current.marks, [cell]: mark } }));
+const map = new HeatMap((cell, mark) =>
+  change({ marks: { ...history.current.marks, [cell]: mark } }),
+);
 const status = new Status("layout", () => map.cursorCell);
 const gallery = new Gallery(fetchPage);
 // A state is the form's fields, and the marks under keys such as "0,3".
@@ -118,7 +120,12 @@ function refresh() {
   if (hidesSpoilers() || !isLive) map.draw(markedRows());
   offerSymmetries(byId("layout-symmetry"), height === width);
   setEnabled(byId("undo-mark"), history.canUndo);
-  setEnabled(byId("clear-marks"), markedRows().flat().some((mark) => mark !== UNKNOWN));
+  setEnabled(
+    byId("clear-marks"),
+    markedRows()
+      .flat()
+      .some((mark) => mark !== UNKNOWN),
+  );
   byId("next-hint").hidden = !hidesSpoilers();
   byId("find").textContent = hidesSpoilers() ? "Give a hint" : "Find layouts";
   if (hidesSpoilers()) {
@@ -147,7 +154,7 @@ function question() {
   const [height, width, start] = [state.height, state.width, state.start].map(numberOrNull);
   const fault =
     (!clues.trim() && "There are no clues yet: paste them, or open a file.") ||
-    (!(isSide(height) && isSide(width)) && `Rows and columns are whole numbers up to ${MOST_CELLS_A_SIDE}.`);
+    (!(isSide(height) && isSide(width)) && SIZE_RULE);
   if (fault) status.fail(new Error(fault));
   const drawn = markedRows().map((line) => line.join(""));
   return fault ? null : { clues, height, width, start, symmetry, allow_blank_edges, drawn };
@@ -212,8 +219,14 @@ async function giveHint() {
     status.say("open", cutShort(result.status), "No hint is certain yet.", explanation(result));
   } else if (!hint) {
     const isDrawn = !body.drawn.join("").includes(UNKNOWN);
-    const detail = isDrawn ? "This layout fits the clues." : "Each unmarked cell could go either way.";
-    status.say(isDrawn ? "good" : "open", isDrawn ? "The grid is complete" : "Nothing more is certain", detail);
+    const detail = isDrawn
+      ? "This layout fits the clues."
+      : "Each unmarked cell could go either way.";
+    status.say(
+      isDrawn ? "good" : "open",
+      isDrawn ? "The grid is complete" : "Nothing more is certain",
+      detail,
+    );
   } else if (hint.kind === "start") {
     change({ start: hint.value });
     status.say("good", `Square 1 is in column ${hint.value}`, "Every layout that fits agrees.");

@@ -47,7 +47,9 @@ export function replaceItems(container, items) {
 
 export function formValues(form) {
   const fields = [...form.elements].filter((f) => f.name && (f.type !== "radio" || f.checked));
-  return Object.fromEntries(fields.map((f) => [f.name, f.type === "checkbox" ? f.checked : f.value]));
+  return Object.fromEntries(
+    fields.map((f) => [f.name, f.type === "checkbox" ? f.checked : f.value]),
+  );
 }
 
 export function setFormValues(form, values) {

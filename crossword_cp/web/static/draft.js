@@ -8,7 +8,14 @@ import { orbit } from "./symmetry.js";
 
 export function draftOf(cells, others = {}) {
   const pencil = filledWith(cells.length, cells[0].length, EMPTY);
-  const plain = { bars_right: [], bars_below: [], circles: [], title: "", author: "", original: null };
+  const plain = {
+    bars_right: [],
+    bars_below: [],
+    circles: [],
+    title: "",
+    author: "",
+    original: null,
+  };
   return { cells, pencil, ...plain, ...others };
 }
 
@@ -16,7 +23,9 @@ export const sizeOf = ({ cells }) => [cells.length, cells[0].length];
 
 /** The typed letters over the pencilled ones. */
 export function shownCells({ cells, pencil }) {
-  return cells.map((line, row) => line.map((text, column) => (text === EMPTY ? pencil[row][column] : text)));
+  return cells.map((line, row) =>
+    line.map((text, column) => (text === EMPTY ? pencil[row][column] : text)),
+  );
 }
 
 /** The grid as the server takes it. */
@@ -40,7 +49,10 @@ export function withBlock(draft, cell, isBlock, symmetry) {
   const changing = orbit(symmetry, cell, ...sizeOf(draft)).filter(
     ([row, column]) => (draft.cells[row][column] === BLOCK) !== isBlock,
   );
-  return withCells(draft, changing.map((each) => [each, isBlock ? BLOCK : EMPTY]));
+  return withCells(
+    draft,
+    changing.map((each) => [each, isBlock ? BLOCK : EMPTY]),
+  );
 }
 
 export function withFill(draft, fill) {
@@ -60,10 +72,17 @@ export const hasFill = (draft) => draft.pencil.flat().some((text) => text !== EM
 export function withSlotOpen(draft, slot) {
   const isWhole = (each) => !entryOf(draft.cells, each).includes(EMPTY);
   if (!isWhole(slot)) return draft;
-  const crossing = slotsOf(draft).filter((each) => each.direction !== slot.direction && isWhole(each));
+  const crossing = slotsOf(draft).filter(
+    (each) => each.direction !== slot.direction && isWhole(each),
+  );
   const held = new Set(crossing.flatMap((each) => each.cells.map(String)));
-  const free = slot.cells.filter(([r, c]) => !held.has(String([r, c])) && [...draft.cells[r][c]].length === 1);
-  return withCells(draft, free.map((cell) => [cell, EMPTY]));
+  const free = slot.cells.filter(
+    ([r, c]) => !held.has(String([r, c])) && [...draft.cells[r][c]].length === 1,
+  );
+  return withCells(
+    draft,
+    free.map((cell) => [cell, EMPTY]),
+  );
 }
 
 /** Type a word that fits what the slot already holds, where a rebus takes several letters. */

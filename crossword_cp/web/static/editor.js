@@ -63,20 +63,22 @@ export class Editor {
       "bar-below": draft.bars_below,
       ...this.#highlight,
     }).map(([name, cells]) => [name, among(cells)]);
-    drawBoard(this.#board, ...sizeOf(draft), (row, column, square) => {
+    drawBoard(this.#board, ...sizeOf(draft), (row, column) => {
       const text = shown[row][column];
       const classes = Object.fromEntries(groups.map(([name, has]) => [name, has(row, column)]));
       classes.block = text === BLOCK;
       classes.pencilled = text !== draft.cells[row][column];
-      square.style.setProperty("--squeeze", Math.max(1, 0.55 * [...text].length));
       return { text: letterIn(text), number: numberAt(row, column), classes };
     });
     const { offsetLeft, offsetTop } = cellAt(this.#board, cell);
     Object.assign(this.#caret.style, { left: `${offsetLeft}px`, top: `${offsetTop}px` });
     const text = shown[cell[0]][cell[1]];
     const content = { [BLOCK]: "block", [EMPTY]: "empty" }[text] ?? text;
-    const description = [content, slot && slotTitle(slot), place(...cell)].filter(Boolean).join(", ");
-    if (byId("caret-place").textContent !== description) byId("caret-place").textContent = description;
+    const description = [content, slot && slotTitle(slot), place(...cell)]
+      .filter(Boolean)
+      .join(", ");
+    if (byId("caret-place").textContent !== description)
+      byId("caret-place").textContent = description;
   }
 
   #afterMove() {
@@ -136,7 +138,8 @@ export class Editor {
     else if (event.key === "Enter") cursor.nextSlot(event.shiftKey ? -1 : 1);
     else if (event.key === "Home") cursor.cell = cursor.slot?.cells[0] ?? cursor.cell;
     else if (event.key === "End") cursor.cell = cursor.slot?.cells.at(-1) ?? cursor.cell;
-    else if (event.key === "Backspace" || event.key === "Delete") this.#erase(event.key === "Backspace");
+    else if (event.key === "Backspace" || event.key === "Delete")
+      this.#erase(event.key === "Backspace");
     else return;
     event.preventDefault();
     this.#resetCaret();
@@ -148,7 +151,9 @@ export class Editor {
     const [row, column] = cursor.cell;
     if (isBackward && shownCells(draft)[row][column] === EMPTY) cursor.advanceInSlot(-1);
     const isBlock = this.#isBlock(cursor.cell);
-    this.#host.onEdit(isBlock ? this.#withBlock(draft, false) : withCells(draft, [[cursor.cell, EMPTY]]));
+    this.#host.onEdit(
+      isBlock ? this.#withBlock(draft, false) : withCells(draft, [[cursor.cell, EMPTY]]),
+    );
   }
 
   #resetCaret() {

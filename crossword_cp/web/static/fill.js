@@ -2,7 +2,16 @@
 
 import { Candidates } from "./candidates.js";
 import { byId, formValues, onPress, setEnabled, setFormValues } from "./dom.js";
-import { draftOf, drawing, hasFill, shownCells, sizeOf, withFill, withFillKept, withoutFill } from "./draft.js";
+import {
+  draftOf,
+  drawing,
+  hasFill,
+  shownCells,
+  sizeOf,
+  withFill,
+  withFillKept,
+  withoutFill,
+} from "./draft.js";
 import { Editor } from "./editor.js";
 import { FILL_EXAMPLE } from "./examples.js";
 import { acceptFiles, downloadButtons, onlyFile } from "./files.js";
@@ -10,7 +19,7 @@ import { outcome, standing, stopped } from "./fill-outcome.js";
 import { History } from "./history.js";
 import { downloadPuzzle, openPuzzle, restoreOriginals } from "./puzzle-files.js";
 import { Review } from "./review.js";
-import { BLOCK, EMPTY, MOST_CELLS_A_SIDE, filledWith, isSide, slotsOf } from "./slots.js";
+import { BLOCK, EMPTY, SIZE_RULE, filledWith, isSide, slotsOf } from "./slots.js";
 import { Status } from "./status.js";
 import { recall, remember } from "./storage.js";
 import { buildSymmetryPicker, offerSymmetries } from "./symmetry-picker.js";
@@ -22,7 +31,11 @@ const CREDITS = ["title", "author"];
 
 const form = byId("fill-form");
 const history = new History("draft", draftOf(filledWith(15, 15, EMPTY)));
-const editor = new Editor({ symmetry: () => formValues(form).symmetry, onEdit: edit, onMove: findCandidates });
+const editor = new Editor({
+  symmetry: () => formValues(form).symmetry,
+  onEdit: edit,
+  onMove: findCandidates,
+});
 const status = new Status("fill", () => editor);
 const lists = new WordLists(status, restart);
 const review = new Review((slot) => editor.select(slot));
@@ -45,7 +58,9 @@ export async function startFill() {
     if (target.name && !["symmetry", "seconds"].includes(target.name)) restart();
   });
   for (const name of CREDITS) {
-    byId(name).addEventListener("input", () => history.amend({ ...history.current, [name]: byId(name).value }));
+    byId(name).addEventListener("input", () =>
+      history.amend({ ...history.current, [name]: byId(name).value }),
+    );
   }
   onPress("run-fill", () => search("fill"));
   onPress("run-improve", () => search("improve"));
@@ -59,7 +74,9 @@ export async function startFill() {
   const fail = (error) => status.fail(error);
   acceptFiles(byId("fill"), byId("open-puzzle"), (files) => openFile(files).catch(fail));
   const save = (extension) =>
-    downloadPuzzle(history.current, extension, rules().keep_accents, (note) => status.note(note)).catch(fail);
+    downloadPuzzle(history.current, extension, rules().keep_accents, (note) =>
+      status.note(note),
+    ).catch(fail);
   byId("fill-downloads").append(...downloadButtons(["puz", "ipuz", "xd", "svg", "txt"], save));
 
   let isFirstShowing = true;
@@ -72,7 +89,13 @@ export async function startFill() {
 /** The fields of a request that say which words may be used. */
 function rules() {
   const { bundled, allow_repeats, keep_accents, min_score } = formValues(form);
-  return { lists: lists.uploads, bundled, allow_repeats, keep_accents, min_score: numberOrNull(min_score) };
+  return {
+    lists: lists.uploads,
+    bundled,
+    allow_repeats,
+    keep_accents,
+    min_score: numberOrNull(min_score),
+  };
 }
 
 function edit(draft, isSameStep = false) {
@@ -98,8 +121,13 @@ function draw(highlight) {
   const draft = history.current;
   const [height, width] = sizeOf(draft);
   const blocks = draft.cells.flat().filter((text) => text === BLOCK).length;
-  const counts = [`${height}×${width}`, plural(slotsOf(draft).length, "entry", "entries"), plural(blocks, "block")];
-  if (counts[0] !== shownSize) [byId("new-height").value, byId("new-width").value] = [height, width];
+  const counts = [
+    `${height}×${width}`,
+    plural(slotsOf(draft).length, "entry", "entries"),
+    plural(blocks, "block"),
+  ];
+  if (counts[0] !== shownSize)
+    [byId("new-height").value, byId("new-width").value] = [height, width];
   shownSize = counts[0];
   byId("grid-counts").textContent = counts.join(" · ");
   editor.show(draft, highlight);
@@ -160,7 +188,10 @@ async function search(task) {
   status.forgetNotes();
   candidates.pause();
   draw();
-  const result = await status.search(isImproving ? "Improving" : "Filling", task, body, { onResult, onStop });
+  const result = await status.search(isImproving ? "Improving" : "Filling", task, body, {
+    onResult,
+    onStop,
+  });
   if (result) {
     status.say(...outcome(result, { isImproving, isBetter }));
     draw({ [result.status === "impossible" ? "conflict" : "trouble"]: result.cells ?? [] });
@@ -182,7 +213,7 @@ function replaceDraft(draft, settings = {}) {
 function newGrid() {
   const size = [byId("new-height").valueAsNumber, byId("new-width").valueAsNumber];
   if (!size.every(isSide)) {
-    status.fail(new Error(`Rows and columns are whole numbers up to ${MOST_CELLS_A_SIDE}.`));
+    status.fail(new Error(SIZE_RULE));
     return;
   }
   replaceDraft(draftOf(filledWith(...size, EMPTY)));
@@ -199,7 +230,9 @@ function tryExample() {
 
 async function openFile(files) {
   const [file, notes] = [onlyFile(files), []];
-  const { draft, symmetry } = await openPuzzle(file, rules().keep_accents, history.all, (note) => notes.push(note));
+  const { draft, symmetry } = await openPuzzle(file, rules().keep_accents, history.all, (note) =>
+    notes.push(note),
+  );
   replaceDraft(draft, { symmetry });
   notes.forEach((note) => status.note(note));
   status.say("idle", `Opened ${file.name}`, "Undo brings the last grid back.");

@@ -7,7 +7,14 @@ import { place } from "./text.js";
 
 const CERTAIN = { 0: EMPTY, 1: BLOCK };
 const NEXT_MARK = { [UNKNOWN]: BLOCK, [BLOCK]: EMPTY, [EMPTY]: UNKNOWN };
-const MARK_FOR_KEY = { b: BLOCK, "#": BLOCK, w: EMPTY, ".": EMPTY, delete: UNKNOWN, backspace: UNKNOWN };
+const MARK_FOR_KEY = {
+  b: BLOCK,
+  "#": BLOCK,
+  w: EMPTY,
+  ".": EMPTY,
+  delete: UNKNOWN,
+  backspace: UNKNOWN,
+};
 
 export class HeatMap {
   #board = byId("map");
@@ -65,7 +72,8 @@ export class HeatMap {
       const share = colour === UNKNOWN ? odds?.[row][column] : undefined;
       const percent = share && Math.min(Math.max(Math.round(100 * share), 1), 99);
       const marked = marks[row][column] !== UNKNOWN;
-      const state = { [BLOCK]: "block", [EMPTY]: "white" }[colour] ?? (share ? `${percent}% block` : "unknown");
+      const state =
+        { [BLOCK]: "block", [EMPTY]: "white" }[colour] ?? (share ? `${percent}% block` : "unknown");
       cell.ariaLabel = `${place(row, column)}: ${state}${marked ? ", marked" : ""}`;
       cell.tabIndex = row === this.#cursor[0] && column === this.#cursor[1] ? 0 : -1;
       cell.style.setProperty("--odds", share ?? "");

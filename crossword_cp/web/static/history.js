@@ -58,7 +58,8 @@ export class History {
 
   #moveTo(at) {
     this.#at = at;
-    if (!this.#sizes.has(this.current)) this.#sizes.set(this.current, JSON.stringify(this.current).length);
+    if (!this.#sizes.has(this.current))
+      this.#sizes.set(this.current, JSON.stringify(this.current).length);
     const largest = Math.max(...this.#states.map((state) => this.#sizes.get(state) ?? 0));
     const reach = Math.floor(MOST_STORED_CHARACTERS / largest / 2);
     const first = Math.max(0, Math.min(at - reach, this.#states.length - 1 - 2 * reach));

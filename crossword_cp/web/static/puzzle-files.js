@@ -17,9 +17,15 @@ export async function restoreOriginals() {
 /** Files that none of `drafts` came from are forgotten. */
 export async function openPuzzle(file, keep_accents, drafts, onNote) {
   const upload = await asUpload(file);
-  const { cells, symmetry, ...others } = await ask("puzzle", { file: upload, keep_accents }, { onNote });
+  const { cells, symmetry, ...others } = await ask(
+    "puzzle",
+    { file: upload, keep_accents },
+    { onNote },
+  );
   const original = `${Date.now()} ${file.name}`;
-  const needed = Object.entries(originals).filter(([key]) => drafts.some((d) => d.original === key));
+  const needed = Object.entries(originals).filter(([key]) =>
+    drafts.some((d) => d.original === key),
+  );
   originals = { ...Object.fromEntries(needed), [original]: upload };
   await rememberFiles("originals", originals);
   return { draft: draftOf(cells, { ...others, original }), symmetry };
@@ -29,9 +35,16 @@ export function downloadPuzzle(draft, extension, keep_accents, onNote) {
   const { title, author } = draft;
   const original = originals[draft.original];
   if (draft.original && !original) {
-    onNote("the browser no longer has the file that this grid came from, so its clues are left out");
+    onNote(
+      "the browser no longer has the file that this grid came from, so its clues are left out",
+    );
   }
   const body = { grid: drawing(draft, shownCells(draft)), title, author, keep_accents, original };
-  const stem = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "crossword";
+  const stem =
+    title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-")
+      .slice(0, 60) ?? "crossword";
   return download(stem, extension, body, onNote);
 }

@@ -3,17 +3,22 @@
 export const BLOCK = "#";
 export const EMPTY = ".";
 export const UNKNOWN = "?";
-export const MOST_CELLS_A_SIDE = 64;
+const MOST_CELLS_A_SIDE = 64;
 
-export const isSide = (cells) => Number.isInteger(cells) && cells >= 1 && cells <= MOST_CELLS_A_SIDE;
+export const SIZE_RULE = `Rows and columns are whole numbers up to ${MOST_CELLS_A_SIDE}.`;
+
+export const isSide = (cells) =>
+  Number.isInteger(cells) && cells >= 1 && cells <= MOST_CELLS_A_SIDE;
 
 export const filledWith = (height, width, text) =>
   Array.from({ length: height }, () => Array(width).fill(text));
 
+const keyOf = (row, column) => row * MOST_CELLS_A_SIDE + column;
+
 /** Gives a test of whether a row and a column are among `cells`. */
 export function among(cells) {
-  const keys = new Set(cells.map(String));
-  return (row, column) => keys.has(`${row},${column}`);
+  const keys = new Set(cells.map((cell) => keyOf(...cell)));
+  return (row, column) => keys.has(keyOf(row, column));
 }
 
 /** The Across slots in number order, then the Down slots. */
@@ -31,7 +36,8 @@ export function slotsOf({ cells, bars_right = [], bars_below = [] }) {
         const goesOn = (r, c) => isWhite(r, c) && isWhite(r + down, c + right) && !isBarred(r, c);
         if (!goesOn(row, column) || goesOn(row - down, column - right)) continue;
         const run = [[row, column]];
-        while (goesOn(...run.at(-1))) run.push([row + run.length * down, column + run.length * right]);
+        while (goesOn(...run.at(-1)))
+          run.push([row + run.length * down, column + run.length * right]);
         slots.push({ number, direction, name: `${number}${direction}`, cells: run });
         last = number;
       }
@@ -42,8 +48,8 @@ export function slotsOf({ cells, bars_right = [], bars_below = [] }) {
 
 /** Gives a look-up of the clue number at a row and a column. */
 export function numbering(slots) {
-  const numbers = new Map(slots.map((slot) => [String(slot.cells[0]), slot.number]));
-  return (row, column) => numbers.get(`${row},${column}`);
+  const numbers = new Map(slots.map((slot) => [keyOf(...slot.cells[0]), slot.number]));
+  return (row, column) => numbers.get(keyOf(row, column));
 }
 
 export const slotTitle = (slot) => `${slot.number}-${slot.direction === "A" ? "Across" : "Down"}`;

@@ -30,7 +30,8 @@ export function remember(key, value) {
 
 export const recallFiles = (key) => transact("readonly", (store) => store.get(key));
 
-export const rememberFiles = (key, value) => transact("readwrite", (store) => store.put(value, key));
+export const rememberFiles = (key, value) =>
+  transact("readwrite", (store) => store.put(value, key));
 
 async function transact(mode, operation) {
   try {

@@ -4,7 +4,12 @@ import { element } from "./dom.js";
 import { SYMMETRIES, orbit } from "./symmetry.js";
 
 const SIDE = 10;
-const SHAPE = [[0, 2], [0, 3], [1, 3], [2, 3]];
+const SHAPE = [
+  [0, 2],
+  [0, 3],
+  [1, 3],
+  [2, 3],
+];
 const VERTICAL = "M5 -.5V10.5";
 const HORIZONTAL = "M-.5 5H10.5";
 const FALLING = "M-.3 -.3L10.3 10.3";

@@ -69,9 +69,12 @@ export class Viewer {
     const row = step - 1;
     const numbers = slots.filter((slot) => slot.cells[0][0] === row).map((slot) => slot.number);
     const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
-    const holds = low < high ? `numbers ${low} to ${high}` : low === high ? `number ${low}` : "no number";
+    const holds =
+      low < high ? `numbers ${low} to ${high}` : low === high ? `number ${low}` : "no number";
     const chosen = cells[row].flatMap((text, column) =>
-      isChoice(row, column) ? [`${text === BLOCK ? "a block" : "white"} in column ${column + 1}`] : [],
+      isChoice(row, column)
+        ? [`${text === BLOCK ? "a block" : "white"} in column ${column + 1}`]
+        : [],
     );
     const why = chosen.length
       ? `A choice: this layout has ${chosen.join(", ")}.`

@@ -47,7 +47,11 @@ export class WordLists {
       requireRoomFor(lists.map((list) => list.upload));
       await this.#set(lists);
       notes.forEach((note) => this.#status.note(note));
-      this.#status.say("good", `${old < 0 ? "Added" : "Replaced"} ${file.name}`, `${plural(words, "word")}.`);
+      this.#status.say(
+        "good",
+        `${old < 0 ? "Added" : "Replaced"} ${file.name}`,
+        `${plural(words, "word")}.`,
+      );
     }
   }
 
