@@ -90,7 +90,7 @@ def command(
         "memory": memory,
         "goal": options.at_most_one(all=all_, count=count),
         "problem": problem,
-        "sizes": size,
+        "sizes": size and [size],
         "symmetry": symmetry,
         "words": words or None,
         "min_score": min_score,

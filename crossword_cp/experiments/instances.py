@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-from crossword_cp.errors import InputError, located, note
+from crossword_cp.errors import InputError, located
 from crossword_cp.experiments.suite import Group
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.formats.grid_text import parse_grid
@@ -118,8 +118,6 @@ def _named_files(group: Group) -> dict[str, str]:
 
 
 def _made_grids(group: Group) -> dict[str, Grid]:
-    if group.sizes and (group.grid or (group.files and group.problem == "fill")):
-        note(f"{group.name}: the grids have sizes of their own, so none is generated")
     if group.grid:
         return {"grid": parse_grid(group.grid, keep_accents=group.keep_accents)}
     return {
@@ -147,6 +145,6 @@ def _best_words(words: WordList, size: int) -> WordList:
     scored = [
         (-score, crc32(word.encode()), word)
         for shelf in parts(words)[1].values()
-        for word, score in zip(shelf, shelf.scores[:size], strict=False)
+        for word, score in zip(shelf, shelf.scores, strict=True)
     ]
     return assemble(*shelve({word: -score for score, _, word in sorted(scored)[:size]}))

@@ -71,9 +71,9 @@ def _whole(least: int) -> _Reader:
 
 def _several(read: _Reader) -> _Reader:
     def read_each(value: Any) -> tuple[Any, ...]:
-        if value == []:
-            raise InputError("the list is empty")
-        return tuple(dict.fromkeys(map(read, value if isinstance(value, list) else [value])))
+        if not (value and isinstance(value, list)):
+            raise InputError(f"expected a list of one or more values in [ ], not {value!r}")
+        return tuple(dict.fromkeys(map(read, value)))
 
     return read_each
 
@@ -171,6 +171,8 @@ def _group(shared: dict[str, Any], own: dict[str, Any], folder: Path) -> Group:
             raise InputError(f"{misplaced[0]} is only for a {problem}")
     if not (group.files or group.grid or group.sizes):
         raise InputError("it has no instances; give files, grid or sizes")
+    if "sizes" in own and (group.grid or (group.files and group.problem == "fill")):
+        raise InputError("given grids have their own sizes; generate others in another group")
     return replace(
         group,
         files=tuple(str(folder / each) for each in group.files),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -40,6 +41,8 @@ class WholeModel:
 
 def whole_model(problem: Problem, encoding: Encoding) -> WholeModel:
     encode = import_module(encoding.module).encode
+    if "counts" in encoding.axes:
+        encode = partial(encode, counts=encoding.settings["counts"])
     if isinstance(problem, LayoutProblem):
         return _layout(problem, encode, encoding.exports)
     return (_fill_formula if encoding.exports == "cnf" else _fill_proto)(problem, encode)

@@ -1,24 +1,31 @@
-"""Choose a layout encoding."""
+"""Choose a layout encoding. The widths come from `encodings/suites/layout.toml`."""
 
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.encoding import Encoding, choose
 
-# The widest grids whose diagram is built in a few seconds. It grows exponentially with the width.
-_WIDEST_BARE, _WIDEST_NUMBERED, _WIDEST_FROM_BOTH_ENDS = 9, 17, 27
-
 
 def encoding_for(problem: LayoutProblem, name: str, needs_all: bool) -> Encoding:
     """The diagram wins while it is narrow, and is the only hope of counting a huge set."""
     numbering, moves = problem.numbering, implied(problem.symmetry)
-    has_lengths = bool(numbering and numbering.lengths)
-    widest = _WIDEST_NUMBERED if numbering else _WIDEST_BARE
-    if numbering and Symmetry.ROTATIONAL in moves and not has_lengths:
-        widest = _WIDEST_FROM_BOTH_ENDS
     width = (problem.width + 1) // 2 if Symmetry.LEFT_RIGHT in moves else problem.width
-    are_few = has_lengths or (numbering and {Symmetry.ROTATIONAL, Symmetry.UP_DOWN} & {*moves})
-    favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"
-    return choose(
-        name, ENCODINGS, ["answers"] if numbering and numbering.answers else [], favourite
-    )
+    is_read_from_both_ends = Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves
+    are_few = numbering and (numbering.lengths or is_read_from_both_ends)
+    is_narrow = width <= _widest_diagram(problem)
+    favourite = "frontier" if is_narrow or (needs_all and not are_few) else "sat"
+    options = ["answers"] if numbering and numbering.answers else []
+    return choose(name, ENCODINGS, options, favourite)
+
+
+def _widest_diagram(problem: LayoutProblem) -> int:
+    """Past this, SAT finds a layout before the diagram, which grows exponentially, is built."""
+    numbering, moves = problem.numbering, implied(problem.symmetry)
+    if not numbering:
+        return 9
+    if Symmetry.ROTATIONAL in moves and not numbering.lengths:
+        return 29
+    if numbering.lengths or Symmetry.LEFT_RIGHT in moves:
+        return 17
+    # The other symmetries make the sweep remember cells until it meets their images.
+    return 13 if moves else 15

@@ -5,7 +5,7 @@ and ends only when there are no more. It may also have `count(problem, run)`, if
 faster than it can list. Both call `run.tick()` often, and `count` keeps `run.count` at the number
 found so far.
 
-A name may go on to make a choice on some axes, as in `sat+glucose4+eager`. The module finds the
+A name may go on to make a choice on some axes, as in `sat+minisat22+eager`. The module finds the
 choice for each of its axes in `run.settings`.
 """
 
@@ -18,10 +18,11 @@ from crossword_cp.errors import InputError
 from crossword_cp.native import is_compiled
 from crossword_cp.solvers.run import Run
 
-# The first choice on each axis is the default.
+# The first choice on each axis is the default, unless an encoding `prefers` another.
 AXES = {
-    "solver": ("cadical195", "cadical300", "glucose4", "maplechrono", "minisat22"),
+    "solver": ("glucose4", "cadical195", "cadical300", "maplechrono", "minisat22"),
     "connectivity": ("lazy", "propagator", "eager"),
+    "counts": ("across-down", "across"),
 }
 _TAKE_A_PROPAGATOR = ("cadical195",)
 
@@ -37,6 +38,7 @@ class Encoding:
     lacks: frozenset[str] = frozenset()
     """The options that it cannot honour."""
     axes: tuple[str, ...] = ()
+    prefers: tuple[str, ...] = ()
     exports: str = ""
     """What its `encode` builds, if another program can read that: `cnf` or `proto`."""
     choices: tuple[str, ...] = ()
@@ -44,8 +46,10 @@ class Encoding:
 
     @property
     def settings(self) -> dict[str, str]:
+        needed = _TAKE_A_PROPAGATOR if "propagator" in self.choices else ()
+        wishes = (*self.choices, *needed, *self.prefers)
         return {
-            axis: next((each for each in self.choices if each in AXES[axis]), AXES[axis][0])
+            axis: next((each for each in wishes if each in AXES[axis]), AXES[axis][0])
             for axis in self.axes
         }
 

@@ -6,7 +6,7 @@ _SAT_AXES = ("solver", "connectivity")
 _NO_ANSWERS = frozenset({"answers"})
 
 ENCODINGS = (
-    Encoding("sat", f"{__name__}.sat", isolated=True, axes=_SAT_AXES, exports="cnf"),
+    Encoding("sat", f"{__name__}.sat", isolated=True, axes=(*_SAT_AXES, "counts"), exports="cnf"),
     Encoding("frontier", f"{__name__}.frontier", compiled=True, lacks=_NO_ANSWERS),
     Encoding("counter", f"{__name__}.counter", isolated=True, axes=_SAT_AXES, exports="cnf"),
     Encoding("binary", f"{__name__}.binary", isolated=True, axes=_SAT_AXES, exports="cnf"),

@@ -16,15 +16,13 @@ from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least
 
 Lines = list[list[int]]
 
-DOWN_COUNTS_PAY_ABOVE = 21 * 21  # cells
-
 
 def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
-    formula, white = encode(problem)
+    formula, white = encode(problem, run.settings.get("counts", "across-down"))
     return layouts_of(formula, white, problem, run)
 
 
-def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
+def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula, list[int]]:
     """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
     formula = Formula()
     white, starts = grid_rules(formula, problem)
@@ -32,7 +30,7 @@ def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
         reached = counter(formula, count_windows(problem, numbering), numbering.last)
         require_numbering(formula, reached, starts, numbering)
         require_mirror_counts(formula, reached, white, problem, numbering)
-        if problem.cells > DOWN_COUNTS_PAY_ABOVE:
+        if counts == "across-down":
             require_down_mirror_counts(formula, reached, white, problem, numbering)
         is_at = partial(number_is_at, formula, reached)
         require_lengths_and_answers(formula, is_at, white, problem, numbering)
