@@ -111,7 +111,7 @@ def tab_to(page, selector, key="Tab"):
 def screenshot(page, name):
     if folder := os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
         page.mouse.move(0, 0)
-        above_the_help = {"x": 0, "y": 0, "width": 1280, "height": 812}
+        above_the_help = {"x": 0, "y": 0, "width": 1280, "height": 808}
         page.screenshot(path=Path(folder) / name, clip=above_the_help, animations="disabled")
 
 
