@@ -1,14 +1,18 @@
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from crossword_cp.native._network cimport Network
 
+@cython.final
 cdef class Branching:
     cdef Network network
     cdef uint64_t random_state
-    cdef int cell_count
+    cdef int cell_count, decided
     cdef int32_t *cells
     cdef double *failures
-    cdef double increment
+    cdef double increment, portion
+    cdef public double noise
+    cdef readonly bint learns
     cdef list weights
     cdef float **weight
     cdef int64_t *emptied
@@ -16,5 +20,6 @@ cdef class Branching:
     cdef double random(self) noexcept nogil
     cdef int choose_place(self) noexcept nogil
     cdef int choose_symbol(self, int place) noexcept nogil
+    cdef int heaviest(self, int place, float *here, float *there) noexcept nogil
     cdef void weigh_symbols(self, int place, float *totals) noexcept nogil
     cdef void record_failure(self) noexcept nogil

@@ -9,14 +9,13 @@ from cython.cimports.libc.string import memset
 
 # Each failure counts this much more than the one before it.
 RECENCY = cython.declare(cython.double, 1.001)
-NOISE = cython.declare(cython.double, 0.6)
 
 
 class Branching:
     def __init__(self, network: Network, seed: int) -> None:
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
-        self.increment = 1.0
+        self.increment, self.noise, self.learns = 1.0, 0.6, True
         self.cell_count = 0
         self.cells = cython.cast(cython.pointer[int32_t], network.allocate(network.place_count, 4))
         self.failures = cython.cast(cython.p_double, network.allocate(network.place_count, 8))
@@ -37,6 +36,12 @@ class Branching:
         for index, buffer in enumerate(weights):
             self.weight[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
 
+    def stop_learning(self) -> None:
+        """A walk that must meet everything does best to go by the sizes of the slots alone."""
+        self.learns = False
+        for place in range(self.network.place_count):
+            self.failures[place] = 1
+
     def times_emptied(self) -> list[int]:
         return [self.emptied[index] for index in range(self.network.slot_count)]
 
@@ -53,11 +58,13 @@ class Branching:
         best: cython.int = -1
         lowest: cython.double = 1e300
         slots: cython.pointer[Slot] = self.network.slots
+        self.decided = 0
         for at in range(self.cell_count):
             place: cython.int = self.cells[at]
             mate: cython.int = self.network.mate[place]
-            symbols: uint64_t = self.network.symbols[place] & self.network.symbols[mate]
+            symbols: uint64_t = self.network.symbols[place]
             if not has_several(symbols):
+                self.decided += 1
                 continue
             rows: cython.double = slots[self.network.slot_of[place]].count
             mate_rows: cython.double = slots[self.network.slot_of[mate]].count
@@ -73,18 +80,27 @@ class Branching:
         """The symbol with the most weight behind it in both slots, give or take some noise."""
         here = cython.declare(cython.float[64])
         there = cython.declare(cython.float[64])
-        mate: cython.int = self.network.mate[place]
         self.weigh_symbols(place, here)
-        self.weigh_symbols(mate, there)
-        symbols: uint64_t = self.network.symbols[place] & self.network.symbols[mate]
+        self.weigh_symbols(self.network.mate[place], there)
+        return self.heaviest(place, here, there)
+
+    def heaviest(
+        self, place: cython.int, here: cython.p_float, there: cython.p_float
+    ) -> cython.int:
+        """Also sets `portion` to the chosen symbol's part of all the weight."""
+        symbols: uint64_t = self.network.symbols[place]
         best: cython.int = lowest_bit(symbols)
         highest: cython.double = 0
+        total: cython.double = 1e-300
         while symbols:
             symbol: cython.int = lowest_bit(symbols)
             symbols &= symbols - 1
-            promise: cython.double = expf(NOISE * self.random()) * here[symbol] * there[symbol]
+            promise: cython.double = expf(self.noise * self.random())
+            promise = promise * here[symbol] * there[symbol]
+            total += promise
             if promise > highest:
                 highest, best = promise, symbol
+        self.portion = highest / total
         return best
 
     def weigh_symbols(self, place: cython.int, totals: cython.p_float) -> cython.void:
@@ -113,6 +129,8 @@ class Branching:
         place: cython.int
         slot: cython.pointer[Slot] = self.network.slots + self.network.failed
         self.emptied[self.network.failed] += 1
+        if not self.learns:
+            return
         for place in range(slot.first, slot.first + slot.table.width):
             mate: cython.int = self.network.mate[place]
             if self.network.symbols[place] & ~self.network.symbols[mate]:

@@ -51,3 +51,14 @@ def weigh_rows(symbols: bytes, width: cython.int, scores: object, pull: cython.d
             power += ease[cells[row * (width + 1) + column]]
         weights[row] = expf(min(max(power, -60), 60))
     return buffer
+
+
+def favour_rows(scores: object, pull: cython.double) -> bytearray:
+    """A row weighs more by `pull` for its score alone."""
+    row: int64_t
+    score = cython.declare(cython.double[::1], scores)
+    buffer = bytearray(4 * len(score))
+    weights = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
+    for row in range(len(score)):
+        weights[row] = expf(max(pull * (score[row] - score[0]), -60))
+    return buffer

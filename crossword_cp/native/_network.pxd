@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from crossword_cp.native.kernels cimport Kernels
@@ -19,12 +20,13 @@ cdef struct Slot:
     int first
     int count
     int64_t live
-    bint queued
+    int queued
 
 cdef struct Mark:
     int64_t top
     int64_t last_save
 
+@cython.final
 cdef class Network:
     cdef Kernels kernels
     cdef list buffers
@@ -46,6 +48,8 @@ cdef class Network:
     cdef int32_t *queue
     cdef int queued
     cdef uint64_t *found
+    cdef uint64_t *allowed
+    cdef int32_t *narrowed
     cdef uint64_t *scratch
     cdef int32_t *listed
 
@@ -62,7 +66,12 @@ cdef class Network:
     cdef int last_row(self, int index) noexcept nogil
     cdef int propagate(self) except -1 nogil
     cdef int revise(self, int index, int forced_place, uint64_t forced) except -1 nogil
-    cdef int settle(self, int index, bint dense) except -1 nogil
+    cdef int keep_rows(self, int index, int32_t *rows, int count) except -1 nogil
+    cdef int copy_rows(self, int index, int32_t *rows) noexcept nogil
+    cdef void sift(self, int index, int32_t *rows) noexcept nogil
+    cdef int settle_bits(self, int index) except -1 nogil
+    cdef int settle_list(self, int index) except -1 nogil
+    cdef int conclude(self, int index) except -1 nogil
     cdef void drop_taken_rows(self, int index) noexcept nogil
     cdef void add_blame(self, int index, const uint64_t *blame) noexcept nogil
     cdef void enqueue(self, int index) noexcept nogil

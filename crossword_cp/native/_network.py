@@ -47,7 +47,7 @@ class Network:
         self.buffers: list[object] = []
         self.alphabet = alphabet
         self.table_count, self.slot_count, self.place_count = len(tables), len(slots), len(mates)
-        deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 2
+        deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 3
         self.span = deepest // 64 + 1
         self.tables = cython.cast(
             cython.pointer[Table], self.allocate(len(tables), cython.sizeof(Table))
@@ -61,7 +61,7 @@ class Network:
         self.residues = cython.cast(
             cython.pointer[int32_t], self.allocate(len(mates), 4 * alphabet)
         )
-        self.queue = cython.cast(cython.pointer[int32_t], self.allocate(len(slots), 4))
+        self.queue = cython.cast(cython.pointer[int32_t], self.allocate(len(slots) + 1, 4))
         self.symbols = cython.cast(cython.pointer[uint64_t], self.allocate(len(mates), 8))
         self.blame = cython.cast(cython.pointer[uint64_t], self.allocate(len(slots), 8 * self.span))
         self.conflict = cython.cast(cython.pointer[uint64_t], self.allocate(self.span, 8))
@@ -77,6 +77,8 @@ class Network:
             most_blocks = max(most_blocks, self.tables[index].blocks)
             longest_list = max(longest_list, self.tables[index].list_limit)
         self.found = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
+        self.allowed = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
+        self.narrowed = cython.cast(cython.pointer[int32_t], self.allocate(widest + 1, 4))
         self.scratch = cython.cast(cython.pointer[uint64_t], self.allocate(most_blocks, 8))
         self.listed = cython.cast(cython.pointer[int32_t], self.allocate(longest_list + 2, 4))
 
@@ -123,7 +125,7 @@ class Network:
         slot.live = self.claim(slot.table.blocks)
         memcpy(self.arena + slot.live, PyBytes_AS_STRING(allowed), 8 * slot.table.blocks)
         self.enqueue(index)
-        return self.settle(index, True)
+        return self.settle_bits(index)
 
     def claim(self, size: int64_t) -> int64_t:
         """The offset of `size` new words of the arena, which may move."""
@@ -200,16 +202,43 @@ class Network:
             while slot.count and self.rows_of(index)[slot.count - 1] >= end:
                 slot.count -= 1
         self.add_blame(index, blame)
-        return self.settle(index, dense)
+        return self.settle_bits(index) if dense else self.settle_list(index)
+
+    def keep_rows(
+        self, index: cython.int, rows: cython.pointer[int32_t], count: cython.int
+    ) -> cython.int:
+        """Keep only these of a slot's rows, for no reason that blame records."""
+        at: cython.int
+        self.make_writable(index)
+        slot: cython.pointer[Slot] = self.slots + index
+        if count > slot.table.list_limit:
+            live: cython.pointer[uint64_t] = self.arena + slot.live
+            memset(live, 0, 8 * slot.table.blocks)
+            for at in range(count):
+                live[rows[at] >> 6] |= bit(rows[at] & 63)
+            return self.settle_bits(index)
+        slot.live, slot.count = self.claim(count // 2 + 1), count
+        memcpy(self.rows_of(index), rows, 4 * count)
+        return self.settle_list(index)
+
+    def copy_rows(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.int:
+        """List a slot's rows, given room for two more than it has, and return their number."""
+        slot: cython.pointer[Slot] = self.slots + index
+        if slot.count > slot.table.list_limit:
+            return self.kernels.list_bits(rows, self.arena + slot.live, slot.table.blocks)
+        memcpy(rows, self.rows_of(index), 4 * slot.count)
+        return slot.count
 
     def propagate(self) -> cython.int:
         """Revise slots, fewest rows first, until none changes. 0 is a conflict."""
         at: cython.int
         while self.queued and self.failed < 0:
-            best: cython.int = 0
-            for at in range(1, self.queued):
-                if self.slots[self.queue[at]].count < self.slots[self.queue[best]].count:
-                    best = at
+            least: int64_t = cython.cast(int64_t, 1) << 62
+            for at in range(self.queued):
+                least = min(
+                    least, cython.cast(int64_t, self.slots[self.queue[at]].count) << 32 | at
+                )
+            best: cython.int = cython.cast(int32_t, least)
             index: cython.int = self.queue[best]
             self.queued -= 1
             self.queue[best] = self.queue[self.queued]
@@ -226,91 +255,120 @@ class Network:
     def revise(self, index: cython.int, forced_place: cython.int, forced: uint64_t) -> cython.int:
         """Drop the rows that disagree with a mate, or with `forced` in `forced_place`."""
         column: cython.int
+        at: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         table: cython.pointer[Table] = slot.table
-        dense: cython.bint = slot.count > table.list_limit
-        source: int64_t = -1
+        symbols: cython.pointer[uint64_t] = self.symbols
+        held: cython.pointer[uint64_t] = symbols + slot.first
+        mates: cython.pointer[int32_t] = self.mate + slot.first
+        allowed: cython.pointer[uint64_t] = self.allowed
+        # Which columns change cannot be predicted, so they are gathered without a branch.
+        narrowed: cython.int = 0
         for column in range(table.width):
-            place: cython.int = slot.first + column
-            held: uint64_t = self.symbols[place]
-            shared: uint64_t = held & self.symbols[self.mate[place]]
-            kept: uint64_t = shared & forced if place == forced_place else shared
-            if kept == held:
+            allowed[column] = symbols[mates[column]]
+            self.narrowed[narrowed] = column
+            narrowed += (held[column] & ~allowed[column]) != 0
+        if not narrowed and forced_place < 0:
+            return 1
+        source: int64_t = self.make_writable(index)
+        for at in range(narrowed):
+            self.add_blame(index, self.blame + self.slot_of[mates[self.narrowed[at]]] * self.span)
+        if forced_place >= 0:
+            allowed[forced_place - slot.first] &= forced
+        if slot.count <= table.list_limit:
+            self.sift(index, cython.cast(cython.pointer[int32_t], self.arena + source))
+            return self.conclude(index)
+        for column in range(table.width):
+            kept: uint64_t = held[column] & allowed[column]
+            if kept == held[column]:
                 continue
-            source = self.make_writable(index) if source < 0 else slot.live
-            if shared != held:
-                self.add_blame(index, self.blame + self.slot_of[self.mate[place]] * self.span)
             if not kept:
-                slot.count, dense = 0, False
-                break
-            if dense:
-                self.work += table.blocks
-                exclude: cython.bint = bit_count(held ^ kept) < bit_count(kept)
-                self.kernels.select_bits(
-                    self.arena + slot.live,
-                    self.arena + source,
-                    table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
-                    held ^ kept if exclude else kept,
-                    exclude,
-                    self.scratch,
-                    table.blocks,
-                )
-            else:
-                self.work += slot.count
-                slot.count = self.kernels.select_rows(
-                    self.rows_of(index),
-                    cython.cast(cython.pointer[int32_t], self.arena + source),
-                    slot.count,
-                    table.symbols + column,
-                    table.stride,
-                    kept,
-                )
-        return self.settle(index, dense) if source >= 0 else 1
+                slot.count = 0
+                return self.conclude(index)
+            self.work += table.blocks
+            exclude: cython.bint = bit_count(held[column] ^ kept) < bit_count(kept)
+            self.kernels.select_bits(
+                self.arena + slot.live,
+                self.arena + source,
+                table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
+                held[column] ^ kept if exclude else kept,
+                exclude,
+                self.scratch,
+                table.blocks,
+            )
+            source = slot.live
+        return self.settle_bits(index)
 
-    def settle(self, index: cython.int, dense: cython.bint) -> cython.int:
-        """Bring a slot's count and symbols up to date with its rows, and wake its mates."""
+    def sift(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.void:
+        """Give a slot those of `rows` that are `allowed`, and leave their symbols in `found`."""
+        slot: cython.pointer[Slot] = self.slots + index
+        self.work += slot.count
+        memset(self.allowed + slot.table.width, 255, 56)
+        slot.count = self.kernels.sift_rows(
+            self.rows_of(index),
+            self.found,
+            rows,
+            slot.count,
+            self.allowed,
+            slot.table.symbols,
+            slot.table.stride,
+            slot.table.width,
+        )
+
+    def settle_bits(self, index: cython.int) -> cython.int:
+        """Bring a slot up to date with its bitset of rows. 0 is a conflict."""
         column: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         table: cython.pointer[Table] = slot.table
-        self.work += 64
-        if dense:
-            slot.count = self.kernels.count_bits(self.arena + slot.live, table.blocks)
-            if slot.count <= table.list_limit:
-                dense = False
-                self.kernels.list_bits(self.listed, self.arena + slot.live, table.blocks)
-                slot.live = self.claim(slot.count // 2 + 1)
-                memcpy(self.rows_of(index), self.listed, 4 * slot.count)
-        if table.distinct and slot.count <= NEARLY_DECIDED:
-            self.drop_taken_rows(index)
-        if not slot.count:
-            self.failed = index
-            return 0
-        if not dense:
-            self.kernels.symbols_in_rows(
-                self.found,
-                self.rows_of(index),
-                slot.count,
-                table.symbols,
-                table.stride,
-                table.width,
-            )
+        self.work += table.blocks
+        slot.count = self.kernels.count_bits(self.arena + slot.live, table.blocks)
+        if slot.count <= table.list_limit:
+            self.kernels.list_bits(self.listed, self.arena + slot.live, table.blocks)
+            slot.live = self.claim(slot.count // 2 + 1)
+            memcpy(self.rows_of(index), self.listed, 4 * slot.count)
+            return self.settle_list(index)
         for column in range(table.width):
             place: cython.int = slot.first + column
-            mate: cython.int = self.mate[place]
-            held: uint64_t = self.symbols[place]
-            if dense and has_several(held):
-                held = self.kernels.supported_symbols(
+            self.found[column] = self.symbols[place]
+            if has_several(self.symbols[place]):
+                self.found[column] = self.kernels.supported_symbols(
                     self.arena + slot.live,
                     table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
-                    held,
+                    self.symbols[place],
                     self.residues + place * self.alphabet,
                     table.blocks,
                 )
-            elif not dense:
-                held = self.found[column]
-            self.symbols[place] = held
-            if self.symbols[mate] & ~held:
-                self.enqueue(self.slot_of[mate])
+        return self.conclude(index)
+
+    def settle_list(self, index: cython.int) -> cython.int:
+        """Bring a slot up to date with its list of rows. 0 is a conflict."""
+        memset(self.allowed, 255, 8 * self.slots[index].table.width)
+        self.sift(index, self.rows_of(index))
+        return self.conclude(index)
+
+    def conclude(self, index: cython.int) -> cython.int:
+        """Take `found` as a slot's symbols, and wake the mates that hold others."""
+        column: cython.int
+        slot: cython.pointer[Slot] = self.slots + index
+        count: cython.int = slot.count
+        self.work += 64
+        if not count:
+            self.failed = index
+            return 0
+        if count <= NEARLY_DECIDED and slot.table.distinct:
+            self.drop_taken_rows(index)
+            if slot.count < count:
+                return self.settle_list(index)
+        queued: cython.int = self.queued
+        for column in range(slot.table.width):
+            mate: cython.int = self.mate[slot.first + column]
+            other: cython.int = self.slot_of[mate]
+            self.symbols[slot.first + column] = self.found[column]
+            differs: cython.int = (self.symbols[mate] & ~self.found[column]) != 0
+            self.queue[queued] = other
+            queued += differs & ~self.slots[other].queued
+            self.slots[other].queued |= differs
+        self.queued = queued
         return 1
 
     def drop_taken_rows(self, index: cython.int) -> cython.void:
@@ -371,6 +429,9 @@ class Network:
         while not self.arena[slot.live + block]:
             block -= 1
         return 64 * block + highest_bit(self.arena[slot.live + block])
+
+    def all_symbols(self) -> list[int]:
+        return [self.symbols[place] for place in range(self.place_count)]
 
     def live_rows(self, index: cython.int) -> list[int]:
         slot: cython.pointer[Slot] = self.slots + index

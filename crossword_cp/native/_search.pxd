@@ -1,20 +1,30 @@
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from crossword_cp.native._beliefs cimport Beliefs
 from crossword_cp.native._branching cimport Branching
 from crossword_cp.native._network cimport Network
 
+@cython.final
 cdef class Search:
     cdef Network network
     cdef Branching branching
     cdef int32_t *decided_place
     cdef int32_t *decided_symbol
     cdef uint64_t *blame
-    cdef bint stuck, has_target
+    cdef double *share
+    cdef uint64_t *aim
+    cdef uint64_t *furthest
+    cdef Beliefs guide
+    cdef readonly int most_decided
+    cdef bint hopeless, stuck, has_target, is_aiming, is_guided, is_believed
     cdef double target
     cdef readonly bint exhausted
     cdef readonly int64_t solutions, conflicts, decisions
 
     cdef int walk(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
+    cdef int consult_guide(self, int place) except -1 nogil
+    cdef int symbol_for(self, int place) noexcept nogil
     cdef double ceiling(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil
     cdef int decide(self, int place) except -1 nogil

@@ -1,23 +1,96 @@
-"""Depth-first search over a network, with backjumping, that can pause and resume."""
+"""Depth-first search over a network, with backjumping, that can pause and resume.
+
+A *walk* starts with `begin`. Level 1 holds its premises and whatever it refutes for good, and
+neither takes any blame; decisions start on level 2.
+"""
+
+from collections.abc import Iterable, Sequence
 
 import cython
+from cython.cimports.crossword_cp.native._beliefs import Beliefs
 from cython.cimports.crossword_cp.native._branching import Branching
-from cython.cimports.crossword_cp.native._network import Network
-from cython.cimports.crossword_cp.native.kernels import bit, highest_bit
+from cython.cimports.crossword_cp.native._network import Network, Slot
+from cython.cimports.crossword_cp.native.kernels import bit, highest_bit, lowest_bit
 from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
+# Below this level, a walk that meets everything takes symbols in any order.
+DEEPEST_WEIGHED = cython.declare(cython.int, 6)
+
 
 class Search:
-    def __init__(self, network: Network, branching: Branching) -> None:
+    def __init__(self, network: Network, branching: Branching, guide: Beliefs | None) -> None:
         self.network, self.branching = network, branching
         levels = 64 * network.span
         self.decided_place = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
         self.decided_symbol = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
         self.blame = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
-        self.exhausted = network.failed >= 0
-        self.solutions = self.conflicts = self.decisions = 0
-        self.has_target = False
+        self.share = cython.cast(cython.p_double, network.allocate(levels, 8))
+        self.aim = cython.cast(cython.pointer[uint64_t], network.allocate(network.place_count, 8))
+        self.furthest = cython.cast(
+            cython.pointer[uint64_t], network.allocate(network.place_count, 8)
+        )
+        self.hopeless = network.failed >= 0
+        self.conflicts = self.decisions = 0
+        self.is_guided, self.guide = guide is not None, cython.cast(Beliefs, guide)
+        self.begin()
+
+    def begin(self) -> None:
+        """Start a new walk, with no premises."""
+        self.network.return_to(0)
+        self.network.descend()
+        self.exhausted, self.share[1] = self.hopeless, 1
+        self.stuck = self.has_target = self.is_aiming = self.is_believed = False
+        self.solutions = self.most_decided = 0
+
+    def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
+        """Before the walk's first step: allow only those symbols in those places."""
+        symbols: uint64_t
+        memset(self.blame, 0, 8 * self.network.span)
+        for place, symbols in restrictions:
+            if not self.exhausted and self.network.symbols[place] & ~symbols:
+                self.exhausted = not self.network.restrict(place, symbols, self.blame)
+        self.network.failed = -1
+
+    def assume_rows_before(self, ends: Iterable[tuple[int, int]]) -> None:
+        """Before the walk's first step: allow those slots only the rows before those."""
+        memset(self.blame, 0, 8 * self.network.span)
+        for index, end in ends:
+            if not self.exhausted and self.network.last_row(index) >= end:
+                self.network.truncate(index, end, self.blame)
+                self.exhausted = not self.network.propagate()
+        self.network.failed = -1
+
+    def aim_at(self, rows: Sequence[int]) -> None:
+        """Until the next solution, try the symbols of these rows first."""
+        for index, row in enumerate(rows):
+            slot: cython.pointer[Slot] = self.network.slots + cython.cast(cython.int, index)
+            for column in range(slot.table.width):
+                symbol = slot.table.symbols[row * slot.table.stride + column]
+                self.aim[slot.first + column] = bit(symbol)
+        self.is_aiming = True
+
+    def furthest_symbols(self) -> list[int]:
+        """Each place's symbols when a guided walk had decided the most."""
+        return [self.furthest[place] for place in range(self.network.place_count)]
+
+    def share_left(self) -> float:
+        deepest = 0 if self.exhausted else self.network.level - self.stuck
+        return sum([self.share[level] for level in range(1, deepest + 1)], 0.0)
+
+    def unwind(self) -> list[tuple[list[int], float]]:
+        """End the walk. What it had left is the sum of these states, each with its share."""
+        self.get_unstuck()
+        states: list[tuple[list[int], float]] = []
+        while not self.exhausted:
+            level = self.network.level
+            symbols = self.network.all_symbols()
+            if states:
+                symbols[self.decided_place[level + 1]] &= ~bit(self.decided_symbol[level + 1])
+            states.append((symbols, self.share[level]))
+            self.network.return_to(level - 1)
+            self.exhausted = level == 1
+        return states
 
     def advance(self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint) -> bool:
         """Search for `work` more steps, or until the total of conflicts is `conflicts`.
@@ -31,9 +104,13 @@ class Search:
 
     def restart(self) -> None:
         """Start again from the top. Solutions found before would be found again."""
+        self.get_unstuck()
+        self.share[1] = self.share_left()
+        self.network.return_to(1)
+
+    def get_unstuck(self) -> None:
         while self.stuck and not self.exhausted:
             self.refute()
-        self.network.return_to(0)
 
     def require_total(self, target: cython.double) -> None:
         """From now on, only solutions whose scores add up to that much. It may only rise."""
@@ -55,14 +132,29 @@ class Search:
             if self.has_target and self.drop_poor_rows():
                 continue
             place: cython.int = self.branching.choose_place()
+            if self.is_guided and self.consult_guide(place):
+                continue
             if place >= 0:
                 self.decide(place)
                 continue
             self.solutions += 1
+            self.is_aiming = False
             self.blame_every_level()
             if stop_at_solution:
                 return 1
         return 0
+
+    def consult_guide(self, place: cython.int) -> cython.int:
+        """Note how far the walk has come, and say whether the guide dropped any rows."""
+        if self.branching.decided > self.most_decided:
+            self.most_decided = self.branching.decided
+            memcpy(self.furthest, self.network.symbols, 8 * self.network.place_count)
+        if self.is_believed or place < 0 or not self.guide.is_worth_asking(place):
+            return 0
+        self.guide.catch_up()
+        self.note(self.network.propagate())
+        self.is_believed = True
+        return 1
 
     def ceiling(self) -> cython.double:
         index: cython.int
@@ -102,15 +194,30 @@ class Search:
         return dropped
 
     def decide(self, place: cython.int) -> cython.int:
-        symbol: cython.int = self.branching.choose_symbol(place)
+        symbol: cython.int = self.symbol_for(place)
         self.decisions += 1
         self.network.descend()
         level: cython.int = self.network.level
+        self.share[level] = self.share[level - 1] * self.branching.portion
+        self.share[level - 1] -= self.share[level]
         self.decided_place[level], self.decided_symbol[level] = place, symbol
         memset(self.blame, 0, 8 * self.network.span)
         self.blame[level >> 6] = bit(level & 63)
         self.note(self.network.restrict(place, bit(symbol), self.blame))
         return 0
+
+    def symbol_for(self, place: cython.int) -> cython.int:
+        symbols: uint64_t = self.network.symbols[place]
+        self.branching.portion = 0.5
+        if self.is_aiming and self.aim[place] & symbols:
+            self.branching.portion = 0
+            return lowest_bit(self.aim[place])
+        if self.is_believed:
+            mate: cython.int = self.network.mate[place]
+            return self.branching.heaviest(place, self.guide.wish(place), self.guide.wish(mate))
+        if self.branching.learns or self.network.level <= DEEPEST_WEIGHED:
+            return self.branching.choose_symbol(place)
+        return lowest_bit(symbols)
 
     def refute(self) -> cython.int:
         """Undo the latest decision that is to blame, and rule out its symbol."""
@@ -128,7 +235,7 @@ class Search:
         return 0
 
     def note(self, consistent: cython.int) -> cython.void:
-        self.stuck = not consistent
+        self.stuck, self.is_believed = not consistent, False
         if self.stuck:
             self.conflicts += 1
             memcpy(self.blame, self.network.conflict, 8 * self.network.span)
@@ -139,6 +246,6 @@ class Search:
         """No decision above a solution may be skipped: its other symbols can hold more."""
         level: cython.int
         memset(self.blame, 0, 8 * self.network.span)
-        for level in range(1, self.network.level + 1):
+        for level in range(2, self.network.level + 1):
             self.blame[level >> 6] |= bit(level & 63)
         self.stuck = True

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from crossword_cp.native._branching import Branching
@@ -12,6 +12,8 @@ from crossword_cp.native.indexed import SYMBOLS, Table, digits_per_letter, index
 
 Place = tuple[int, int]
 """A slot and one of its columns."""
+Path = tuple[tuple[int, int], ...]
+"""Numbered places and the bits of the symbols left to each; the same in engines built alike."""
 
 _WORK_BETWEEN_TICKS = 2_000_000  # some milliseconds
 _UNLIMITED = 2**62
@@ -41,6 +43,7 @@ class Engine:
             one, other = (firsts[slot] + column * digits for slot, column in crossing)
             for digit in range(digits):
                 mates[one + digit], mates[other + digit] = other + digit, one + digit
+        self._digits, self._firsts, self._mates = digits, firsts, mates
         self._tables = [indexed(table, alphabet) for table in tables]
         self._network = Network(
             self._tables,
@@ -49,8 +52,9 @@ class Engine:
             mates,
             min(max(len(alphabet), 1), SYMBOLS),
         )
+        self._at_the_top = self._network.all_symbols()
         self._branching = Branching(self._network, seed)
-        self._search = Search(self._network, self._branching)
+        self._search = Search(self._network, self._branching, None)
         self._spread = max((table.spread for table in self._tables), default=0.0) or 1.0
         self._is_weighed = False
 
@@ -72,6 +76,35 @@ class Engine:
         if not self.exhausted:
             self._branching.weigh([table.weights(greed / self._spread) for table in self._tables])
         self._is_weighed = True
+
+    def follow(self, path: Path) -> None:
+        """Start a new walk, which is to meet every solution within `path`."""
+        self._search.begin()
+        self._search.assume(path)
+        self._branching.stop_learning()
+
+    def share_left(self) -> float:
+        """An estimate of the part of the walk that is still to come."""
+        return self._search.share_left()
+
+    def unfinished(self) -> list[tuple[Path, float]]:
+        """End the walk, and return disjoint paths to the solutions not met, with their shares."""
+        parts = [(self._path_to(symbols), share) for symbols, share in self._search.unwind()]
+        return parts[::-1]
+
+    def path_with(self, letters: Mapping[Place, Iterable[int]]) -> Path:
+        """Places and their letters' numbers in an alphabet of at most `SYMBOLS`."""
+        return tuple(
+            (self._firsts[slot] + column, sum(1 << code for code in codes))
+            for (slot, column), codes in letters.items()
+        )
+
+    def _path_to(self, symbols: list[int]) -> Path:
+        return tuple(
+            (place, symbols[place] & symbols[mate])
+            for place, mate in enumerate(self._mates)
+            if place <= mate and self._at_the_top[place] & ~(symbols[place] & symbols[mate])
+        )
 
     def require_total(self, target: float) -> None:
         self._search.require_total(target)

@@ -72,50 +72,71 @@ INLINE int list_bits(int32_t *out, const uint64_t *live, int blocks) {
     return count;
 }
 
-/* Keep the listed rows whose symbol in `column` is one of `symbols`. */
-INLINE int select_rows(int32_t *out, const int32_t *rows, int count, const uint8_t *column,
-                       int stride, uint64_t symbols) {
+/* Keep the listed rows that have an allowed symbol in every column, and find the set of symbols
+   that those rows have in each. The vector version works on eight columns at a time, so `symbols`
+   and `found` need seven spare places at their end, and `allowed` seven that allow everything. */
+static int sift_rows_portable(int32_t *out, uint64_t *found, const int32_t *rows, int count,
+                              const uint64_t *allowed, const uint8_t *symbols, int stride,
+                              int width) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        int32_t row = rows[i];
-        out[kept] = row;
-        kept += (symbols >> column[(size_t)row * stride]) & 1;
+        const uint8_t *row = symbols + (size_t)rows[i] * stride;
+        uint64_t fits = 1;
+        for (int column = 0; column < width; column++) fits &= allowed[column] >> row[column];
+        out[kept] = rows[i];
+        kept += (int)fits;
+    }
+    memset(found, 0, width * sizeof *found);
+    for (int i = 0; i < kept; i++) {
+        const uint8_t *row = symbols + (size_t)out[i] * stride;
+        for (int column = 0; column < width; column++) found[column] |= bit(row[column]);
     }
     return kept;
-}
-
-/* The set of symbols that the listed rows have in each column. The vector version works on eight
-   columns at a time, so `out` and `symbols` both need seven spare places at their end. */
-static void symbols_in_rows_portable(uint64_t *out, const int32_t *rows, int count,
-                                     const uint8_t *symbols, int stride, int width) {
-    memset(out, 0, width * sizeof *out);
-    for (int i = 0; i < count; i++) {
-        const uint8_t *row = symbols + (size_t)rows[i] * stride;
-        for (int column = 0; column < width; column++) out[column] |= (uint64_t)1 << row[column];
-    }
 }
 
 #ifdef HAS_AVX2_KERNELS
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-AVX2 static inline __m256i four_symbol_sets(const uint8_t *symbols) {
+AVX2 INLINE __m256i four_symbol_sets(const uint8_t *symbols) {
     int32_t four;
     memcpy(&four, symbols, sizeof four);
     return _mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(four)));
 }
 
-AVX2 static void symbols_in_rows_avx2(uint64_t *out, const int32_t *rows, int count,
-                                      const uint8_t *symbols, int stride, int width) {
-    for (int column = 0; column < width; column += 8) {
-        __m256i left = _mm256_setzero_si256(), right = left;
-        for (int i = 0; i < count; i++) {
-            const uint8_t *row = symbols + (size_t)rows[i] * stride + column;
-            left = _mm256_or_si256(left, four_symbol_sets(row));
-            right = _mm256_or_si256(right, four_symbol_sets(row + 4));
-        }
-        _mm256_storeu_si256((__m256i *)(out + column), left);
-        _mm256_storeu_si256((__m256i *)(out + column + 4), right);
+/* `vectors` is a constant in each use, so the loops over it unroll into registers. */
+AVX2 INLINE int sift_vectors(int32_t *out, uint64_t *found, const int32_t *rows, int count,
+                             const uint64_t *allowed, const uint8_t *symbols, int stride,
+                             const int vectors) {
+    __m256i allow[4], seen[4], sets[4];
+    for (int v = 0; v < vectors; v++) {
+        allow[v] = _mm256_loadu_si256((const __m256i *)allowed + v);
+        seen[v] = _mm256_setzero_si256();
     }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        int32_t row = rows[i];
+        __m256i barred = _mm256_setzero_si256();
+        for (int v = 0; v < vectors; v++) {
+            sets[v] = four_symbol_sets(symbols + (size_t)row * stride + 4 * v);
+            barred = _mm256_or_si256(barred, _mm256_andnot_si256(allow[v], sets[v]));
+        }
+        int fits = _mm256_testz_si256(barred, barred);
+        __m256i keep = _mm256_set1_epi32(-fits);
+        for (int v = 0; v < vectors; v++)
+            seen[v] = _mm256_or_si256(seen[v], _mm256_and_si256(keep, sets[v]));
+        out[kept] = row;
+        kept += fits;
+    }
+    for (int v = 0; v < vectors; v++) _mm256_storeu_si256((__m256i *)found + v, seen[v]);
+    return kept;
+}
+
+AVX2 static int sift_rows_avx2(int32_t *out, uint64_t *found, const int32_t *rows, int count,
+                               const uint64_t *allowed, const uint8_t *symbols, int stride,
+                               int width) {
+    if (width <= 8) return sift_vectors(out, found, rows, count, allowed, symbols, stride, 2);
+    if (width <= 16) return sift_vectors(out, found, rows, count, allowed, symbols, stride, 4);
+    return sift_rows_portable(out, found, rows, count, allowed, symbols, stride, width);
 }
 #endif
 
@@ -125,8 +146,8 @@ typedef struct {
     int (*count_bits)(const uint64_t *, int);
     uint64_t (*supported_symbols)(const uint64_t *, const uint64_t *, uint64_t, int32_t *, int);
     int (*list_bits)(int32_t *, const uint64_t *, int);
-    int (*select_rows)(int32_t *, const int32_t *, int, const uint8_t *, int, uint64_t);
-    void (*symbols_in_rows)(uint64_t *, const int32_t *, int, const uint8_t *, int, int);
+    int (*sift_rows)(int32_t *, uint64_t *, const int32_t *, int, const uint64_t *, const uint8_t *,
+                     int, int);
 } Kernels;
 
 #define DEFINE_KERNELS(name, target)                                                              \
@@ -146,13 +167,9 @@ typedef struct {
     target static int list_bits_##name(int32_t *out, const uint64_t *live, int blocks) {          \
         return list_bits(out, live, blocks);                                                      \
     }                                                                                             \
-    target static int select_rows_##name(int32_t *out, const int32_t *rows, int count,            \
-                                         const uint8_t *column, int stride, uint64_t symbols) {   \
-        return select_rows(out, rows, count, column, stride, symbols);                            \
-    }                                                                                             \
-    static const Kernels name##_kernels = {                                                       \
-        select_bits_##name, count_bits_##name,  supported_symbols_##name,                         \
-        list_bits_##name,   select_rows_##name, symbols_in_rows_##name};
+    static const Kernels name##_kernels = {select_bits_##name, count_bits_##name,                 \
+                                           supported_symbols_##name, list_bits_##name,            \
+                                           sift_rows_##name};
 
 DEFINE_KERNELS(portable, )
 #ifdef HAS_AVX2_KERNELS

@@ -15,9 +15,8 @@ cdef extern from "kernels.h" nogil:
         uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, uint64_t symbols,
                                    int32_t *residues, int blocks) noexcept nogil
         int list_bits(int32_t *out, const uint64_t *live, int blocks) noexcept nogil
-        int select_rows(int32_t *out, const int32_t *rows, int count, const uint8_t *column,
-                        int stride, uint64_t symbols) noexcept nogil
-        void symbols_in_rows(uint64_t *out, const int32_t *rows, int count,
-                             const uint8_t *symbols, int stride, int width) noexcept nogil
+        int sift_rows(int32_t *out, uint64_t *found, const int32_t *rows, int count,
+                      const uint64_t *allowed, const uint8_t *symbols, int stride,
+                      int width) noexcept nogil
 
     Kernels choose_kernels()

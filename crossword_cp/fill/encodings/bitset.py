@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count as counter
 
 from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
+from crossword_cp.fill.mirror import halves
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.native.engine import Engine
 from crossword_cp.solvers.run import Run
@@ -25,15 +26,17 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 
 
 def count(tables: SlotTables, run: Run) -> int:
-    engine = encode(tables, run.seed)
+    engine, total = encode(tables, run.seed), 0
 
     def report() -> None:
-        run.count = engine.solutions
+        run.count = total + multiplier * engine.solutions
         run.tick()
 
-    if _find_first(engine, run):
+    for path, multiplier in halves(tables, engine) if _find_first(engine, run) else ():
+        engine.follow(path)
         engine.count_the_rest(report)
-    return engine.solutions
+        total += multiplier * engine.solutions
+    return total
 
 
 def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
