@@ -15,7 +15,7 @@ from crossword_cp.cli.app import build
 from crossword_cp.formats.output import GridOutput
 from crossword_cp.formats.puzzles import read_grid, read_puzzle, write_puzzle
 from crossword_cp.formats.svg import odds_svg, puzzle_svg
-from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.document import ClueSheet, Puzzle
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
 
@@ -132,7 +132,7 @@ def test_puzpy_sees_the_title_the_rebus_and_the_clue_order(tmp_path):
 
 def test_a_diagramless_does_not_show_its_blocks(tmp_path):
     for name in ("a.puz", "a.ipuz"):
-        with GridOutput(tmp_path / name, RING, diagramless=True) as output:
+        with GridOutput(tmp_path / name, ClueSheet(clues=CLUES)) as output:
             output.add(RING.cleared_grid())
         assert read_puzzle(tmp_path / name).clues == CLUES
     file = puz.read(tmp_path / "a.puz")

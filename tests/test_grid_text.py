@@ -4,6 +4,7 @@ import pytest
 
 from crossword_cp import Grid, InputError, InputWarning, parse_grid
 from crossword_cp.formats.drawing import draw
+from crossword_cp.formats.grid_text import parse_drawn_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
 RING = Grid(["CA.", ".#.", "..."])
@@ -106,3 +107,18 @@ def test_blank_edges_that_keep_the_symmetry_are_cells():
 def test_symbols_and_a_code_fence():
     with pytest.warns(InputWarning, match=r"\$ read as part of an entry"):
         assert parse_grid("```text\nA$\n[!]#\n```") == Grid(["A$", "!#"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#..??\n.A???\n",
+        "My notes so far\n\n  # . . ? ?\n  . a ? ? ?\n",
+        "■__??\n-A???",
+        "So far,,,,,\n,,,,,\n#,.,.,?,?,\n,,,,,\n.,A,?,?,?,\n",
+        "#\t.\t.\t\t\n.\tA\t\t\t\n",
+        "```\n#..??\n.A???\n```",
+    ],
+)
+def test_drawn_rows_keep_white_apart_from_unknown(text):
+    assert parse_drawn_rows(text, "drawn", False) == ["#..??", ".A???"]

@@ -1,18 +1,23 @@
 """Turn the options of `layout` into problems."""
 
+import os
 import re
+import warnings
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crossword_cp.cli.inputs import numbering_from
 from crossword_cp.cli.options import parse_range, split_assignment
 from crossword_cp.cli.terminal import say
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, InputWarning
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Cell, Grid, require_size
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry
+
+if TYPE_CHECKING:
+    from crossword_cp.puzzle.document import ClueSheet
 
 Size = tuple[int, int]
 _USUAL_SIZES = "3-25"
@@ -31,6 +36,18 @@ def clues_and_size(
     if size is None:
         say(f"note: no --size was given, so the squares {_USUAL_SIZES} are searched")
     return numbering, _sizes(size or _USUAL_SIZES)
+
+
+def clue_sheet(clues: str | None, output: str | None) -> "ClueSheet | None":
+    """The title and the clues that an output file keeps. A pipe cannot be read a second time."""
+    if not (clues and output and clues != "-" and os.path.isfile(clues)):
+        return None
+    from crossword_cp.formats.output import format_of
+    from crossword_cp.formats.puzzles import read_clue_sheet
+
+    # Reading the numbers has already made every note on this file.
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return None if format_of(output) == "text" else read_clue_sheet(clues)
 
 
 def _sizes(text: str) -> list[Size]:
@@ -84,12 +101,11 @@ def _position(text: str) -> tuple[int, Cell]:
 
 
 def _drawn_rows(path: str, keep_accents: bool) -> list[str]:
-    from crossword_cp.formats.files import decode, read_bytes, source_name
+    from crossword_cp.formats.files import decode, read_bytes, source_name, unpack
+    from crossword_cp.formats.grid_text import parse_drawn_rows
 
-    marks = str.maketrans("■█*_-", "###..")
-    text = decode(read_bytes(path), source_name(path))
-    lines = ["".join(line.split()).translate(marks) for line in text.split("\n")]
-    return ["".join(spell(x, keep_accents) or x for x in line) for line in lines if line]
+    name = source_name(path)
+    return parse_drawn_rows(decode(unpack(read_bytes(path), name), name), name, keep_accents)
 
 
 def problems_for(sizes: list[Size], symmetry: str, **fields: Any) -> list[LayoutProblem]:

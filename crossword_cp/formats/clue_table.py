@@ -44,7 +44,9 @@ def _rows(
             if not (found := re.fullmatch(r"'?(\d{1,9})(?:[.,]0*)?", number)):
                 raise located(name, line, f"{number[:20]!r} is not a clue number")
             length = re.sub(r"[()]|\.0+$", "", row.get("length", ""))
-            text = f"({length})" if length else row.get("clue", "")
+            text = row.get("clue", "")
+            if length and not text.endswith(f"({length})"):
+                text += f" ({length})"
             yield line, way[0].upper(), int(found[1]), f"{text} ~ {row.get('answer', '')}"
     except csv.Error as error:
         raise located(name, lines[reader.line_num - 1][0], f"not CSV: {error}") from None

@@ -41,18 +41,25 @@ class _Clue:
 
 def parse_clues(text: str, *, name: str = "the clue list") -> Numbering:
     """Read an Across and a Down list: bare numbers, or whole clues under headings."""
-    if len(text) > _MAX_TEXT:
-        raise located(name, None, f"past the limit of {_MAX_TEXT:,} characters for a clue list")
-    # The patterns would try every way of dividing a long run of spaces.
-    text = re.sub(r"[^\S\n]{20,}", " ", tidy(text))
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(_BETWEEN)]
-    if len(lines) > _MAX_LINES:
-        raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a clue list")
-    lists = _table(lines, name) or _labelled(lines) or _under_headings(lines, name)
+    lists = _lists(text, name)
     try:
         return _numbering(lists)
     except InputError as error:
         raise located(name, None, str(error)) from None
+
+
+def parse_clue_texts(text: str, name: str) -> dict[str, str]:
+    """The wording of each clue that has any, without its answer, under names such as `1A`."""
+    texts = {
+        f"{clue.number}{way}": clue.text.rsplit(" ~ ", 1)[0].strip()
+        for way, clues in _lists(text, name).items()
+        for clue in clues
+    }
+    return {
+        slot: text
+        for slot, text in texts.items()
+        if not re.fullmatch(rf"(?:{_LENGTH}|\(\))?", text)
+    }
 
 
 def parse_numbers(across: str, down: str) -> Numbering:
@@ -66,6 +73,17 @@ def parse_numbers(across: str, down: str) -> Numbering:
             raise InputError(f"{option}: {stray.split()[0][:20]!r} is not a clue number")
         lists[way] = _listed([(0, text)])
     return _numbering(lists)
+
+
+def _lists(text: str, name: str) -> dict[str, list[_Clue]]:
+    if len(text) > _MAX_TEXT:
+        raise located(name, None, f"past the limit of {_MAX_TEXT:,} characters for a clue list")
+    # The patterns would try every way of dividing a long run of spaces.
+    text = re.sub(r"[^\S\n]{20,}", " ", tidy(text))
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(_BETWEEN)]
+    if len(lines) > _MAX_LINES:
+        raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a clue list")
+    return _table(lines, name) or _labelled(lines) or _under_headings(lines, name)
 
 
 def _numbering(lists: dict[str, list[_Clue]]) -> Numbering:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from crossword_cp.errors import InputError, note
 from crossword_cp.formats.grid_text import MAX_REBUS, cell_letters
 from crossword_cp.formats.markup import one_line, printable
-from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import (
     BLOCK,
     DIRECTION_NAMES,
@@ -34,6 +34,13 @@ class Clue(NamedTuple):
     text: str
     cells: Sequence[Cell] = ()
     """Where the answer goes, if the file says so."""
+
+
+class _Credits(TypedDict):
+    title: str
+    author: str
+    copyright: str
+    notes: str
 
 
 @dataclass
@@ -108,13 +115,9 @@ class Draft:
             self.remark("its own numbering is replaced by the standard one")
         if self.unkept:
             self.remark(f"not kept: {', '.join(sorted(self.unkept))}")
-        paragraphs = [printable(text).strip() for text in [*self.notes, "\n".join(unplaced)]]
         return Puzzle(
             grid,
-            title=one_line(self.title),
-            author=one_line(self.author),
-            copyright=one_line(self.copyright),
-            notes="\n\n".join(dict.fromkeys(filter(None, paragraphs))),
+            **self._credits(unplaced),
             clues=clues,
             circles=self.circles,
             shading=self.shading,
@@ -122,8 +125,25 @@ class Draft:
             diagramless=self.diagramless,
         )
 
+    def clue_sheet(self) -> ClueSheet:
+        """The clues under the names that `numbering` gives them."""
+        if self._listed_numbers():
+            clues = {f"{int(c.label)}{c.direction}": one_line(c.text) for c in self.clues}
+            return ClueSheet(clues=clues, **self._credits([]))
+        clues, unplaced = self._place_clues(self.grid())
+        return ClueSheet(clues=clues, **self._credits(unplaced))
+
     def remark(self, message: str) -> None:
         note(f"{self.name}: {message}")
+
+    def _credits(self, unplaced: list[str]) -> _Credits:
+        paragraphs = [printable(text).strip() for text in [*self.notes, "\n".join(unplaced)]]
+        return _Credits(
+            title=one_line(self.title),
+            author=one_line(self.author),
+            copyright=one_line(self.copyright),
+            notes="\n\n".join(dict.fromkeys(filter(None, paragraphs))),
+        )
 
     def _listed_numbers(self) -> list[list[int]]:
         numbered = all(re.fullmatch("[0-9]{1,9}", clue.label) for clue in self.clues)

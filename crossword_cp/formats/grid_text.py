@@ -39,24 +39,7 @@ def parse_grid(
     keep_accents: bool = False,
 ) -> Grid:
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
-    text = tidy(text).replace("…", "...").rstrip("\n")
-    if len(text) > _MAX_TEXT or text.count("\n") > _MAX_LINES:
-        cause = f"past the limit of {_MAX_LINES:,} lines and {_MAX_TEXT:,} characters for a grid"
-        raise located(name, None, f"{cause}; give one grid to a file")
-    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
-    for number, line in enumerate(lines, 1):
-        if len(line) > _MAX_LINE:
-            raise located(name, number, f"past the limit of {MAX_SIDE} cells a side")
-    split = _way_of_splitting(lines)
-    rows = _grid_rows([_Row(n, line, split(line)) for n, line in enumerate(lines, 1)], name)
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    for row in rows:
-        if len(row.cells) != width:
-            cause = f"this row has {len(row.cells)} cells, but others have {width}"
-            raise located(name, row.line, cause)
-    if max(len(rows), width) > MAX_SIDE:
-        cause = f"a {len(rows)}x{width} grid is past the limit of {MAX_SIDE} cells a side"
-        raise located(name, None, cause)
+    rows = _even_rows(text, name)
     if any(separator in rows[0].text for separator in "\t;,"):
         rows = _without_margin(rows, name)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
@@ -69,6 +52,26 @@ def parse_grid(
         bars_right=[cell for cell, text in marked if "|" in text[1:].rpartition("]")[2]],
         bars_below=[cell for cell, text in marked if "~" in text[1:].rpartition("]")[2]],
     )
+
+
+def parse_drawn_rows(text: str, name: str, keep_accents: bool) -> list[str]:
+    """The top rows of a layout that is partly known: a grid in which `?` is an unknown cell."""
+    if not text.strip():
+        return []
+    if "?" in text:
+        # With its own mark for unknown, a spreadsheet's spare rows and columns are not cells.
+        text = "\n".join(line.rstrip(" \t,;") for line in text.split("\n"))
+    rows = _even_rows(text, name, one_stretch=False)
+    if any(" " in row.cells for row in rows):
+        note(f"{name}: blank cells are read as unknown; write . for a white cell")
+
+    def read(text: str, line: int) -> str:
+        cell = "?" if text in ("?", " ") else _cell(text, EMPTY, keep_accents, name, line)
+        if len(cell) > 1:
+            raise located(name, line, f"a drawn cell holds one letter, not {text[:20]!r}")
+        return cell
+
+    return ["".join(read(text, row.line) for text in row.cells) for row in rows]
 
 
 def cell_letters(text: str, keep_accents: bool) -> str:
@@ -93,6 +96,30 @@ def grid_text(grid: Grid) -> str:
             bars = "|" * ((r, c) in grid.bars_right) + "~" * ((r, c) in grid.bars_below)
             rows[-1] += (cell if is_plain else f"[{cell}]") + bars
     return "\n".join(rows)
+
+
+def _even_rows(text: str, name: str, one_stretch: bool = True) -> list[_Row]:
+    """Rows of one width. With `one_stretch`, a blank line ends the grid."""
+    text = tidy(text).replace("…", "...").rstrip("\n")
+    if len(text) > _MAX_TEXT or text.count("\n") > _MAX_LINES:
+        cause = f"past the limit of {_MAX_LINES:,} lines and {_MAX_TEXT:,} characters for a grid"
+        raise located(name, None, f"{cause}; give one grid to a file")
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    for number, line in enumerate(lines, 1):
+        if len(line) > _MAX_LINE:
+            raise located(name, number, f"past the limit of {MAX_SIDE} cells a side")
+    split = _way_of_splitting(lines)
+    numbered = [_Row(n, line, split(line)) for n, line in enumerate(lines, 1)]
+    rows = _grid_rows([row for row in numbered if one_stretch or row.cells], name)
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if len(row.cells) != width:
+            cause = f"this row has {len(row.cells)} cells, but others have {width}"
+            raise located(name, row.line, cause)
+    if max(len(rows), width) > MAX_SIDE:
+        cause = f"a {len(rows)}x{width} grid is past the limit of {MAX_SIDE} cells a side"
+        raise located(name, None, cause)
+    return rows
 
 
 def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from importlib import import_module
 from typing import Self
 
@@ -11,7 +10,7 @@ from crossword_cp.errors import InputError, located, note
 from crossword_cp.formats.atomic import AtomicFile
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.grid_text import grid_text
-from crossword_cp.puzzle.document import Puzzle, carried_over
+from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
 from crossword_cp.puzzle.grid import Grid
 
 FORMATS = ("text", "puz", "ipuz", "xd", "svg")
@@ -69,20 +68,19 @@ class GridOutput:
     Text takes every grid in one file, which appears at `close`. Any other format holds one puzzle,
     so the first grid goes to NAME.ext at once, and further ones to NAME-2.ext and so on, passing
     over names that are taken. Each has the clues and markings of `template`, where they still
-    apply. `diagramless` says that the grids are layouts, whose clues go by number alone.
+    apply. `diagramless` says that the grids are layouts, as does a template that is a clue sheet.
     """
 
     def __init__(
-        self, path: Source, template: Puzzle | None = None, *, diagramless: bool = False
+        self, path: Source, template: Puzzle | ClueSheet | None = None, *, diagramless: bool = False
     ) -> None:
         self._name = os.fspath(path)
         self._kind = format_of(path)
-        self._template = template
-        self._diagramless = diagramless
+        self._template = template or (ClueSheet() if diagramless else None)
         self._said: set[str] = set()
         self._added = 0
         self._number = 1
-        if template:
+        if isinstance(template, Puzzle):
             render(self._puzzle(template.grid), self._kind, self._name, self._warn)
         self._stream: AtomicFile | None = AtomicFile(path)
         if self._kind != "text":
@@ -120,13 +118,9 @@ class GridOutput:
             stream.discard()
 
     def _puzzle(self, grid: Grid) -> Puzzle:
-        old = self._template or Puzzle(grid)
-        if not self._diagramless:
-            return carried_over(old, grid, self._warn)
-        clues = {slot.name: old.clues.get(slot.name, "") for slot in grid.slots}
-        return replace(
-            old, grid=grid, clues=clues, circles=set(), shading={}, voids=set(), diagramless=True
-        )
+        if isinstance(self._template, ClueSheet):
+            return self._template.on(grid)
+        return carried_over(self._template or Puzzle(grid), grid, self._warn)
 
     def _next_name(self) -> str:
         stem, extension = os.path.splitext(self._name)

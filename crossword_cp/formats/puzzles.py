@@ -15,11 +15,12 @@ from crossword_cp.puzzle.numbering import Numbering
 
 if TYPE_CHECKING:
     from crossword_cp.formats.draft import Draft
-    from crossword_cp.puzzle.document import Puzzle
+    from crossword_cp.puzzle.document import ClueSheet, Puzzle
 
 _T = TypeVar("_T")
 _PUZ_MAGIC = b"ACROSS&DOWN\0"
 _OPENING = 1 << 16
+_PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
 
 
 def read_puzzle(
@@ -54,10 +55,24 @@ def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
     found = _open(read_bytes(path), name, False)
     if not isinstance(found, str):
         return _named(name, found.numbering), (len(found.rows), len(found.rows[0]))
-    if re.fullmatch(r"[A-Z\n]*+[#.][A-Z#.\n]*+", found):
+    if re.fullmatch(_PLAIN_GRID, found):
         grid = parse_grid(found, name=name)
         return _named(name, lambda: Numbering.of(grid)), (grid.height, grid.width)
     return parse_clues(found, name=name), None
+
+
+def read_clue_sheet(path: Source) -> "ClueSheet":
+    """The credits and the wording of the clues in any file that `read_diagramless` reads."""
+    from crossword_cp.formats.clue_text import parse_clue_texts
+    from crossword_cp.puzzle.document import ClueSheet
+
+    name = source_name(path)
+    found = _open(read_bytes(path), name, False)
+    if not isinstance(found, str):
+        return _named(name, found.clue_sheet)
+    return ClueSheet(
+        clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
+    )
 
 
 def write_puzzle(puzzle: "Puzzle", path: Source) -> None:

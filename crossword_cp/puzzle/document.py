@@ -66,6 +66,29 @@ class Puzzle:
         return self.grid.with_cells(dict.fromkeys(letters, EMPTY))
 
 
+@dataclass(frozen=True, kw_only=True)
+class ClueSheet:
+    """What the solver of a diagramless is handed: the credits and the clues, but no grid."""
+
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def on(self, layout: Grid) -> Puzzle:
+        """The puzzle with this layout. Clues go by number alone."""
+        return Puzzle(
+            layout,
+            title=self.title,
+            author=self.author,
+            copyright=self.copyright,
+            notes=self.notes,
+            clues={slot.name: self.clues.get(slot.name, "") for slot in layout.slots},
+            diagramless=True,
+        )
+
+
 def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puzzle:
     old = puzzle.grid
     names = {slot.cells: slot.name for slot in grid.slots}
