@@ -45,3 +45,11 @@ def test_a_clueless_crossword_can_be_solved_from_its_list(cli, tmp_path, kind):
     assert set(grid) == set("#.\n")
     assert len((tmp_path / "list").read_text().split()) > 4 * len(Grid(grid.split()).slots)
     assert cli("fill", "-", "--words", "list", stdin=grid).code == 0
+
+
+def test_a_fillable_grid_shows_only_what_was_asked_for(cli):
+    template = "Z" + "." * 8 + "\n" + ("." * 9 + "\n") * 8
+    options = ("generate", "--template", "t", "--theme", "MITTENS", "--min-score", 50)
+    grid = cli(*options, "--fillable", t=template).out
+    assert "".join(filter(str.isalpha, grid)) == "ZMITTENS"
+    assert cli("fill", "-", "--min-score", 50, stdin=grid).code == 0

@@ -38,10 +38,18 @@ def _show_version(asked: bool) -> None:
 def _root(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version, and whether the search is compiled.",
+        ),
     ] = False,
 ) -> None:
-    """Fill crossword grids with words, and rebuild diagramless layouts from their clue numbers."""
+    """Fill crossword grids with words, and rebuild diagramless layouts from their clue numbers.
+
+    Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill
+    """
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
@@ -54,7 +62,9 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_root)
     for name in names:
-        app.command(name)(import_module(f"crossword_cp.cli.{name}").command)
+        command = import_module(f"crossword_cp.cli.{name}").command
+        # Left to itself, Typer cuts the list of commands short in mid-sentence.
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 
 

@@ -9,6 +9,7 @@ from crossword_cp.api import check
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import numbering_from, require_one_stdin
 from crossword_cp.cli.report import print_json, print_text
+from crossword_cp.cli.terminal import say
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.review import review
 from crossword_cp.formats.puzzles import read_grid
@@ -68,6 +69,8 @@ def command(
     if not as_fill and not as_layout:
         as_fill = any(checked[cell] != EMPTY for cell in checked.white_cells())
         as_layout = not as_fill
+        if as_fill and any(checked[cell] == EMPTY for cell in checked.white_cells()):
+            say("note: to check only the blocks of an unfinished grid, add --symmetry rotational")
 
     faults, listed = [], None
     if as_layout:

@@ -13,11 +13,12 @@ from typer import Option
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import require_one_stdin
 from crossword_cp.cli.options import split_assignment
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, note
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, SlotRule, slot_name
 from crossword_cp.formats.puzzles import read_puzzle
 from crossword_cp.formats.words import read_words
+from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.letters import spell
@@ -139,6 +140,8 @@ def with_fill_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def expanded(**given: Any) -> None:
+        if given["encoding"] == "auto" and not is_compiled():
+            note("this install was made without a C compiler, so it fills through CP-SAT")
         command(FillOptions(**{f.name: given.pop(f.name) for f in fields(FillOptions)}), **given)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -1,6 +1,5 @@
 """`crossword-cp generate`."""
 
-import os
 from contextlib import closing
 from typing import Annotated
 
@@ -29,6 +28,9 @@ Template = Annotated[
     str | None, Option("--template", metavar="GRID", help="Keep this grid's letters and blocks.")
 ]
 Fill = Annotated[bool, Option("--fill", help="Fill the grid too; one that resists is replaced.")]
+Fillable = Annotated[
+    bool, Option("--fillable", help="As --fill, but show only the theme, not the fill found.")
+]
 Numbers = Annotated[
     bool, Option("--numbers", help="Print the clue numbers, as input for layout, not the grid.")
 ]
@@ -56,6 +58,7 @@ def command(
     theme: Theme = None,
     template: Template = None,
     fill: Fill = False,
+    fillable: Fillable = False,
     words: options.Words = None,
     min_score: options.MinScore = None,
     keep_accents: options.KeepAccents = False,
@@ -75,6 +78,7 @@ def command(
     Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill --seed 3
     """
     mode = options.at_most_one(numbers=numbers, numbers_of=numbers_of, clueless=clueless)
+    options.at_most_one(fillable=fillable, fill=fill, clueless=clueless)
     if mode and (limit != 1 or (output and not clueless)):
         raise InputError(f"--{mode} is for one grid, and goes with neither --limit nor -o")
     if numbers_of:
@@ -93,17 +97,17 @@ def command(
             theme=[spell(word, keep_accents) for word in theme or ()],
             template=typed,
         )
-        is_filled = fill or words or clueless or min_score is not None
+        is_filled = fill or fillable or words or clueless or min_score is not None
         listed = read_words(*words or (), keep_accents=keep_accents) if is_filled else None
 
     def present(grid: Grid) -> Grid:
         if clueless and listed:
-            file = AtomicFile(os.fspath(clueless))
+            file = AtomicFile(clueless)
             chosen = clueless_words(grid, listed, decoys, near_decoys, seed)
             file.write("".join(f"{word}\n" for word in chosen).encode())
             file.commit()
             return grid.with_cells(dict.fromkeys(grid.white_cells(), EMPTY))
-        return grid
+        return _as_designed(grid, design) if fillable else grid
 
     search = generated(design, listed, min_score, run, present)
     if not numbers:
@@ -112,6 +116,15 @@ def command(
         for grid in search:
             _print_numbers(grid, as_json)
     report.finish(search.summary)
+
+
+def _as_designed(fill: Grid, design: Design) -> Grid:
+    """The grid with no letters but those of the theme and the template."""
+    themed = [s for s in fill.slots if s.direction == "A" and fill.entry(s) in design.theme]
+    kept = {cell for slot in themed for cell in slot.cells}
+    if typed := design.template:
+        kept.update(cell for cell in typed.white_cells() if typed[cell] != EMPTY)
+    return fill.with_cells({cell: EMPTY for cell in fill.white_cells() if cell not in kept})
 
 
 def _print_numbers(grid: Grid, as_json: bool) -> None:
