@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 NATIVE := $(wildcard crossword_cp/native/_[a-z]*.py crossword_cp/native/*.pxd crossword_cp/native/*.h)
 
-.PHONY: install demo test lint bench compare word-list clean
+.PHONY: install demo test lint bench compare results word-list clean
 
 install: $(INSTALLED)
 
@@ -30,6 +30,9 @@ bench: install
 
 compare: install
 	$(BIN)/crossword-cp compare encodings/suites/quick.toml --out build/compare
+
+results: install
+	$(BIN)/python scripts/publish_results.py $(ARGS)
 
 word-list: install
 	$(BIN)/python scripts/build_word_list.py

@@ -16,8 +16,9 @@ from conftest import ROOT
 
 from crossword_cp import FillProblem, Grid, InputError, InputWarning, LayoutProblem, read_words
 from crossword_cp.experiments import reports
+from crossword_cp.experiments.breakdowns import by_instance, by_size, model_sizes
 from crossword_cp.experiments.instances import Instance, instances_of
-from crossword_cp.experiments.ranking import by_instance, faults, standings
+from crossword_cp.experiments.ranking import faults, standings
 from crossword_cp.experiments.results import append_result, read_results
 from crossword_cp.experiments.runner import plan, run_trials
 from crossword_cp.experiments.suite import Group, read_suite
@@ -137,6 +138,37 @@ def test_time_outs_cost_twice_the_cap_and_are_shown_as_time_outs():
     assert by_instance(results)[1][1:] == ["2", "2.00", "time-out"]
 
 
+def test_an_instance_counts_under_its_size_as_settled_if_any_run_settled_it():
+    short = [replace(each, list_size=5) for each in (SOLVED, TIMED_OUT)]
+    short += [replace(short[0], instance="b", status="impossible", count=0, seconds=3.0)]
+    assert by_size([replace(TIMED_OUT, instance="c", list_size=2000), *short]) == [
+        ["words", "solvable", "impossible", "unsettled", "one", "other"],
+        ["5", "1", "1", "0", "2.00", "time-out"],
+        ["2,000", "0", "0", "1", "-", "time-out"],
+    ]
+    assert by_size(short) == []
+
+
+def test_model_sizes_are_of_an_instance_that_every_encoding_settled():
+    small = [replace(SOLVED, instance="small", encoding=name, variables=1200) for name in "ab"]
+    large = [replace(each, instance="large", cells=99, variables=7) for each in small]
+    large[1] = replace(large[1], status="timeout")
+    assert [row[:2] for row in model_sizes(large + small)] == [
+        ["on small", "variables"],
+        ["a", "1,200"],
+        ["b", "1,200"],
+    ]
+    assert model_sizes(large) == []
+
+
+def test_a_suite_as_windows_saves_it(tmp_path):
+    text = (FROZEN / "suite-v1.toml").read_text()
+    (tmp_path / "plain.toml").write_text(text)
+    saved = text.replace("\n", "\r\n").replace('"fill"', '"Fill"').encode("utf-16")
+    (tmp_path / "saved.toml").write_bytes(saved)
+    assert read_suite(str(tmp_path / "saved.toml")) == read_suite(str(tmp_path / "plain.toml"))
+
+
 def test_the_report_is_self_contained_and_names_stay_text(tmp_path):
     name = "=<script>$\\oops$/../&"
     results = [replace(each, group=name, instance=name) for each in (SOLVED, TIMED_OUT)]
@@ -192,6 +224,9 @@ def test_the_project_suites_need_no_other_file(path):
     [
         (GROUP, "version = 1"),
         (f"version = 2\n{GROUP}", "upgrade"),
+        (f"version = '1'\n{GROUP}", "whole number, not '1'"),
+        (f'version = 1\n{GROUP}files = ["C:\\Users\\a.txt"]', "line 5.*single quotes"),
+        (f"version = 1\n{GROUP}grids = 13", "grids is 13, but the generator found"),
         ("version = 1\n", r"\[\[group\]\]"),
         ("version = 1\ntimeout = \n", "line 2"),
         (f"version = 1\n{GROUP}seed = 1", "did you mean seeds"),

@@ -129,7 +129,15 @@ def _made_grids(group: Group) -> dict[str, Grid]:
 
 @cache
 def _generated(height: int, width: int, symmetry: str, how_many: int) -> list[Grid]:
-    return list(islice(random_layouts(Design(height, width, symmetry=symmetry), Run()), how_many))
+    layouts, grids = random_layouts(Design(height, width, symmetry=symmetry), Run()), []
+    # The generator's own advice names options that a suite does not have.
+    with suppress(InputError):
+        for grid in islice(layouts, how_many):
+            grids.append(grid)
+    if len(grids) < how_many:
+        found = f"found {len(grids)} of size {height}x{width}"
+        raise InputError(f"grids is {how_many}, but the generator {found}")
+    return grids
 
 
 def _word_list(paths: Sequence[str], keep_accents: bool, min_score: float | None) -> WordList:

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from crossword_cp.experiments.breakdowns import growing_field
 from crossword_cp.experiments.ranking import median_seconds, ranked
 from crossword_cp.experiments.results import Result, grouped
 
@@ -70,7 +71,7 @@ def _scatter(axes: Axes, runs: _Ranked, cap: float) -> bool:
 
 def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
     every = [each for own in runs.values() for each in own]
-    size = "list_size" if len({each.list_size for each in every}) > 1 else "cells"
+    size = growing_field(every)
     for name, own in runs.items():
         by_size = sorted(grouped(own, size).items(), key=lambda item: item[0] or 0)
         sizes = [math.sqrt(n) if size == "cells" else n for n, _ in by_size]

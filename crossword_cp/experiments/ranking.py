@@ -32,30 +32,18 @@ def standings(results: Sequence[Result]) -> Table:
     table = [["encoding", "solved", "time-outs", "PAR-2", "median", "over seeds", "peak MB"]]
     for encoding, runs in ranked(results).items():
         by_seed = [par2(each) for each in grouped(runs, "seed").values()]
-        spread = f"{_figure(min(by_seed))} to {_figure(max(by_seed))}" if by_seed[1:] else "-"
+        spread = f"{figure(min(by_seed))} to {figure(max(by_seed))}" if by_seed[1:] else "-"
         table.append(
             [
                 encoding,
                 f"{sum(each.is_settled for each in runs)}/{len(runs)}",
                 str(sum(each.status == "timeout" for each in runs)),
-                _figure(par2(runs)),
-                _typical(runs),
+                figure(par2(runs)),
+                typical(runs),
                 spread,
                 f"{max(each.peak_megabytes or 0 for each in runs):.0f}",
             ]
         )
-    return table
-
-
-def by_instance(results: Sequence[Result]) -> Table:
-    """Each instance's answer, and each encoding's median time on it."""
-    encodings = list(ranked(results))
-    table = [["instance", "answer", *encodings]]
-    for name, runs in grouped(results, "instance").items():
-        answers = sorted({_answer(each) for each in runs if each.is_settled})
-        own = grouped(runs, "encoding")
-        times = [_typical(own[each]) if each in own else "-" for each in encodings]
-        table.append([name, " or ".join(answers) or "unsettled", *times])
     return table
 
 
@@ -82,17 +70,13 @@ def faults(results: Sequence[Result]) -> Iterator[str]:
                 )
 
 
-def _answer(result: Result) -> str:
-    is_total = result.status == "solved" and result.goal != "first"
-    return f"{result.count:,}" if is_total else result.status
-
-
-def _typical(results: Sequence[Result]) -> str:
+def typical(results: Sequence[Result]) -> str:
+    """The median time or, if there is none, the usual way of failing."""
     if (seconds := median_seconds(results)) < math.inf:
-        return _figure(seconds)
+        return figure(seconds)
     endings = Counter(each.status for each in results if not each.is_settled)
     return UNSETTLED[endings.most_common(1)[0][0]]
 
 
-def _figure(seconds: float) -> str:
+def figure(seconds: float) -> str:
     return f"{seconds:.3f}" if seconds < 1 else f"{seconds:.2f}"

@@ -11,11 +11,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from crossword_cp.errors import note
-from crossword_cp.experiments.ranking import Table, by_instance, faults, standings
+from crossword_cp.experiments.breakdowns import by_instance, by_size, model_sizes
+from crossword_cp.experiments.ranking import Table, faults, standings
 from crossword_cp.experiments.results import Result, grouped
 from crossword_cp.formats.atomic import AtomicFile
 
 _GOALS = {"first": "find one solution", "all": "list every solution", "count": "count solutions"}
+_BREAKDOWNS = {
+    "Median time by size": by_size,
+    "Models of the largest instance that every encoding settled": model_sizes,
+    "Median time by instance": by_instance,
+}
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
@@ -43,6 +49,11 @@ def describe_group(results: Sequence[Result]) -> str:
     first = results[0]
     goal = _GOALS.get(first.goal, first.goal)
     return f"{goal} within {first.timeout:g} CPU seconds and {first.memory:,} MB"
+
+
+def describe_environments(results: Sequence[Result]) -> list[str]:
+    lines = (", ".join(f"{k} {v}" for k, v in each.environment.items()) for each in results)
+    return list(dict.fromkeys(lines))
 
 
 def comparable(results: Sequence[Result]) -> list[list[Result]]:
@@ -83,10 +94,11 @@ def _page(title: str, results: Sequence[Result], folder: Path) -> Iterator[str]:
         yield _table(standings(runs))
         if can_plot:
             yield from _images(runs, folder)
-        yield _table(by_instance(runs))
+        for caption, breakdown in _BREAKDOWNS.items():
+            if (table := breakdown(runs))[1:]:
+                yield f"<h3>{caption}</h3>\n{_table(table)}"
     yield "<h2>Versions and hardware</h2>"
-    lines = (", ".join(f"{k} {v}" for k, v in each.environment.items()) for each in results)
-    yield from (f"<p>{escape(line)}</p>" for line in dict.fromkeys(lines))
+    yield from (f"<p>{escape(line)}</p>" for line in describe_environments(results))
     yield "</html>\n"
 
 

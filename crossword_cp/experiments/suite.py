@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def _taking(description: str, accepts: Callable[[Any], object]) -> _Reader:
 
 
 def _one_of(*names: str) -> _Reader:
-    return _taking(f"one of {', '.join(names)}", lambda value: value in names)
+    read = _taking(f"one of {', '.join(names)}", lambda value: value in names)
+    return lambda value: read(value.lower() if isinstance(value, str) else value)
 
 
 def _whole(least: int) -> _Reader:
@@ -122,6 +124,10 @@ def read_suite(path: str) -> Suite:
     text = decode(read_bytes(path), path)
     try:
         return _suite(tomllib.loads(text), Path(path))
+    except tomllib.TOMLDecodeError as error:
+        is_escape = re.search("Unescaped|hex value", str(error))
+        advice = "; write a path with / or in 'single quotes'" if is_escape else ""
+        raise located(path, None, f"this is not valid TOML: {error}{advice}") from None
     except (ValueError, RecursionError) as error:
         raise located(path, None, str(error)) from None
 
@@ -144,10 +150,11 @@ def settings_from(given: Mapping[str, Any]) -> dict[str, Any]:
 def _suite(table: dict[str, Any], path: Path) -> Suite:
     version = table.pop("version", None)
     if type(version) is not int or version < 1:
-        raise InputError(f"a suite begins with the line: version = {VERSION}")
+        found = "" if version is None else f"version is a whole number, not {version!r}; "
+        raise InputError(f"{found}a suite begins with the line: version = {VERSION}")
     if version > VERSION:
         raise InputError(f"this suite has version {version}; upgrade crossword-cp to read it")
-    title, listed = str(table.pop("title", path.stem)), table.pop("group", None)
+    title, listed = str(table.pop("title", "") or path.stem), table.pop("group", None)
     if not listed or not isinstance(listed, list) or not all(type(g) is dict for g in listed):
         raise InputError("a suite needs at least one [[group]]")
     shared = settings_from(table)
@@ -175,6 +182,6 @@ def _group(shared: dict[str, Any], own: dict[str, Any], folder: Path) -> Group:
         raise InputError("given grids have their own sizes; generate others in another group")
     return replace(
         group,
-        files=tuple(str(folder / each) for each in group.files),
-        words=tuple(str(folder / each) for each in group.words),
+        files=tuple(str(folder / expanduser(each)) for each in group.files),
+        words=tuple(str(folder / expanduser(each)) for each in group.words),
     )

@@ -1,0 +1,84 @@
+"""Tables that take one group's results apart. A table with nothing to say is empty."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+from crossword_cp.experiments.ranking import Table, figure, ranked, typical
+from crossword_cp.experiments.results import Result, grouped
+
+_VERDICTS = ("solvable", "impossible", "unsettled")
+_FIGURES = {
+    "variables": "variables",
+    "clauses": "clauses",
+    "tuples": "tuples",
+    "conflicts": "conflicts",
+    "encode_seconds": "encode",
+    "seconds": "total",
+}
+
+
+def by_instance(results: Sequence[Result]) -> Table:
+    """Each instance's answer, and each encoding's median time on it."""
+    encodings = list(ranked(results))
+    table = [["instance", "answer", *encodings]]
+    for name, runs in grouped(results, "instance").items():
+        answers = sorted({_answer(each) for each in runs if each.is_settled})
+        table.append([name, " or ".join(answers) or "unsettled", *_times(runs, encodings)])
+    return table
+
+
+def by_size(results: Sequence[Result]) -> Table:
+    """How many instances of each size have a solution, and each encoding's median time on them."""
+    field, encodings = growing_field(results), list(ranked(results))
+    sizes = sorted(grouped(results, field).items(), key=lambda item: item[0] or 0)
+    table = [["cells" if field == "cells" else "words", *_VERDICTS, *encodings]]
+    for size, runs in sizes:
+        verdicts = Counter(map(_verdict, grouped(runs, "instance").values()))
+        counts = [str(verdicts[each]) for each in _VERDICTS]
+        table.append([f"{size or 0:,}", *counts, *_times(runs, encodings)])
+    return table if sizes[1:] else []
+
+
+def model_sizes(results: Sequence[Result]) -> Table:
+    """Medians over the seeds, on one instance: a run that was stopped has only partial figures."""
+    instances = grouped(results, "instance").values()
+    settled = [runs for runs in instances if all(each.is_settled for each in runs)]
+    if not settled:
+        return []
+    largest = max(settled, key=lambda runs: (runs[0].cells, runs[0].list_size or 0))
+    fields = [f for f in _FIGURES if any(getattr(each, f) for each in largest)]
+    table = [[f"on {largest[0].instance}", *map(_FIGURES.__getitem__, fields)]]
+    return table + [
+        [name, *(_median(runs, field) for field in fields)]
+        for name, runs in ranked(largest).items()
+    ]
+
+
+def growing_field(results: Sequence[Result]) -> str:
+    """What "size" means in this group: the word list's if that varies, or else the grid's."""
+    return "list_size" if len({each.list_size for each in results}) > 1 else "cells"
+
+
+def _times(results: Sequence[Result], encodings: list[str]) -> list[str]:
+    own = grouped(results, "encoding")
+    return [typical(own[each]) if each in own else "-" for each in encodings]
+
+
+def _answer(result: Result) -> str:
+    is_total = result.status == "solved" and result.goal != "first"
+    return f"{result.count:,}" if is_total else result.status
+
+
+def _verdict(runs: Sequence[Result]) -> str:
+    if any(each.count for each in runs):
+        return "solvable"
+    return "impossible" if any(each.status == "impossible" for each in runs) else "unsettled"
+
+
+def _median(runs: Sequence[Result], field: str) -> str:
+    values = [value for each in runs if (value := getattr(each, field)) is not None]
+    if not values:
+        return "-"
+    return figure(median(values)) if field.endswith("seconds") else f"{math.ceil(median(values)):,}"
