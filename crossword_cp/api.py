@@ -1,5 +1,6 @@
 """The functions of the public interface, which mirror the commands."""
 
+import os
 from collections.abc import Callable
 
 from crossword_cp.explanation import Explanation
@@ -18,6 +19,7 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.layout.survey import Survey, draw_sample, take_survey
 from crossword_cp.layout.whole_puzzle import fill_problem
+from crossword_cp.parallel.cores import jobs_for
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.words import WordList
 from crossword_cp.search import Search, Status, Summary
@@ -25,6 +27,7 @@ from crossword_cp.solvers.run import Progress, Run
 
 Problem = FillProblem | LayoutProblem
 OnProgress = Callable[[Progress], None] | None
+Checkpoint = str | os.PathLike[str] | None
 
 
 def solve(
@@ -34,11 +37,17 @@ def solve(
     encoding: str = "auto",
     timeout: float | None = None,
     seed: int = 0,
-    jobs: int = 1,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    checkpoint: Checkpoint = None,
     on_progress: OnProgress = None,
 ) -> Search:
-    """Yield the problem's solutions one by one, each checked, up to `limit` of them."""
-    run = Run(wanted=limit, timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
+    """Yield the problem's solutions one by one, each checked, up to `limit` of them.
+
+    It runs one job unless told otherwise. `cluster` is a Dask scheduler's address, or "local" for
+    a worker on each core. A search without a limit resumes from its `checkpoint` file.
+    """
+    run = _spread_run(limit, timeout, seed, jobs, cluster, checkpoint, on_progress)
     return _solver(problem, encoding, run).search()
 
 
@@ -48,11 +57,13 @@ def count(
     encoding: str = "auto",
     timeout: float | None = None,
     seed: int = 0,
-    jobs: int = 1,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    checkpoint: Checkpoint = None,
     on_progress: OnProgress = None,
 ) -> Summary:
     """Count the solutions. The count is all of them only if the summary is `complete`."""
-    run = Run(timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
+    run = _spread_run(None, timeout, seed, jobs, cluster, checkpoint, on_progress)
     return _solver(problem, encoding, run, needs_all=True).count()
 
 
@@ -63,14 +74,15 @@ def best(
     encoding: str = "auto",
     timeout: float | None = None,
     seed: int = 0,
-    jobs: int = 1,
+    jobs: int | None = None,
+    cluster: str | None = None,
     on_progress: OnProgress = None,
 ) -> Search:
     """Yield ever better fills, until the last is proved the best or time runs out.
 
     Fills rank by total score; with `raise_worst`, by their worst entry and then by total.
     """
-    run = Run(timeout=timeout, seed=seed, jobs=jobs, on_progress=on_progress)
+    run = _spread_run(None, timeout, seed, jobs, cluster, None, on_progress)
     return best_fills(Filler(problem, encoding, run), raise_worst)
 
 
@@ -176,6 +188,26 @@ def check(problem: Problem, grid: Grid) -> list[str]:
         return faults
     typed = LayoutFinder(problem, "auto", Run()).checked("".join(blocks_of(grid)))
     return FillChecker(fill_problem(problem, typed)).faults(grid)
+
+
+def _spread_run(
+    limit: int | None,
+    timeout: float | None,
+    seed: int,
+    jobs: int | None,
+    cluster: str | None,
+    checkpoint: Checkpoint,
+    on_progress: OnProgress,
+) -> Run:
+    return Run(
+        wanted=limit,
+        timeout=timeout,
+        seed=seed,
+        jobs=jobs_for(jobs, cluster),
+        cluster=cluster,
+        checkpoint=None if checkpoint is None else os.fspath(checkpoint),
+        on_progress=on_progress,
+    )
 
 
 def _solver(

@@ -1,5 +1,6 @@
 """`crossword-cp compare`."""
 
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,9 +8,11 @@ import typer
 from typer import Argument, Option
 
 from crossword_cp.cli import options
-from crossword_cp.cli.report import print_text
+from crossword_cp.cli.report import print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
+from crossword_cp.parallel.cores import LOCAL, jobs_for
+from crossword_cp.solvers.run import Run
 
 if TYPE_CHECKING:
     from crossword_cp.experiments.results import Result
@@ -50,6 +53,10 @@ Problem = Annotated[
 SymmetryName = Annotated[
     str | None, Option("--symmetry", metavar="NAME", help=f"{options.SYMMETRIES}.")
 ]
+Workers = Annotated[
+    int | None,
+    Option("--jobs", metavar="N", help="Workers for --cluster local. Default: one a core."),
+]
 _MOST_SEEDS = 10_000
 
 
@@ -71,6 +78,8 @@ def command(
     min_score: options.MinScore = None,
     allow_repeats: options.AllowRepeats = False,
     keep_accents: options.KeepAccents = False,
+    cluster: options.Cluster = None,
+    jobs: Workers = None,
 ) -> None:
     """Run encodings side by side, check that they agree, and rank them.
 
@@ -82,6 +91,9 @@ def command(
 
     if seeds is not None and not 1 <= seeds <= _MOST_SEEDS:
         raise InputError(f"--seeds is from 1 to {_MOST_SEEDS:,}, not {seeds}")
+    if jobs is not None and cluster != LOCAL:
+        raise InputError("compare takes --jobs only with --cluster local")
+    run = start_run(None, None, 0, jobs_for(jobs, cluster), cluster)
     given = {
         "encodings": encoding or None,
         "solvers": solver or None,
@@ -99,7 +111,7 @@ def command(
     }
     given = {key: value for key, value in given.items() if value is not None}
     if source.lower().endswith(".jsonl"):
-        if given or fresh:
+        if given or fresh or cluster:
             raise InputError(
                 "stored results are only reported on, so they take no option but --out"
             )
@@ -108,7 +120,7 @@ def command(
         _report(source, results, _folder(out))
     else:
         suite = _suite(source, given)
-        _report(suite.title, _run(suite, out, fresh), Path(out))
+        _report(suite.title, _run(suite, out, fresh, run), Path(out))
 
 
 def _suite(source: str, given: dict[str, Any]) -> "Suite":
@@ -135,8 +147,8 @@ def _suite(source: str, given: dict[str, Any]) -> "Suite":
     return Suite(source, tuple(groups))
 
 
-def _run(suite: "Suite", out: str, fresh: bool) -> "list[Result]":
-    from crossword_cp.experiments.runner import plan, run_trials
+def _run(suite: "Suite", out: str, fresh: bool, run: Run) -> "list[Result]":
+    from crossword_cp.experiments.runner import on_a_cluster, plan, run_trials
 
     trials = plan(suite)
     store = _folder(out) / "results.jsonl"
@@ -144,11 +156,21 @@ def _run(suite: "Suite", out: str, fresh: bool) -> "list[Result]":
         store.unlink(missing_ok=True)
 
     def show(result: "Result", done: int) -> None:
-        run = f"{result.group}, {result.instance}, {result.encoding}, seed {result.seed}"
-        say(f"[{done}/{len(trials)}] {run}: {result.status}, {result.seconds:.2f} s")
+        name = f"{result.group}, {result.instance}, {result.encoding}, seed {result.seed}"
+        say(f"[{done}/{len(trials)}] {name}: {result.status}, {result.seconds:.2f} s")
 
     try:
-        return run_trials(trials, store, show)
+        if not run.cluster:
+            return run_trials(trials, store, show)
+        with ExitStack() as stack:
+            return run_trials(
+                trials,
+                store,
+                show,
+                lambda function, new: stack.enter_context(
+                    closing(on_a_cluster(function, new, run))
+                ),
+            )
     except KeyboardInterrupt:
         say(f"interrupted; the same command{' without --fresh' * fresh} resumes from {store}")
         raise

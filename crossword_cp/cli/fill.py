@@ -13,6 +13,7 @@ from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError
 from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.solve import Filler
+from crossword_cp.parallel.cores import jobs_for
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.search import Status, Summary
 
@@ -40,7 +41,9 @@ def command(
     encoding: FillEncoding = "auto",
     timeout: options.Timeout = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = 1,
+    jobs: options.Cores = None,
+    cluster: options.Cluster = None,
+    checkpoint: options.Checkpoint = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -51,9 +54,13 @@ def command(
     mode = options.at_most_one(all=all_, limit=limit, count=count, best=best or raise_worst)
     if diverse and mode != "limit":
         raise InputError("--diverse needs --limit N")
+    if diverse:
+        options.refuse_with("--diverse", cluster=cluster)
+    options.require_resumable(checkpoint, mode, output)
     if mode == "best" and timeout is None:
         timeout = _SECONDS_FOR_BEST
-    run = start_run(1 if mode is None else limit, timeout, seed, jobs)
+    jobs = jobs_for(jobs, cluster, every_core=not diverse)
+    run = start_run(1 if mode is None else limit, timeout, seed, jobs, cluster, checkpoint)
     report = Report("fill", run, as_json, output)
     with report.loading(encoding):
         report.template, problem = given.load()

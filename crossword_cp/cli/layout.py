@@ -11,6 +11,7 @@ from crossword_cp.errors import InputError
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.parallel.cores import jobs_for
 from crossword_cp.solvers.encoding import names
 
 Clues = Annotated[
@@ -96,7 +97,9 @@ def command(
     encoding: LayoutEncoding = "auto",
     timeout: options.Timeout = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = 1,
+    jobs: options.Cores = None,
+    cluster: options.Cluster = None,
+    checkpoint: options.Checkpoint = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -119,7 +122,12 @@ def command(
     if sample is not None and sample < 1:
         raise InputError(f"--sample must be at least 1, not {sample}")
     wanted = 1 if mode is None else limit if sample is None else sample
-    run = start_run(wanted, timeout, seed, jobs)
+    is_search = mode in (None, "all", "limit", "count")
+    if not is_search:
+        options.refuse_with(f"--{mode}", cluster=cluster, checkpoint=checkpoint)
+    options.require_resumable(checkpoint, mode, output)
+    jobs = jobs_for(jobs, cluster, every_core=is_search and not words)
+    run = start_run(wanted, timeout, seed, jobs, cluster, checkpoint)
     report = Report("puzzle" if words else "layout", run, as_json, output)
     report.is_diagramless = True
     with report.loading(encoding):
@@ -144,8 +152,11 @@ def command(
             allow_repeats=allow_repeats,
             **known,
         )
-    if len(problems) == 1 and mode in (None, "all", "limit", "count"):
+    if len(problems) == 1 and is_search:
         _solve(problems[0], encoding, report, mode)
+    options.refuse_with(
+        "several sizes; choose one with --size", cluster=cluster, checkpoint=checkpoint
+    )
     from crossword_cp.cli import layout_views
 
     layout_views.show(mode, problems, encoding, report, target)

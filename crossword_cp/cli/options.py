@@ -1,5 +1,6 @@
 """The options that several commands share, each described once."""
 
+import os
 import re
 from typing import Annotated
 
@@ -63,6 +64,31 @@ Timeout = Annotated[
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Another seed searches in another order.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Use at most N processor cores.")]
+Cores = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        metavar="N",
+        help="Use at most N processor cores. Default: all, once a search has run for a moment. "
+        "With 1, a seed always gives the same result.",
+    ),
+]
+Cluster = Annotated[
+    str | None,
+    Option(
+        "--cluster",
+        metavar="ADDRESS|local",
+        help="Work on the Dask scheduler at this address, or on one started here.",
+    ),
+]
+Checkpoint = Annotated[
+    str | None,
+    Option(
+        "--checkpoint",
+        metavar="FILE",
+        help="With --all or --count: keep the work in this file, and resume from it.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write the grids to this file.")
@@ -77,6 +103,21 @@ def at_most_one(**given: object) -> str | None:
     if len(used) > 1:
         raise InputError(f"--{used[0]} and --{used[1]} cannot be used together")
     return used[0] if used else None
+
+
+def refuse_with(other: str, **given: object) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise InputError(f"--{name} cannot be used with {other}")
+
+
+def require_resumable(checkpoint: str | None, mode: str | None, output: str | None) -> None:
+    if checkpoint is None:
+        return
+    if mode not in ("all", "count"):
+        raise InputError("--checkpoint needs --all or --count")
+    if output and os.path.realpath(output) == os.path.realpath(checkpoint):
+        raise InputError("--checkpoint and -o must name different files")
 
 
 def parse_range(text: str, option: str, form: str = "a number") -> tuple[int, int]:

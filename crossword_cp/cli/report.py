@@ -1,6 +1,7 @@
 """Show a search's solutions and its summary, as text or as JSON Lines."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,7 +15,7 @@ from crossword_cp.cli.terminal import CtrlC, clear_progress, is_unicode, plural,
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.search import Ledger, Search, Status, Summary
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import Progress, Run
 
 if TYPE_CHECKING:
     from crossword_cp.explanation import Explanation
@@ -42,8 +43,31 @@ class Solver(Protocol):
     def count(self) -> Summary: ...
 
 
-def start_run(wanted: int | None, timeout: float | None, seed: int, jobs: int) -> Run:
-    return Run(wanted=wanted, timeout=timeout, seed=seed, jobs=jobs, on_progress=show_progress)
+def start_run(
+    wanted: int | None,
+    timeout: float | None,
+    seed: int,
+    jobs: int,
+    cluster: str | None = None,
+    checkpoint: str | None = None,
+) -> Run:
+    return Run(
+        wanted=wanted,
+        timeout=timeout,
+        seed=seed,
+        jobs=jobs,
+        cluster=cluster,
+        checkpoint=checkpoint,
+        on_progress=_show_with_share,
+    )
+
+
+def _show_with_share(progress: Progress) -> None:
+    if progress.share is not None:
+        # Rounded down, since 100% would claim the end.
+        done = f"about {math.floor(progress.share * 1000) / 10:.1f}% searched"
+        progress = replace(progress, note=", ".join(filter(None, [done, progress.note])))
+    show_progress(progress)
 
 
 def print_json(record: dict[str, Any]) -> None:
@@ -143,6 +167,8 @@ class Report:
             so_far = f"{found} so far" if summary.count else f"no {self.noun} yet"
             text = f"{_STOPPED[summary.status]} with {so_far}, which settles nothing about the rest"
             text += f"; {summary.reason}" if summary.reason else ""
+            if self.run.checkpoint:
+                text += f"; the same command resumes from {self.run.checkpoint}"
         text += f"; {remark}" if remark else ""
         return f"{text} ({summary.encoding}, {summary.seconds:.2f} s)"
 

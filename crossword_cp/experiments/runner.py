@@ -1,6 +1,7 @@
 """Plan a suite's runs, and make those that have no stored result."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from crossword_cp.fill.encodings import ENCODINGS as FILL_ENCODINGS
 from crossword_cp.layout.encodings import ENCODINGS as LAYOUT_ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.solvers.encoding import AXES, choose
+from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 REGISTRIES = {"fill": FILL_ENCODINGS, "layout": LAYOUT_ENCODINGS}
 
@@ -63,6 +65,27 @@ def run_trials(
         results[result.key] = result
         on_result(result, len(results))
     return [results[trial.key] for trial in trials]
+
+
+def on_a_cluster(
+    function: Callable[[Trial], Result], trials: Sequence[Trial], run: Run
+) -> Generator[Result]:
+    """A `Map` over the run's cluster, with one trial at a time on each thread of each worker."""
+    from crossword_cp.parallel.pool import open_pool
+
+    waiting = list(reversed(trials))
+    if not waiting:
+        return
+    with closing(open_pool(function, run, in_children=True)) as pool:
+        while waiting or pool.busy:
+            while waiting and pool.busy < pool.width:
+                pool.submit(_apply, waiting.pop())
+            yield from pool.results(REPORT_INTERVAL)
+            run.tick()
+
+
+def _apply(function: Callable[[Trial], Result], trial: Trial, run: Run) -> Result:
+    return function(trial)
 
 
 def _encodings(group: Group, instances: list[Instance]) -> list[str]:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Generator
 from contextlib import closing, suppress
+from dataclasses import replace
 from operator import neg
 
 from crossword_cp.errors import InputError
@@ -35,7 +36,7 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
 
     def fills() -> Generator[Grid]:
         tables, is_floor_proved = filler.tables, True
-        with closing(filler.choices(tables, run.aside())) as choices:
+        with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
             best = next(choices, None)
         if best is None:
             ledger.complete = True
@@ -54,9 +55,7 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
                     break
                 yield announce(best := higher[0])
             task = Task(tables, best, filler.side_rules)
-            with closing(
-                filler.encoding.call("improvements", task, run.aside(wanted=None))
-            ) as news:
+            with closing(_improvements(filler, task)) as news:
                 for item in news:
                     if isinstance(item, float | int):
                         ledger.findings["bound"] = round(item, 6)
@@ -65,6 +64,14 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
             ledger.findings |= {"bound": ledger.findings["score"], "optimal": is_floor_proved}
 
     return Search(ledger, fills(), None)
+
+
+def _improvements(filler: Filler, task: Task) -> Generator[Choice | float]:
+    if filler.run.is_spread:
+        from crossword_cp.parallel.best import improvements
+
+        return improvements(filler.encoding, task, filler.run)
+    return filler.encoding.call("improvements", task, filler.run.aside(wanted=None))
 
 
 def _worst(tables: SlotTables, choice: Choice) -> float:

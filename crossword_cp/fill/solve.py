@@ -3,7 +3,8 @@
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.encodings import ENCODINGS
@@ -12,10 +13,14 @@ from crossword_cp.fill.reasons import evident_reason, short_of_words
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import tabulate
+from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.search import Ledger, Search, Summary
-from crossword_cp.solvers.encoding import choose
+from crossword_cp.solvers.encoding import Encoding, choose
 from crossword_cp.solvers.run import OutOfTime, Run
+
+if TYPE_CHECKING:
+    from crossword_cp.parallel.cubes import Space
 
 
 class Filler:
@@ -36,32 +41,44 @@ class Filler:
     def _checker(self) -> FillChecker:
         return FillChecker(self.problem)
 
+    @property
+    def can_pause(self) -> bool:
+        """Whether the search can stop anywhere and name the parts that it has not been through."""
+        return self.encoding.name == "bitset" and not self.side_rules
+
     def search(self, fills: Generator[Grid] | None = None) -> Search:
         limit = self.run.wanted
-        return Search(self.ledger, self.ledger.listing(fills or self.fills(), limit), limit)
+        fills = fills or self._checking(self.spread_choices(self.run))
+        return Search(self.ledger, self.ledger.listing(fills, limit), limit)
 
     def count(self) -> Summary:
         def count() -> int:
-            if self.side_rules or evident_reason(self.problem, self.tables):
-                for _ in self.choices(self.tables, self.run):
-                    self.run.count += 1
-                return self.run.count
-            return self.encoding.count(self.tables, self.run)
+            alone = partial(count_of, self.tables, self.encoding, self.side_rules)
+            if not self.run.is_spread:
+                return alone(self.run)
+            return head_start.count(alone, self._space, self.run, in_threads=self.can_pause)
 
         return self.ledger.count(count)
 
     def fills(self) -> Generator[Grid]:
-        with closing(self.choices(self.tables, self.run)) as choices:
-            yield from map(self.checked, choices)
+        yield from self._checking(self.choices(self.tables, self.run))
+
+    def spread_choices(self, run: Run) -> Generator[Choice]:
+        """The problem's solutions, found by all of the run's jobs."""
+        tables = self.tables
+
+        def alone(own: Run) -> Generator[Choice]:
+            with closing(self.choices(tables, own)) as choices:
+                yield from map(tuple, choices)
+
+        if run.is_spread:
+            yield from head_start.solutions(alone, self._space, run, racing=run.wanted == 1)
+        else:
+            yield from self.choices(tables, run)
 
     def choices(self, tables: SlotTables, run: Run) -> Generator[Choice]:
         """The solutions of the problem's tables, or of narrower ones."""
-        if not all(slot.allowed for slot in tables.slots) or short_of_words(tables):
-            return
-        if self.side_rules:
-            yield from self.side_rules.solutions(tables, self.encoding, run)
-        else:
-            yield from self.encoding.solutions(tables, run)
+        return choices_of(tables, self.encoding, self.side_rules, run)
 
     def first(self, tables: SlotTables, seconds: float, seed: int = 0) -> list[Choice] | None:
         """One solution or, if there is none, no solutions; None if time did not settle it."""
@@ -78,6 +95,15 @@ class Filler:
             raise RuntimeError(f"{self.encoding.name} gave a wrong fill: {faults[0]}")
         return fill
 
+    def _checking(self, choices: Generator[Choice]) -> Generator[Grid]:
+        with closing(choices):
+            yield from map(self.checked, choices)
+
+    def _space(self) -> "Space":
+        from crossword_cp.parallel.fills import fill_space
+
+        return fill_space(self)
+
     def _why_impossible(self) -> str:
         if reason := evident_reason(self.problem, self.tables):
             return reason
@@ -89,3 +115,26 @@ class Filler:
         if self.side_rules:
             return "no fill keeps the rules set by --require, --pangram and --max-shared"
         return "every slot has words that fit it, but no choice of them agrees at every crossing"
+
+
+def is_evidently_impossible(tables: SlotTables) -> bool:
+    return not all(slot.allowed for slot in tables.slots) or bool(short_of_words(tables))
+
+
+def choices_of(
+    tables: SlotTables, encoding: Encoding, side_rules: SideRules, run: Run
+) -> Generator[Choice]:
+    if is_evidently_impossible(tables):
+        return
+    if side_rules:
+        yield from side_rules.solutions(tables, encoding, run)
+    else:
+        yield from encoding.solutions(tables, run)
+
+
+def count_of(tables: SlotTables, encoding: Encoding, side_rules: SideRules, run: Run) -> int:
+    if side_rules or is_evidently_impossible(tables):
+        for _ in choices_of(tables, encoding, side_rules, run):
+            run.count += 1
+        return run.count
+    return encoding.count(tables, run)

@@ -3,7 +3,9 @@
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from crossword_cp.errors import InputError
 from crossword_cp.layout.auto import encoding_for
@@ -11,9 +13,13 @@ from crossword_cp.layout.census import Census, ListedCensus
 from crossword_cp.layout.checker import block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.reasons import why_no_layout
+from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.search import Ledger, Search, Summary
 from crossword_cp.solvers.run import Run
+
+if TYPE_CHECKING:
+    from crossword_cp.parallel.cubes import Space
 
 
 class LayoutFinder:
@@ -22,6 +28,9 @@ class LayoutFinder:
     def __init__(
         self, problem: LayoutProblem, encoding: str, run: Run, needs_all: bool = False
     ) -> None:
+        if problem.words is not None and (run.cluster or run.checkpoint):
+            option = "--cluster" if run.cluster else "--checkpoint"
+            raise InputError(f"{option} cannot be used for layouts with --words")
         self.problem = problem
         self.encoding = encoding_for(problem, encoding, needs_all)
         self.run = run
@@ -29,14 +38,18 @@ class LayoutFinder:
 
     def search(self) -> Search:
         limit = self.run.wanted
+        grids = self._spread_grids(racing=limit == 1) if self._is_spread else self.grids()
         if limit == 1:
             self.run.wanted = 2
-            return Search(self.ledger, self.ledger.first_and_whether_unique(self.grids()), limit)
-        return Search(self.ledger, self.ledger.listing(self.grids(), limit), limit)
+            return Search(self.ledger, self.ledger.first_and_whether_unique(grids), limit)
+        return Search(self.ledger, self.ledger.listing(grids, limit), limit)
 
     def count(self) -> Summary:
+        alone = partial(self.encoding.count, self.problem)
+        if self._is_spread:
+            return self.ledger.count(lambda: head_start.count(alone, self._space, self.run))
         if self.problem.words is None:
-            return self.ledger.count(lambda: self.encoding.count(self.problem, self.run))
+            return self.ledger.count(lambda: alone(self.run))
         return self.ledger.count(lambda: sum(1 for _ in self.ledger.listing(self.grids(), None)))
 
     def grids(self) -> Generator[Grid]:
@@ -75,6 +88,23 @@ class LayoutFinder:
             for slot in grid.slots:
                 letters.update(zip(slot.cells, answers.get(slot.name, ""), strict=False))
         return grid.with_cells(letters) if letters else grid
+
+    @property
+    def _is_spread(self) -> bool:
+        run = self.run
+        is_worthwhile = self.encoding.divides_well or bool(run.cluster or run.checkpoint)
+        return run.is_spread and is_worthwhile and self.problem.words is None
+
+    def _spread_grids(self, racing: bool) -> Generator[Grid]:
+        alone = partial(self.encoding.solutions, self.problem)
+        racing = racing and self.encoding.divides_well
+        with closing(head_start.solutions(alone, self._space, self.run, racing)) as patterns:
+            yield from map(self.checked, patterns)
+
+    def _space(self) -> "Space":
+        from crossword_cp.parallel.layouts import Layouts
+
+        return Layouts(self.problem, self.encoding)
 
 
 def some_layouts(problem: LayoutProblem, most: int, encoding: str, run: Run) -> list[Grid]:

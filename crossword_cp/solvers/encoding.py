@@ -53,6 +53,11 @@ class Encoding:
             for axis in self.axes
         }
 
+    @property
+    def divides_well(self) -> bool:
+        """A diagram ignores the seed, and the diagrams of its parts repeat each other's work."""
+        return self.name != "frontier"
+
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
         if self.compiled and not is_compiled():

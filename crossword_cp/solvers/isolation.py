@@ -17,6 +17,7 @@ from contextlib import suppress
 from queue import Empty, Queue
 from typing import IO, Any, cast
 
+from crossword_cp.parallel.cores import usable_cores
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 _BOOT = (
@@ -91,6 +92,13 @@ def _kill_children() -> None:
         child.kill()
 
 
+def dismiss_spare_children() -> None:
+    """Each job of a search keeps a child between its tasks; one is enough to keep after that."""
+    with suppress(IndexError):
+        while len(_idle) > 1:
+            _idle.pop().kill()
+
+
 def _means_no_memory(text: str) -> bool:
     return any(sign in text[-400:].lower() for sign in _SIGNS_OF_NO_MEMORY)
 
@@ -145,7 +153,7 @@ def isolated(
             else:
                 raise child.cause_of_death() if kind == "died" else value
     finally:
-        if finished and not _idle:
+        if finished and len(_idle) < usable_cores():
             _idle.append(child)
         else:
             child.kill()

@@ -21,6 +21,8 @@ class Progress:
     seconds: float
     count: int
     note: str
+    share: float | None = None
+    """An estimate, from 0 to 1, of how much of an exhaustive search is done, if there is one."""
 
 
 @dataclass(kw_only=True)
@@ -29,16 +31,23 @@ class Run:
 
     seed: int = 0
     jobs: int = 1
+    cluster: str | None = None
+    """A Dask scheduler's address, or `local`."""
+    checkpoint: str | None = None
+    """The file in which an exhaustive search keeps its work."""
     wanted: int | None = None
     """The most solutions that will be asked for."""
     timeout: float | None = None
     on_progress: Callable[[Progress], None] | None = None
+    watch: Callable[[], None] | None = None
+    """Called at every tick. It may raise to stop the search."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Choices within an encoding, such as its SAT solver."""
     statistics: dict[str, float] = field(default_factory=dict)
     """Sizes and efforts, which an encoding may record for experiments."""
     count: int = 0
     note: str = ""
+    share: float | None = None
     started: float | None = None
     _next_report: float = 0.0
 
@@ -49,6 +58,19 @@ class Run:
             raise InputError(f"--limit must be at least 1, not {self.wanted}")
         if self.timeout is not None and not self.timeout >= 0:
             raise InputError(f"--timeout must be a number of seconds, not {self.timeout:g}")
+        if self.checkpoint is not None and self.wanted is not None:
+            raise InputError("--checkpoint needs --all or --count")
+        if self.checkpoint in ("", "-"):
+            raise InputError(f"--checkpoint needs the name of a file, not {self.checkpoint!r}")
+        if self.cluster is not None:
+            from crossword_cp.parallel.cores import require_usable
+
+            require_usable(self.cluster)
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether the search may be raced or split."""
+        return self.jobs > 1 or bool(self.cluster or self.checkpoint)
 
     def start(self) -> float:
         """Start the clock, unless it is running."""
@@ -72,11 +94,24 @@ class Run:
         seconds = self.seconds
         if self.timeout is not None and seconds >= self.timeout:
             raise OutOfTime
+        if self.watch:
+            self.watch()
         if self.on_progress and (note is not None or seconds >= self._next_report):
             self._next_report = seconds + REPORT_INTERVAL
-            self.on_progress(Progress(seconds=seconds, count=self.count, note=self.note))
+            self.on_progress(
+                Progress(seconds=seconds, count=self.count, note=self.note, share=self.share)
+            )
 
     def aside(self, seconds: float = math.inf, wanted: int | None = 1) -> "Run":
         """A run for a side question. It has at most `seconds`, and ends when this one does."""
         timeout = self.seconds + min(seconds, self.remaining)
-        return replace(self, wanted=wanted, timeout=timeout, count=0, statistics={})
+        return replace(
+            self,
+            wanted=wanted,
+            timeout=timeout,
+            cluster=None,
+            checkpoint=None,
+            count=0,
+            share=None,
+            statistics={},
+        )

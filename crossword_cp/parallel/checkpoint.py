@@ -1,0 +1,136 @@
+"""A journal of a split search: its first cubes, then each cube's outcome as it closes.
+
+It is only ever appended to, so a kill can damage nothing but the last line, which is dropped.
+"""
+
+import json
+import os
+import sys
+import zlib
+from collections.abc import Callable, Container, Iterator
+from time import monotonic
+from typing import Any
+
+from crossword_cp.errors import InputError, located
+from crossword_cp.parallel.cubes import Cube, Outcome
+
+VERSION = 1
+_TITLE = b"crossword-cp checkpoint "
+_FIRST_LINE = _TITLE + b"%d\n" % VERSION
+_SECONDS_BETWEEN_SYNCS = 5.0
+
+
+class Checkpoint:
+    """Call `roots`, go through `outcomes`, and only then `append`."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise located(path, None, "a checkpoint must be an ordinary file")
+        try:
+            self._writer = open(path, "ab", buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise self._unwritable(error) from None
+        try:
+            self._lock()
+            self._reader = open(path, "rb")  # noqa: SIM115
+        except BaseException:
+            self._writer.close()
+            raise
+        self._synced = monotonic()
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
+
+    def roots(self, problem: str, goal: str, first: Callable[[], list[Cube]]) -> list[Cube]:
+        """The first cubes of the search that the file holds or, if it holds none, `first()`."""
+        title = self._reader.readline(len(_FIRST_LINE) + 20)
+        if not _FIRST_LINE.startswith(title):
+            if not title.startswith(_TITLE):
+                raise located(self._path, None, "this is not a checkpoint, so it is left alone")
+            version = title.removeprefix(_TITLE).decode(errors="replace").strip()
+            cause = f"this checkpoint has version {version}, and only {VERSION} can be read"
+            raise located(self._path, None, cause)
+        if not (line := self._reader.readline()).endswith(b"\n"):
+            cubes = first()
+            self._writer.truncate(0)
+            self._write(_FIRST_LINE + _sealed({"problem": problem, "goal": goal, "cubes": cubes}))
+            self._reader.seek(0, os.SEEK_END)
+            return cubes
+        try:
+            header = _unsealed(line)
+            stored = header["problem"], header["goal"]
+            cubes = [Cube(*cube) for cube in _frozen(header["cubes"])]
+        except (ValueError, KeyError, TypeError):
+            raise self._damaged(2) from None
+        if stored[0] != problem:
+            cause = "this checkpoint is of a different problem, word list or kind of encoding"
+            raise located(self._path, None, f"{cause}; name another file, or delete it")
+        if stored[1] != goal:
+            raise located(self._path, None, f"this checkpoint is of --{stored[1]}, not --{goal}")
+        return cubes
+
+    def outcomes(self, open_cubes: Container[int]) -> Iterator[tuple[int, Outcome]]:
+        for line_number, line in enumerate(self._reader, 3):
+            if not line.endswith(b"\n"):
+                self._writer.truncate(self._reader.tell() - len(line))
+                return
+            try:
+                record = _unsealed(line)
+                number = record.pop("cube")
+                outcome = Outcome(**{name: _frozen(value) for name, value in record.items()})
+            except (ValueError, KeyError, TypeError):
+                raise self._damaged(line_number) from None
+            if number not in open_cubes:
+                raise self._damaged(line_number)
+            yield number, outcome
+
+    def append(self, number: int, outcome: Outcome) -> None:
+        self._write(_sealed({"cube": number, **outcome._asdict()}))
+
+    def _write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[self._writer.write(data) :]
+            if monotonic() > self._synced + _SECONDS_BETWEEN_SYNCS:
+                os.fsync(self._writer.fileno())
+                self._synced = monotonic()
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def _lock(self) -> None:
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        try:
+            fcntl.flock(self._writer, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise located(self._path, None, "another search is using this checkpoint") from None
+        except OSError:
+            # Some clusters' file systems have no locks. A cube closed twice shows as damage.
+            return
+
+    def _damaged(self, line: int) -> InputError:
+        advice = "delete the file" if line == 2 else "the lines before this one still resume"
+        return located(self._path, line, f"the checkpoint is damaged; {advice}")
+
+    def _unwritable(self, error: OSError) -> InputError:
+        return located(self._path, None, f"the checkpoint cannot be written: {error.strerror}")
+
+
+def _sealed(record: dict[str, Any]) -> bytes:
+    text = json.dumps(record, separators=(",", ":")).encode()
+    return b"%08x %s\n" % (zlib.crc32(text), text)
+
+
+def _unsealed(line: bytes) -> dict[str, Any]:
+    checksum, _, text = line.rstrip(b"\n").partition(b" ")
+    if int(checksum, 16) != zlib.crc32(text):
+        raise ValueError("the checksum differs")
+    return dict(json.loads(text))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,172 @@
+"""A pool of Dask workers."""
+
+import logging
+import pickle
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from crossword_cp import __version__
+from crossword_cp.errors import InputError
+from crossword_cp.parallel.cores import LOCAL
+from crossword_cp.parallel.local_cluster import LocalCluster
+from crossword_cp.parallel.pool import Cancelled, Pool
+from crossword_cp.solvers.run import Run
+
+SECONDS_TO_CONNECT = 10.0
+_SECONDS_BETWEEN_ROLL_CALLS = 0.25
+_SECONDS_TO_ANSWER = 0.5
+_WAITING = "waiting for a worker to join the cluster"
+
+
+class Cluster(Pool):
+    """Dask runs a task again if its worker dies, and gives its result once.
+
+    What the tasks share is a task too, not scattered data: the scheduler keeps its recipe, so it
+    outlives any worker, and reaches those that join late.
+    """
+
+    def __init__(self, shared: object, run: Run) -> None:
+        super().__init__()
+        assert run.cluster
+        self._run, self._name = run, run.cluster
+        self._threads: dict[str, int] = {}
+        self._next_roll_call = 0.0
+        self._loaded: dict[str, Any] = {}
+        self._running: dict[Any, str] = {}
+        self._local: LocalCluster | None = None
+        with ExitStack() as stack:
+            if self._name == LOCAL:
+                self._local = stack.enter_context(closing(LocalCluster(run.jobs)))
+            import distributed
+
+            _silence_dask(stack)
+            address = self._local.open() if self._local else self._name
+            patience = SECONDS_TO_CONNECT if self._local else min(SECONDS_TO_CONNECT, run.remaining)
+            try:
+                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                    address, timeout=max(patience, 0.1), set_as_default=False
+                )
+            except (OSError, ValueError) as error:
+                run.tick()
+                raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+            stack.callback(self._leave)
+            self._pickled = self._submit(bytes, pickle.dumps(shared))
+            self._stack = stack.pop_all()
+
+    @property
+    def width(self) -> int:
+        if monotonic() >= self._next_roll_call:
+            self._require_alive()
+            with suppress(OSError):
+                self._threads = self._client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
+            self._next_roll_call = monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
+            if not self._threads or self._run.note == _WAITING:
+                self._run.note = "" if self._threads else _WAITING
+        return sum(self._threads.values())
+
+    def submit(self, function: Callable[..., Any], *arguments: object) -> None:
+        # Left to itself, Dask would queue every task on the first worker to hold what they share.
+        tasks = Counter(self._running.copy().values())
+        worker = max(self._threads, key=lambda each: self._threads[each] - tasks[each])
+        there = {"workers": [worker], "allow_other_workers": True}
+        if worker not in self._loaded:
+            self._loaded[worker] = self._submit(_load, __version__, self._pickled, **there)
+        # As bytes, or Dask would search the arguments for tasks of its own.
+        call = pickle.dumps((function, arguments))
+        future = self._submit(_perform, self._loaded[worker], call, **there)
+        self._running[future] = worker
+        self.busy += 1
+        future.add_done_callback(self._collect)
+
+    def results(self, wait: float = 0.0) -> list[Any]:
+        self._require_alive()
+        return super().results(wait)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def _submit(self, function: Callable[..., Any], *arguments: object, **where: object) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            try:
+                return self._client.submit(function, *arguments, pure=False, **where)
+            except Exception:
+                self._require_alive()
+                raise
+
+    def _collect(self, future: Any) -> None:
+        """In a thread of Dask's, since a result whose worker has just died is long in coming."""
+        from distributed import KilledWorker
+
+        ended: tuple[Any, BaseException | None]
+        try:
+            ended = future.result(), None
+        except KilledWorker:
+            ended = None, self._lost("one task has killed worker after worker, perhaps for memory")
+        except (CancelledError, OSError):
+            ended = None, self._lost("its scheduler has gone, or has dropped the search")
+        except ImportError as error:
+            ended = None, self._lost(f"a worker lacks a package: {error}")
+        except BaseException as error:
+            ended = None, error
+        self._running.pop(future, None)
+        self._ended.put(ended)
+
+    def _require_alive(self) -> None:
+        if self._client.status != "running":
+            raise self._lost("its scheduler has gone")
+        if self._local and not self._local.has_workers():
+            raise self._lost("all of its workers have died")
+
+    def _lost(self, cause: str) -> ConnectionError:
+        resume = f"; the same command resumes from {self._run.checkpoint}"
+        return ConnectionError(
+            f"the work is unfinished, because the cluster ({self._name}) failed: {cause}"
+            + resume * bool(self._run.checkpoint)
+        )
+
+    def _leave(self) -> None:
+        """The scheduler cancels the tasks of a client that has left."""
+        with suppress(OSError, CancelledError):
+            self._client.close(timeout=_SECONDS_TO_ANSWER)
+
+
+def _silence_dask(stack: ExitStack) -> None:
+    """It logs every lost connection with a traceback, and those that matter are raised anyway."""
+    logger = logging.getLogger("distributed")
+    stack.callback(logger.setLevel, logger.level)
+    logger.setLevel(logging.CRITICAL + 1)
+
+
+def _load(version: str, pickled: bytes) -> "_Opaque":
+    if version != __version__:
+        raise InputError(f"a worker has crossword-cp {__version__}, and this is {version}")
+    return _Opaque(pickle.loads(pickled))
+
+
+class _Opaque:
+    """Keeps Dask from measuring, spilling or looking into what the tasks share."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+def _perform(shared: _Opaque, call: bytes) -> Any:
+    from distributed import get_worker
+
+    worker = get_worker()
+    function, arguments = pickle.loads(call)
+    task = worker.state.tasks.get(worker.get_current_task())
+    return function(shared.value, *arguments, Run(watch=partial(_stop_if_cancelled, task)))
+
+
+def _stop_if_cancelled(task: Any) -> None:
+    """Dask cannot stop a running task, but it marks one that nobody waits for."""
+    if task is not None and task.state == "cancelled":
+        raise Cancelled

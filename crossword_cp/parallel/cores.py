@@ -1,0 +1,49 @@
+"""How many jobs a search runs at once."""
+
+import math
+import os
+from contextlib import suppress
+
+from crossword_cp.errors import InputError
+
+LOCAL = "local"
+_CONTAINER_QUOTA = "/sys/fs/cgroup/cpu.max"
+
+
+def usable_cores() -> int:
+    """A batch system or a container may grant fewer than the machine has."""
+    granted = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    cores = len(granted) or os.cpu_count() or 1
+    with suppress(OSError, ValueError), open(_CONTAINER_QUOTA) as file:
+        quota, period = map(int, file.read().split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def jobs_for(asked: int | None, cluster: str | None, every_core: bool = False) -> int:
+    if asked is None:
+        return usable_cores() if every_core or cluster == LOCAL else 1
+    if cluster not in (None, LOCAL):
+        raise InputError(
+            "--jobs cannot be used with --cluster ADDRESS, which uses every worker that has joined"
+        )
+    if asked < 1:
+        raise InputError(f"--jobs must be at least 1, not {asked}")
+    return asked
+
+
+def require_usable(cluster: str) -> None:
+    """Checked at once, since an easy problem ends before the cluster is called on."""
+    from importlib.util import find_spec
+
+    if not isinstance(cluster, str) or not (cluster == LOCAL or _is_address(cluster)):
+        raise InputError(
+            f"--cluster is {LOCAL} or a scheduler's address, as in tcp://HOST:8786, not {cluster!r}"
+        )
+    if not find_spec("distributed"):
+        raise InputError("--cluster needs Dask: pip install 'crossword-cp[cluster]'")
+
+
+def _is_address(text: str) -> bool:
+    host, _, port = text.rpartition("://")[2].rpartition(":")
+    return bool(host) and port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16

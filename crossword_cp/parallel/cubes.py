@@ -1,0 +1,113 @@
+"""Cubes: disjoint parts of a search, each worked on for a limited time wherever there is room."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing, suppress
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.run import OutOfTime, Run
+
+Path = tuple[tuple[int, ...], ...]
+"""The restrictions that mark out a cube. Its space gives them their meaning."""
+
+PARTS = 8
+
+
+class Cube(NamedTuple):
+    path: Path
+    share: float
+    """An estimate of its part of the whole search."""
+    weight: int = 1
+    """How many solutions each of its own stands for in a count."""
+
+
+class Outcome(NamedTuple):
+    """The work done on one cube."""
+
+    total: int
+    """The solutions counted."""
+    found: Sequence[Any]
+    """The solutions listed."""
+    parts: Sequence[tuple[Path, float]]
+    """What is left to search, each part with its share of the cube."""
+    afresh: bool = False
+    """Whether the parts make up the whole cube, so that what was found will be met again."""
+
+
+class Budget(NamedTuple):
+    seconds: float
+    solutions: int | None
+    """The most to list; None to count instead."""
+
+
+class Space(ABC):
+    """A problem and an encoding, as a worker needs them. It is pickled, and shared by threads."""
+
+    encoding: Encoding
+    resumes = False
+    """Whether a cube that runs over its budget keeps the work done on it."""
+    patience = 2.0
+    """The fewest seconds that are worth giving a cube, if it does not resume."""
+
+    @abstractmethod
+    def identity(self) -> Iterable[object]:
+        """Plain values that fix the solutions, and the meaning of paths."""
+
+    @abstractmethod
+    def solutions(self, path: Path, run: Run) -> Generator[Any]: ...
+
+    @abstractmethod
+    def count(self, path: Path, run: Run) -> int: ...
+
+    @abstractmethod
+    def divide(self, path: Path) -> list[Path]:
+        """Disjoint parts that hold all of a cube's solutions; itself, if it cannot be cut."""
+
+    def fingerprint(self) -> str:
+        digest = sha256()
+        for value in self.identity():
+            digest.update(ascii(value).encode() + b"\n")
+        return digest.hexdigest()
+
+    def roots(self, counting: bool) -> list[Cube]:
+        parts = self.divide(())
+        return [Cube(path, 1 / len(parts)) for path in parts]
+
+    def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
+        """Search the whole cube or, if that takes too long, give up and divide it."""
+        parts = self.divide(path)
+        is_divisible = parts != [path]
+        brief = run.aside(budget.seconds if is_divisible else math.inf, wanted=None)
+        found = []
+        with suppress(OutOfTime):
+            if budget.solutions is None:
+                return Outcome(self.count(path, brief), [], [])
+            with closing(self.solutions(path, brief)) as solutions:
+                for solution in solutions:
+                    found.append(solution)
+                    if is_divisible and len(found) >= budget.solutions:
+                        break
+                    brief.tick()
+                else:
+                    return Outcome(0, found, [])
+        return Outcome(0, found, [(part, 1 / len(parts)) for part in parts], afresh=True)
+
+
+def work_through(
+    space: Space, batch: Sequence[tuple[int, Path]], budget: Budget, run: Run
+) -> list[tuple[int, Outcome | None]]:
+    """Take numbered cubes in turn. Those that the budget does not reach have no outcome."""
+    outcomes: list[tuple[int, Outcome | None]] = []
+    seconds, room = budget
+    for number, path in batch:
+        left = Budget(seconds - run.seconds, room)
+        if outcomes and (left.seconds <= 0 or (room is not None and room <= 0)):
+            outcomes.append((number, None))
+            continue
+        outcome = space.work(path, left, run)
+        outcomes.append((number, outcome))
+        room = None if room is None else room - len(outcome.found)
+    return outcomes

@@ -1,0 +1,126 @@
+"""The cubes of a fill."""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, cast
+from weakref import WeakKeyDictionary
+
+from crossword_cp.fill.matching import each_row
+from crossword_cp.fill.solve import Filler, choices_of, count_of, is_evidently_impossible
+from crossword_cp.fill.tables import SlotTables
+from crossword_cp.parallel.cubes import PARTS, Budget, Cube, Outcome, Path, Space
+from crossword_cp.solvers.run import Run
+
+if TYPE_CHECKING:
+    from crossword_cp.native.engine import Engine
+
+
+def fill_space(filler: Filler) -> Space:
+    return WalkedFills(filler) if filler.can_pause else NarrowedFills(filler)
+
+
+class NarrowedFills(Space):
+    """For any encoding and any side rules. A step of a path holds a slot to a range of rows."""
+
+    def __init__(self, filler: Filler) -> None:
+        problem = filler.problem
+        self.encoding, self.tables = filler.encoding, filler.tables
+        self._side_rules = filler.side_rules
+        self._rules = problem.grid.cells, sorted(problem.required), problem.pangram
+        self._max_shared = problem.max_shared
+
+    def identity(self) -> Iterator[object]:
+        tables = self.tables
+        yield "fill", self.resumes, tables.alphabet, tables.rivals, self._rules, self._max_shared
+        shelves = {slot.shelf for slot in tables.slots}
+        digests = {shelf: sha256(shelf.text.encode()).hexdigest() for shelf in shelves}
+        for slot in tables.slots:
+            yield slot.cells, digests[slot.shelf], hex(slot.allowed)
+
+    def solutions(self, path: Path, run: Run) -> Generator[tuple[int, ...]]:
+        with closing(choices_of(self._within(path), self.encoding, self._side_rules, run)) as found:
+            yield from map(tuple, found)
+
+    def count(self, path: Path, run: Run) -> int:
+        return count_of(self._within(path), self.encoding, self._side_rules, run)
+
+    def divide(self, path: Path) -> list[Path]:
+        """Share out the words of the slot that has the fewest, while it has enough."""
+        slots = self._within(path).slots
+        sizes = {
+            at: size for at, slot in enumerate(slots) if (size := slot.allowed.bit_count()) > 1
+        }
+        if not sizes:
+            return [path]
+        slot = min(sizes, key=lambda at: (sizes[at] < PARTS, abs(sizes[at] - PARTS)))
+        rows = list(each_row(slots[slot].allowed))
+        starts = sorted({rows[len(rows) * part // PARTS] for part in range(PARTS)})
+        others = tuple(step for step in path if step[0] != slot)
+        stops = [*starts[1:], rows[-1] + 1]
+        return [(*others, (slot, *span)) for span in zip(starts, stops, strict=True)]
+
+    def _within(self, path: Path) -> SlotTables:
+        return self.tables.narrowed({at: (1 << stop) - (1 << start) for at, start, stop in path})
+
+
+class _Pause(Exception):
+    pass
+
+
+# Kept apart from the spaces, which are pickled.
+_idle_engines: "WeakKeyDictionary[Space, list[Engine]]" = WeakKeyDictionary()
+
+
+class WalkedFills(NarrowedFills):
+    """For the compiled search, which can pause and name what is left. Paths are the engine's."""
+
+    resumes = True
+
+    def roots(self, counting: bool) -> list[Cube]:
+        if is_evidently_impossible(self.tables):
+            return []
+        if not counting:
+            return [Cube((), 1.0)]
+        from crossword_cp.fill.mirror import halves
+
+        with self._engine() as engine:
+            parts = halves(self.tables, engine)
+        weights = sum(weight for _, weight in parts)
+        return [Cube(path, weight / weights, weight) for path, weight in parts]
+
+    def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
+        found: list[tuple[int, ...]] = []
+        deadline: float | None = None
+
+        def tick() -> None:
+            """The first call never pauses, so that every turn makes headway."""
+            nonlocal deadline
+            run.tick()
+            if deadline is None:
+                deadline = run.seconds + budget.seconds
+            elif run.seconds >= deadline or len(found) >= (budget.solutions or math.inf):
+                raise _Pause
+
+        with self._engine() as engine:
+            engine.follow(cast(Any, path))
+            with suppress(_Pause):
+                if budget.solutions is None:
+                    engine.count_the_rest(tick)
+                while not engine.exhausted and engine.next_solution(tick):
+                    found.append(tuple(engine.rows()))
+            total = engine.solutions if budget.solutions is None else 0
+            return Outcome(total, found, [] if engine.exhausted else engine.unfinished())
+
+    @contextmanager
+    def _engine(self) -> "Iterator[Engine]":
+        from crossword_cp.fill.encodings.bitset import encode
+
+        idle = _idle_engines.setdefault(self, [])
+        try:
+            engine = idle.pop()
+        except IndexError:
+            engine = encode(self.tables, 0)
+        yield engine
+        idle.append(engine)

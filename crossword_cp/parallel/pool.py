@@ -1,0 +1,102 @@
+"""Where tasks run. A task is `function(shared, *arguments, run)`, and calls `run.tick()` often."""
+
+import sys
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from crossword_cp.solvers.memory import memory_budget
+from crossword_cp.solvers.run import Run
+
+_BYTES_PER_CHILD = 1 << 30
+
+
+class Cancelled(Exception):
+    """Raised through a task whose result is no longer wanted."""
+
+
+class Pool(ABC):
+    def __init__(self) -> None:
+        self.busy = 0
+        self._ended: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """How many tasks can run at once just now."""
+
+    @abstractmethod
+    def submit(self, function: Callable[..., Any], *arguments: object) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Cancel the tasks that are running."""
+
+    def results(self, wait: float = 0.0) -> list[Any]:
+        """Of the tasks that have ended, after waiting that long for one. Errors are raised."""
+        results: list[Any] = []
+        with suppress(Empty):
+            while True:
+                result, error = self._ended.get(timeout=0 if results else wait)
+                self.busy -= 1
+                if error:
+                    raise error
+                results.append(result)
+        return results
+
+
+class Threads(Pool):
+    """The compiled search releases the interpreter's lock, and other solvers run in children."""
+
+    def __init__(self, shared: object, width: int) -> None:
+        super().__init__()
+        self._shared, self._width = shared, width
+        self._threads: list[threading.Thread] = []
+        self._is_closed = False
+
+    @property
+    def width(self) -> int:
+        return self._width
+
+    def submit(self, function: Callable[..., Any], *arguments: object) -> None:
+        def task() -> None:
+            try:
+                self._ended.put((function(self._shared, *arguments, Run(watch=self._watch)), None))
+            except BaseException as error:
+                self._ended.put((None, error))
+
+        thread = threading.Thread(target=task, daemon=True)
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        try:
+            thread.start()
+        except RuntimeError as error:
+            raise MemoryError from error
+        self.busy += 1
+
+    def close(self) -> None:
+        self._is_closed = True
+        if sys.is_finalizing():
+            return
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
+        if isolation := sys.modules.get("crossword_cp.solvers.isolation"):
+            isolation.dismiss_spare_children()
+
+    def _watch(self) -> None:
+        if self._is_closed:
+            raise Cancelled
+
+
+def open_pool(shared: object, run: Run, in_children: bool) -> Pool:
+    if run.cluster:
+        from crossword_cp.parallel.cluster import Cluster
+
+        run.tick("joining the cluster")
+        pool = Cluster(shared, run)
+        run.note = ""
+        return pool
+    affordable = max(1, memory_budget() // _BYTES_PER_CHILD) if in_children else run.jobs
+    return Threads(shared, min(run.jobs, affordable))

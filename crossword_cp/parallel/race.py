@@ -1,0 +1,72 @@
+"""Race other seeds against a lone search for a first solution."""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from itertools import count
+from typing import Any, NamedTuple
+
+from crossword_cp.parallel.cubes import Space
+from crossword_cp.parallel.pool import open_pool
+from crossword_cp.solvers.run import OutOfTime, Run
+
+SEED_STRIDE = 1_000_003
+"""Searches add small numbers to their seeds, so the jobs' seeds lie far apart."""
+_SHORTEST_ATTEMPT, _LONGEST_ATTEMPT = 30.0, 600.0
+
+
+class _Attempt(NamedTuple):
+    found: list[Any]
+    are_all: bool
+
+
+class Race:
+    def __init__(self, space: Space, run: Run, given: set[Any]) -> None:
+        self._space, self._run = space, run
+        self._seeds = count(run.seed + SEED_STRIDE, SEED_STRIDE)
+        self._winner = _Attempt([], are_all=False)
+        self._pool = None if given else open_pool(space, run, space.encoding.isolated)
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.close()
+
+    def have_overtaken(self, found_alone: int) -> bool:
+        run, pool = self._run, self._pool
+        if found_alone or not pool:
+            self.close()
+            return False
+        try:
+            for attempt in pool.results():
+                if attempt.found or attempt.are_all:
+                    self._winner = attempt
+                    return True
+            while pool.busy < pool.width - (0 if run.cluster else 1):
+                seconds = min(max(run.seconds, _SHORTEST_ATTEMPT), _LONGEST_ATTEMPT)
+                pool.submit(_attempt, next(self._seeds), run.wanted, seconds)
+        except MemoryError:
+            # There may still be room for the lone search.
+            self.close()
+        return False
+
+    def solutions(self) -> Generator[Any]:
+        yield from self._winner.found
+        self.close()
+        if not self._winner.are_all:
+            with closing(self._space.solutions((), self._run.aside(wanted=None))) as others:
+                yield from (each for each in others if each not in self._winner.found)
+
+
+def _attempt(space: Space, seed: int, wanted: int, seconds: float, run: Run) -> _Attempt:
+    """A second solution only tells whether the first is unique, so it gets less time."""
+    run.seed, run.wanted, run.timeout = seed, wanted, run.seconds + seconds
+    found = []
+    with suppress(OutOfTime), closing(space.solutions((), run)) as solutions:
+        for solution in solutions:
+            found.append(solution)
+            if len(found) == wanted:
+                break
+            run.timeout = run.seconds + min(run.seconds, 1.0)
+        else:
+            return _Attempt(found, are_all=True)
+    return _Attempt(found, are_all=False)

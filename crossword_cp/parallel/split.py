@@ -1,0 +1,149 @@
+"""List or count by cubes: deal them out, and close each with its outcome until none is open."""
+
+from bisect import insort
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import Any
+
+from crossword_cp.parallel.checkpoint import Checkpoint
+from crossword_cp.parallel.cubes import Budget, Space, work_through
+from crossword_cp.parallel.pool import Pool, open_pool
+from crossword_cp.parallel.tally import Tally
+from crossword_cp.solvers.run import REPORT_INTERVAL, Run
+
+SHORTEST_TURN, SHORTEST_TURN_ON_A_CLUSTER, LONGEST_TURN = 0.05, 0.4, 10.0
+LONGEST_ATTEMPT, ATTEMPT_WHILE_WORKERS_WAIT = 300.0, 2.0
+SOLUTIONS_PER_TURN, SOLUTIONS_PER_ATTEMPT = 2_000, 20_000
+_CUBES_PER_TURN = 64
+_SECONDS_TO_HAND_IN = 0.3
+
+_SHARE_THAT_PROMISES_AN_END = 0.02
+_MANY_SOLUTIONS = 1_000
+_MOST_SOLUTIONS_REMEMBERED = 100_000
+
+
+class Split:
+    """It lists the solutions that are not yet `given`; if that is None, it counts them all."""
+
+    def __init__(self, space: Space, run: Run, given: set[Any] | None) -> None:
+        self._space, self._run = space, run
+        self._is_counting = given is None
+        self._started = run.seconds
+        self._new: list[Any] = []
+        self._checkpoint: Checkpoint | None = None
+        with ExitStack() as stack:
+            if run.checkpoint:
+                self._checkpoint = stack.enter_context(closing(Checkpoint(run.checkpoint)))
+                roots = self._checkpoint.roots(
+                    space.fingerprint(),
+                    "count" if self._is_counting else "all",
+                    lambda: space.roots(self._is_counting),
+                )
+            else:
+                roots = space.roots(self._is_counting)
+            self._stack = stack.pop_all()
+        self._tally = Tally(roots, set() if given is None else given)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def have_overtaken(self, found_alone: int) -> bool:
+        """Work beside a lone search, and say when its core would be better spent on cubes.
+
+        A lone search restarts and learns, so it is the better at a hard first solution or proof.
+        """
+        if not self._is_counting:
+            enough = _MOST_SOLUTIONS_REMEMBERED
+        else:
+            enough = 1 if self._space.resumes else _MANY_SOLUTIONS
+        if found_alone >= enough or not self._space.encoding.divides_well:
+            return True
+        if self._tally.open:
+            self._advance(wait=0.0, spared=0 if self._run.cluster else 1)
+        is_near = self._space.resumes and self._tally.share >= _SHARE_THAT_PROMISES_AN_END
+        return is_near or bool(self._new) or not self._tally.open
+
+    def solutions(self) -> Generator[Any]:
+        yield from self._replayed()
+        while self._new or self._tally.open:
+            new, self._new = self._new, []
+            yield from new
+            if self._tally.open:
+                self._advance(wait=min(REPORT_INTERVAL, self._run.remaining))
+                if not self._new:
+                    self._run.tick()
+
+    def count(self) -> int:
+        for _ in self.solutions():
+            pass
+        return self._tally.count
+
+    def _replayed(self) -> Iterator[Any]:
+        if self._checkpoint:
+            for number, outcome in self._checkpoint.outcomes(self._tally.open):
+                yield from self._tally.close(number, outcome)
+                self._publish()
+                self._run.tick()
+
+    @cached_property
+    def _pool(self) -> Pool:
+        pool = open_pool(self._space, self._run, self._space.encoding.isolated)
+        return self._stack.enter_context(closing(pool))
+
+    @cached_property
+    def _waiting(self) -> list[int]:
+        """The open cubes that no task has, smallest first, which keeps their number down."""
+        return sorted(self._tally.open, key=self._size)
+
+    def _size(self, number: int) -> tuple[float, int]:
+        return self._tally.open[number].share, number
+
+    def _advance(self, wait: float, spared: int = 0) -> None:
+        self._deal(spared)
+        tally, waiting = self._tally, self._waiting
+        for outcomes in self._pool.results(wait):
+            for number, outcome in outcomes:
+                returned = range(number, number + 1)
+                if outcome is not None:
+                    if self._checkpoint:
+                        self._checkpoint.append(number, outcome)
+                    returned = range(tally.issued, tally.issued + len(outcome.parts))
+                    self._new += tally.close(number, outcome)
+                for each in returned:
+                    insort(waiting, each, key=self._size)
+        self._publish()
+        self._deal(spared)
+
+    def _deal(self, spared: int) -> None:
+        pool, waiting = self._pool, self._waiting
+        while waiting and pool.busy < (width := pool.width) - spared:
+            # Small cubes travel together, and enough of every size are left for the other jobs.
+            most = _CUBES_PER_TURN if self._space.resumes else 1
+            taken = slice(0, most * width, width)
+            batch = [(number, self._tally.open[number].path) for number in waiting[taken]]
+            del waiting[taken]
+            pool.submit(work_through, batch, self._budget(width))
+
+    def _budget(self, width: int) -> Budget:
+        """Budgets grow with the time spent, so that what they cost stays a small part of it."""
+        run, spent = self._run, self._run.seconds - self._started
+        if self._space.resumes:
+            shortest = SHORTEST_TURN_ON_A_CLUSTER if run.cluster else SHORTEST_TURN
+            are_some_idle = len(self._tally.open) < width
+            seconds = shortest if are_some_idle else min(max(spent / 40, shortest), LONGEST_TURN)
+            most = SOLUTIONS_PER_TURN
+        else:
+            seconds = min(max(spent / 2, self._space.patience), LONGEST_ATTEMPT)
+            if self._tally.issued < width:
+                seconds = ATTEMPT_WHILE_WORKERS_WAIT
+            most = SOLUTIONS_PER_ATTEMPT
+        if self._is_counting:
+            return Budget(seconds, None)
+        in_time = max(run.remaining - _SECONDS_TO_HAND_IN, _SECONDS_TO_HAND_IN)
+        return Budget(min(seconds, in_time), min(most, run.wanted or most))
+
+    def _publish(self) -> None:
+        self._run.share = self._tally.share
+        if self._is_counting:
+            self._run.count = max(self._run.count, self._tally.count)
