@@ -30,9 +30,9 @@ def test_fills_under_each_solver(solver):
         assert sorted(grid.cells for grid in found) == sorted(all_fills(problem))
 
 
-@pytest.mark.parametrize("symmetry", ["rotational", "up-down", "three-way"])
+@pytest.mark.parametrize("symmetry", ["rotational", "up-down", "left-right", "three-way"])
 def test_implied_counts_lose_no_layout_beyond_the_reach_of_brute_force(symmetry):
-    for size in ((11, 11), (12, 9)):
+    for size in ((11, 11), (12, 9), (9, 12)):
         grid = next(random_layouts(Design(*size, symmetry=symmetry), Run()))
         problem = LayoutProblem(*size, Numbering.of(grid), symmetry=symmetry)
         found = set(solve(problem, encoding="sat"))

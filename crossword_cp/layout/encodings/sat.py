@@ -1,7 +1,7 @@
 """Cells, entries and clue numbers as SAT clauses, with connectivity by cuts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise, product
 
@@ -10,7 +10,7 @@ from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.windows import count_windows, mirrored_boundaries
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, describe_cell, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least
 
@@ -32,6 +32,12 @@ def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula
         require_mirror_counts(formula, reached, white, problem, numbering)
         if counts == "across-down":
             require_down_mirror_counts(formula, reached, white, problem, numbering)
+        # With a half turn as well, these take longer to write than they save.
+        if implied(problem.symmetry) == (Symmetry.LEFT_RIGHT,):
+            across_at_axis, down_at_axis = entries_on_the_axis(white, starts, problem.width)
+            require_even_rows(formula, reached, numbering.across, across_at_axis)
+            if counts == "across-down":
+                require_even_rows(formula, reached, numbering.down, down_at_axis)
         is_at = partial(number_is_at, formula, reached)
         require_lengths_and_answers(formula, is_at, white, problem, numbering)
     return formula, white
@@ -185,6 +191,35 @@ def require_down_mirror_counts(
             excess = above + below - total
             formula.add(-here[above], -there[below], at_least(cut, excess))
             formula.add(here[above + 1], there[below + 1], -at_least(cut, excess + 1))
+
+
+def entries_on_the_axis(
+    white: list[int], starts: list[tuple[int, int]], width: int
+) -> tuple[list[int], list[int]]:
+    """For each row, whether an Across and a Down entry that starts in it is its own image."""
+    middles = range((width - 1) // 2, len(white), width)
+    return [white[at] for at in middles], [starts[at][1] if width % 2 else FALSE for at in middles]
+
+
+def require_even_rows(
+    formula: Formula, reached: Lines, clues: Sequence[int], on_the_axis: list[int]
+) -> None:
+    """Under a left-right mirror, half of a row's entries start by its middle, rounded up."""
+    width = (len(reached) - 1) // len(on_the_axis)
+    numbers = [0, *clues, len(reached[0]) - 1]
+    for row, is_odd in enumerate(on_the_axis):
+        first, middle, last = (
+            [reached[row * width + cells][k] for k in numbers]
+            for cells in (0, (width + 1) // 2, width)
+        )
+        for before, after in product(_possible(first), _possible(last)):
+            if 0 <= after - before <= width:
+                half, rounded_up = (before + after) // 2, (before + after + 1) // 2
+                fewer, more = (-first[before], -last[after]), (first[before + 1], last[after + 1])
+                formula.add(*fewer, at_least(middle, rounded_up))
+                formula.add(*fewer, -is_odd, at_least(middle, half + 1))
+                formula.add(*more, -at_least(middle, rounded_up + 1))
+                formula.add(*more, is_odd, -at_least(middle, half + 1))
 
 
 def require_lengths_and_answers(
