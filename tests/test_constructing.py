@@ -59,14 +59,16 @@ def test_optima_under_rules():
         assert_optimal(problem, ruled_fills(problem)[1], "bitset")
 
 
-@both_encodings
-def test_optima_with_large_tables_and_decimal_scores(encoding):
+@pytest.mark.parametrize(
+    ("encoding", "middle"), [("bitset", "..."), ("bitset", ".#."), ("table", ".#.")]
+)
+def test_optima_with_large_tables_and_decimal_scores(encoding, middle):
     rng = random.Random(0)
     words = WordList(
         ("".join(rng.choices("ABCDEFGHIJKLMNOP", k=3)), rng.randint(1, 999) / 10)
         for _ in range(150)
     )
-    problem = FillProblem(Grid(["..."] * 3), words)
+    problem = FillProblem(Grid(["...", middle, "..."]), words)
     assert_optimal(problem, all_fills(problem), encoding)
 
 

@@ -10,7 +10,9 @@ import pytest
 from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, InputError, SlotRule, WordList, check, count, solve
+from crossword_cp.solvers import isolation
 
+SEEDS_IN_A_CHILD_PROCESS = 3
 both_encodings = pytest.mark.parametrize("encoding", ["bitset", "table"])
 
 
@@ -74,10 +76,13 @@ def ruled_fills(problem):
 
 
 @both_encodings
-def test_rules(encoding):
+def test_rules(encoding, monkeypatch):
     narrowed = 0
-    for problem in map(ruled, range(250 if encoding == "bitset" else 80)):
-        loose, expected = ruled_fills(problem)
+    for seed in range(250 if encoding == "bitset" else 80):
+        if seed == SEEDS_IN_A_CHILD_PROCESS:
+            # Each case that the rules cut short costs a new child, which imports CP-SAT again.
+            monkeypatch.setattr(isolation, "isolated", lambda work, given, run: work(*given, run))
+        loose, expected = ruled_fills(problem := ruled(seed))
         assert sorted(fill.cells for fill in solve(problem, encoding=encoding)) == sorted(expected)
         assert count(problem, encoding=encoding).count == len(expected)
         for cells in sorted(loose)[:20]:
