@@ -124,3 +124,12 @@ def test_a_table_that_starts_with_its_scores(read):
     assert read("Score,Mot\n60,chat\n") == {"CHAT": 60}
     with pytest.raises(InputError, match="no usable word"):
         read("Score,Clue\n60,Pet\n")
+
+
+def test_the_bundled_list_can_follow_ones_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine").write_text("AREA;0\nTACO;99\n")
+    words = read_words("mine", "bundled")
+    assert [words.score(word) for word in ("AREA", "TACO", "HOUSE")] == [None, 99, 90]
+    (tmp_path / "bundled").write_text("CAT\n")
+    assert list(read_words("bundled")) == ["CAT"]

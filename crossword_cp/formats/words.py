@@ -16,8 +16,10 @@ def read_words(*paths: Source, keep_accents: bool = False) -> WordList:
     """The words of these lists, or of the bundled English list if there are none.
 
     The first mention of a word sets its score, so put your own list before a general one.
+    The name `bundled` stands for the bundled list, unless there is a file of that name.
     """
-    contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in paths or [BUNDLED]]
+    found = [BUNDLED if p == "bundled" and not os.path.isfile(p) else p for p in paths or [BUNDLED]]
+    contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
     return words_from_bytes(contents, keep_accents)
 
 
