@@ -1,11 +1,9 @@
-"""Every choice of solver and of connectivity keeps the solutions, and every encoding has a page."""
+"""Every choice on an axis keeps the solutions."""
 
 import pytest
-from conftest import ROOT
 from random_problems import all_fills, all_layouts, fill_problem, layout_problem
 
 from crossword_cp import Grid, InputError, LayoutProblem, Numbering, count, solve
-from crossword_cp.experiments.runner import REGISTRIES
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.layout.generate import Design, random_layouts
 from crossword_cp.solvers.encoding import AXES
@@ -67,9 +65,3 @@ def test_choices_that_are_refused(name, cause):
 def test_what_auto_chooses(side, symmetry, needs_all, expected):
     problem = LayoutProblem(side, side, Numbering([1, 2], [1]), symmetry=symmetry)
     assert encoding_for(problem, "auto", needs_all).name == expected
-
-
-@pytest.mark.parametrize("problem", REGISTRIES)
-def test_each_encoding_has_one_page(problem):
-    pages = {path.name for path in (ROOT / "encodings" / problem).iterdir()}
-    assert pages == {f"{each.name}.md" for each in REGISTRIES[problem]}

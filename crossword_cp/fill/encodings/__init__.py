@@ -1,12 +1,17 @@
 """The fill encodings. `auto` takes the first that it can use."""
 
+from functools import partial
+
 from crossword_cp.solvers.encoding import Encoding
+
+# The solver comes from `encodings/suites/choices.toml`.
+_sat = partial(Encoding, isolated=True, axes=("solver",), prefers=("cadical195",), exports="cnf")
 
 ENCODINGS = (
     Encoding("bitset", f"{__name__}.bitset", compiled=True),
     Encoding("table", f"{__name__}.table", isolated=True, exports="proto"),
     Encoding("full-table", f"{__name__}.full_table", isolated=True, exports="proto"),
     Encoding("word-index", f"{__name__}.word_index", isolated=True, exports="proto"),
-    Encoding("support", f"{__name__}.support", isolated=True, axes=("solver",), exports="cnf"),
-    Encoding("mdd", f"{__name__}.mdd", isolated=True, axes=("solver",), exports="cnf"),
+    _sat("support", f"{__name__}.support"),
+    _sat("mdd", f"{__name__}.mdd"),
 )
