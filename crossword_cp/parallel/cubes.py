@@ -1,6 +1,5 @@
 """Cubes: disjoint parts of a search, each worked on for a limited time wherever there is room."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, suppress
@@ -79,8 +78,7 @@ class Space(ABC):
     def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
         """Search the whole cube or, if that takes too long, give up and divide it."""
         parts = self.divide(path)
-        is_divisible = parts != [path]
-        brief = run.aside(budget.seconds if is_divisible else math.inf, wanted=None)
+        brief = run.aside(*budget) if parts != [path] else run.aside(wanted=None)
         found = []
         with suppress(OutOfTime):
             if budget.solutions is None:
@@ -88,7 +86,7 @@ class Space(ABC):
             with closing(self.solutions(path, brief)) as solutions:
                 for solution in solutions:
                     found.append(solution)
-                    if is_divisible and len(found) >= budget.solutions:
+                    if len(found) == brief.wanted:
                         break
                     brief.tick()
                 else:
