@@ -28,6 +28,14 @@ def test_fills_under_each_solver(solver):
         assert sorted(grid.cells for grid in found) == sorted(all_fills(problem))
 
 
+@pytest.mark.parametrize("solver", AXES["solver"])
+def test_a_seed_changes_the_search_and_not_the_solutions(solver):
+    problem, name = LayoutProblem(7, 7), f"sat+{solver}"
+    orders = [tuple(solve(problem, encoding=name, seed=seed)) for seed in (0, 1, 1, 2, 3)]
+    assert orders[1] == orders[2] and len({order[0] for order in orders}) > 2
+    assert {frozenset(order) for order in orders} == {frozenset(orders[0])}
+
+
 @pytest.mark.parametrize("symmetry", ["rotational", "up-down", "left-right", "three-way"])
 def test_implied_counts_lose_no_layout_beyond_the_reach_of_brute_force(symmetry):
     for size in ((11, 11), (12, 9), (9, 12)):

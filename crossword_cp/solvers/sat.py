@@ -16,6 +16,7 @@ TRUE, FALSE = 1, -1
 _CONFLICTS_BETWEEN_TICKS = 20000
 _BLOCKED_PER_CUBE = 200
 _PAIRWISE_UP_TO = 6
+_NUDGES, _CONFLICTS_PER_NUDGE = (1, -1, 1, -1), 10
 
 Clause = list[int]
 
@@ -130,10 +131,9 @@ def models(
     space (a cube) holds many, it is split in two and each half is searched with only its own.
     """
     with loaded(formula, run) as solver:
+        if run.seed and shown:
+            _nudge(solver, shown, Random(run.seed))
         prepare(solver)
-        if run.seed:
-            random = Random(run.seed)
-            solver.set_phases([variable * random.choice((1, 1, 1, -1)) for variable in shown])
         switch = formula.variables
         cubes: list[tuple[list[int], list[Clause]]] = [([], [])]
         while cubes:
@@ -187,6 +187,18 @@ def smallest_core(
                 needed.add(untried[-1])
             else:
                 core = smaller
+
+
+def _nudge(solver: Solver, shown: Sequence[int], random: Random) -> None:
+    """Brief searches from random guesses leave the solver with other phases and activities.
+
+    PySAT passes no seed, and set phases do little: auxiliaries are often decided first.
+    """
+    # This stops CaDiCaL from trying its "lucky" assignments, which are the same for every seed.
+    solver.set_phases([])
+    for sign in _NUDGES:
+        solver.conf_budget(_CONFLICTS_PER_NUDGE)
+        solver.solve_limited([sign * random.choice(shown)])
 
 
 def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], list[Clause]]]:
