@@ -2,19 +2,17 @@
 
     python benchmarks/scaling.py
 
-Inputs are generated in a temporary folder. The figures are the child process's own, from
-`wait4`, so this needs a Unix. The tables are printed as Markdown.
+Inputs are generated in a temporary folder. The tables are printed as Markdown.
 """
 
 import itertools
-import os
 import random
 import string
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from timing import CROSSWORD_CP, Finished, timed
 
 LIST_SIZES = (300_000, 1_000_000, 3_000_000)
 # With every string over these letters listed, two rows of n cells have 4 ** (2 * n) fills.
@@ -22,28 +20,11 @@ LETTERS = "ABCD"
 WIDTHS = (3, 4, 5)
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def run(folder: Path, *arguments: str) -> Cost:
-    """The CPU time and the peak resident memory of one successful run."""
-    child = subprocess.Popen(
-        [sys.executable, "-m", "crossword_cp", *arguments],
-        cwd=folder,
-        env=os.environ | {"CROSSWORD_CP_CACHE": str(folder / "cache")},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-    messages = child.stderr.read() if child.stderr else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        sys.exit(f"crossword-cp {' '.join(arguments)} failed:\n{messages}")
-    unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+def run(folder: Path, *arguments: str) -> Finished:
+    done = timed([*CROSSWORD_CP, *arguments, "--jobs", "1"], folder)
+    if done.code:
+        sys.exit(f"crossword-cp {' '.join(arguments)} failed:\n{done.err}")
+    return done
 
 
 def write_random_words(path: Path, size: int) -> None:
