@@ -12,12 +12,12 @@ from contextlib import closing
 
 import pytest
 from conftest import COMMAND
-from parallel_problems import ENDLESS, HOPELESS, SQUARES, split_finely
+from parallel_problems import ENDLESS, HOPELESS, SQUARES
 from random_problems import all_fills, all_layouts
 from test_stopping import living_members
 
 from crossword_cp import InputError, LayoutProblem, best, count, solve
-from crossword_cp.parallel import cluster, split
+from crossword_cp.parallel import cluster, head_start, split
 from crossword_cp.parallel.local_cluster import LocalCluster
 
 distributed = pytest.importorskip("distributed")
@@ -42,8 +42,9 @@ def lasting():
 
 @pytest.fixture(autouse=True)
 def small_cubes(monkeypatch):
-    split_finely(monkeypatch)
-    monkeypatch.setattr(split, "SOLUTIONS_PER_TURN", 40)
+    monkeypatch.setattr(head_start, "SECONDS", 0)
+    monkeypatch.setattr(split, "SOLUTIONS_PER_TURN", 100)
+    monkeypatch.setattr(split, "SOLUTIONS_PER_ATTEMPT", 5)
     monkeypatch.setattr(split.Split, "have_overtaken", lambda *_: True)
 
 
@@ -107,11 +108,16 @@ def test_compare(lasting, cli, tmp_path):
 
 def test_a_killed_worker_loses_nothing_and_a_killed_scheduler_settles_nothing(tmp_path):
     with closing(TwoWorkers()) as doomed, distributed.Client(doomed.address) as client:
+
+        def task_names(dask_scheduler):
+            return str(list(dask_scheduler.tasks))
+
         pids = client.run(os.getpid)
         search, found = solve(SQUARES, cluster=doomed.address), []
-        found += [next(search) for _ in range(100)]
+        found += [next(search) for _ in range(300)]
         address, pid = next(iter(pids.items()))
-        # Frozen first, so that it is sure to die with a cube in hand.
+        # Frozen between tasks, so that it is sure to die with the next one in hand.
+        assert eventually(lambda: "_perform" not in client.run_on_scheduler(task_names))
         os.kill(pid, signal.SIGSTOP)
         killer = threading.Thread(target=kill_once_it_has_a_task, args=(client, address, pid))
         killer.start()

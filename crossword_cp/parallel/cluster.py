@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from threading import Thread
 from time import monotonic
 from typing import Any
 
@@ -82,7 +83,9 @@ class Cluster(Pool):
         future = self._submit(_perform, self._loaded[worker], call, **there)
         self._running[future] = worker
         self.busy += 1
-        future.add_done_callback(self._collect)
+        future.add_done_callback(
+            lambda done: Thread(target=self._collect, args=(done,), daemon=True).start()
+        )
 
     def results(self, wait: float = 0.0) -> list[Any]:
         self._require_alive()
@@ -101,7 +104,7 @@ class Cluster(Pool):
                 raise
 
     def _collect(self, future: Any) -> None:
-        """In a thread of Dask's, since a result whose worker has just died is long in coming."""
+        """In a thread of its own, since a result whose worker has just died is long in coming."""
         from distributed import KilledWorker
 
         ended: tuple[Any, BaseException | None]

@@ -7,6 +7,7 @@ nothing, imports nothing further, and gives what one job gives.
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from crossword_cp.solvers.run import Progress, Run
@@ -18,11 +19,32 @@ if TYPE_CHECKING:
 
 SECONDS = 0.5
 SECONDS_BEFORE_THREADS_COUNT = 0.03
+_MOST_REMEMBERED = 100_000
 _SECONDS_BETWEEN_LOOKS = 0.01
 
 
 class _Overtaken(Exception):
     pass
+
+
+class _LoneSearch:
+    """`run` is for one job, and stops it once `is_overtaken`, which is first asked when `due`."""
+
+    def __init__(self, whole: Run, seconds: float, is_overtaken: Callable[[], bool]) -> None:
+        self._whole, self._is_overtaken = whole, is_overtaken
+        self.due = monotonic() + seconds
+        self.run = replace(whole, jobs=1, cluster=None, watch=self._watch, on_progress=self._report)
+
+    def _watch(self) -> None:
+        if monotonic() >= self.due:
+            self._whole.tick()
+            if self._is_overtaken():
+                self._whole.note = ""
+                raise _Overtaken
+            self.due = monotonic() + _SECONDS_BETWEEN_LOOKS
+
+    def _report(self, progress: Progress) -> None:
+        self._whole.tick(progress.note if progress.note not in ("", self._whole.note) else None)
 
 
 def solutions(
@@ -40,19 +62,25 @@ def solutions(
             closing(Race(space(), run, given) if racing else Split(space(), run, given))
         )
 
-    def have_overtaken(own: Run) -> bool:
+    def is_overtaken() -> bool:
         nonlocal others
         others = others or join()
         return others.have_overtaken(len(given))
 
     with ExitStack() as stack:
         if not run.checkpoint:
-            own = _watched(run, SECONDS, have_overtaken)
-            with suppress(_Overtaken), closing(alone(own)) as found:
+            lone = _LoneSearch(run, SECONDS, is_overtaken)
+            with suppress(_Overtaken), closing(alone(lone.run)) as found:
                 for solution in found:
                     given.add(solution)
+                    paused = monotonic()
                     yield solution
-                return
+                    # More jobs would not shorten the time that the caller spends on a solution.
+                    lone.due += monotonic() - paused
+                    if len(given) == _MOST_REMEMBERED:
+                        break
+                else:
+                    return
         yield from (others or join()).solutions()
 
 
@@ -66,39 +94,20 @@ def count(
 
         return stack.enter_context(closing(Split(space(), run, None)))
 
-    def have_overtaken(own: Run) -> bool:
+    def is_overtaken() -> bool:
         nonlocal others
-        run.count = max(run.count, own.count)
+        run.count = max(run.count, lone.run.count)
         others = others or join()
-        return others.have_overtaken(own.count)
+        return others.have_overtaken(lone.run.count)
 
     with ExitStack() as stack:
         if not run.checkpoint:
             is_cheap = in_threads and not run.cluster
             seconds = min(SECONDS, SECONDS_BEFORE_THREADS_COUNT) if is_cheap else SECONDS
-            own = _watched(run, seconds, have_overtaken)
+            lone = _LoneSearch(run, seconds, is_overtaken)
             try:
                 with suppress(_Overtaken):
-                    return alone(own)
+                    return alone(lone.run)
             finally:
-                run.count = max(run.count, own.count)
+                run.count = max(run.count, lone.run.count)
         return (others or join()).count()
-
-
-def _watched(run: Run, seconds: float, have_overtaken: Callable[[Run], bool]) -> Run:
-    next_look = run.seconds + seconds
-
-    def watch() -> None:
-        nonlocal next_look
-        if run.seconds >= next_look:
-            run.tick()
-            if have_overtaken(own):
-                run.note = ""
-                raise _Overtaken
-            next_look = run.seconds + _SECONDS_BETWEEN_LOOKS
-
-    def report(progress: Progress) -> None:
-        run.tick(progress.note if progress.note != run.note else None)
-
-    own = replace(run, jobs=1, cluster=None, watch=watch, on_progress=report)
-    return own

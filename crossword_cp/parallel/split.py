@@ -20,7 +20,6 @@ _SECONDS_TO_HAND_IN = 0.3
 
 _SHARE_THAT_PROMISES_AN_END = 0.02
 _MANY_SOLUTIONS = 1_000
-_MOST_SOLUTIONS_REMEMBERED = 100_000
 
 
 class Split:
@@ -53,11 +52,8 @@ class Split:
 
         A lone search restarts and learns, so it is the better at a hard first solution or proof.
         """
-        if not self._is_counting:
-            enough = _MOST_SOLUTIONS_REMEMBERED
-        else:
-            enough = 1 if self._space.resumes else _MANY_SOLUTIONS
-        if found_alone >= enough or not self._space.encoding.divides_well:
+        is_past_the_hard_part = found_alone >= (1 if self._space.resumes else _MANY_SOLUTIONS)
+        if (self._is_counting and is_past_the_hard_part) or not self._space.encoding.divides_well:
             return True
         if self._tally.open:
             self._advance(wait=0.0, spared=0 if self._run.cluster else 1)
