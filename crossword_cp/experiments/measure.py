@@ -12,7 +12,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from importlib import import_module
 from itertools import islice
-from time import process_time, sleep
+from time import sleep
 from typing import Any
 
 from crossword_cp.experiments.trial import Trial, peak_megabytes
@@ -21,7 +21,7 @@ from crossword_cp.fill.solve import Filler
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.statistics import start_encoding
+from crossword_cp.solvers.statistics import cpu_seconds, start_encoding
 
 _REPORTED = ("variables", "clauses", "tuples", "conflicts", "encode_seconds")
 _DIGEST_BYTES = 16
@@ -52,7 +52,7 @@ def measure(trial: Trial, report: Callable[[dict[str, Any]], None]) -> None:
     )
     encoding = solver.encoding = replace(solver.encoding, isolated=False)
     import_module(encoding.module)
-    started = process_time()
+    started = cpu_seconds()
 
     def tell(**outcome: Any) -> None:
         peak = _own_peak()
@@ -61,7 +61,7 @@ def measure(trial: Trial, report: Callable[[dict[str, Any]], None]) -> None:
                 **{n: round(run.statistics[n], 4) for n in _REPORTED if n in run.statistics},
                 "used": "+".join([encoding.name.partition("+")[0], *encoding.settings.values()]),
                 "count": run.count,
-                "seconds": round(process_time() - started, 4),
+                "seconds": round(cpu_seconds() - started, 4),
                 "startup_seconds": round(started, 4),
                 "peak_megabytes": peak,
                 **outcome,

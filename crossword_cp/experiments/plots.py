@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, FixedLocator, MaxNLocator, NullFormatter, NullLocator
 
 from crossword_cp.experiments.breakdowns import growing_field
 from crossword_cp.experiments.ranking import median_seconds, ranked
@@ -18,8 +18,8 @@ from crossword_cp.experiments.results import Result, grouped
 _SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "plots", "text.parse_math": False}
 _MARKERS = "osD^vP<>*"
 _SHORTEST = 0.001  # seconds; a logarithmic axis has no zero
-_UNSETTLED_AT = 2.0  # times the cap
-_PLAIN = FuncFormatter(lambda value, _: f"{value:,g}")
+_UNSETTLED_AT = 2.5  # times the cap
+_MOST_TICKS = 10
 
 _Ranked = dict[str, list[Result]]
 
@@ -50,7 +50,7 @@ def _cactus(axes: Axes, runs: _Ranked, cap: float) -> bool:
         style = _style(name, runs)
         axes.plot(range(1, len(times) + 1), times, **style)
         rest = range(len(times) + 1, len(own) + 1)
-        axes.plot(rest, [cap * _UNSETTLED_AT] * len(rest), "x", color=style["color"])
+        axes.plot(rest, [_lane(name, runs, cap)] * len(rest), **_crosses(style))
     axes.set_xlabel("runs, quickest first")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return True
@@ -79,16 +79,17 @@ def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
         style = _style(name, runs)
         axes.plot(sizes, [time if time < math.inf else math.nan for time in medians], **style)
         beyond = [n for n, time in zip(sizes, medians, strict=True) if time == math.inf]
-        axes.plot(beyond, [cap * _UNSETTLED_AT] * len(beyond), "x", color=style["color"])
+        axes.plot(beyond, [_lane(name, runs, cap)] * len(beyond), **_crosses(style))
     axes.set_ylabel("median CPU seconds")
     if size == "cells":
         axes.set_xlabel("cells a side")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
         axes.set(xlabel="words in the list", xscale="log")
-        axes.xaxis.set_major_formatter(_PLAIN)
-        axes.xaxis.set_minor_formatter(NullFormatter())
-    return len(grouped(every, size)) > 1
+    ticks = sorted(round(math.sqrt(n)) if size == "cells" else n or 1 for n in grouped(every, size))
+    axes.xaxis.set_major_locator(FixedLocator(ticks, nbins=_MOST_TICKS))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_locator(NullLocator())
+    return len(ticks) > 1
 
 
 def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
@@ -107,7 +108,16 @@ def _place(result: Result) -> float:
     return max(result.seconds, _SHORTEST) if result.is_settled else result.timeout * _UNSETTLED_AT
 
 
+def _lane(name: str, runs: _Ranked, cap: float) -> float:
+    """Each encoding has a height of its own in the band, or its marks would hide the others'."""
+    return cap * math.pow(_UNSETTLED_AT**2, (list(runs).index(name) + 1) / (len(runs) + 1))
+
+
 def _style(name: str, runs: _Ranked) -> dict[str, Any]:
     index = sorted(runs).index(name)
     marker = _MARKERS[index % len(_MARKERS)]
     return {"label": name, "color": f"C{index % 10}", "marker": marker, "markersize": 4}
+
+
+def _crosses(style: dict[str, Any]) -> dict[str, Any]:
+    return style | {"label": None, "marker": "x", "linestyle": ""}
