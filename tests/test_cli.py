@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 RING = {"g": "...\n.#.\n...\n", "w": "CAT\nCOW\nTEN\nWIN\n"}
@@ -99,3 +102,25 @@ def test_the_portable_kernels_search_exactly_as_the_vector_ones_do(cli):
     vector = cli(*arguments, g=("." * 5 + "\n") * 5)
     assert vector.code == 0
     assert cli(*arguments, env={"CROSSWORD_CP_PORTABLE": "1"}).out == vector.out
+
+
+def test_without_the_compiled_search_it_fills_through_cp_sat_and_says_so_once():
+    program = (
+        "import crossword_cp.native as native; native.is_compiled = lambda: False; "
+        "from crossword_cp.cli import main; main()"
+    )
+
+    def run(*arguments):
+        command = [sys.executable, "-c", program, *arguments]
+        return subprocess.run(command, input="CA.#", capture_output=True, text=True, check=True)
+
+    assert "compiled" not in run("--version").stdout
+    filled = run("fill", "-", "--limit", "2")
+    assert filled.stderr.count("without a C compiler") == 1 and "(table, " in filled.stderr
+    assert "compiler" not in run("fill", "-", "--encoding", "table").stderr
+
+
+def test_an_unfinished_grid_is_no_fill_but_its_blocks_can_be_checked(cli):
+    done = cli("check", "g", g="CAT\n...\n...\n")
+    assert done.code == 1 and "--symmetry rotational" in done.err
+    assert cli("check", "g", "--symmetry", "rotational").code == 0

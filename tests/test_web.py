@@ -121,7 +121,7 @@ def test_without_the_extra_one_message_says_how_to_get_it():
     )
     (message,) = done.stderr.splitlines()
     assert done.returncode == 2
-    assert 'pip install ".[web]"' in message
+    assert "pip install 'crossword-cp[web]'" in message
 
 
 def test_neither_help_nor_a_task_imports_the_web_framework():

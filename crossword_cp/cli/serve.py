@@ -55,7 +55,7 @@ def command(
         if (error.name or "").partition(".")[0] not in _PACKAGES_OF_THE_EXTRA:
             raise
         raise InputError(
-            'serve needs the web extra: run pip install ".[web]" in the crossword-cp folder'
+            "serve needs FastAPI and uvicorn: pip install 'crossword-cp[web]'"
         ) from None
     with server.listen(host, port) as listener:
         address = server.address(listener, host)
