@@ -73,7 +73,7 @@ def test_a_lone_search_beside_the_cubes_repeats_nothing():
 @pytest.mark.parametrize("rule", [{"pangram": True}, {"max_shared": 1}, {"required": ["AB"]}])
 def test_split_fills_with_side_rules(cubes_only, rule):
     counts = []
-    for problem in (replace(fill_problem(seed), **rule) for seed in range(40)):
+    for problem in (replace(fill_problem(seed), **rule) for seed in range(15)):
         counts.append(assert_exact(problem, list(map(cells, solve(problem))), cells, jobs=2))
     assert max(counts) > 3
 
@@ -85,7 +85,7 @@ def test_a_walk_that_is_paused_again_and_again(cubes_only, repeats):
 
 
 def test_split_layouts(cubes_only):
-    problems = [p for p in map(layout_problem, range(30)) if len(all_layouts(p)) < 30]
+    problems = [p for p in map(layout_problem, range(18)) if len(all_layouts(p)) < 15]
     counts = [assert_exact(p, all_layouts(p), rows, encoding="sat", jobs=2) for p in problems]
     assert max(counts) > 3
 

@@ -71,12 +71,12 @@ def on_a_cluster(
     function: Callable[[Trial], Result], trials: Sequence[Trial], run: Run
 ) -> Generator[Result]:
     """A `Map` over the run's cluster, with one trial at a time on each thread of each worker."""
-    from crossword_cp.parallel.pool import open_pool
+    from crossword_cp.parallel.cluster import Cluster
 
     waiting = list(reversed(trials))
     if not waiting:
         return
-    with closing(open_pool(function, run, in_children=True)) as pool:
+    with closing(Cluster(function, run)) as pool:
         while waiting or pool.busy:
             while waiting and pool.busy < pool.width:
                 pool.submit(_apply, waiting.pop())

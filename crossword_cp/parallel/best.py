@@ -4,7 +4,7 @@ One search runs undisturbed, as a single job would, since a proof needs all of i
 piece. The other jobs take turns from the best fill so far, each with a new seed.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import count
@@ -39,9 +39,15 @@ def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Choice |
         steady = stack.enter_context(closing(Threads((encoding, task), 1)))
         steady.submit(_steadily, run.seed, news)
         others: Pool | None = None
+        is_short_of_memory = False
         while True:
             is_proved = bool(steady.results(wait=_SECONDS_BETWEEN_LOOKS))
-            turns: list[_Turn] = others.results() if others else []
+            turns: list[_Turn] = []
+            try:
+                turns = others.results() if others else []
+            except MemoryError:
+                # There may still be room for the undisturbed search.
+                is_short_of_memory = True
             for item in [*(news.get() for _ in range(news.qsize())), *(t.best for t in turns)]:
                 if isinstance(item, float | int):
                     yield item
@@ -51,15 +57,15 @@ def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Choice |
                 return
             run.tick()
             spent = run.seconds - started
-            if spent < head_start.SECONDS or run.remaining < 2 * _SECONDS_TO_HAND_IN:
+            is_too_late = run.remaining < 2 * _SECONDS_TO_HAND_IN
+            if spent < head_start.SECONDS or is_too_late or is_short_of_memory:
                 continue
             if not others:
-                others = stack.enter_context(closing(open_pool((encoding, task), run, True)))
-            turn = _turn if run.cluster or encoding.isolated else _turn_in_a_child
+                others = stack.enter_context(closing(open_pool((encoding, task), run, encoding)))
             seconds = min(max(spent / 8, shortest), _LONGEST_TURN)
             while others.busy < others.width - (0 if run.cluster else 1):
                 in_time = min(seconds, run.remaining - _SECONDS_TO_HAND_IN)
-                others.submit(turn, best, next(seeds), in_time)
+                others.submit(_turn, best, next(seeds), in_time)
 
 
 def _steadily(
@@ -76,26 +82,8 @@ def _turn(
 ) -> _Turn:
     encoding, task = shared
     brief = replace(run.aside(seconds, wanted=None), seed=seed)
-    with suppress(OutOfTime, MemoryError):
+    with suppress(OutOfTime):
         for item in encoding.call("improvements", replace(task, start=best), brief):
             best = best if isinstance(item, float | int) else item
         return _Turn(best, is_optimal=True)
     return _Turn(best, is_optimal=False)
-
-
-def _turn_in_a_child(
-    shared: tuple[Encoding, Task], best: Choice, seed: int, seconds: float, run: Run
-) -> _Turn:
-    """Much of the work between regions is Python, which threads would have to take turns at."""
-    from crossword_cp.solvers.isolation import isolated
-
-    turn = _Turn(best, is_optimal=False)
-    with suppress(MemoryError):
-        (turn,) = isolated(_one_turn, (shared, best, seed, seconds), run)
-    return turn
-
-
-def _one_turn(
-    shared: tuple[Encoding, Task], best: Choice, seed: int, seconds: float, run: Run
-) -> Iterator[_Turn]:
-    yield _turn(shared, best, seed, seconds, run)

@@ -22,7 +22,7 @@ from crossword_cp.solvers.run import Run
 SECONDS_TO_CONNECT = 10.0
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25
 _SECONDS_TO_ANSWER = 0.5
-_WAITING = "waiting for a worker to join the cluster"
+_WAITING = "waiting for the cluster's workers"
 
 
 class Cluster(Pool):
@@ -41,6 +41,7 @@ class Cluster(Pool):
         self._loaded: dict[str, Any] = {}
         self._running: dict[Any, str] = {}
         self._local: LocalCluster | None = None
+        run.tick(_WAITING)
         with ExitStack() as stack:
             if self._name == LOCAL:
                 self._local = stack.enter_context(closing(LocalCluster(run.jobs)))

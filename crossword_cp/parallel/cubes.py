@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from crossword_cp.parallel.pool import Pool, open_pool
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import OutOfTime, Run
 
@@ -64,6 +65,9 @@ class Space(ABC):
     @abstractmethod
     def divide(self, path: Path) -> list[Path]:
         """Disjoint parts that hold all of a cube's solutions; itself, if it cannot be cut."""
+
+    def pool(self, run: Run) -> Pool:
+        return open_pool(self, run, self.encoding, is_all_compiled=self.resumes)
 
     def fingerprint(self) -> str:
         digest = sha256()

@@ -3,15 +3,16 @@
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.memory import memory_budget
 from crossword_cp.solvers.run import Run
 
-_BYTES_PER_CHILD = 1 << 30
+_BYTES_PER_SOLVER = 1 << 30
 
 
 class Cancelled(Exception):
@@ -64,7 +65,8 @@ class Threads(Pool):
     def submit(self, function: Callable[..., Any], *arguments: object) -> None:
         def task() -> None:
             try:
-                self._ended.put((function(self._shared, *arguments, Run(watch=self._watch)), None))
+                result = self._perform(function, (self._shared, *arguments), Run(watch=self._watch))
+                self._ended.put((result, None))
             except BaseException as error:
                 self._ended.put((None, error))
 
@@ -85,18 +87,37 @@ class Threads(Pool):
         if isolation := sys.modules.get("crossword_cp.solvers.isolation"):
             isolation.dismiss_spare_children()
 
+    def _perform(
+        self, function: Callable[..., Any], arguments: tuple[object, ...], run: Run
+    ) -> Any:
+        return function(*arguments, run)
+
     def _watch(self) -> None:
         if self._is_closed:
             raise Cancelled
 
 
-def open_pool(shared: object, run: Run, in_children: bool) -> Pool:
+class Children(Threads):
+    """For tasks that are largely Python, which threads would have to take turns at."""
+
+    def _perform(
+        self, function: Callable[..., Any], arguments: tuple[object, ...], run: Run
+    ) -> Any:
+        from crossword_cp.solvers.isolation import isolated
+
+        (result,) = isolated(_once, (function, arguments), run)
+        return result
+
+
+def _once(function: Callable[..., Any], arguments: tuple[object, ...], run: Run) -> Iterator[Any]:
+    yield function(*arguments, run)
+
+
+def open_pool(shared: object, run: Run, encoding: Encoding, is_all_compiled: bool = False) -> Pool:
     if run.cluster:
         from crossword_cp.parallel.cluster import Cluster
 
-        run.tick("joining the cluster")
-        pool = Cluster(shared, run)
-        run.note = ""
-        return pool
-    affordable = max(1, memory_budget() // _BYTES_PER_CHILD) if in_children else run.jobs
-    return Threads(shared, min(run.jobs, affordable))
+        return Cluster(shared, run)
+    if encoding.isolated:
+        return Threads(shared, min(run.jobs, max(1, memory_budget() // _BYTES_PER_SOLVER)))
+    return (Threads if is_all_compiled else Children)(shared, run.jobs)

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from crossword_cp.parallel.cubes import Space
-from crossword_cp.parallel.pool import open_pool
 from crossword_cp.solvers.run import OutOfTime, Run
 
 SEED_STRIDE = 1_000_003
@@ -24,7 +23,7 @@ class Race:
         self._space, self._run = space, run
         self._seeds = count(run.seed + SEED_STRIDE, SEED_STRIDE)
         self._winner = _Attempt([], are_all=False)
-        self._pool = None if given else open_pool(space, run, space.encoding.isolated)
+        self._pool = None if given else space.pool(run)
 
     def close(self) -> None:
         pool, self._pool = self._pool, None

@@ -8,7 +8,7 @@ from typing import Any
 
 from crossword_cp.parallel.checkpoint import Checkpoint
 from crossword_cp.parallel.cubes import Budget, Space, work_through
-from crossword_cp.parallel.pool import Pool, open_pool
+from crossword_cp.parallel.pool import Pool
 from crossword_cp.parallel.tally import Tally
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
@@ -84,8 +84,7 @@ class Split:
 
     @cached_property
     def _pool(self) -> Pool:
-        pool = open_pool(self._space, self._run, self._space.encoding.isolated)
-        return self._stack.enter_context(closing(pool))
+        return self._stack.enter_context(closing(self._space.pool(self._run)))
 
     @cached_property
     def _waiting(self) -> list[int]:
