@@ -128,7 +128,7 @@ def test_an_impossible_problem_stays_impossible(file):
 
 def test_a_killed_command_resumes(cli, tmp_path):
     (tmp_path / "grid").write_text("...\n" * 3)
-    (tmp_path / "words").write_text("\n".join(random_words(75, "ABCDEF", 3)))
+    (tmp_path / "words").write_text("\n".join(random_words(70, "ABCDEF", 3)))
     arguments = ["fill", "grid", "--words", "words", "--all", "--json"]
     # Its output is more than a pipe holds, so it cannot end before it is killed.
     command = [*COMMAND, *arguments, "--checkpoint", "kept"]

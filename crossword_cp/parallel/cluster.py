@@ -20,7 +20,7 @@ from crossword_cp.parallel.pool import Cancelled, Pool
 from crossword_cp.solvers.run import Run
 
 SECONDS_TO_CONNECT = 10.0
-_SECONDS_BETWEEN_ROLL_CALLS = 0.25
+_MOST_SECONDS_BETWEEN_ROLL_CALLS = 1.0
 _SECONDS_TO_ANSWER = 0.5
 _WAITING = "waiting for the cluster's workers"
 
@@ -37,7 +37,6 @@ class Cluster(Pool):
         assert run.cluster
         self._run, self._name = run, run.cluster
         self._threads: dict[str, int] = {}
-        self._next_roll_call = 0.0
         self._loaded: dict[str, Any] = {}
         self._running: dict[Any, str] = {}
         self._local: LocalCluster | None = None
@@ -60,6 +59,7 @@ class Cluster(Pool):
             stack.callback(self._leave)
             self._pickled = self._submit(bytes, pickle.dumps(shared))
             self._stack = stack.pop_all()
+        self._joined = self._next_roll_call = monotonic()
 
     @property
     def width(self) -> int:
@@ -67,7 +67,9 @@ class Cluster(Pool):
             self._require_alive()
             with suppress(OSError):
                 self._threads = self._client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
-            self._next_roll_call = monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
+            # Workers mostly join at the start.
+            pause = min((monotonic() - self._joined) / 10, _MOST_SECONDS_BETWEEN_ROLL_CALLS)
+            self._next_roll_call = monotonic() + pause
             if not self._threads or self._run.note == _WAITING:
                 self._run.note = "" if self._threads else _WAITING
         return sum(self._threads.values())
@@ -143,9 +145,9 @@ class Cluster(Pool):
 
 def _silence_dask(stack: ExitStack) -> None:
     """It logs every lost connection with a traceback, and those that matter are raised anyway."""
-    logger = logging.getLogger("distributed")
-    stack.callback(logger.setLevel, logger.level)
-    logger.setLevel(logging.CRITICAL + 1)
+    for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+        stack.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL + 1)
 
 
 def _load(version: str, pickled: bytes) -> "_Opaque":

@@ -14,6 +14,14 @@ from typing import Any
 _LOOPBACK = "127.0.0.1"
 # Dask serves its health checks at the dashboard's address even when there is no dashboard.
 _PRIVATE = {"host": _LOOPBACK, "dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"}
+# On one machine, Dask's watching of itself would take its time from the search.
+_SETTINGS = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING": "False",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 _BOOT = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as it; it.serve(sys.argv[1])"
 
 
@@ -60,8 +68,7 @@ class LocalCluster:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE if role == "scheduler" else subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env=os.environ
-            | {"OPENBLAS_NUM_THREADS": "1", "DASK_TEMPORARY_DIRECTORY": self._scratch.name},
+            env=os.environ | _SETTINGS | {"DASK_TEMPORARY_DIRECTORY": self._scratch.name},
             text=True,
         )
 

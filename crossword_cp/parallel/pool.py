@@ -118,6 +118,8 @@ def open_pool(shared: object, run: Run, encoding: Encoding, is_all_compiled: boo
         from crossword_cp.parallel.cluster import Cluster
 
         return Cluster(shared, run)
+    if not encoding.divides_well:
+        return Threads(shared, 1)
     if encoding.isolated:
         return Threads(shared, min(run.jobs, max(1, memory_budget() // _BYTES_PER_SOLVER)))
     return (Threads if is_all_compiled else Children)(shared, run.jobs)

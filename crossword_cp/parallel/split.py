@@ -126,7 +126,9 @@ class Split:
         if self._space.resumes:
             shortest = SHORTEST_TURN_ON_A_CLUSTER if run.cluster else SHORTEST_TURN
             are_some_idle = len(self._tally.open) < width
-            seconds = shortest if are_some_idle else min(max(spent / 40, shortest), LONGEST_TURN)
+            # Near the end, a long turn would keep the last cubes from the other jobs.
+            fitting = spent * min(0.05, (1 - self._tally.share) / 4)
+            seconds = shortest if are_some_idle else min(max(fitting, shortest), LONGEST_TURN)
             most = SOLUTIONS_PER_TURN
         else:
             seconds = min(max(spent / 2, self._space.patience), LONGEST_ATTEMPT)
