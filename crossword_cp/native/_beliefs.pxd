@@ -6,12 +6,13 @@ from crossword_cp.native._network cimport Network
 @cython.final
 cdef class Beliefs:
     cdef Network network
-    cdef public double cut, change
-    cdef public int least_rows, least_cut
+    cdef double cut
     cdef list priors
     cdef float **prior
     cdef float *wishes
     cdef float *at_the_top
+    cdef float *tried
+    cdef float *fresh
     cdef int32_t *counted
     cdef int32_t *counted_at_the_top
     cdef int32_t *rows
@@ -20,6 +21,8 @@ cdef class Beliefs:
     cdef double *totals
 
     cdef float *wish(self, int place) noexcept nogil
+    cdef float *fresh_wish(self, int place) noexcept nogil
+    cdef void note_tried(self, int place, int symbol) noexcept nogil
     cdef bint is_worth_asking(self, int place) noexcept nogil
     cdef int catch_up(self) except -1 nogil
     cdef int reconsider(self, int index, double cut) except -1 nogil

@@ -12,18 +12,21 @@ from cython.cimports.libc.string import memcpy, memset
 
 # No wish is zero, so that it can be divided out again, and so that it survives a backtrack.
 LEAST_WISH = cython.declare(cython.double, 1e-4)
+LEAST_ROWS = cython.declare(cython.int, 800)
+MUCH_CHANGED = cython.declare(cython.double, 0.7)
+BOREDOM = cython.declare(cython.double, 0.1)
 
 
 class Beliefs:
-    def __init__(self, network: Network, priors: list[bytearray]) -> None:
-        """Take a float for each row of each table."""
-        self.network, self.priors = network, priors
-        self.cut, self.change, self.least_rows, self.least_cut = 0.2, 0.85, 300, 2
+    def __init__(self, network: Network, cut: cython.double) -> None:
+        """A walk drops the rows whose belief is under `cut` times their slot's mean."""
+        self.network, self.cut = network, cut
         pointer_size = cython.sizeof(cython.p_float)
-        self.prior = cython.cast(cython.pp_float, network.allocate(len(priors), pointer_size))
+        self.prior = cython.cast(
+            cython.pp_float, network.allocate(network.table_count, pointer_size)
+        )
         longest = widest = 0
-        for index, buffer in enumerate(priors):
-            self.prior[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
+        for index in range(network.table_count):
             longest = max(longest, network.tables[index].size)
             widest = max(widest, network.tables[index].width)
         wishes = network.place_count * network.alphabet
@@ -35,10 +38,18 @@ class Beliefs:
         self.counted_at_the_top = cython.cast(
             cython.pointer[int32_t], network.allocate(network.slot_count, 4)
         )
+        self.tried = cython.cast(cython.p_float, network.allocate(wishes, 4))
+        self.fresh = cython.cast(cython.p_float, network.allocate(64, 4))
         self.rows = cython.cast(cython.pointer[int32_t], network.allocate(longest + 2, 4))
         self.beliefs = cython.cast(cython.p_double, network.allocate(longest, 8))
         self.heard = cython.cast(cython.p_double, network.allocate(64 * widest, 8))
         self.totals = cython.cast(cython.p_double, network.allocate(64 * widest, 8))
+
+    def favour(self, priors: list[bytearray]) -> None:
+        """Take a float for each row of each table. This must come first."""
+        self.priors = priors
+        for index, buffer in enumerate(priors):
+            self.prior[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
 
     def settle(self, index: cython.int, cut: cython.double) -> bool:
         """Reconsider a slot before any walk, and say whether the network is still consistent."""
@@ -60,11 +71,23 @@ class Beliefs:
     def wish(self, place: cython.int) -> cython.p_float:
         return self.wishes + place * self.network.alphabet
 
+    def fresh_wish(self, place: cython.int) -> cython.p_float:
+        """The wish, less for the symbols that have been tried there often."""
+        symbol: cython.int
+        first: cython.int = min(place, self.network.mate[place]) * self.network.alphabet
+        for symbol in range(self.network.alphabet):
+            self.fresh[symbol] = self.wish(place)[symbol] / (1 + self.tried[first + symbol])
+        return self.fresh
+
+    def note_tried(self, place: cython.int, symbol: cython.int) -> cython.void:
+        first: cython.int = min(place, self.network.mate[place]) * self.network.alphabet
+        self.tried[first + symbol] += BOREDOM
+
     def is_worth_asking(self, place: cython.int) -> cython.bint:
         """Among few rows, trying them all is quicker than weighing them."""
         slots: cython.pointer[Slot] = self.network.slots
         rows: cython.int = slots[self.network.slot_of[place]].count
-        return rows + slots[self.network.slot_of[self.network.mate[place]]].count >= self.least_rows
+        return rows + slots[self.network.slot_of[self.network.mate[place]]].count >= LEAST_ROWS
 
     def catch_up(self) -> cython.int:
         """Reconsider the slots that have changed much, fewest rows first. The caller propagates."""
@@ -74,7 +97,7 @@ class Beliefs:
             for index in range(self.network.slot_count):
                 count: cython.int = self.network.slots[index].count
                 before: cython.int = self.counted[index]
-                if min(count, before) < self.change * max(count, before) and (
+                if min(count, before) < MUCH_CHANGED * max(count, before) and (
                     best < 0 or count < self.network.slots[best].count
                 ):
                     best = index
@@ -91,7 +114,7 @@ class Beliefs:
             self.rows[kept] = self.rows[at]
             kept += self.beliefs[at] >= least
         consistent: cython.int = 1
-        if kept < count and count >= self.least_cut:
+        if kept < count:
             consistent = self.network.keep_rows(index, self.rows, kept)
         self.counted[index] = self.network.slots[index].count
         return consistent

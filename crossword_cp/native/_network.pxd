@@ -37,6 +37,7 @@ cdef class Network:
     cdef int32_t *slot_of
     cdef int32_t *residues
     cdef uint64_t *symbols
+    cdef uint64_t *limits
     cdef uint64_t *blame
     cdef uint64_t *conflict
     cdef readonly int failed

@@ -9,6 +9,8 @@ to the top of an arena when a level first changes it, so undoing a level only re
 A slot's *blame* is the set of levels whose decisions its live rows depend on.
 """
 
+from collections.abc import Iterable
+
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
@@ -63,6 +65,8 @@ class Network:
         )
         self.queue = cython.cast(cython.pointer[int32_t], self.allocate(len(slots) + 1, 4))
         self.symbols = cython.cast(cython.pointer[uint64_t], self.allocate(len(mates), 8))
+        self.limits = cython.cast(cython.pointer[uint64_t], self.allocate(len(mates), 8))
+        memset(self.limits, 255, 8 * len(mates))
         self.blame = cython.cast(cython.pointer[uint64_t], self.allocate(len(slots), 8 * self.span))
         self.conflict = cython.cast(cython.pointer[uint64_t], self.allocate(self.span, 8))
         self.last_save = self.failed = -1
@@ -185,6 +189,20 @@ class Network:
             self.failed = index
         return self.propagate()
 
+    def restrict_all(self, restrictions: Iterable[tuple[int, int]]) -> bool:
+        """Allow only those symbols in those places, blaming nothing. False is a conflict.
+
+        One propagation for them all never meets the large slots that the first few would leave.
+        """
+        place: cython.int
+        for place, symbols in restrictions:
+            for side in (place, self.mate[place]):
+                self.limits[side] &= symbols
+                self.enqueue(self.slot_of[side])
+        consistent = self.propagate()
+        memset(self.limits, 255, 8 * self.place_count)
+        return consistent == 1
+
     def truncate(
         self, index: cython.int, end: cython.int, blame: cython.pointer[cython.const[uint64_t]]
     ) -> cython.int:
@@ -261,11 +279,12 @@ class Network:
         symbols: cython.pointer[uint64_t] = self.symbols
         held: cython.pointer[uint64_t] = symbols + slot.first
         mates: cython.pointer[int32_t] = self.mate + slot.first
+        limits: cython.pointer[uint64_t] = self.limits + slot.first
         allowed: cython.pointer[uint64_t] = self.allowed
         # Which columns change cannot be predicted, so they are gathered without a branch.
         narrowed: cython.int = 0
         for column in range(table.width):
-            allowed[column] = symbols[mates[column]]
+            allowed[column] = symbols[mates[column]] & limits[column]
             self.narrowed[narrowed] = column
             narrowed += (held[column] & ~allowed[column]) != 0
         if not narrowed and forced_place < 0:
@@ -429,6 +448,9 @@ class Network:
         while not self.arena[slot.live + block]:
             block -= 1
         return 64 * block + highest_bit(self.arena[slot.live + block])
+
+    def sizes(self) -> list[int]:
+        return [self.slots[index].count for index in range(self.slot_count)]
 
     def all_symbols(self) -> list[int]:
         return [self.symbols[place] for place in range(self.place_count)]

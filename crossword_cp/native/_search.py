@@ -45,11 +45,7 @@ class Search:
 
     def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
         """Before the walk's first step: allow only those symbols in those places."""
-        symbols: uint64_t
-        memset(self.blame, 0, 8 * self.network.span)
-        for place, symbols in restrictions:
-            if not self.exhausted and self.network.symbols[place] & ~symbols:
-                self.exhausted = not self.network.restrict(place, symbols, self.blame)
+        self.exhausted = self.exhausted or not self.network.restrict_all(restrictions)
         self.network.failed = -1
 
     def assume_rows_before(self, ends: Iterable[tuple[int, int]]) -> None:
@@ -59,6 +55,14 @@ class Search:
             if not self.exhausted and self.network.last_row(index) >= end:
                 self.network.truncate(index, end, self.blame)
                 self.exhausted = not self.network.propagate()
+        self.network.failed = -1
+
+    def assume_rows(self, rows: Iterable[tuple[int, int]]) -> None:
+        """As the walk's first premise: give those slots those rows, all of one solution."""
+        row: int32_t
+        for index, row in rows:
+            self.network.keep_rows(index, cython.address(row), 1)
+        self.exhausted = not self.network.propagate()
         self.network.failed = -1
 
     def aim_at(self, rows: Sequence[int]) -> None:
@@ -213,8 +217,11 @@ class Search:
             self.branching.portion = 0
             return lowest_bit(self.aim[place])
         if self.is_believed:
-            mate: cython.int = self.network.mate[place]
-            return self.branching.heaviest(place, self.guide.wish(place), self.guide.wish(mate))
+            symbol: cython.int = self.branching.heaviest(
+                place, self.guide.fresh_wish(place), self.guide.wish(self.network.mate[place])
+            )
+            self.guide.note_tried(place, symbol)
+            return symbol
         if self.branching.learns or self.network.level <= DEEPEST_WEIGHED:
             return self.branching.choose_symbol(place)
         return lowest_bit(symbols)

@@ -1,61 +1,35 @@
 """The typed face of the compiled table search."""
 
-import sys
-from array import array
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from crossword_cp.native._beliefs import Beliefs
 from crossword_cp.native._branching import Branching
 from crossword_cp.native._network import Network
 from crossword_cp.native._search import Search
-from crossword_cp.native.indexed import SYMBOLS, Table, digits_per_letter, indexed
+from crossword_cp.native.model import Model, Place
 
-Place = tuple[int, int]
-"""A slot and one of its columns."""
 Path = tuple[tuple[int, int], ...]
 """Numbered places and the bits of the symbols left to each; the same in engines built alike."""
+Tick = Callable[[], None]
+"""Called every few milliseconds. It may raise, which pauses the search."""
 
-_WORK_BETWEEN_TICKS = 2_000_000  # some milliseconds
+_WORK_BETWEEN_TICKS = 2_000_000
 _UNLIMITED = 2**62
 
 
 class Engine:
-    """Chooses a row for each slot so that crossing places hold the same letter.
-
-    A slot is a table and the bits of its allowed rows. Slots that share one of the `distinct`
-    tables take different rows.
-    """
+    """Walks over a model's solutions, meeting each once."""
 
     def __init__(
-        self,
-        *,
-        alphabet: str,
-        slots: Sequence[tuple[Table, int]],
-        crossings: Sequence[tuple[Place, Place]],
-        distinct: Container[Table],
-        seed: int,
+        self, model: Model, seed: int, guided: tuple[Network, Beliefs] | None = None
     ) -> None:
-        digits = digits_per_letter(alphabet)
-        tables = {table: index for index, table in enumerate(dict.fromkeys(t for t, _ in slots))}
-        firsts = [0, *accumulate(table.length * digits for table, _ in slots)]
-        mates = list(range(firsts[-1]))
-        for crossing in crossings:
-            one, other = (firsts[slot] + column * digits for slot, column in crossing)
-            for digit in range(digits):
-                mates[one + digit], mates[other + digit] = other + digit, one + digit
-        self._digits, self._firsts, self._mates = digits, firsts, mates
-        self._tables = [indexed(table, alphabet) for table in tables]
-        self._network = Network(
-            self._tables,
-            [table in distinct for table in tables],
-            [(tables[table], _blocks(allowed, len(table.scores))) for table, allowed in slots],
-            mates,
-            min(max(len(alphabet), 1), SYMBOLS),
-        )
+        self.model = model
+        self._network, guide = guided or (model.network(), None)
         self._at_the_top = self._network.all_symbols()
+        self.sizes = self._network.sizes()
+        """How many rows propagation leaves to each slot."""
         self._branching = Branching(self._network, seed)
-        self._search = Search(self._network, self._branching, None)
-        self._spread = max((table.spread for table in self._tables), default=0.0) or 1.0
+        self._search = Search(self._network, self._branching, guide)
         self._is_weighed = False
 
     @property
@@ -70,17 +44,44 @@ class Engine:
     def conflicts(self) -> int:
         return self._search.conflicts
 
+    @property
+    def work(self) -> int:
+        """A measure of the time spent, which is the same in every run."""
+        return self._network.work
+
+    def weigh(self, greed: float) -> None:
+        """`greed` is how much scores count against ease of crossing."""
+        self._branching.weigh(self.model.weights(greed))
+        self._is_weighed = True
+
     def restart(self, greed: float) -> None:
-        """Go back to the top; `greed` is how much scores count against ease of crossing."""
+        """Go back to the top of a walk that has met no solution."""
         self._search.restart()
         if not self.exhausted:
-            self._branching.weigh([table.weights(greed / self._spread) for table in self._tables])
-        self._is_weighed = True
+            self.weigh(greed)
+
+    def shake(self) -> None:
+        self._branching.shake()
+
+    def begin(
+        self, path: Iterable[tuple[int, int]] = (), ends: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        """Start a new walk within `path`, giving some slots only the rows before their `ends`."""
+        self._search.begin()
+        self._search.assume(path)
+        self._search.assume_rows_before(ends)
+
+    def aim_at(self, rows: Sequence[int]) -> None:
+        """Make this solution the next one that the walk meets."""
+        self._search.aim_at(rows)
+
+    def furthest(self) -> list[int]:
+        """Each place's symbols when this guided walk had decided the most, if it decided any."""
+        return self._search.furthest_symbols() if self._search.most_decided else []
 
     def follow(self, path: Path) -> None:
         """Start a new walk, which is to meet every solution within `path`."""
-        self._search.begin()
-        self._search.assume(path)
+        self.begin(path)
         self._branching.stop_learning()
 
     def share_left(self) -> float:
@@ -95,14 +96,14 @@ class Engine:
     def path_with(self, letters: Mapping[Place, Iterable[int]]) -> Path:
         """Places and their letters' numbers in an alphabet of at most `SYMBOLS`."""
         return tuple(
-            (self._firsts[slot] + column, sum(1 << code for code in codes))
+            (self.model.firsts[slot] + column, sum(1 << code for code in codes))
             for (slot, column), codes in letters.items()
         )
 
     def _path_to(self, symbols: list[int]) -> Path:
         return tuple(
             (place, symbols[place] & symbols[mate])
-            for place, mate in enumerate(self._mates)
+            for place, mate in enumerate(self.model.mates)
             if place <= mate and self._at_the_top[place] & ~(symbols[place] & symbols[mate])
         )
 
@@ -120,10 +121,10 @@ class Engine:
     def times_emptied(self) -> list[int]:
         return self._branching.times_emptied()
 
-    def next_solution(self, tick: Callable[[], None], conflicts: int = _UNLIMITED) -> bool:
+    def next_solution(self, tick: Tick, conflicts: int = _UNLIMITED) -> bool:
         """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""
-        if not self._is_weighed:
-            self.restart(0)
+        if not self._is_weighed and not self.exhausted:
+            self.weigh(0)
         limit = min(self.conflicts + conflicts, _UNLIMITED)
         while not self.exhausted and self.conflicts < limit:
             tick()
@@ -131,9 +132,9 @@ class Engine:
                 return True
         return False
 
-    def count_the_rest(self, tick: Callable[[], None]) -> None:
-        if not self._is_weighed:
-            self.restart(0)
+    def count_the_rest(self, tick: Tick) -> None:
+        if not self._is_weighed and not self.exhausted:
+            self.weigh(0)
         while not self.exhausted:
             tick()
             self._search.advance(_WORK_BETWEEN_TICKS, _UNLIMITED, False)
@@ -141,10 +142,3 @@ class Engine:
     def rows(self) -> list[int]:
         """Each slot's row in the solution just found."""
         return self._search.rows()
-
-
-def _blocks(bits: int, size: int) -> bytes:
-    blocks = array("Q", bits.to_bytes(size // 64 * 8 + 8, "little"))
-    if sys.byteorder == "big":
-        blocks.byteswap()
-    return blocks.tobytes()

@@ -33,6 +33,21 @@ INLINE int count_bits(const uint64_t *live, int blocks) {
     return count;
 }
 
+#define STRETCH 16
+
+INLINE int stretches_meet(const uint64_t *one, const uint64_t *other) {
+#ifdef __GNUC__
+    typedef uint64_t Four __attribute__((vector_size(32), aligned(8), may_alias));
+    const Four *a = (const Four *)one, *b = (const Four *)other;
+    Four shared = (a[0] & b[0]) | (a[1] & b[1]) | (a[2] & b[2]) | (a[3] & b[3]);
+    return (shared[0] | shared[1] | shared[2] | shared[3]) != 0;
+#else
+    uint64_t shared = 0;
+    for (int i = 0; i < STRETCH; i++) shared |= one[i] & other[i];
+    return shared != 0;
+#endif
+}
+
 /* Those of `symbols` whose mask meets `live`. A residue is the block where one last did. */
 INLINE uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, uint64_t symbols,
                                   int32_t *residues, int blocks) {
@@ -44,9 +59,7 @@ INLINE uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, u
     for (; doubtful; doubtful &= doubtful - 1) {
         int symbol = lowest_bit(doubtful), at = 0;
         const uint64_t *mask = masks + (size_t)symbol * blocks;
-        while (at + 4 <= blocks && !((live[at] & mask[at]) | (live[at + 1] & mask[at + 1]) |
-                                     (live[at + 2] & mask[at + 2]) | (live[at + 3] & mask[at + 3])))
-            at += 4;
+        while (at + STRETCH <= blocks && !stretches_meet(live + at, mask + at)) at += STRETCH;
         while (at < blocks && !(live[at] & mask[at])) at++;
         if (at < blocks) residues[symbol] = at;
         else symbols ^= (uint64_t)1 << symbol;

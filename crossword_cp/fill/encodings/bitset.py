@@ -2,40 +2,52 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count as counter
 
 from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
 from crossword_cp.fill.mirror import halves
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.native.engine import Engine
+from crossword_cp.native.first_solution import find_first, has_solution
+from crossword_cp.native.model import Model
 from crossword_cp.solvers.run import Run
 
-FIRST_RESTART = 200  # conflicts
-RESTART_GROWTH = 1.1
-GREED_BY_ATTEMPT = (3.0, 1.5, 0.7, 0.3, 0.0)
 GREED_FOR_BEST = 5.0
 CONFLICTS_PER_EFFORT = 150
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
     engine = encode(tables, run.seed)
-    found = _find_first(engine, run)
-    while found:
+
+    def report(dead_ends: int) -> None:
+        run.note = f"{dead_ends:,} dead ends" if dead_ends else ""
+        run.tick()
+
+    if (first := find_first(engine, run.seed, report)) is None:
+        return
+    run.note = ""
+    yield first
+    # A new walk that meets the first fill first goes on among its neighbours, where fills are many.
+    (engine.follow if run.wanted is None else engine.begin)(())
+    engine.aim_at(first)
+    engine.next_solution(run.tick)
+    while engine.next_solution(run.tick):
         yield engine.rows()
-        found = engine.next_solution(run.tick)
 
 
 def count(tables: SlotTables, run: Run) -> int:
-    engine, total = encode(tables, run.seed), 0
+    engine, total, done = encode(tables, run.seed), 0, 0
+    parts = halves(tables, engine) if has_solution(engine, run.tick) else []
+    weights = sum(multiplier for _, multiplier in parts)
 
     def report() -> None:
         run.count = total + multiplier * engine.solutions
+        run.share = (done + multiplier * (1 - engine.share_left())) / weights
         run.tick()
 
-    for path, multiplier in halves(tables, engine) if _find_first(engine, run) else ():
+    for path, multiplier in parts:
         engine.follow(path)
         engine.count_the_rest(report)
-        total += multiplier * engine.solutions
+        total, done = total + multiplier * engine.solutions, done + multiplier
     return total
 
 
@@ -60,25 +72,10 @@ class _BranchAndBound:
 
 
 def encode(tables: SlotTables, seed: int) -> Engine:
-    return Engine(
+    model = Model(
         alphabet=tables.alphabet,
         slots=[(slot.shelf, slot.allowed) for slot in tables.slots],
         crossings=[(at[0], at[1]) for at in tables.crossings.values() if len(at) == 2],
         distinct={tables.slots[group[0]].shelf for group in tables.rivals},
-        seed=seed,
     )
-
-
-def _find_first(engine: Engine, run: Run) -> bool:
-    """Restart, ever less often and caring less for scores, until a fill is found.
-
-    There is no restart after that, so the same walk goes on to meet every other fill once.
-    """
-    for attempt in counter():
-        engine.restart(GREED_BY_ATTEMPT[min(attempt, len(GREED_BY_ATTEMPT) - 1)])
-        if engine.next_solution(run.tick, int(FIRST_RESTART * RESTART_GROWTH**attempt)):
-            return True
-        if engine.exhausted:
-            break
-        run.note = f"{engine.conflicts:,} dead ends"
-    return False
+    return Engine(model, seed)

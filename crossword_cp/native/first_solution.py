@@ -1,0 +1,94 @@
+"""Find one solution quickly, and a well-scored one where that is cheap; or prove there is none."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import count, cycle
+from operator import neg
+
+from crossword_cp.native.engine import Engine
+
+Report = Callable[[int], None]
+"""Told the dead ends met so far, every few milliseconds. It may raise to stop the search."""
+
+# The best-scored share of each table that a first attempt may use, and its conflicts.
+_FUSSY_ATTEMPTS = ((0.25, 80), (0.5, 150), (0.5, 150), (0.7, 150))
+_FUSSY_GREED = 3.0
+_GREED_BY_RESTART = (3.0, 1.5, 0.7, 0.3, 0.0)
+_FIRST_RESTART, _RESTART_GROWTH = 200, 1.2
+_RESTARTS_BEFORE_GAMBLING = 3
+_GAMBLING_PER_PROVING = 6
+_CUTS = (0.4, 0.2, 0.6, 0.08)
+_FIRST_STAKE = 4e9  # in the engine's work, of which a second holds some hundreds of millions
+
+
+def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
+    """Complete search takes turns with gambles. Only the former can answer None."""
+    gambled = 0
+
+    def tick() -> None:
+        report(engine.conflicts + gambled)
+
+    for share, conflicts in _FUSSY_ATTEMPTS:
+        if ends := _ends_of_best_rows(engine, share):
+            engine.begin(ends=ends)
+            engine.restart(_FUSSY_GREED)
+            if engine.next_solution(tick, conflicts):
+                return engine.rows()
+    engine.begin()
+    gambles = _gambles(engine, seed, tick)
+    for restart in count():
+        if _walk_again(engine, restart, tick):
+            return engine.rows()
+        if engine.exhausted:
+            break
+        while restart >= _RESTARTS_BEFORE_GAMBLING - 1 and (outcome := next(gambles)):
+            rows, gambled = outcome
+            if rows is not None:
+                return rows
+    return None
+
+
+def has_solution(engine: Engine, tick: Callable[[], None]) -> bool:
+    """By complete search alone, for a caller that has to walk over everything in any case."""
+    for restart in count():
+        if _walk_again(engine, restart, tick):
+            return True
+        if engine.exhausted:
+            break
+    return False
+
+
+def _walk_again(engine: Engine, restart: int, tick: Callable[[], None]) -> bool:
+    engine.restart(_GREED_BY_RESTART[min(restart, len(_GREED_BY_RESTART) - 1)])
+    return engine.next_solution(tick, int(_FIRST_RESTART * _RESTART_GROWTH**restart))
+
+
+def _gambles(
+    engine: Engine, seed: int, tick: Callable[[], None]
+) -> Iterator[tuple[list[int] | None, int] | None]:
+    """Each trial's solution, if any, with the conflicts so far; None for the engine's turn."""
+    from crossword_cp.native.gambling import Gambler
+
+    gambler = Gambler(engine.model, seed)
+    for stakes, cut in enumerate(cycle(_CUTS), 1):
+        gambler.stake(cut, tick)
+        until = gambler.work + stakes * _FIRST_STAKE
+        while gambler.work < until and not gambler.is_out_of_luck:
+            yield gambler.trial(tick), gambler.conflicts
+            while gambler.work > _GAMBLING_PER_PROVING * engine.work:
+                yield None
+        # Likely rows that run out so soon suggest a proof within reach.
+        resume = 2 * engine.work if gambler.is_out_of_luck else 0
+        while engine.work < resume:
+            yield None
+
+
+def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:
+    """Slots that something has already narrowed need all the rows that they have."""
+    ends = []
+    for slot, (scores, rows) in enumerate(zip(engine.model.scores, engine.sizes, strict=True)):
+        if 2 * rows > len(scores):
+            end = bisect_right(scores, -scores[int(share * len(scores))], key=neg)
+            if end < len(scores):
+                ends.append((slot, end))
+    return ends
