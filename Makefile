@@ -14,7 +14,7 @@ $(INSTALLED): pyproject.toml setup.py $(NATIVE)
 	touch $@
 
 demo: install
-	$(BIN)/crossword-cp fill examples/themed.txt
+	$(BIN)/crossword-cp fill examples/themed.txt --min-score 50
 	$(BIN)/crossword-cp layout examples/diagramless.txt --size 15
 
 test: install

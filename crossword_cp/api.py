@@ -19,10 +19,10 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.layout.survey import Survey, draw_sample, take_survey
 from crossword_cp.layout.whole_puzzle import fill_problem
-from crossword_cp.parallel.cores import jobs_for
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.words import WordList
 from crossword_cp.search import Search, Status, Summary
+from crossword_cp.solvers.cores import jobs_for
 from crossword_cp.solvers.run import Progress, Run
 
 Problem = FillProblem | LayoutProblem

@@ -12,12 +12,6 @@ from crossword_cp.native import is_compiled
 
 PACKAGE = ROOT / "crossword_cp"
 HEAVY = {"numpy", "ortools", "pandas", "pysat", "distributed", "fastapi", "pydantic", "matplotlib"}
-LODGERS = {
-    "parallel.cores": "solvers",
-    "parallel.best": "fill",
-    "parallel.fills": "fill",
-    "parallel.layouts": "layout",
-}
 
 
 def layers():
@@ -28,8 +22,7 @@ def layers():
 
 
 def layer_of(module):
-    parts = module.split(".")
-    return LODGERS.get(".".join(parts[:2]), parts[0])
+    return module.split(".")[0]
 
 
 def imports():

@@ -53,3 +53,9 @@ def test_a_puzzle_file_gives_its_title_and_clues_but_no_letter(tmp_path, extensi
 def test_a_clue_list_gives_what_wording_it_has(tmp_path, text, clues):
     (tmp_path / "clues").write_text(text)
     assert written(tmp_path / "clues").clues == clues
+
+
+def test_the_layout_command_keeps_the_clues(cli, tmp_path):
+    lists = "Across\n1. Pet\n4. Gain\n5. Sum\nDown\n1. Herd\n2. Go\n3. Ten"
+    assert cli("layout", "clues", "--size", 3, "-o", "out.ipuz", clues=lists).code == 0
+    assert read_puzzle(tmp_path / "out.ipuz").clues["4A"] == "Gain"

@@ -20,10 +20,11 @@ from crossword_cp import (
     read_words,
     solve,
 )
+from crossword_cp.fill import cubes as fills
+from crossword_cp.layout.cubes import Layouts
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.parallel import fills, race, split
+from crossword_cp.parallel import race, split
 from crossword_cp.parallel.cubes import Cube, Outcome
-from crossword_cp.parallel.layouts import Layouts
 from crossword_cp.parallel.tally import Tally
 from crossword_cp.solvers.run import Run
 

@@ -11,7 +11,7 @@ from crossword_cp.cli import options
 from crossword_cp.cli.report import print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
-from crossword_cp.parallel.cores import LOCAL, jobs_for
+from crossword_cp.solvers.cores import LOCAL, jobs_for
 from crossword_cp.solvers.run import Run
 
 if TYPE_CHECKING:

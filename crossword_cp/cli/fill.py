@@ -13,9 +13,9 @@ from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError
 from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.solve import Filler
-from crossword_cp.parallel.cores import jobs_for
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.search import Status, Summary
+from crossword_cp.solvers.cores import jobs_for
 
 Best = Annotated[
     bool,

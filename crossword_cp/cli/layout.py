@@ -5,13 +5,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crossword_cp.cli import options
-from crossword_cp.cli.layout_input import clues_and_size, problems_for, with_hints
+from crossword_cp.cli.layout_input import clue_sheet, clues_and_size, problems_for, with_hints
 from crossword_cp.cli.report import Report, start_run
 from crossword_cp.errors import InputError
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.parallel.cores import jobs_for
+from crossword_cp.solvers.cores import jobs_for
 from crossword_cp.solvers.encoding import names
 
 Clues = Annotated[
@@ -64,7 +64,7 @@ Intended = Annotated[
 LayoutEncoding = Annotated[str, Option("--encoding", metavar="NAME", help=names(ENCODINGS))]
 _UNIQUENESS = {
     True: "",
-    False: "it is not the only one: see --count, --summary and --all",
+    False: "it is not the only one: see --count and --all",
     None: "a brief search left open whether it is the only one: --limit 2 settles that",
 }
 
@@ -137,6 +137,7 @@ def command(
 
             target = read_grid(intended)
         numbering, sizes = clues_and_size(clues, across, down, size, target)
+        report.template = clue_sheet(clues, output)
         known = with_hints(numbering, length, answer, at, drawn, keep_accents)
         if words:
             from crossword_cp.formats.words import read_words

@@ -21,7 +21,7 @@ Words = Annotated[
         "-w",
         metavar="FILE",
         help="A word list, WORD or WORD;SCORE on each line. Repeat it for several: the first "
-        "mention of a word sets its score. Default: the bundled English list.",
+        "mention of a word sets its score. Default: the English list, named bundled.",
     ),
 ]
 MinScore = Annotated[

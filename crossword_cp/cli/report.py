@@ -19,7 +19,7 @@ from crossword_cp.solvers.run import Progress, Run
 
 if TYPE_CHECKING:
     from crossword_cp.explanation import Explanation
-    from crossword_cp.puzzle.document import Puzzle
+    from crossword_cp.puzzle.document import ClueSheet, Puzzle
 
 EXIT_CODES = {
     Status.SOLVED: 0,
@@ -99,7 +99,7 @@ class Report:
         self.fields: dict[str, Any] = {}
         """Further fields of the JSON summary."""
         self.last: Grid | None = None
-        self.template: Puzzle | None = None
+        self.template: Puzzle | ClueSheet | None = None
         """What the output file keeps besides the grid."""
         self.is_diagramless = False
         self._details: list[str] = []

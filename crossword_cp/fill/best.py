@@ -68,7 +68,7 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
 
 def _improvements(filler: Filler, task: Task) -> Generator[Choice | float]:
     if filler.run.is_spread:
-        from crossword_cp.parallel.best import improvements
+        from crossword_cp.fill.improving_together import improvements
 
         return improvements(filler.encoding, task, filler.run)
     return filler.encoding.call("improvements", task, filler.run.aside(wanted=None))

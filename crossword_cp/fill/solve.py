@@ -100,7 +100,7 @@ class Filler:
             yield from map(self.checked, choices)
 
     def _space(self) -> "Space":
-        from crossword_cp.parallel.fills import fill_space
+        from crossword_cp.fill.cubes import fill_space
 
         return fill_space(self)
 

@@ -102,7 +102,7 @@ class LayoutFinder:
             yield from map(self.checked, patterns)
 
     def _space(self) -> "Space":
-        from crossword_cp.parallel.layouts import Layouts
+        from crossword_cp.layout.cubes import Layouts
 
         return Layouts(self.problem, self.encoding)
 

@@ -12,7 +12,7 @@ from cython.cimports.libc.string import memcpy, memset
 
 # No wish is zero, so that it can be divided out again, and so that it survives a backtrack.
 LEAST_WISH = cython.declare(cython.double, 1e-4)
-LEAST_ROWS = cython.declare(cython.int, 800)
+LEAST_ROWS = cython.declare(cython.int, 500)
 MUCH_CHANGED = cython.declare(cython.double, 0.7)
 BOREDOM = cython.declare(cython.double, 0.1)
 

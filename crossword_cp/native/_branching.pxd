@@ -10,7 +10,7 @@ cdef class Branching:
     cdef int cell_count, decided
     cdef int32_t *cells
     cdef double *failures
-    cdef double increment, noise, portion
+    cdef double increment, portion
     cdef readonly bint learns
     cdef list weights
     cdef float **weight

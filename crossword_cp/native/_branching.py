@@ -10,14 +10,13 @@ from cython.cimports.libc.string import memset
 # Each failure counts this much more than the one before it.
 RECENCY = cython.declare(cython.double, 1.001)
 NOISE = cython.declare(cython.double, 0.6)
-NOISE_ONCE_SHAKEN = cython.declare(cython.double, 1.5)
 
 
 class Branching:
     def __init__(self, network: Network, seed: int) -> None:
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
-        self.increment, self.noise, self.learns = 1.0, NOISE, True
+        self.increment, self.learns = 1.0, True
         self.cell_count = 0
         self.cells = cython.cast(cython.pointer[int32_t], network.allocate(network.place_count, 4))
         self.failures = cython.cast(cython.p_double, network.allocate(network.place_count, 8))
@@ -47,9 +46,8 @@ class Branching:
     def shake(self) -> None:
         """Let the failures fade, and blur them, so that the next walk may start elsewhere."""
         place: cython.int
-        self.noise = NOISE_ONCE_SHAKEN
         for place in range(self.network.place_count):
-            faded: cython.double = 1 + 0.8 * (self.failures[place] - 1)
+            faded: cython.double = 1 + 0.95 * (self.failures[place] - 1)
             self.failures[place] = faded * expf(0.2 * self.random())
 
     def times_emptied(self) -> list[int]:
@@ -105,7 +103,7 @@ class Branching:
         while symbols:
             symbol: cython.int = lowest_bit(symbols)
             symbols &= symbols - 1
-            promise: cython.double = expf(self.noise * self.random())
+            promise: cython.double = expf(NOISE * self.random())
             promise = promise * here[symbol] * there[symbol]
             total += promise
             if promise > highest:

@@ -17,7 +17,7 @@ _GREED_BY_RESTART = (3.0, 1.5, 0.7, 0.3, 0.0)
 _FIRST_RESTART, _RESTART_GROWTH = 200, 1.2
 _RESTARTS_BEFORE_GAMBLING = 3
 _GAMBLING_PER_PROVING = 6
-_CUTS = (0.4, 0.2, 0.6, 0.08)
+_CUTS = (0.15, 0.05, 0.3, 0.02)
 _FIRST_STAKE = 4e9  # in the engine's work, of which a second holds some hundreds of millions
 
 

@@ -4,6 +4,7 @@ A trial is a short walk, from nothing or from the heart of what an earlier trial
 corner does not undo a finished one. Trials prove nothing.
 """
 
+from itertools import product
 from random import Random
 
 from crossword_cp.native._beliefs import Beliefs
@@ -11,8 +12,8 @@ from crossword_cp.native.engine import Engine, Tick
 from crossword_cp.native.model import Model
 from crossword_cp.native.partials import Partials
 
-_ROUNDS_BEFORE_CUTTING = 2
-_FIRST_CONFLICTS, _MOST_CONFLICTS = 200, 1200
+_FIRST_CONFLICTS, _MOST_CONFLICTS = 200, 500
+_MOST_MISSES = 5
 _FRESH_SHARE = 0.15
 _WORK_OF_STARTING = 100_000
 # Scores count for less from each of these trials on.
@@ -23,26 +24,24 @@ class Gambler:
     def __init__(self, model: Model, seed: int) -> None:
         self._model, self._random = model, Random(seed)
         self._partials = Partials(model, self._random)
-        self._trials = self._fresh_work = self.work = self.conflicts = 0
+        self._trials = self._misses = self._fresh_work = self.work = self.conflicts = 0
         self._engine: Engine | None = None
         self._greed = _GREED_FROM_TRIAL[0]
 
     @property
     def is_out_of_luck(self) -> bool:
         """Whether the likely rows are used up, or none have been chosen yet."""
-        return self._engine is None
+        return self._engine is None or self._misses >= _MOST_MISSES
 
     def stake(self, cut: float, tick: Tick) -> None:
         """From now on, leave out the rows whose belief is under `cut` times their slot's mean."""
-        network, self._engine = self._model.network(), None
+        network, self._engine, self._misses = self._model.network(), None, 0
         self._beliefs = Beliefs(network, cut)
         self._beliefs.favour(self._model.priors(min(self._greed, 1.0)))
-        slots = range(len(self._model.scores))
-        for each_cut in (*[0.0] * _ROUNDS_BEFORE_CUTTING, cut):
-            for slot in slots:
-                tick()
-                if not self._beliefs.settle(slot, each_cut):
-                    return
+        for each_cut, slot in product((0, 0, cut), range(len(self._model.scores))):
+            tick()
+            if not self._beliefs.settle(slot, each_cut):
+                return
         self._beliefs.remember()
         self._engine = Engine(self._model, self._random.getrandbits(32), (network, self._beliefs))
         self._set_greed(self._engine)
@@ -66,12 +65,12 @@ class Gambler:
         self.work += spent
         self.conflicts += engine.conflicts - conflicts
         if heart:
-            self._partials.give_back(heart, is_dead=engine.exhausted)
+            self._partials.give_back(heart, engine.exhausted, engine.conflicts - conflicts)
         else:
             self._fresh_work += spent
-            self._engine = None if engine.exhausted else engine
+            self._misses = self._misses + 1 if engine.exhausted and not self._partials else 0
         if furthest := engine.furthest():
-            self._partials.add(furthest)
+            self._partials.add(furthest, heart if engine.exhausted else None)
         return None
 
     def _set_greed(self, engine: Engine) -> None:

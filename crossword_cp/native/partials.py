@@ -2,10 +2,11 @@
 
 A *cell* is the lower of a place and its mate. A decided cell's *depth* is its distance from the
 open ones, and a *heart* is the cells deeper than some rim: the shallow ones are as much the dead
-end as the work done before it.
+end as the work done before it. Hearts are kin if they share a *core*, the word that
+lay deepest.
 """
 
-from collections import deque
+from collections import Counter, deque
 from itertools import pairwise
 from random import Random
 
@@ -14,21 +15,22 @@ from crossword_cp.native.model import Model
 
 _FIRST_RIM = 2
 _SMALLEST_HEART = 10
-_TRIES = 2
+_TRIES = 3
+_CONFLICTS_TO_TIRE = 2000
 _MOST_WAITING, _MOST_REMEMBERED, _DEAD_ENDS_COMPARED = 2000, 20_000, 300
 
 
 class Heart:
-    def __init__(self, cells: list[tuple[int, int, int]], rim: int) -> None:
+    def __init__(self, cells: list[tuple[int, int, int]], rim: int, core: int) -> None:
         """Each cell comes with its depth, before it, and the bit of its symbol, after it."""
         self.cells, self.rim = [each for each in cells if each[0] > rim], rim
         self.path = [(cell, symbol) for _, cell, symbol in self.cells]
         self.covered = sum(1 << cell for cell, _ in self.path)
         self.bits = sum(symbol << SYMBOLS * cell for cell, symbol in self.path)
-        self.tries = 0
+        self.tries, self.core = 0, core
 
     def eroded(self) -> "Heart":
-        return Heart(self.cells, min(depth for depth, _, _ in self.cells))
+        return Heart(self.cells, min(depth for depth, _, _ in self.cells), self.core)
 
 
 class Partials:
@@ -40,8 +42,12 @@ class Partials:
         self._adjacent: dict[int, list[int]] = {
             place: [] for place, mate in enumerate(model.mates) if place <= mate
         }
-        for first, end in pairwise(model.firsts):
-            cells = [min(place, model.mates[place]) for place in range(first, end)]
+        self._slots = [
+            [min(place, model.mates[place]) for place in range(first, end)]
+            for first, end in pairwise(model.firsts)
+        ]
+        self._effort: Counter[int] = Counter()
+        for cells in self._slots:
             for one, other in pairwise(cells):
                 self._adjacent[one].append(other)
                 self._adjacent[other].append(one)
@@ -49,7 +55,10 @@ class Partials:
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def add(self, symbols: list[int]) -> None:
+    def add(self, symbols: list[int], dead_end: Heart | None) -> None:
+        """Take each place's symbols. What was built on a dead end is kept without it."""
+        for cell, _ in dead_end.path if dead_end else ():
+            symbols[cell] = 0
         reached = [cell for cell in self._adjacent if symbols[cell].bit_count() != 1]
         depths = dict.fromkeys(reached, 0)
         for cell in reached:
@@ -58,17 +67,19 @@ class Partials:
                     depths[other] = depths[cell] + 1
                     reached.append(other)
         cells = [(depths.get(cell, len(symbols)), cell, symbols[cell]) for cell in self._adjacent]
-        self._admit(Heart(cells, _FIRST_RIM))
+        word = max(self._slots, key=lambda slot: sum([depths.get(cell, 0) for cell in slot]))
+        self._admit(Heart(cells, _FIRST_RIM, hash(tuple((cell, symbols[cell]) for cell in word))))
 
     def take(self) -> Heart:
         """The largest heart over a random cell: a rare success in a hard region gets its turn."""
         cell = self._random.choice(list(self._adjacent))
         over_it = [heart for heart in self._waiting if heart.covered >> cell & 1]
-        heart = max(over_it or self._waiting, key=_promise)
+        heart = max(over_it or self._waiting, key=self._promise)
         self._waiting.remove(heart)
         return heart
 
-    def give_back(self, heart: Heart, is_dead: bool) -> None:
+    def give_back(self, heart: Heart, is_dead: bool, conflicts: int) -> None:
+        self._effort[heart.core] += conflicts + 10
         heart.tries += 1
         if is_dead:
             self._is_dead[hash(tuple(heart.path))] = True
@@ -89,10 +100,10 @@ class Partials:
                 break
             heart = heart.eroded()
         if len(self._waiting) > _MOST_WAITING:
-            self._waiting = sorted(self._waiting, key=_promise)[_MOST_WAITING // 4 :]
+            self._waiting = sorted(self._waiting, key=self._promise)[_MOST_WAITING // 4 :]
         if len(self._is_dead) > _MOST_REMEMBERED:
             self._is_dead.clear()
 
-
-def _promise(heart: Heart) -> float:
-    return len(heart.path) ** 2 / (1 + heart.tries)
+    def _promise(self, heart: Heart) -> float:
+        """Without tiring, the variants of one large partial solution would take every turn."""
+        return len(heart.path) ** 2 / (1 + self._effort[heart.core] / _CONFLICTS_TO_TIRE) ** 3

@@ -14,9 +14,9 @@ from typing import Any
 
 from crossword_cp import __version__
 from crossword_cp.errors import InputError
-from crossword_cp.parallel.cores import LOCAL
 from crossword_cp.parallel.local_cluster import LocalCluster
 from crossword_cp.parallel.pool import Cancelled, Pool
+from crossword_cp.solvers.cores import LOCAL
 from crossword_cp.solvers.run import Run
 
 SECONDS_TO_CONNECT = 10.0

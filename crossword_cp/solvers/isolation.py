@@ -17,7 +17,7 @@ from contextlib import suppress
 from queue import Empty, Queue
 from typing import IO, Any, cast
 
-from crossword_cp.parallel.cores import usable_cores
+from crossword_cp.solvers.cores import usable_cores
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 _BOOT = (

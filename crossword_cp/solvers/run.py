@@ -63,7 +63,7 @@ class Run:
         if self.checkpoint in ("", "-"):
             raise InputError(f"--checkpoint needs the name of a file, not {self.checkpoint!r}")
         if self.cluster is not None:
-            from crossword_cp.parallel.cores import require_usable
+            from crossword_cp.solvers.cores import require_usable
 
             require_usable(self.cluster)
 

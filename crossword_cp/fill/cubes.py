@@ -122,7 +122,5 @@ class WalkedFills(NarrowedFills):
             engine = idle.pop()
         except IndexError:
             engine = encode(self.tables, 0)
-            # Its words are weighed now, since a path with no solutions would leave them unweighed.
-            engine.restart(0)
         yield engine
         idle.append(engine)
