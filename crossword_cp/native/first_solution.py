@@ -18,7 +18,7 @@ _FIRST_RESTART, _RESTART_GROWTH = 200, 1.2
 _RESTARTS_BEFORE_GAMBLING = 3
 _GAMBLING_PER_PROVING = 6
 _CUTS = (0.15, 0.05, 0.3, 0.02)
-_FIRST_STAKE = 4e9  # in the engine's work, of which a second holds some hundreds of millions
+_FIRST_STAKE = 2e9  # in the engine's work, of which a second holds some hundreds of millions
 
 
 def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:

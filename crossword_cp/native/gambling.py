@@ -12,9 +12,9 @@ from crossword_cp.native.engine import Engine, Tick
 from crossword_cp.native.model import Model
 from crossword_cp.native.partials import Partials
 
-_FIRST_CONFLICTS, _MOST_CONFLICTS = 200, 500
+_FRESH_CONFLICTS, _BUILDING_CONFLICTS = 200, 500
 _MOST_MISSES = 5
-_FRESH_SHARE = 0.15
+_FRESH_SHARE = 0.25
 _WORK_OF_STARTING = 100_000
 # Scores count for less from each of these trials on.
 _GREED_FROM_TRIAL = {0: 3.0, 8: 1.5, 20: 0.5, 50: 0.0}
@@ -25,17 +25,17 @@ class Gambler:
         self._model, self._random = model, Random(seed)
         self._partials = Partials(model, self._random)
         self._trials = self._misses = self._fresh_work = self.work = self.conflicts = 0
-        self._engine: Engine | None = None
+        self._engines: list[Engine] = []
         self._greed = _GREED_FROM_TRIAL[0]
 
     @property
     def is_out_of_luck(self) -> bool:
         """Whether the likely rows are used up, or none have been chosen yet."""
-        return self._engine is None or self._misses >= _MOST_MISSES
+        return not self._engines or self._misses >= _MOST_MISSES
 
     def stake(self, cut: float, tick: Tick) -> None:
         """From now on, leave out the rows whose belief is under `cut` times their slot's mean."""
-        network, self._engine, self._misses = self._model.network(), None, 0
+        network, self._engines, self._misses = self._model.network(), [], 0
         self._beliefs = Beliefs(network, cut)
         self._beliefs.favour(self._model.priors(min(self._greed, 1.0)))
         for each_cut, slot in product((0, 0, cut), range(len(self._model.scores))):
@@ -43,36 +43,38 @@ class Gambler:
             if not self._beliefs.settle(slot, each_cut):
                 return
         self._beliefs.remember()
-        self._engine = Engine(self._model, self._random.getrandbits(32), (network, self._beliefs))
-        self._set_greed(self._engine)
+        # Fresh trials fail in the hardest region and the others where regions meet, so each kind
+        # learns from its own failures.
+        seeds = [self._random.getrandbits(32) for _ in ("fresh", "building")]
+        self._engines = [Engine(self._model, seed, (network, self._beliefs)) for seed in seeds]
+        self._set_greed(self._greed)
 
     def trial(self, tick: Tick) -> list[int] | None:
-        if (engine := self._engine) is None:
-            return None
-        if self._greed != (greed := _GREED_FROM_TRIAL.get(self._trials, self._greed)):
-            self._greed = greed
-            self._set_greed(engine)
+        if self._trials and self._trials in _GREED_FROM_TRIAL:
+            self._set_greed(_GREED_FROM_TRIAL[self._trials])
         self._trials += 1
         is_fresh = not self._partials or self._fresh_work < _FRESH_SHARE * self.work
         heart = None if is_fresh else self._partials.take()
+        engine = self._engines[0 if is_fresh else 1]
         work, conflicts = engine.work, engine.conflicts
         engine.begin(heart.path if heart else ())
         engine.shake()
         self._beliefs.recall()
-        if engine.next_solution(tick, min(_FIRST_CONFLICTS + 20 * self._trials, _MOST_CONFLICTS)):
+        if engine.next_solution(tick, _FRESH_CONFLICTS if is_fresh else _BUILDING_CONFLICTS):
             return engine.rows()
-        spent = engine.work - work + _WORK_OF_STARTING
-        self.work += spent
-        self.conflicts += engine.conflicts - conflicts
+        work, conflicts = engine.work - work + _WORK_OF_STARTING, engine.conflicts - conflicts
+        self.work, self.conflicts = self.work + work, self.conflicts + conflicts
         if heart:
-            self._partials.give_back(heart, engine.exhausted, engine.conflicts - conflicts)
+            self._partials.give_back(heart, engine.exhausted, conflicts)
         else:
-            self._fresh_work += spent
+            self._fresh_work += work
             self._misses = self._misses + 1 if engine.exhausted and not self._partials else 0
         if furthest := engine.furthest():
             self._partials.add(furthest, heart if engine.exhausted else None)
         return None
 
-    def _set_greed(self, engine: Engine) -> None:
-        self._beliefs.favour(self._model.priors(self._greed))
-        engine.weigh(self._greed)
+    def _set_greed(self, greed: float) -> None:
+        self._greed = greed
+        self._beliefs.favour(self._model.priors(greed))
+        for engine in self._engines:
+            engine.weigh(greed)
