@@ -1,6 +1,6 @@
 """Raise a fill's total score: re-solve one region after another, and try to prove the whole."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import Protocol
@@ -13,7 +13,9 @@ LEAST_GAIN = 5e-7
 """Scores count to six decimal places."""
 
 _SMALLEST_REGION, _FIRST_REGION = 6.0, 16.0
-_REGIONS_PER_ROUND = 12
+# Regions settle at a size where about a quarter of them are searched to the end.
+_GROWTH, _SHRINKAGE = 0.75, 0.25
+_REGIONS_PER_ROUND = 24
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,23 @@ class Task:
     side_rules: SideRules
 
 
-class Maximiser(Protocol):
-    bound: float
-    """No solution scores more."""
-
+class Improver(Protocol):
     @property
     def exhausted(self) -> bool:
-        """Whether it is proved that no solution is left to find."""
+        """Whether it has nothing left to try."""
 
     def better_than(self, total: float, effort: int) -> Choice | None:
         """A further solution that scores more, if that much effort finds one."""
+
+
+class Maximiser(Improver, Protocol):
+    """An improver of the whole fill, whose being exhausted is a proof."""
+
+    bound: float
+    """No solution scores more."""
+
+    def part(self, choice: Choice, region: Collection[int]) -> Improver:
+        """For the solutions that differ from this one in those slots alone."""
 
 
 def improve(
@@ -44,7 +53,7 @@ def improve(
     whole = maximiser(tables, run)
     yield whole.bound
 
-    def improvements(solver: Maximiser, total: float, effort: int) -> Iterator[Choice]:
+    def improvements(solver: Improver, total: float, effort: int) -> Iterator[Choice]:
         while (choice := solver.better_than(total, effort)) is not None:
             if not task.side_rules or task.side_rules.cases(tables, choice) is None:
                 total = tables.total(choice)
@@ -63,17 +72,16 @@ def improve(
         for _ in range(_REGIONS_PER_ROUND):
             run.count += 1
             run.tick()
-            region = _region(tables, current, int(size), random)
-            part = maximiser(tables.around(current, region), run)
+            region = _region(tables, current, int(size * random.uniform(0.4, 1.5)), random)
+            part = whole.part(current, region)
             # Taking an equal fill too keeps the search moving where scores tie.
             floor = tables.total(current) - 4 * LEAST_GAIN
-            for current in improvements(part, floor, 1 + min(stalled, 30) // 4):
+            for current in improvements(part, floor, 1 + min(stalled, 30) // 10):
                 if tables.total(current) > tables.total(best) + LEAST_GAIN:
                     best, stalled = current, 0
                     yield best
-            size = (
-                min(size + 0.5, len(best)) if part.exhausted else max(size - 0.5, _SMALLEST_REGION)
-            )
+            size += _GROWTH if part.exhausted else -_SHRINKAGE
+            size = max(min(size, len(best)), _SMALLEST_REGION)
 
 
 def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> list[int]:

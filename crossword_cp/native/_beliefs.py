@@ -51,13 +51,11 @@ class Beliefs:
         for index, buffer in enumerate(priors):
             self.prior[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
 
-    def settle(self, index: cython.int, cut: cython.double) -> bool:
-        """Reconsider a slot before any walk, and say whether the network is still consistent."""
-        consistent: cython.int
+    def settle(self, index: cython.int, cut: cython.double) -> None:
+        """Reconsider a slot before any walk."""
         with cython.nogil:
             self.reconsider(index, cut)
-            consistent = self.network.propagate()
-        return consistent == 1
+            self.network.propagate()
 
     def remember(self) -> None:
         memcpy(self.at_the_top, self.wishes, 4 * self.network.place_count * self.network.alphabet)

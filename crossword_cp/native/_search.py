@@ -42,6 +42,8 @@ class Search:
         self.exhausted, self.share[1] = self.hopeless, 1
         self.stuck = self.has_target = self.is_aiming = self.is_believed = False
         self.solutions = self.most_decided = 0
+        if self.is_guided:
+            self.guide.recall()
 
     def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
         """Before the walk's first step: allow only those symbols in those places."""

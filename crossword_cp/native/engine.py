@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from crossword_cp.native._beliefs import Beliefs
 from crossword_cp.native._branching import Branching
-from crossword_cp.native._network import Network
 from crossword_cp.native._search import Search
+from crossword_cp.native.guide import Guide
 from crossword_cp.native.model import Model, Place
 
 Path = tuple[tuple[int, int], ...]
@@ -20,16 +19,15 @@ _UNLIMITED = 2**62
 class Engine:
     """Walks over a model's solutions, meeting each once."""
 
-    def __init__(
-        self, model: Model, seed: int, guided: tuple[Network, Beliefs] | None = None
-    ) -> None:
+    def __init__(self, model: Model, seed: int, guide: Guide | None = None) -> None:
+        """With a guide it misses solutions. Engines that share one must take turns to walk."""
         self.model = model
-        self._network, guide = guided or (model.network(), None)
+        self._network = guide.network if guide else model.network()
         self._at_the_top = self._network.all_symbols()
         self.sizes = self._network.sizes()
         """How many rows propagation leaves to each slot."""
         self._branching = Branching(self._network, seed)
-        self._search = Search(self._network, self._branching, guide)
+        self._search = Search(self._network, self._branching, guide and guide.beliefs)
         self._is_weighed = False
 
     @property
@@ -70,6 +68,11 @@ class Engine:
         self._search.begin()
         self._search.assume(path)
         self._search.assume_rows_before(ends)
+
+    def begin_with_rows(self, rows: Iterable[tuple[int, int]]) -> None:
+        """Start a new walk in which these slots keep these rows, all of one solution."""
+        self._search.begin()
+        self._search.assume_rows(rows)
 
     def aim_at(self, rows: Sequence[int]) -> None:
         """Make this solution the next one that the walk meets."""

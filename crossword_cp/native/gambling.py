@@ -4,11 +4,10 @@ A trial is a short walk, from nothing or from the heart of what an earlier trial
 corner does not undo a finished one. Trials prove nothing.
 """
 
-from itertools import product
 from random import Random
 
-from crossword_cp.native._beliefs import Beliefs
 from crossword_cp.native.engine import Engine, Tick
+from crossword_cp.native.guide import Guide
 from crossword_cp.native.model import Model
 from crossword_cp.native.partials import Partials
 
@@ -30,23 +29,17 @@ class Gambler:
 
     @property
     def is_out_of_luck(self) -> bool:
-        """Whether the likely rows are used up, or none have been chosen yet."""
-        return not self._engines or self._misses >= _MOST_MISSES
+        """Whether the likely rows are used up."""
+        return self._misses >= _MOST_MISSES
 
     def stake(self, cut: float, tick: Tick) -> None:
         """From now on, leave out the rows whose belief is under `cut` times their slot's mean."""
-        network, self._engines, self._misses = self._model.network(), [], 0
-        self._beliefs = Beliefs(network, cut)
-        self._beliefs.favour(self._model.priors(min(self._greed, 1.0)))
-        for each_cut, slot in product((0, 0, cut), range(len(self._model.scores))):
-            tick()
-            if not self._beliefs.settle(slot, each_cut):
-                return
-        self._beliefs.remember()
+        self._guide, self._misses = Guide(self._model, min(self._greed, 1.0), cut, tick), 0
+        self._guide.cut_for_good(tick)
         # Fresh trials fail in the hardest region and the others where regions meet, so each kind
         # learns from its own failures.
         seeds = [self._random.getrandbits(32) for _ in ("fresh", "building")]
-        self._engines = [Engine(self._model, seed, (network, self._beliefs)) for seed in seeds]
+        self._engines = [Engine(self._model, seed, self._guide) for seed in seeds]
         self._set_greed(self._greed)
 
     def trial(self, tick: Tick) -> list[int] | None:
@@ -59,7 +52,6 @@ class Gambler:
         work, conflicts = engine.work, engine.conflicts
         engine.begin(heart.path if heart else ())
         engine.shake()
-        self._beliefs.recall()
         if engine.next_solution(tick, _FRESH_CONFLICTS if is_fresh else _BUILDING_CONFLICTS):
             return engine.rows()
         work, conflicts = engine.work - work + _WORK_OF_STARTING, engine.conflicts - conflicts
@@ -75,6 +67,6 @@ class Gambler:
 
     def _set_greed(self, greed: float) -> None:
         self._greed = greed
-        self._beliefs.favour(self._model.priors(greed))
+        self._guide.favour(greed)
         for engine in self._engines:
             engine.weigh(greed)

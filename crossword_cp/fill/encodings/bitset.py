@@ -1,17 +1,19 @@
 """The slots' tables as bitsets, propagated by a compiled search."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
 from crossword_cp.fill.mirror import halves
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.native.engine import Engine
 from crossword_cp.native.first_solution import find_first, has_solution
+from crossword_cp.native.guide import Guide
 from crossword_cp.native.model import Model
 from crossword_cp.solvers.run import Run
 
-GREED_FOR_BEST = 5.0
+GREED_FOR_BEST, CUT_FOR_BEST = 6.0, 0.25
 CONFLICTS_PER_EFFORT = 150
 
 
@@ -55,11 +57,9 @@ def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
     return improve(task, run, _BranchAndBound)
 
 
-class _BranchAndBound:
-    def __init__(self, tables: SlotTables, run: Run) -> None:
-        self._engine, self._run = encode(tables, run.seed + run.count), run
-        self.bound = -math.inf if self._engine.exhausted else self._engine.best_total()
-        self._engine.restart(GREED_FOR_BEST)
+class _Walk:
+    def __init__(self, engine: Engine, run: Run) -> None:
+        self._engine, self._run = engine, run
 
     @property
     def exhausted(self) -> bool:
@@ -69,6 +69,26 @@ class _BranchAndBound:
         self._engine.require_total(total + LEAST_GAIN)
         found = self._engine.next_solution(self._run.tick, CONFLICTS_PER_EFFORT * effort)
         return self._engine.rows() if found else None
+
+
+class _BranchAndBound(_Walk):
+    def __init__(self, tables: SlotTables, run: Run) -> None:
+        super().__init__(encode(tables, run.seed), run)
+        self.bound = -math.inf if self._engine.exhausted else self._engine.best_total()
+        self._engine.restart(GREED_FOR_BEST)
+
+    def part(self, choice: Choice, region: Collection[int]) -> _Walk:
+        kept = set(range(len(choice))).difference(region)
+        self._guided.begin_with_rows((slot, choice[slot]) for slot in sorted(kept))
+        self._guided.shake()
+        return _Walk(self._guided, self._run)
+
+    @cached_property
+    def _guided(self) -> Engine:
+        guide = Guide(self._engine.model, GREED_FOR_BEST, CUT_FOR_BEST, self._run.tick)
+        engine = Engine(self._engine.model, self._run.seed, guide)
+        engine.weigh(GREED_FOR_BEST)
+        return engine
 
 
 def encode(tables: SlotTables, seed: int) -> Engine:

@@ -1,7 +1,7 @@
 """A CP-SAT variable for each cell, and a table constraint for each slot over its allowed words."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
 import numpy as np
@@ -105,6 +105,9 @@ class _Maximiser:
             for slot, table in zip(tables.slots, self._words, strict=False)
         ]
         self.bound = -math.inf if self.exhausted else sum(float(s.max()) for s in self._scores)
+
+    def part(self, choice: Choice, region: Collection[int]) -> "_Maximiser":
+        return _Maximiser(self._tables.around(choice, region), self._run)
 
     def better_than(self, total: float, effort: int) -> Choice | None:
         # A word that trails its slot's best by more than the slack is in no better fill.
