@@ -15,8 +15,14 @@ def halves(tables: SlotTables, engine: Engine) -> list[tuple[Path, int]]:
     cells = [cell for cell in tables.crossings if cell[0] < cell[1]]
     if not cells or len(tables.alphabet) > SYMBOLS or not _is_its_own_transpose(tables):
         return [((), 1)]
-    cell = max(cells, key=lambda cell: _worth(tables, cell))
-    here, image = tables.crossings[cell][0], tables.crossings[cell[1], cell[0]][0]
+    middle = sum(map(sum, tables.crossings)) / len(tables.crossings)
+
+    def delay(cell: Cell) -> tuple[float, ...]:
+        """The search would come early to a checked cell in the middle, so it costs little."""
+        return -len(tables.crossings[cell]), cell[1] - cell[0], abs(sum(cell) - middle), cell[0]
+
+    row, column = min(cells, key=delay)
+    here, image = tables.crossings[row, column][0], tables.crossings[column, row][0]
     letters = range(len(tables.alphabet))
     return [
         (engine.path_with({here: [letter], image: others}), multiplier)
@@ -33,9 +39,3 @@ def _is_its_own_transpose(tables: SlotTables) -> bool:
         for cells, shelf, allowed in slots
     }
     return len(slots) == len(tables.slots) and slots == images
-
-
-def _worth(tables: SlotTables, cell: Cell) -> tuple[int, ...]:
-    """Deciding a cell should cost the search little: it would have come to it early anyway."""
-    places = tables.crossings[cell]
-    return len(places), -(cell[1] - cell[0]), -cell[0]

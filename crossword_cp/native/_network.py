@@ -332,6 +332,7 @@ class Network:
             slot.table.symbols,
             slot.table.stride,
             slot.table.width,
+            self.alphabet,
         )
 
     def settle_bits(self, index: cython.int) -> cython.int:

@@ -90,7 +90,7 @@ INLINE int list_bits(int32_t *out, const uint64_t *live, int blocks) {
    and `found` need seven spare places at their end, and `allowed` seven that allow everything. */
 static int sift_rows_portable(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                               const uint64_t *allowed, const uint8_t *symbols, int stride,
-                              int width) {
+                              int width, int alphabet) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
         const uint8_t *row = symbols + (size_t)rows[i] * stride;
@@ -144,12 +144,37 @@ AVX2 INLINE int sift_vectors(int32_t *out, uint64_t *found, const int32_t *rows,
     return kept;
 }
 
+/* For an alphabet of at most 32, whose sets fit eight to a vector. */
+AVX2 INLINE int sift_narrow(int32_t *out, uint64_t *found, const int32_t *rows, int count,
+                            const uint64_t *allowed, const uint8_t *symbols, int stride) {
+    __m256 halves = _mm256_shuffle_ps(_mm256_loadu_ps((const float *)allowed),
+                                      _mm256_loadu_ps((const float *)(allowed + 4)), 0x88);
+    __m256i allow = _mm256_permute4x64_epi64(_mm256_castps_si256(halves), 0xD8);
+    __m256i seen = _mm256_setzero_si256();
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        int32_t row = rows[i];
+        __m128i eight = _mm_loadl_epi64((const __m128i *)(symbols + (size_t)row * stride));
+        __m256i sets = _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_cvtepu8_epi32(eight));
+        int fits = _mm256_testc_si256(allow, sets);
+        seen = _mm256_or_si256(seen, _mm256_and_si256(_mm256_set1_epi32(-fits), sets));
+        out[kept] = row;
+        kept += fits;
+    }
+    _mm256_storeu_si256((__m256i *)found, _mm256_cvtepu32_epi64(_mm256_castsi256_si128(seen)));
+    _mm256_storeu_si256((__m256i *)found + 1,
+                        _mm256_cvtepu32_epi64(_mm256_extracti128_si256(seen, 1)));
+    return kept;
+}
+
 AVX2 static int sift_rows_avx2(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                                const uint64_t *allowed, const uint8_t *symbols, int stride,
-                               int width) {
+                               int width, int alphabet) {
+    if (width <= 8 && alphabet <= 32)
+        return sift_narrow(out, found, rows, count, allowed, symbols, stride);
     if (width <= 8) return sift_vectors(out, found, rows, count, allowed, symbols, stride, 2);
     if (width <= 16) return sift_vectors(out, found, rows, count, allowed, symbols, stride, 4);
-    return sift_rows_portable(out, found, rows, count, allowed, symbols, stride, width);
+    return sift_rows_portable(out, found, rows, count, allowed, symbols, stride, width, alphabet);
 }
 #endif
 
@@ -160,7 +185,7 @@ typedef struct {
     uint64_t (*supported_symbols)(const uint64_t *, const uint64_t *, uint64_t, int32_t *, int);
     int (*list_bits)(int32_t *, const uint64_t *, int);
     int (*sift_rows)(int32_t *, uint64_t *, const int32_t *, int, const uint64_t *, const uint8_t *,
-                     int, int);
+                     int, int, int);
 } Kernels;
 
 #define DEFINE_KERNELS(name, target)                                                              \

@@ -17,6 +17,6 @@ cdef extern from "kernels.h" nogil:
         int list_bits(int32_t *out, const uint64_t *live, int blocks) noexcept nogil
         int sift_rows(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                       const uint64_t *allowed, const uint8_t *symbols, int stride,
-                      int width) noexcept nogil
+                      int width, int alphabet) noexcept nogil
 
     Kernels choose_kernels()
