@@ -1,6 +1,7 @@
 """One run of one encoding on one instance, in a process of its own with hard caps."""
 
 import json
+import math
 import os
 import pickle
 import platform
@@ -67,7 +68,8 @@ def run_trial(trial: Trial) -> Result:
             finally:
                 process.kill()
         measured, complaint = json.loads(_last_line(reports) or "{}"), _last_line(errors)
-    measured["peak_megabytes"] = round(max(peak, measured.get("peak_megabytes", 0)), 1)
+    # Rounded up, so that a run that was stopped just past the cap is seen to be past it.
+    measured["peak_megabytes"] = math.ceil(10 * max(peak, measured.get("peak_megabytes", 0))) / 10
     if measured["peak_megabytes"] > trial.memory:
         measured["status"] = "out-of-memory"
     elif "status" not in measured and process.returncode == -signal.SIGPROF:
