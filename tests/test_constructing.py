@@ -204,3 +204,23 @@ def test_a_pangram_on_a_real_list():
 def test_review(rows, warning):
     assert any(warning in text for text in review(Grid(rows), WordList(["CAT"])))
     assert review(Grid(["CAT", "...", "..."]), WordList(["CAT"])) == []
+
+
+@both_encodings
+def test_raising_the_worst_entry_leaves_the_bound_true_of_every_fill(encoding):
+    scores = {"AB": 100, "CD": 100, "AC": 100, "BD": 10} | dict.fromkeys(
+        ["EF", "GH", "EG", "FH"], 20
+    )
+    problem = FillProblem(Grid(["..", ".."]), WordList(scores))
+    search = best(problem, raise_worst=True, encoding=encoding)
+    assert list(search)[-1].cells[0][0] == "E"
+    assert search.summary.optimal and search.summary.score == 80 and search.summary.bound >= 310
+
+
+@both_encodings
+@pytest.mark.parametrize("top", [10**10, 10**14])
+def test_ties_among_huge_scores_are_no_improvement(encoding, top):
+    words = WordList((first + second, top - (first == "A")) for first in "ABC" for second in "ABC")
+    search = best(FillProblem(Grid(["..", ".."]), words), encoding=encoding)
+    assert len(list(search)) <= 3
+    assert search.summary.optimal and search.summary.score == 4 * top

@@ -163,6 +163,8 @@ class Report:
             text = f"impossible: {summary.reason}"
         elif summary.status == Status.SOLVED:
             text = found + (", and there are no others" if summary.complete else "")
+        elif summary.score is not None:
+            text = f"{_STOPPED[summary.status]}; this is the best {self.noun} so far"
         else:
             so_far = f"{found} so far" if summary.count else f"no {self.noun} yet"
             text = f"{_STOPPED[summary.status]} with {so_far}, which settles nothing about the rest"

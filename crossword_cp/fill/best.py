@@ -34,6 +34,11 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
         ledger.findings["score"] = round(filler.tables.total(choice), 6)
         return filler.checked(choice)
 
+    def tighten(searched: SlotTables, bound: float) -> None:
+        """A fill with a worse entry than the floor may well have a higher total."""
+        if searched.slots == filler.tables.slots:
+            ledger.findings["bound"] = round(bound, 6)
+
     def fills() -> Generator[Grid]:
         tables, is_floor_proved = filler.tables, True
         with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
@@ -58,10 +63,11 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
             with closing(_improvements(filler, task)) as news:
                 for item in news:
                     if isinstance(item, float | int):
-                        ledger.findings["bound"] = round(item, 6)
+                        tighten(tables, item)
                     else:
                         yield announce(item)
-            ledger.findings |= {"bound": ledger.findings["score"], "optimal": is_floor_proved}
+            tighten(tables, ledger.findings["score"])
+            ledger.findings["optimal"] = is_floor_proved
 
     return Search(ledger, fills(), None)
 

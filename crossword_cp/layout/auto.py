@@ -6,13 +6,18 @@ from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.encoding import Encoding, choose
 
 
-def encoding_for(problem: LayoutProblem, name: str, needs_all: bool) -> Encoding:
+def encoding_for(
+    problem: LayoutProblem, name: str, needs_all: bool, lists_all: bool = False
+) -> Encoding:
     """The diagram wins while it is narrow, and is the only hope of counting a huge set."""
     numbering, moves = problem.numbering, implied(problem.symmetry)
     width = (problem.width + 1) // 2 if Symmetry.LEFT_RIGHT in moves else problem.width
     is_read_from_both_ends = Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves
     are_few = numbering and (numbering.lengths or is_read_from_both_ends)
-    is_narrow = width <= _widest_diagram(problem)
+    # SAT pays for each layout that it lists, and the diagram only for being built.
+    is_narrow = width <= max(
+        _widest_diagram(problem), 15 if lists_all and numbering and not are_few else 0
+    )
     favourite = "frontier" if is_narrow or (needs_all and not are_few) else "sat"
     options = ["answers"] if numbering and numbering.answers else []
     return choose(name, ENCODINGS, options, favourite)

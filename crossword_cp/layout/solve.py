@@ -32,7 +32,7 @@ class LayoutFinder:
             option = "--cluster" if run.cluster else "--checkpoint"
             raise InputError(f"{option} cannot be used for layouts with --words")
         self.problem = problem
-        self.encoding = encoding_for(problem, encoding, needs_all)
+        self.encoding = encoding_for(problem, encoding, needs_all, lists_all=run.wanted is None)
         self.run = run
         self.ledger = Ledger(self.encoding.name, run, lambda: why_no_layout(problem))
 

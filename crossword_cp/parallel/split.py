@@ -135,9 +135,10 @@ class Split:
             if self._tally.issued < width:
                 seconds = ATTEMPT_WHILE_WORKERS_WAIT
             most = SOLUTIONS_PER_ATTEMPT
-        if self._is_counting:
-            return Budget(seconds, None)
         in_time = max(run.remaining - _SECONDS_TO_HAND_IN, _SECONDS_TO_HAND_IN)
+        if self._is_counting:
+            # Only a cube that is handed in leaves the next run anything to resume from.
+            return Budget(min(seconds, in_time) if run.checkpoint else seconds, None)
         return Budget(min(seconds, in_time), min(most, run.wanted or most))
 
     def _publish(self) -> None:

@@ -66,7 +66,9 @@ class _Walk:
         return self._engine.exhausted
 
     def better_than(self, total: float, effort: int) -> Choice | None:
-        self._engine.require_total(total + LEAST_GAIN)
+        # Among huge scores, a smaller gain would be lost in the rounding of their sum.
+        gain = max(LEAST_GAIN, len(self._engine.sizes) * math.ulp(total))
+        self._engine.require_total(total + gain)
         found = self._engine.next_solution(self._run.tick, CONFLICTS_PER_EFFORT * effort)
         return self._engine.rows() if found else None
 

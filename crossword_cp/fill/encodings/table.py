@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 from ortools.sat.python import cp_model
 
+from crossword_cp.errors import InputError
 from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
 from crossword_cp.fill.pruning import Words, arc_consistent, full_tables, most_promising_first
 from crossword_cp.fill.tables import Choice, SlotTables
@@ -120,9 +122,9 @@ class _Maximiser:
             return None
         words = [table.take(rows) for table, rows in zip(self._words, kept, strict=True)]
         model, word = encode(self._tables, dict(enumerate(words)))
-        objective = []
+        objective, scale = [], _points_per_score(self._scores)
         for variable, table, scores, rows in zip(word, words, self._scores, kept, strict=True):
-            points = np.rint(scores[rows] / LEAST_GAIN / 2).astype(np.int64).tolist()
+            points = np.rint(scores[rows] * scale).astype(np.int64).tolist()
             score = model.new_int_var_from_domain(cp_model.Domain.from_values(points), "")
             model.add_allowed_assignments(
                 [variable, score], list(zip(table.rows.tolist(), points, strict=True))
@@ -131,6 +133,15 @@ class _Maximiser:
         model.maximize(sum(objective))
         choice, self.exhausted = best_solution(model, word, self._run, EFFORT_FOR_BEST * effort)
         return choice if choice and self._tables.total(choice) > total + LEAST_GAIN else None
+
+
+def _points_per_score(scores: list[NDArray[np.float64]]) -> float:
+    """CP-SAT counts in 64-bit integers, so whole scores are not scaled up."""
+    are_whole = all((each == np.rint(each)).all() for each in scores)
+    scale = 1.0 if are_whole else 1 / (2 * LEAST_GAIN)
+    if scale * sum(np.abs(each).max() for each in scores) > 2**60:
+        raise InputError("the table encoding cannot honour --best with scores as large as these")
+    return scale
 
 
 def _widening_cuts(
