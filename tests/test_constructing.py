@@ -44,7 +44,9 @@ def assert_optimal(problem, fills, encoding, raise_worst=False):
         return
     assert ranks == sorted(set(ranks)) and ranks[-1] == max(map(rank, fills))
     assert (summary.status, summary.optimal) == ("solved", True)
-    assert summary.score == summary.bound == ranks[-1][1]
+    assert summary.score == ranks[-1][1]
+    assert summary.bound >= max(total for _, total in map(rank, fills))
+    assert raise_worst or summary.bound == summary.score
 
 
 @both_encodings

@@ -73,3 +73,9 @@ def test_choices_that_are_refused(name, cause):
 def test_what_auto_chooses(side, symmetry, needs_all, expected):
     problem = LayoutProblem(side, side, Numbering([1, 2], [1]), symmetry=symmetry)
     assert encoding_for(problem, "auto", needs_all).name == expected
+
+
+def test_auto_takes_a_wider_diagram_to_list_every_layout():
+    problem = LayoutProblem(15, 15, Numbering([1, 2], [1]), symmetry="diagonal-top-left")
+    chosen = [encoding_for(problem, "auto", False, lists_all).name for lists_all in (False, True)]
+    assert chosen == ["sat", "frontier"]

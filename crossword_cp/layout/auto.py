@@ -14,11 +14,11 @@ def encoding_for(
     width = (problem.width + 1) // 2 if Symmetry.LEFT_RIGHT in moves else problem.width
     is_read_from_both_ends = Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves
     are_few = numbering and (numbering.lengths or is_read_from_both_ends)
-    # SAT pays for each layout that it lists, and the diagram only for being built.
-    is_narrow = width <= max(
-        _widest_diagram(problem), 15 if lists_all and numbering and not are_few else 0
-    )
-    favourite = "frontier" if is_narrow or (needs_all and not are_few) else "sat"
+    widest = _widest_diagram(problem)
+    if lists_all and numbering and not are_few:
+        # SAT pays for each layout that it lists, and the diagram only for being built.
+        widest = max(widest, 15)
+    favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"
     options = ["answers"] if numbering and numbering.answers else []
     return choose(name, ENCODINGS, options, favourite)
 
