@@ -9,6 +9,7 @@ from operator import neg
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.improving import Task
+from crossword_cp.fill.matching import best_row
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.puzzle.grid import Grid
@@ -46,7 +47,7 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
         if best is None:
             ledger.complete = True
             return
-        tops = [(slot.allowed & -slot.allowed).bit_length() - 1 for slot in tables.slots]
+        tops = [best_row(slot.allowed) for slot in tables.slots]
         ledger.findings |= {"bound": round(tables.total(tops), 6), "optimal": False}
         yield announce(best)
         with suppress(OutOfTime, MemoryError):

@@ -1,7 +1,7 @@
 """Why a grid cannot be filled: a minimal set of slots and typed letters."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 
 from crossword_cp.explanation import Explanation, shrink
@@ -12,7 +12,6 @@ from crossword_cp.fill.tabulate import Space, Tabulator
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.grid import EMPTY, Cell, describe_cell
 from crossword_cp.search import Status
-from crossword_cp.solvers.run import OutOfTime
 
 _TROUBLE_SLOTS = 6
 _TROUBLE_CONFLICTS = 3000
@@ -85,8 +84,7 @@ def _trouble(tables: SlotTables) -> list[str]:
     from crossword_cp.fill.encodings.bitset import encode
 
     engine = encode(tables, 0)
-    with suppress(OutOfTime):
-        engine.next_solution(lambda: None, _TROUBLE_CONFLICTS)
+    engine.next_solution(lambda: None, _TROUBLE_CONFLICTS)
     emptied = engine.times_emptied()
     worst = sorted(range(len(emptied)), key=emptied.__getitem__, reverse=True)[:_TROUBLE_SLOTS]
     return [tables.slots[index].label for index in worst if emptied[index]]

@@ -50,3 +50,8 @@ def rows_where(shelf: Shelf, test: Callable[[str], object]) -> int:
 
 def each_row(rows: int) -> Iterator[int]:
     return (found.start() for found in re.finditer("1", f"{rows:b}"[::-1]))
+
+
+def best_row(rows: int) -> int:
+    """The first, since a shelf is sorted by score."""
+    return (rows & -rows).bit_length() - 1

@@ -3,7 +3,7 @@
 from functools import reduce
 from operator import or_
 
-from crossword_cp.fill.matching import rows_matching
+from crossword_cp.fill.matching import best_row, rows_matching
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.puzzle.grid import EMPTY
@@ -44,7 +44,7 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
     fitting = rows_matching(shelves[length], slot.pattern)
     if not fitting:
         return f"no word fits {subject}"
-    best = (fitting & -fitting).bit_length() - 1
+    best = best_row(fitting)
     word, score = shelves[length].word(best), shelves[length].scores[best]
     if problem.min_score is not None and score < problem.min_score:
         return f"the best word for {subject} is {word}, whose score {score:g} is under --min-score"

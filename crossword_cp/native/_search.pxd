@@ -20,7 +20,7 @@ cdef class Search:
     cdef bint hopeless, stuck, has_target, is_aiming, is_guided, is_believed
     cdef double target
     cdef readonly bint exhausted
-    cdef readonly int64_t solutions, conflicts, decisions
+    cdef readonly int64_t solutions, conflicts
 
     cdef int walk(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
     cdef int consult_guide(self, int place) except -1 nogil

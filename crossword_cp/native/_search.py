@@ -31,7 +31,7 @@ class Search:
             cython.pointer[uint64_t], network.allocate(network.place_count, 8)
         )
         self.hopeless = network.failed >= 0
-        self.conflicts = self.decisions = 0
+        self.conflicts = 0
         self.is_guided, self.guide = guide is not None, cython.cast(Beliefs, guide)
         self.begin()
 
@@ -201,7 +201,6 @@ class Search:
 
     def decide(self, place: cython.int) -> cython.int:
         symbol: cython.int = self.symbol_for(place)
-        self.decisions += 1
         self.network.descend()
         level: cython.int = self.network.level
         self.share[level] = self.share[level - 1] * self.branching.portion

@@ -126,21 +126,22 @@ class Engine:
 
     def next_solution(self, tick: Tick, conflicts: int = _UNLIMITED) -> bool:
         """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""
-        if not self._is_weighed and not self.exhausted:
-            self.weigh(0)
         limit = min(self.conflicts + conflicts, _UNLIMITED)
         while not self.exhausted and self.conflicts < limit:
             tick()
-            if self._search.advance(_WORK_BETWEEN_TICKS, limit, True):
+            if self._advance(limit, stop_at_solution=True):
                 return True
         return False
 
     def count_the_rest(self, tick: Tick) -> None:
-        if not self._is_weighed and not self.exhausted:
-            self.weigh(0)
         while not self.exhausted:
             tick()
-            self._search.advance(_WORK_BETWEEN_TICKS, _UNLIMITED, False)
+            self._advance(_UNLIMITED, stop_at_solution=False)
+
+    def _advance(self, conflicts: int, stop_at_solution: bool) -> bool:
+        if not self._is_weighed:
+            self.weigh(0)
+        return self._search.advance(_WORK_BETWEEN_TICKS, conflicts, stop_at_solution)
 
     def rows(self) -> list[int]:
         """Each slot's row in the solution just found."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count, cycle
 from operator import neg
 
-from crossword_cp.native.engine import Engine
+from crossword_cp.native.engine import Engine, Tick
 
 Report = Callable[[int], None]
 """Told the dead ends met so far, every few milliseconds. It may raise to stop the search."""
@@ -48,7 +48,7 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
     return None
 
 
-def has_solution(engine: Engine, tick: Callable[[], None]) -> bool:
+def has_solution(engine: Engine, tick: Tick) -> bool:
     """By complete search alone, for a caller that has to walk over everything in any case."""
     for restart in count():
         if _walk_again(engine, restart, tick):
@@ -58,13 +58,13 @@ def has_solution(engine: Engine, tick: Callable[[], None]) -> bool:
     return False
 
 
-def _walk_again(engine: Engine, restart: int, tick: Callable[[], None]) -> bool:
+def _walk_again(engine: Engine, restart: int, tick: Tick) -> bool:
     engine.restart(_GREED_BY_RESTART[min(restart, len(_GREED_BY_RESTART) - 1)])
     return engine.next_solution(tick, int(_FIRST_RESTART * _RESTART_GROWTH**restart))
 
 
 def _gambles(
-    engine: Engine, seed: int, tick: Callable[[], None]
+    engine: Engine, seed: int, tick: Tick
 ) -> Iterator[tuple[list[int] | None, int] | None]:
     """Each trial's solution, if any, with the conflicts so far; None for the engine's turn."""
     from crossword_cp.native.gambling import Gambler

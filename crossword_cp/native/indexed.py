@@ -24,6 +24,10 @@ def digits_per_letter(alphabet: str) -> int:
     return max(1, -(-(len(alphabet) - 1).bit_length() // _SYMBOL_BITS))
 
 
+def symbols_per_digit(alphabet: str) -> int:
+    return min(max(len(alphabet), 1), SYMBOLS)
+
+
 class IndexedTable:
     def __init__(self, table: Table, alphabet: str) -> None:
         digits = range(digits_per_letter(alphabet))
@@ -36,9 +40,7 @@ class IndexedTable:
         self.scores = scores = table.scores
         # Vector loads read up to seven bytes past the last row.
         self.symbols = table.text[1:].translate(spelling | {ord("\n"): "\0"}).encode() + bytes(8)
-        self.masks = build_masks(
-            self.symbols, len(scores), self.width, min(max(len(alphabet), 1), SYMBOLS)
-        )
+        self.masks = build_masks(self.symbols, len(scores), self.width, symbols_per_digit(alphabet))
         # The top score's lead over the middle one: lists differ in their scales.
         self.spread = (
             scores[0] - scores[len(scores) // 2] or scores[0] - scores[-1] if scores else 0

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from crossword_cp.native._index import favour_rows
 from crossword_cp.native._network import Network
-from crossword_cp.native.indexed import SYMBOLS, Table, digits_per_letter, indexed
+from crossword_cp.native.indexed import Table, digits_per_letter, indexed, symbols_per_digit
 
 Place = tuple[int, int]
 """A slot and one of its columns."""
@@ -41,7 +41,7 @@ class Model:
         self.spread = max((table.spread for table in self.tables), default=0.0)
         self._distinct = [table in distinct for table in tables]
         self._slots = [(tables[table], _blocks(rows, len(table.scores))) for table, rows in slots]
-        self._symbols = min(max(len(alphabet), 1), SYMBOLS)
+        self._symbols = symbols_per_digit(alphabet)
 
     def network(self) -> Network:
         return Network(self.tables, self._distinct, self._slots, self.mates, self._symbols)

@@ -23,7 +23,7 @@ _MOST_WAITING, _MOST_REMEMBERED, _DEAD_ENDS_COMPARED = 2000, 20_000, 300
 class Heart:
     def __init__(self, cells: list[tuple[int, int, int]], rim: int, core: int) -> None:
         """Each cell comes with its depth, before it, and the bit of its symbol, after it."""
-        self.cells, self.rim = [each for each in cells if each[0] > rim], rim
+        self.cells = [each for each in cells if each[0] > rim]
         self.path = [(cell, symbol) for _, cell, symbol in self.cells]
         self.covered = sum(1 << cell for cell, _ in self.path)
         self.bits = sum(symbol << SYMBOLS * cell for cell, symbol in self.path)
@@ -37,7 +37,7 @@ class Partials:
     def __init__(self, model: Model, random: Random) -> None:
         self._random = random
         self._waiting: list[Heart] = []
-        self._is_dead: dict[int, bool] = {}  # by the hash of a heart's bits
+        self._is_dead: dict[int, bool] = {}  # by the hash of a heart's path
         self._dead_ends: deque[int] = deque(maxlen=_DEAD_ENDS_COMPARED)
         self._adjacent: dict[int, list[int]] = {
             place: [] for place, mate in enumerate(model.mates) if place <= mate
