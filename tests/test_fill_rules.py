@@ -81,7 +81,9 @@ def test_rules(encoding, monkeypatch):
     for seed in range(250 if encoding == "bitset" else 80):
         if seed == SEEDS_IN_A_CHILD_PROCESS:
             # Each case that the rules cut short costs a new child, which imports CP-SAT again.
-            monkeypatch.setattr(isolation, "isolated", lambda work, given, run: work(*given, run))
+            monkeypatch.setattr(
+                isolation, "isolated", lambda work, given, run, _: work(*given, run)
+            )
         loose, expected = ruled_fills(problem := ruled(seed))
         assert sorted(fill.cells for fill in solve(problem, encoding=encoding)) == sorted(expected)
         assert count(problem, encoding=encoding).count == len(expected)

@@ -25,6 +25,8 @@ AXES = {
     "counts": ("across-down", "across"),
 }
 _TAKE_A_PROPAGATOR = ("cadical195",)
+# In a process that has solved before, these search differently under the same seed.
+_NEED_A_NEW_PROCESS = ("maplechrono",)
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ class Encoding:
         if self.isolated:
             from crossword_cp.solvers.isolation import isolated
 
-            yield from isolated(function, arguments, run)
+            afresh = self.settings.get("solver") in _NEED_A_NEW_PROCESS
+            yield from isolated(function, arguments, run, afresh)
         else:
             yield from function(*arguments, run)
 

@@ -114,11 +114,14 @@ def _take_child() -> _Child:
 
 
 def isolated(
-    function: Callable[..., Iterable[Any]], arguments: tuple[object, ...], run: Run
+    function: Callable[..., Iterable[Any]],
+    arguments: tuple[object, ...],
+    run: Run,
+    afresh: bool = False,
 ) -> Generator[Any]:
     """Yield what `function(*arguments, run)` yields in a child, which works ahead of the caller."""
     run.tick()
-    child = _take_child()
+    child = _Child() if afresh else _take_child()
     finished = False
     try:
         told = ("seed", "jobs", "wanted", "settings")
