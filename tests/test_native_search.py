@@ -4,7 +4,6 @@ import random
 from itertools import product
 
 import pytest
-from conftest import ROOT
 from random_problems import all_fills, fill_problem
 
 from crossword_cp import (
@@ -12,10 +11,7 @@ from crossword_cp import (
     Grid,
     SlotRule,
     WordList,
-    check,
     count,
-    read_grid,
-    read_words,
     solve,
 )
 from crossword_cp.fill.encodings.bitset import encode
@@ -23,7 +19,6 @@ from crossword_cp.fill.mirror import halves
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.native import first_solution, gambling
 from crossword_cp.native.gambling import Gambler
-from crossword_cp.native.partials import Partials
 
 
 def no_tick():
@@ -37,34 +32,20 @@ def square(seed, size=3, **rules):
     return FillProblem(Grid(["." * size] * size), scored, allow_repeats=seed % 2 == 0, **rules)
 
 
-@pytest.mark.parametrize("cut", [0.15, 1.0])
+@pytest.mark.parametrize("cut", [0.04, 1.0])
 def test_gambling_from_the_start_changes_no_answer(monkeypatch, cut):
-    trials, trial = [], Gambler.trial
-    monkeypatch.setattr(Gambler, "trial", lambda *args: trials.append(trial(*args)) or trials[-1])
+    bets, gamble = [], Gambler.gamble
+    monkeypatch.setattr(Gambler, "gamble", lambda *args: bets.append(gamble(*args)) or bets[-1])
     monkeypatch.setattr(first_solution, "_FUSSY_ATTEMPTS", ())
     monkeypatch.setattr(first_solution, "_FIRST_RESTART", 0.5)
     monkeypatch.setattr(first_solution, "_RESTARTS_BEFORE_GAMBLING", 0)
-    monkeypatch.setattr(first_solution, "_CUTS", (cut,))
+    monkeypatch.setattr(gambling, "_STAKES", ((2.0, cut), (0.0, cut), (0.0, cut)))
     for seed in range(80):
         for problem in (fill_problem(seed), square(seed)):
             search = solve(problem, encoding="bitset", seed=seed)
             assert sorted(fill.cells for fill in search) == sorted(all_fills(problem))
             assert search.summary.complete
-    assert None in trials and any(trials)
-
-
-def test_a_gambler_builds_on_partial_fills(monkeypatch):
-    taken, take = [], Partials.take
-    monkeypatch.setattr(Partials, "take", lambda self: taken.append(take(self)) or taken[-1])
-    monkeypatch.setattr(gambling, "_FRESH_CONFLICTS", 10)
-    problem = FillProblem(read_grid(ROOT / "examples/themed.txt"), read_words(), min_score=50)
-    tables = tabulate(problem)
-    for seed in range(6):
-        gambler = Gambler(encode(tables, seed).model, seed)
-        gambler.stake(0.15, no_tick)
-        found = next(filter(None, (gambler.trial(no_tick) for _ in range(3000))))
-        assert check(problem, tables.decode(found, problem.grid)) == []
-    assert taken
+    assert None in bets and any(bets)
 
 
 def test_a_paused_walk_names_exactly_what_is_left():

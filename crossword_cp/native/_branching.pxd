@@ -7,7 +7,7 @@ from crossword_cp.native._network cimport Network
 cdef class Branching:
     cdef Network network
     cdef uint64_t random_state
-    cdef int cell_count, decided
+    cdef int cell_count
     cdef int32_t *cells
     cdef double *failures
     cdef double increment, portion

@@ -66,13 +66,11 @@ class Branching:
         best: cython.int = -1
         lowest: cython.double = 1e300
         slots: cython.pointer[Slot] = self.network.slots
-        self.decided = 0
         for at in range(self.cell_count):
             place: cython.int = self.cells[at]
             mate: cython.int = self.network.mate[place]
             symbols: uint64_t = self.network.symbols[place]
             if not has_several(symbols):
-                self.decided += 1
                 continue
             rows: cython.double = slots[self.network.slot_of[place]].count
             mate_rows: cython.double = slots[self.network.slot_of[mate]].count

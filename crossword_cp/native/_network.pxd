@@ -69,6 +69,8 @@ cdef class Network:
     cdef int revise(self, int index, int forced_place, uint64_t forced) except -1 nogil
     cdef int keep_rows(self, int index, int32_t *rows, int count) except -1 nogil
     cdef int copy_rows(self, int index, int32_t *rows) noexcept nogil
+    cdef void select(self, Table *table, int column, uint64_t held, uint64_t kept, uint64_t *rows,
+                     uint64_t *out) noexcept nogil
     cdef void sift(self, int index, int32_t *rows) noexcept nogil
     cdef int settle_bits(self, int index) except -1 nogil
     cdef int settle_list(self, int index) except -1 nogil

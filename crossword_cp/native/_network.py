@@ -305,18 +305,29 @@ class Network:
                 slot.count = 0
                 return self.conclude(index)
             self.work += table.blocks
-            exclude: cython.bint = bit_count(held[column] ^ kept) < bit_count(kept)
-            self.kernels.select_bits(
-                self.arena + slot.live,
-                self.arena + source,
-                table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
-                held[column] ^ kept if exclude else kept,
-                exclude,
-                self.scratch,
-                table.blocks,
+            self.select(
+                table, column, held[column], kept, self.arena + source, self.arena + slot.live
             )
             source = slot.live
         return self.settle_bits(index)
+
+    def select(
+        self,
+        table: cython.pointer[Table],
+        column: cython.int,
+        held: uint64_t,
+        kept: uint64_t,
+        rows: cython.pointer[uint64_t],
+        out: cython.pointer[uint64_t],
+    ) -> cython.void:
+        """Of a bitset of rows whose symbols in a column are `held`, write those with `kept`."""
+        exclude: cython.bint = bit_count(held ^ kept) < bit_count(kept)
+        masks: cython.pointer[uint64_t] = (
+            table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks
+        )
+        self.kernels.select_bits(
+            out, rows, masks, held ^ kept if exclude else kept, exclude, self.scratch, table.blocks
+        )
 
     def sift(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.void:
         """Give a slot those of `rows` that are `allowed`, and leave their symbols in `found`."""

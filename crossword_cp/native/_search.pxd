@@ -14,9 +14,7 @@ cdef class Search:
     cdef uint64_t *blame
     cdef double *share
     cdef uint64_t *aim
-    cdef uint64_t *furthest
     cdef Beliefs guide
-    cdef readonly int most_decided
     cdef bint hopeless, stuck, has_target, is_aiming, is_guided, is_believed
     cdef double target
     cdef readonly bint exhausted

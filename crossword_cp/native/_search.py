@@ -27,9 +27,6 @@ class Search:
         self.blame = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
         self.share = cython.cast(cython.p_double, network.allocate(levels, 8))
         self.aim = cython.cast(cython.pointer[uint64_t], network.allocate(network.place_count, 8))
-        self.furthest = cython.cast(
-            cython.pointer[uint64_t], network.allocate(network.place_count, 8)
-        )
         self.hopeless = network.failed >= 0
         self.conflicts = 0
         self.is_guided, self.guide = guide is not None, cython.cast(Beliefs, guide)
@@ -41,7 +38,7 @@ class Search:
         self.network.descend()
         self.exhausted, self.share[1] = self.hopeless, 1
         self.stuck = self.has_target = self.is_aiming = self.is_believed = False
-        self.solutions = self.most_decided = 0
+        self.solutions = 0
         if self.is_guided:
             self.guide.recall()
 
@@ -75,10 +72,6 @@ class Search:
                 symbol = slot.table.symbols[row * slot.table.stride + column]
                 self.aim[slot.first + column] = bit(symbol)
         self.is_aiming = True
-
-    def furthest_symbols(self) -> list[int]:
-        """Each place's symbols when a guided walk had decided the most."""
-        return [self.furthest[place] for place in range(self.network.place_count)]
 
     def share_left(self) -> float:
         deepest = 0 if self.exhausted else self.network.level - self.stuck
@@ -151,10 +144,7 @@ class Search:
         return 0
 
     def consult_guide(self, place: cython.int) -> cython.int:
-        """Note how far the walk has come, and say whether the guide dropped any rows."""
-        if self.branching.decided > self.most_decided:
-            self.most_decided = self.branching.decided
-            memcpy(self.furthest, self.network.symbols, 8 * self.network.place_count)
+        """Say whether the guide dropped any rows."""
         if self.is_believed or place < 0 or not self.guide.is_worth_asking(place):
             return 0
         self.guide.catch_up()

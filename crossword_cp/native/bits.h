@@ -19,5 +19,9 @@ INLINE int bit_count(uint64_t bits) { return __builtin_popcountll(bits); }
 
 INLINE uint64_t bit(int at) { return (uint64_t)1 << at; }
 INLINE int has_several(uint64_t bits) { return (bits & (bits - 1)) != 0; }
+INLINE uint64_t scrambled(uint64_t bits) {
+    bits *= 0x9E3779B97F4A7C15u;
+    return bits ^ bits >> 29;
+}
 
 #endif

@@ -78,10 +78,6 @@ class Engine:
         """Make this solution the next one that the walk meets."""
         self._search.aim_at(rows)
 
-    def furthest(self) -> list[int]:
-        """Each place's symbols when this guided walk had decided the most, if it decided any."""
-        return self._search.furthest_symbols() if self._search.most_decided else []
-
     def follow(self, path: Path) -> None:
         """Start a new walk, which is to meet every solution within `path`."""
         self.begin(path)

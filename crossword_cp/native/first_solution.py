@@ -1,11 +1,12 @@
 """Find one solution quickly, and a well-scored one where that is cheap; or prove there is none."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from itertools import count, cycle
+from collections.abc import Callable
+from itertools import count
 from operator import neg
 
 from crossword_cp.native.engine import Engine, Tick
+from crossword_cp.native.gambling import Gambler
 
 Report = Callable[[int], None]
 """Told the dead ends met so far, every few milliseconds. It may raise to stop the search."""
@@ -16,17 +17,14 @@ _FUSSY_GREED = 3.0
 _GREED_BY_RESTART = (3.0, 1.5, 0.7, 0.3, 0.0)
 _FIRST_RESTART, _RESTART_GROWTH = 200, 1.2
 _RESTARTS_BEFORE_GAMBLING = 3
-_GAMBLING_PER_PROVING = 6
-_CUTS = (0.15, 0.05, 0.3, 0.02)
-_FIRST_STAKE = 2e9  # in the engine's work, of which a second holds some hundreds of millions
 
 
 def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
     """Complete search takes turns with gambles. Only the former can answer None."""
-    gambled = 0
+    gambler = Gambler(engine.model, seed)
 
     def tick() -> None:
-        report(engine.conflicts + gambled)
+        report(engine.conflicts + gambler.conflicts)
 
     for share, conflicts in _FUSSY_ATTEMPTS:
         if ends := _ends_of_best_rows(engine, share):
@@ -35,15 +33,13 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
             if engine.next_solution(tick, conflicts):
                 return engine.rows()
     engine.begin()
-    gambles = _gambles(engine, seed, tick)
     for restart in count():
         if _walk_again(engine, restart, tick):
             return engine.rows()
         if engine.exhausted:
             break
-        while restart >= _RESTARTS_BEFORE_GAMBLING - 1 and (outcome := next(gambles)):
-            rows, gambled = outcome
-            if rows is not None:
+        while restart >= _RESTARTS_BEFORE_GAMBLING - 1 and gambler.is_due(engine.work):
+            if (rows := gambler.gamble(tick)) is not None:
                 return rows
     return None
 
@@ -61,26 +57,6 @@ def has_solution(engine: Engine, tick: Tick) -> bool:
 def _walk_again(engine: Engine, restart: int, tick: Tick) -> bool:
     engine.restart(_GREED_BY_RESTART[min(restart, len(_GREED_BY_RESTART) - 1)])
     return engine.next_solution(tick, int(_FIRST_RESTART * _RESTART_GROWTH**restart))
-
-
-def _gambles(
-    engine: Engine, seed: int, tick: Tick
-) -> Iterator[tuple[list[int] | None, int] | None]:
-    """Each trial's solution, if any, with the conflicts so far; None for the engine's turn."""
-    from crossword_cp.native.gambling import Gambler
-
-    gambler = Gambler(engine.model, seed)
-    for stakes, cut in enumerate(cycle(_CUTS), 1):
-        gambler.stake(cut, tick)
-        until = gambler.work + stakes * _FIRST_STAKE
-        while gambler.work < until and not gambler.is_out_of_luck:
-            yield gambler.trial(tick), gambler.conflicts
-            while gambler.work > _GAMBLING_PER_PROVING * engine.work:
-                yield None
-        # Likely rows that run out so soon suggest a proof within reach.
-        resume = 2 * engine.work if gambler.is_out_of_luck else 0
-        while engine.work < resume:
-            yield None
 
 
 def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:

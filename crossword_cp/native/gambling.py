@@ -1,72 +1,55 @@
-"""Look for one solution among the rows that belief propagation finds likely.
+"""Ever wider beam searches, which care ever less for scores. They can only find a solution."""
 
-A trial is a short walk, from nothing or from the heart of what an earlier trial reached, so a dead
-corner does not undo a finished one. Trials prove nothing.
-"""
-
-from random import Random
-
-from crossword_cp.native.engine import Engine, Tick
-from crossword_cp.native.guide import Guide
+from crossword_cp.native.beam import Beam, Trouble
+from crossword_cp.native.engine import Tick
 from crossword_cp.native.model import Model
-from crossword_cp.native.partials import Partials
 
-_FRESH_CONFLICTS, _BUILDING_CONFLICTS = 200, 500
-_MOST_MISSES = 5
-_FRESH_SHARE = 0.25
-_WORK_OF_STARTING = 100_000
-# Scores count for less from each of these trials on.
-_GREED_FROM_TRIAL = {0: 3.0, 8: 1.5, 20: 0.5, 50: 0.0}
+_FIRST_WIDTH, _WIDENING = 10, 1.6
+# The greed and the cut of each beam in turn. The last few then come round again.
+_STAKES = ((2.0, 0.04), (1.0, 0.03), (0.5, 0.02), (0.0, 0.02), (0.0, 0.01), (0.0, 0.005))
+_STAKES_REPEATED = 3
+_SEARCHES_PER_STAKE = 2
+# The work that gambling may take for each unit of the complete search's.
+_WORK_IF_HOPEFUL, _WORK_OTHERWISE = 6.0, 0.5
 
 
 class Gambler:
     def __init__(self, model: Model, seed: int) -> None:
-        self._model, self._random = model, Random(seed)
-        self._partials = Partials(model, self._random)
-        self._trials = self._misses = self._fresh_work = self.work = self.conflicts = 0
-        self._engines: list[Engine] = []
-        self._greed = _GREED_FROM_TRIAL[0]
+        self._model, self._trouble = model, Trouble(model, seed)
+        self._beam: Beam | None = None
+        self._width: float = _FIRST_WIDTH
+        self._searches = self._earlier_work = 0
+        self._greed, self._caution = 0.0, 1.0
 
     @property
-    def is_out_of_luck(self) -> bool:
-        """Whether the likely rows are used up."""
-        return self._misses >= _MOST_MISSES
+    def conflicts(self) -> int:
+        return sum(self._trouble.failures)
 
-    def stake(self, cut: float, tick: Tick) -> None:
-        """From now on, leave out the rows whose belief is under `cut` times their slot's mean."""
-        self._guide, self._misses = Guide(self._model, min(self._greed, 1.0), cut, tick), 0
-        self._guide.cut_for_good(tick)
-        # Fresh trials fail in the hardest region and the others where regions meet, so each kind
-        # learns from its own failures.
-        seeds = [self._random.getrandbits(32) for _ in ("fresh", "building")]
-        self._engines = [Engine(self._model, seed, self._guide) for seed in seeds]
-        self._set_greed(self._greed)
+    def is_due(self, other_work: int) -> bool:
+        """A proof is the better bet if likely rows run out, or under one solution is expected."""
+        if (beam := self._beam) is None:
+            return True
+        is_hopeful = beam.was_too_narrow and (self._greed > 0 or beam.promise > 0)
+        allowed = other_work * (_WORK_IF_HOPEFUL if is_hopeful else _WORK_OTHERWISE)
+        return self._earlier_work + beam.work <= allowed
 
-    def trial(self, tick: Tick) -> list[int] | None:
-        if self._trials and self._trials in _GREED_FROM_TRIAL:
-            self._set_greed(_GREED_FROM_TRIAL[self._trials])
-        self._trials += 1
-        is_fresh = not self._partials or self._fresh_work < _FRESH_SHARE * self.work
-        heart = None if is_fresh else self._partials.take()
-        engine = self._engines[0 if is_fresh else 1]
-        work, conflicts = engine.work, engine.conflicts
-        engine.begin(heart.path if heart else ())
-        engine.shake()
-        if engine.next_solution(tick, _FRESH_CONFLICTS if is_fresh else _BUILDING_CONFLICTS):
-            return engine.rows()
-        work, conflicts = engine.work - work + _WORK_OF_STARTING, engine.conflicts - conflicts
-        self.work, self.conflicts = self.work + work, self.conflicts + conflicts
-        if heart:
-            self._partials.give_back(heart, engine.exhausted, conflicts)
-        else:
-            self._fresh_work += work
-            self._misses = self._misses + 1 if engine.exhausted and not self._partials else 0
-        if furthest := engine.furthest():
-            self._partials.add(furthest, heart if engine.exhausted else None)
-        return None
+    def gamble(self, tick: Tick) -> list[int] | None:
+        if self._beam is None or self._searches % _SEARCHES_PER_STAKE == 0:
+            self._earlier_work += self._beam.work if self._beam else 0
+            self._greed, cut = _stake(self._searches // _SEARCHES_PER_STAKE)
+            self._beam = Beam(self._model, self._trouble, self._greed, cut * self._caution, tick)
+        self._searches += 1
+        rows = next(self._beam.solutions(int(self._width)), None)
+        if self._beam.was_too_wide:
+            self._width = max(self._width / _WIDENING, 1)
+        elif self._beam.was_too_narrow:
+            self._width *= _WIDENING
+        elif not self._greed:
+            self._caution /= 2
+        return rows
 
-    def _set_greed(self, greed: float) -> None:
-        self._greed = greed
-        self._guide.favour(greed)
-        for engine in self._engines:
-            engine.weigh(greed)
+
+def _stake(number: int) -> tuple[float, float]:
+    if number < len(_STAKES):
+        return _STAKES[number]
+    return _STAKES[(number - len(_STAKES)) % _STAKES_REPEATED - _STAKES_REPEATED]

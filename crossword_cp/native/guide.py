@@ -22,10 +22,6 @@ class Guide:
     def favour(self, greed: float) -> None:
         self.beliefs.favour(self._model.priors(greed))
 
-    def cut_for_good(self, tick: Callable[[], None]) -> None:
-        """Before any walk: drop the unlikely rows once, for all walks."""
-        self._go_round(1, self._cut, tick)
-
     def _go_round(self, rounds: int, cut: float, tick: Callable[[], None]) -> None:
         for _, slot in product(range(rounds), range(len(self._model.scores))):
             tick()

@@ -6,6 +6,7 @@ cdef extern from "bits.h" nogil:
     int bit_count(uint64_t bits)
     uint64_t bit(int at)
     bint has_several(uint64_t bits)
+    uint64_t scrambled(uint64_t bits)
 
 cdef extern from "kernels.h" nogil:
     ctypedef struct Kernels:
@@ -20,3 +21,10 @@ cdef extern from "kernels.h" nogil:
                       int width, int alphabet) noexcept nogil
 
     Kernels choose_kernels()
+
+cdef extern from "weighing.h" nogil:
+    double multiply_wishes(double *beliefs, const int32_t *rows, int count, const uint8_t *symbols,
+                           int stride, const int32_t *columns, int column_count,
+                           const double *heard, const float *prior, double common)
+    void add_beliefs(double *totals, const double *beliefs, const int32_t *rows, int count,
+                     const uint8_t *symbols, int stride, const int32_t *columns, int column_count)
