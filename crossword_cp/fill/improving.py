@@ -16,6 +16,7 @@ _SMALLEST_REGION, _FIRST_REGION = 6.0, 16.0
 # Regions settle at a size where about a quarter of them are searched to the end.
 _GROWTH, _SHRINKAGE = 0.75, 0.25
 _REGIONS_PER_ROUND = 24
+_MOST_CARRIERS_OF_A_RARITY, _CHANCE_OF_SPARING = 4, 0.7
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Task:
 class Improver(Protocol):
     @property
     def exhausted(self) -> bool:
-        """Whether it has nothing left to try."""
+        """Whether it has nothing left to try. For a part, that only asks for larger regions."""
 
     def better_than(self, total: float, effort: int) -> Choice | None:
         """A further solution that scores more, if that much effort finds one."""
@@ -73,7 +74,7 @@ def improve(
             run.count += 1
             run.tick()
             region = _region(tables, current, int(size * random.uniform(0.4, 1.5)), random)
-            part = whole.part(current, region)
+            part = whole.part(current, _sparing_carriers(task, current, set(region), random))
             # Taking an equal fill too keeps the search moving where scores tie.
             floor = tables.total(current) - 4 * LEAST_GAIN
             for current in improvements(part, floor, 1 + min(stalled, 30) // 10):
@@ -100,3 +101,12 @@ def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> li
         return min(stretch * (r - row) ** 2 + (c - column) ** 2 / stretch for r, c in cells)
 
     return sorted(range(len(choice)), key=distance)[:size]
+
+
+def _sparing_carriers(task: Task, choice: Choice, region: set[int], random: Random) -> set[int]:
+    """A refill seldom brings back a required word or a rare letter, so one slot mostly keeps it."""
+    for slots in task.side_rules.carriers(task.tables, choice):
+        is_at_risk = 0 < len(slots) <= _MOST_CARRIERS_OF_A_RARITY and region.issuperset(slots)
+        if is_at_risk and random.random() < _CHANCE_OF_SPARING:
+            region.remove(random.choice(slots))
+    return region

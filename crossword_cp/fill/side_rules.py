@@ -35,11 +35,7 @@ class SideRules:
 
     def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables] | None:
         """None if the fill keeps the rules; else cases that together hold all the fills that do."""
-        whole = {
-            index: word
-            for index, word in enumerate(tables.words(choice))
-            if tables.slots[index].shelf not in tables.fragments
-        }
+        whole = _whole_words(tables, choice)
         goals: list[Callable[[Shelf], int]] = [
             *(partial(rows_of, words=[word]) for word in self._words if word not in whole.values()),
             *(
@@ -64,6 +60,14 @@ class SideRules:
                     only_here = without | {index: ~without[index]}
                     return map(tables.narrowed, (only_here, {index: without[index]}))
         return None
+
+    def carriers(self, tables: SlotTables, choice: Choice) -> list[list[int]]:
+        """For each required word and letter, the slots in which a fill has it."""
+        whole = _whole_words(tables, choice).items() if self._words or self._letters else ()
+        return [
+            *([index for index, word in whole if word == wanted] for wanted in self._words),
+            *([index for index, word in whole if letter in word] for letter in self._letters),
+        ]
 
     def solutions(self, tables: SlotTables, encoding: Encoding, run: Run) -> Generator[Choice]:
         """Depth first. A case that shows no fill soon is put off, and later given longer."""
@@ -92,6 +96,14 @@ class SideRules:
                 if has_yielded:
                     raise
                 put_off.append(case)
+
+
+def _whole_words(tables: SlotTables, choice: Choice) -> dict[int, str]:
+    return {
+        index: word
+        for index, word in enumerate(tables.words(choice))
+        if tables.slots[index].shelf not in tables.fragments
+    }
 
 
 def _some_slot(tables: SlotTables, rows: dict[int, int]) -> Iterator[SlotTables]:

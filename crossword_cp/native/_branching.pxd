@@ -19,6 +19,5 @@ cdef class Branching:
     cdef double random(self) noexcept nogil
     cdef int choose_place(self) noexcept nogil
     cdef int choose_symbol(self, int place) noexcept nogil
-    cdef int heaviest(self, int place, float *here, float *there) noexcept nogil
     cdef void weigh_symbols(self, int place, float *totals) noexcept nogil
     cdef void record_failure(self) noexcept nogil

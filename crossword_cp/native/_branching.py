@@ -43,13 +43,6 @@ class Branching:
         for place in range(self.network.place_count):
             self.failures[place] = 1
 
-    def shake(self) -> None:
-        """Let the failures fade, and blur them, so that the next walk may start elsewhere."""
-        place: cython.int
-        for place in range(self.network.place_count):
-            faded: cython.double = 1 + 0.95 * (self.failures[place] - 1)
-            self.failures[place] = faded * expf(0.2 * self.random())
-
     def times_emptied(self) -> list[int]:
         return [self.emptied[index] for index in range(self.network.slot_count)]
 
@@ -83,17 +76,14 @@ class Branching:
         return best
 
     def choose_symbol(self, place: cython.int) -> cython.int:
-        """The symbol with the most weight behind it in both slots, give or take some noise."""
+        """The symbol with the most weight behind it in both slots, give or take some noise.
+
+        Also sets `portion` to its part of all the weight.
+        """
         here = cython.declare(cython.float[64])
         there = cython.declare(cython.float[64])
         self.weigh_symbols(place, here)
         self.weigh_symbols(self.network.mate[place], there)
-        return self.heaviest(place, here, there)
-
-    def heaviest(
-        self, place: cython.int, here: cython.p_float, there: cython.p_float
-    ) -> cython.int:
-        """Also sets `portion` to the chosen symbol's part of all the weight."""
         symbols: uint64_t = self.network.symbols[place]
         best: cython.int = lowest_bit(symbols)
         highest: cython.double = 0

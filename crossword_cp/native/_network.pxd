@@ -67,7 +67,6 @@ cdef class Network:
     cdef int last_row(self, int index) noexcept nogil
     cdef int propagate(self) except -1 nogil
     cdef int revise(self, int index, int forced_place, uint64_t forced) except -1 nogil
-    cdef int keep_rows(self, int index, int32_t *rows, int count) except -1 nogil
     cdef int copy_rows(self, int index, int32_t *rows) noexcept nogil
     cdef void select(self, Table *table, int column, uint64_t held, uint64_t kept, uint64_t *rows,
                      uint64_t *out) noexcept nogil

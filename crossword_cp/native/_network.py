@@ -222,23 +222,6 @@ class Network:
         self.add_blame(index, blame)
         return self.settle_bits(index) if dense else self.settle_list(index)
 
-    def keep_rows(
-        self, index: cython.int, rows: cython.pointer[int32_t], count: cython.int
-    ) -> cython.int:
-        """Keep only these of a slot's rows, for no reason that blame records."""
-        at: cython.int
-        self.make_writable(index)
-        slot: cython.pointer[Slot] = self.slots + index
-        if count > slot.table.list_limit:
-            live: cython.pointer[uint64_t] = self.arena + slot.live
-            memset(live, 0, 8 * slot.table.blocks)
-            for at in range(count):
-                live[rows[at] >> 6] |= bit(rows[at] & 63)
-            return self.settle_bits(index)
-        slot.live, slot.count = self.claim(count // 2 + 1), count
-        memcpy(self.rows_of(index), rows, 4 * count)
-        return self.settle_list(index)
-
     def copy_rows(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.int:
         """List a slot's rows, given room for two more than it has, and return their number."""
         slot: cython.pointer[Slot] = self.slots + index

@@ -1,7 +1,6 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from crossword_cp.native._beliefs cimport Beliefs
 from crossword_cp.native._branching cimport Branching
 from crossword_cp.native._network cimport Network
 
@@ -14,14 +13,12 @@ cdef class Search:
     cdef uint64_t *blame
     cdef double *share
     cdef uint64_t *aim
-    cdef Beliefs guide
-    cdef bint hopeless, stuck, has_target, is_aiming, is_guided, is_believed
+    cdef bint hopeless, stuck, has_target, is_aiming
     cdef double target
     cdef readonly bint exhausted
     cdef readonly int64_t solutions, conflicts
 
     cdef int walk(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
-    cdef int consult_guide(self, int place) except -1 nogil
     cdef int symbol_for(self, int place) noexcept nogil
     cdef double ceiling(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil

@@ -7,7 +7,6 @@ neither takes any blame; decisions start on level 2.
 from collections.abc import Iterable, Sequence
 
 import cython
-from cython.cimports.crossword_cp.native._beliefs import Beliefs
 from cython.cimports.crossword_cp.native._branching import Branching
 from cython.cimports.crossword_cp.native._network import Network, Slot
 from cython.cimports.crossword_cp.native.kernels import bit, highest_bit, lowest_bit
@@ -19,7 +18,7 @@ DEEPEST_WEIGHED = cython.declare(cython.int, 6)
 
 
 class Search:
-    def __init__(self, network: Network, branching: Branching, guide: Beliefs | None) -> None:
+    def __init__(self, network: Network, branching: Branching) -> None:
         self.network, self.branching = network, branching
         levels = 64 * network.span
         self.decided_place = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
@@ -29,7 +28,6 @@ class Search:
         self.aim = cython.cast(cython.pointer[uint64_t], network.allocate(network.place_count, 8))
         self.hopeless = network.failed >= 0
         self.conflicts = 0
-        self.is_guided, self.guide = guide is not None, cython.cast(Beliefs, guide)
         self.begin()
 
     def begin(self) -> None:
@@ -37,10 +35,8 @@ class Search:
         self.network.return_to(0)
         self.network.descend()
         self.exhausted, self.share[1] = self.hopeless, 1
-        self.stuck = self.has_target = self.is_aiming = self.is_believed = False
+        self.stuck = self.has_target = self.is_aiming = False
         self.solutions = 0
-        if self.is_guided:
-            self.guide.recall()
 
     def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
         """Before the walk's first step: allow only those symbols in those places."""
@@ -54,14 +50,6 @@ class Search:
             if not self.exhausted and self.network.last_row(index) >= end:
                 self.network.truncate(index, end, self.blame)
                 self.exhausted = not self.network.propagate()
-        self.network.failed = -1
-
-    def assume_rows(self, rows: Iterable[tuple[int, int]]) -> None:
-        """As the walk's first premise: give those slots those rows, all of one solution."""
-        row: int32_t
-        for index, row in rows:
-            self.network.keep_rows(index, cython.address(row), 1)
-        self.exhausted = not self.network.propagate()
         self.network.failed = -1
 
     def aim_at(self, rows: Sequence[int]) -> None:
@@ -131,8 +119,6 @@ class Search:
             if self.has_target and self.drop_poor_rows():
                 continue
             place: cython.int = self.branching.choose_place()
-            if self.is_guided and self.consult_guide(place):
-                continue
             if place >= 0:
                 self.decide(place)
                 continue
@@ -142,15 +128,6 @@ class Search:
             if stop_at_solution:
                 return 1
         return 0
-
-    def consult_guide(self, place: cython.int) -> cython.int:
-        """Say whether the guide dropped any rows."""
-        if self.is_believed or place < 0 or not self.guide.is_worth_asking(place):
-            return 0
-        self.guide.catch_up()
-        self.note(self.network.propagate())
-        self.is_believed = True
-        return 1
 
     def ceiling(self) -> cython.double:
         index: cython.int
@@ -207,12 +184,6 @@ class Search:
         if self.is_aiming and self.aim[place] & symbols:
             self.branching.portion = 0
             return lowest_bit(self.aim[place])
-        if self.is_believed:
-            symbol: cython.int = self.branching.heaviest(
-                place, self.guide.fresh_wish(place), self.guide.wish(self.network.mate[place])
-            )
-            self.guide.note_tried(place, symbol)
-            return symbol
         if self.branching.learns or self.network.level <= DEEPEST_WEIGHED:
             return self.branching.choose_symbol(place)
         return lowest_bit(symbols)
@@ -233,7 +204,7 @@ class Search:
         return 0
 
     def note(self, consistent: cython.int) -> cython.void:
-        self.stuck, self.is_believed = not consistent, False
+        self.stuck = not consistent
         if self.stuck:
             self.conflicts += 1
             memcpy(self.blame, self.network.conflict, 8 * self.network.span)

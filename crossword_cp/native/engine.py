@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from crossword_cp.native._branching import Branching
 from crossword_cp.native._search import Search
-from crossword_cp.native.guide import Guide
 from crossword_cp.native.model import Model, Place
 
 Path = tuple[tuple[int, int], ...]
@@ -19,15 +18,14 @@ _UNLIMITED = 2**62
 class Engine:
     """Walks over a model's solutions, meeting each once."""
 
-    def __init__(self, model: Model, seed: int, guide: Guide | None = None) -> None:
-        """With a guide it misses solutions. Engines that share one must take turns to walk."""
+    def __init__(self, model: Model, seed: int) -> None:
         self.model = model
-        self._network = guide.network if guide else model.network()
+        self._network = model.network()
         self._at_the_top = self._network.all_symbols()
         self.sizes = self._network.sizes()
         """How many rows propagation leaves to each slot."""
         self._branching = Branching(self._network, seed)
-        self._search = Search(self._network, self._branching, guide and guide.beliefs)
+        self._search = Search(self._network, self._branching)
         self._is_weighed = False
 
     @property
@@ -58,9 +56,6 @@ class Engine:
         if not self.exhausted:
             self.weigh(greed)
 
-    def shake(self) -> None:
-        self._branching.shake()
-
     def begin(
         self, path: Iterable[tuple[int, int]] = (), ends: Iterable[tuple[int, int]] = ()
     ) -> None:
@@ -68,11 +63,6 @@ class Engine:
         self._search.begin()
         self._search.assume(path)
         self._search.assume_rows_before(ends)
-
-    def begin_with_rows(self, rows: Iterable[tuple[int, int]]) -> None:
-        """Start a new walk in which these slots keep these rows, all of one solution."""
-        self._search.begin()
-        self._search.assume_rows(rows)
 
     def aim_at(self, rows: Sequence[int]) -> None:
         """Make this solution the next one that the walk meets."""

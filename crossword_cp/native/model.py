@@ -2,7 +2,8 @@
 
 import sys
 from array import array
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
+from copy import copy
 from itertools import accumulate
 
 from crossword_cp.native._index import favour_rows
@@ -42,6 +43,15 @@ class Model:
         self._distinct = [table in distinct for table in tables]
         self._slots = [(tables[table], _blocks(rows, len(table.scores))) for table, rows in slots]
         self._symbols = symbols_per_digit(alphabet)
+
+    def keeping(self, rows: Mapping[int, int]) -> "Model":
+        """The same model, in which those slots have those rows alone."""
+        model = copy(self)
+        model._slots = [
+            (table, _blocks(1 << rows[slot], len(self.scores[slot])) if slot in rows else allowed)
+            for slot, (table, allowed) in enumerate(self._slots)
+        ]
+        return model
 
     def network(self) -> Network:
         return Network(self.tables, self._distinct, self._slots, self.mates, self._symbols)

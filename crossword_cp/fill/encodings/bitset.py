@@ -1,20 +1,14 @@
 """The slots' tables as bitsets, propagated by a compiled search."""
 
-import math
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 
-from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
+from crossword_cp.fill.improving import Task, improve
 from crossword_cp.fill.mirror import halves
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.native.engine import Engine
 from crossword_cp.native.first_solution import find_first, has_solution
-from crossword_cp.native.guide import Guide
 from crossword_cp.native.model import Model
 from crossword_cp.solvers.run import Run
-
-GREED_FOR_BEST, CUT_FOR_BEST = 6.0, 0.25
-CONFLICTS_PER_EFFORT = 150
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
@@ -54,43 +48,9 @@ def count(tables: SlotTables, run: Run) -> int:
 
 
 def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
-    return improve(task, run, _BranchAndBound)
+    from crossword_cp.fill.encodings.bitset_maximiser import Maximiser
 
-
-class _Walk:
-    def __init__(self, engine: Engine, run: Run) -> None:
-        self._engine, self._run = engine, run
-
-    @property
-    def exhausted(self) -> bool:
-        return self._engine.exhausted
-
-    def better_than(self, total: float, effort: int) -> Choice | None:
-        # Among huge scores, a smaller gain would be lost in the rounding of their sum.
-        gain = max(LEAST_GAIN, len(self._engine.sizes) * math.ulp(total))
-        self._engine.require_total(total + gain)
-        found = self._engine.next_solution(self._run.tick, CONFLICTS_PER_EFFORT * effort)
-        return self._engine.rows() if found else None
-
-
-class _BranchAndBound(_Walk):
-    def __init__(self, tables: SlotTables, run: Run) -> None:
-        super().__init__(encode(tables, run.seed), run)
-        self.bound = -math.inf if self._engine.exhausted else self._engine.best_total()
-        self._engine.restart(GREED_FOR_BEST)
-
-    def part(self, choice: Choice, region: Collection[int]) -> _Walk:
-        kept = set(range(len(choice))).difference(region)
-        self._guided.begin_with_rows((slot, choice[slot]) for slot in sorted(kept))
-        self._guided.shake()
-        return _Walk(self._guided, self._run)
-
-    @cached_property
-    def _guided(self) -> Engine:
-        guide = Guide(self._engine.model, GREED_FOR_BEST, CUT_FOR_BEST, self._run.tick)
-        engine = Engine(self._engine.model, self._run.seed, guide)
-        engine.weigh(GREED_FOR_BEST)
-        return engine
+    return improve(task, run, lambda tables, run: Maximiser(encode(tables, run.seed), tables, run))
 
 
 def encode(tables: SlotTables, seed: int) -> Engine:

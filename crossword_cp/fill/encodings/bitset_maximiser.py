@@ -1,0 +1,88 @@
+"""The best fill in the compiled search: beams to raise the total, branch and bound to prove it."""
+
+import math
+from collections.abc import Collection, Iterable
+
+from crossword_cp.fill.improving import LEAST_GAIN
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.native.engine import Engine
+from crossword_cp.native.greedy import GreedyBeams
+from crossword_cp.solvers.run import Run
+
+_GREED_OF_PROOF = 6.0
+_CONFLICTS_PER_TURN = 150
+_FIRST_WIDTH, _WIDENING = 10, 1.2
+# In the search's work, of which a second holds some hundreds of millions.
+_HEAD_START_OF_PROOF, _HEAD_START_OF_WHOLE = 5e6, 1e8
+_WORK_OF_CHECKING_A_FILL = 100_000
+_PROVING_PER_BEAMING, _MOST_PROVING_PER_BEAMING = 0.25, 8.0
+_LEFT_OF_A_HOPELESS_PROOF = 0.99
+
+
+class _Found:
+    """Some fills, to be handed out from the best down."""
+
+    def __init__(self, tables: SlotTables, choices: Iterable[Choice]) -> None:
+        self._tables, self._choices = tables, sorted(choices, key=tables.total)
+        self.exhausted = False
+        """Whether one was good enough, so that its region was within a beam's reach."""
+
+    def better_than(self, total: float, effort: int) -> Choice | None:
+        if not self._choices or self._tables.total(self._choices[-1]) < _above(total, self._tables):
+            return None
+        self.exhausted = True
+        return self._choices.pop()
+
+
+class Maximiser:
+    def __init__(self, engine: Engine, tables: SlotTables, run: Run) -> None:
+        self._engine, self._tables, self._run = engine, tables, run
+        self.bound = -math.inf if engine.exhausted else engine.best_total()
+        engine.restart(_GREED_OF_PROOF)
+        self._whole, self._regions = (GreedyBeams(engine.model, run.seed) for _ in range(2))
+        self._found, self._width = _Found(tables, []), float(_FIRST_WIDTH)
+        self._effort = 1
+        """As last asked for: it rises while nothing improves."""
+
+    @property
+    def exhausted(self) -> bool:
+        return self._engine.exhausted
+
+    def better_than(self, total: float, effort: int) -> Choice | None:
+        self._effort = effort
+        self._engine.require_total(_above(total, self._tables))
+        while not self.exhausted:
+            if (choice := self._found.better_than(total, effort)) is not None:
+                return choice
+            if self._is_proof_due():
+                if self._engine.next_solution(self._run.tick, _CONFLICTS_PER_TURN):
+                    return self._engine.rows()
+            elif self._whole.work < _HEAD_START_OF_WHOLE + self._regions.work:
+                self._refill_everything()
+            else:
+                break
+        return None
+
+    def part(self, choice: Choice, region: Collection[int]) -> _Found:
+        kept = {slot: row for slot, row in enumerate(choice) if slot not in region}
+        width = _FIRST_WIDTH * (1 + min(self._effort, 30) // 10)
+        return _Found(self._tables, self._regions.search(kept, width, self._run.tick)[0])
+
+    def _is_proof_due(self) -> bool:
+        """A proof that is getting somewhere has more of the time, the longer nothing improves."""
+        engine, ratio = self._engine, _PROVING_PER_BEAMING
+        if engine.share_left() < _LEFT_OF_A_HOPELESS_PROOF:
+            ratio = min(ratio * 2 * self._effort, _MOST_PROVING_PER_BEAMING)
+        proving = engine.work + _WORK_OF_CHECKING_A_FILL * engine.solutions
+        return proving < _HEAD_START_OF_PROOF + ratio * (self._whole.work + self._regions.work)
+
+    def _refill_everything(self) -> None:
+        choices, beam = self._whole.search({}, int(self._width), self._run.tick)
+        self._found = _Found(self._tables, choices)
+        if beam.was_too_narrow and not beam.was_too_wide:
+            self._width *= _WIDENING
+
+
+def _above(total: float, tables: SlotTables) -> float:
+    """Among huge scores, a smaller gain would be lost in the rounding of their sum."""
+    return total + max(LEAST_GAIN, len(tables.slots) * math.ulp(total))
