@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import replace
+from string import ascii_uppercase
 
 import brute_force
 import pytest
@@ -21,6 +22,8 @@ from crossword_cp import (
     review,
     solve,
 )
+from crossword_cp.fill.encodings import bitset_maximiser
+from crossword_cp.native.greedy import GreedyBeams
 
 both_encodings = pytest.mark.parametrize("encoding", ["bitset", "table"])
 
@@ -72,6 +75,29 @@ def test_optima_with_large_tables_and_decimal_scores(encoding, middle):
     )
     problem = FillProblem(Grid(["...", middle, "..."]), words)
     assert_optimal(problem, all_fills(problem), encoding)
+
+
+@pytest.fixture
+def beams(monkeypatch):
+    """The rows that each greedy beam was told to keep."""
+    kept, search = [], GreedyBeams.search
+    monkeypatch.setattr(GreedyBeams, "search", lambda *args: kept.append(args[1]) or search(*args))
+    return kept
+
+
+def test_optima_when_beams_go_before_the_proof(monkeypatch, beams):
+    monkeypatch.setattr(bitset_maximiser, "_HEAD_START_OF_PROOF", -3e6)
+    monkeypatch.setattr(bitset_maximiser, "_HEAD_START_OF_WHOLE", 1e6)
+    for problem in map(ruled, range(60)):
+        assert_optimal(problem, ruled_fills(problem)[1], "bitset")
+    assert {} in beams and any(beams)
+
+
+def test_fills_that_are_no_pangrams_do_not_take_all_the_turns(beams):
+    grid = Grid(["...#...#...#..."] * 3 + ["#" * 15] + ["...#...#...#..."] * 3)
+    search = best(FillProblem(grid, read_words(), pangram=True), timeout=60)
+    refilled = next(fill for fill in search if any(beams))
+    assert set(str(refilled)) >= set(ascii_uppercase)
 
 
 def test_a_best_fill_cut_short_is_solved_but_not_optimal():
