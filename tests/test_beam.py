@@ -17,13 +17,17 @@ from crossword_cp.native.beam import Beam, Trouble
 HUGE_ALPHABET = [chr(0x4E00 + number) for number in range(70)]
 
 
+def no_tick():
+    pass
+
+
 def beam_for(problem, greed=0.0, cut=0.0, seed=0):
     """With the tables; or None if propagation alone refutes the problem."""
     tables = tabulate(problem)
     engine = encode(tables, seed)
     if engine.exhausted:
         return tables, None
-    return tables, Beam(engine.model, Trouble(engine.model, seed), greed, cut, lambda: None)
+    return tables, Beam(engine.model, Trouble(engine.model, seed), greed, cut, no_tick)
 
 
 def random_words(rng, letters, length, number):
@@ -52,7 +56,7 @@ def test_with_no_cut_and_room_for_all_it_finds_a_fill_if_there_is_one():
         problem = FillProblem(Grid(["..."] * 3), words, allow_repeats=True)
         tables, beam = beam_for(problem, seed=seed)
         if beam:
-            rows, fills = next(beam.solutions(10_000), None), set(all_fills(problem))
+            rows, fills = next(beam.solutions(10_000, no_tick), None), set(all_fills(problem))
             assert tables.decode(rows, problem.grid).cells in fills if rows else not fills
             assert not beam.was_too_narrow
             outcomes.add(rows is None)
@@ -65,7 +69,7 @@ def test_what_it_finds_is_a_fill(width, greed, cut):
     for seed in range(300):
         problem = fill_problem(seed)
         tables, beam = beam_for(problem, greed, cut, seed)
-        for rows in beam.solutions(width) if beam else ():
+        for rows in beam.solutions(width, no_tick) if beam else ():
             found += 1
             assert tables.decode(rows, problem.grid).cells in set(all_fills(problem))
     assert found > 30
@@ -83,14 +87,14 @@ def test_wide_slots_and_large_alphabets(letters, length):
     words = WordList([top, bottom, *pairs, *random_words(rng, letters, length, 100)])
     problem = FillProblem(grid, words, allow_repeats=True)
     tables, beam = beam_for(problem, cut=0.01)
-    assert check(problem, tables.decode(next(beam.solutions(300), None), grid)) == []
+    assert check(problem, tables.decode(next(beam.solutions(300, no_tick), None), grid)) == []
 
 
 def test_greed_raises_the_score(themed):
     totals = []
     for greed in (0, 1):
         tables, beam = beam_for(themed, greed, 0.02)
-        rows = next(beam.solutions(100), None)
+        rows = next(beam.solutions(100, no_tick), None)
         assert check(themed, tables.decode(rows, themed.grid)) == []
         totals.append(tables.total(rows))
     assert totals[0] < totals[1]
@@ -99,9 +103,8 @@ def test_greed_raises_the_score(themed):
 def test_a_beam_keeps_within_its_memory_and_gives_it_back(themed, monkeypatch):
     _, beam = beam_for(themed, cut=0.02)
     held, at_rest = [], beam._weigher.bytes_held
-    beam._tick = lambda: held.append(beam._weigher.bytes_held)
     monkeypatch.setattr(beam_module, "_MOST_BYTES", at_rest + 500_000)
-    list(beam.solutions(1000))
+    list(beam.solutions(1000, lambda: held.append(beam._weigher.bytes_held)))
     assert beam.was_too_wide
     assert max(held) < 3 * at_rest + 500_000
     assert beam._weigher.bytes_held == at_rest

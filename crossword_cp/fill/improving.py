@@ -13,7 +13,7 @@ LEAST_GAIN = 5e-7
 """Scores count to six decimal places."""
 
 _SMALLEST_REGION, _FIRST_REGION = 6.0, 16.0
-# Regions settle at a size where about a quarter of them are searched to the end.
+# Regions settle at a size where about a quarter of them are within the improver's reach.
 _GROWTH, _SHRINKAGE = 0.75, 0.25
 _REGIONS_PER_ROUND = 24
 _MOST_CARRIERS_OF_A_RARITY, _CHANCE_OF_SPARING = 4, 0.7
@@ -29,7 +29,7 @@ class Task:
 class Improver(Protocol):
     @property
     def exhausted(self) -> bool:
-        """Whether it has nothing left to try. For a part, that only asks for larger regions."""
+        """Whether it has nothing left to try; for a part, whether it could take a larger region."""
 
     def better_than(self, total: float, effort: int) -> Choice | None:
         """A further solution that scores more, if that much effort finds one."""
@@ -56,7 +56,7 @@ def improve(
 
     def improvements(solver: Improver, total: float, effort: int) -> Iterator[Choice]:
         while (choice := solver.better_than(total, effort)) is not None:
-            if not task.side_rules or task.side_rules.cases(tables, choice) is None:
+            if task.side_rules.are_kept(tables, choice):
                 total = tables.total(choice)
                 yield choice
             elif solver is not whole and random.random() < 0.02:

@@ -51,14 +51,28 @@ class SideRules:
             return _some_slot(
                 tables, min(options, key=lambda rows: sum(map(int.bit_count, rows.values())))
             )
+        if shared := self._shared_text(whole):
+            index, text = shared
+            without = {i: ~rows_containing(tables.slots[i].shelf, text) for i in whole}
+            only_here = without | {index: ~without[index]}
+            return map(tables.narrowed, (only_here, {index: without[index]}))
+        return None
+
+    def are_kept(self, tables: SlotTables, choice: Choice) -> bool:
+        """Whether `cases` would be None, at a small part of its cost."""
+        return not self or (
+            all(self.carriers(tables, choice))
+            and not self._shared_text(_whole_words(tables, choice))
+        )
+
+    def _shared_text(self, whole: dict[int, str]) -> tuple[int, str] | None:
+        """A slot, and too long a run of its letters that an earlier slot has too."""
         holder: dict[str, int] = {}
         for index, word in whole.items() if self._most else ():
             size = (self._most or 0) + 1
             for text in (word[at : at + size] for at in range(len(word) - size + 1)):
                 if holder.setdefault(text, index) != index:
-                    without = {i: ~rows_containing(tables.slots[i].shelf, text) for i in whole}
-                    only_here = without | {index: ~without[index]}
-                    return map(tables.narrowed, (only_here, {index: without[index]}))
+                    return index, text
         return None
 
     def carriers(self, tables: SlotTables, choice: Choice) -> list[list[int]]:

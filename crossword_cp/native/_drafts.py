@@ -19,7 +19,7 @@ from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy
 
-# A slot is revised once its staleness is worth the cost, which is that of its rows and a few more.
+# A slot is revised once its staleness is worth the cost, which is its rows plus an overhead.
 STALENESS_PER_ROW = cython.declare(cython.double, 3e-4)
 ROWS_OF_OVERHEAD = cython.declare(cython.int, 30)
 # A slot that has not yet taken up a decided symbol is revised at any cost.
@@ -83,7 +83,7 @@ class Draft:
     def after(
         self, place: cython.int, symbol: cython.int, cut: cython.double, floor: cython.double
     ) -> Draft:
-        """A draft with that decided too. If it fell under `floor`, it names the `failed` slot."""
+        """A draft with that decided too. If dead, or under `floor`, it names a `failed` slot."""
         twin: Draft = self.copy()
         twin.failed = self.network.slot_of[place]
         if twin.revise(twin.failed, place, symbol, cut) and twin.settle(cut, floor):

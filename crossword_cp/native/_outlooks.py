@@ -4,7 +4,8 @@ A slot's *outlook* is its rows and, for each place, its *wishes*: how much it wo
 there, were it not for the mate. They add up to 1. A row's *belief* is its prior times what the
 mates wish. An outlook stands in for its slot as exp(`scale`) times the product of its wishes.
 
-An outlook never changes, so any number of drafts can hold it.
+Its *reluctance* is low if the slot is worth deciding soon. Its *signature* is a hash of the slot
+and its decided symbols, or 0 once all are decided. It never changes, so many drafts can hold it.
 """
 
 import cython
@@ -162,7 +163,7 @@ class Weigher:
         """List the allowed rows."""
         column: cython.int
         if old.count <= table.list_limit:
-            memset(self.allowed + table.width, 255, 56)
+            memset(self.allowed + table.width, 255, 56)  # the seven spare columns of `sift_rows`
             self.count = self.network.kernels.sift_rows(
                 self.rows,
                 self.network.found,

@@ -22,14 +22,16 @@ _Step = tuple[float, Draft, int, int]
 
 _ROUNDS_BEFORE_CUTTING = 2
 _NOISE = 0.6
+# Steps are ranked as if each symbol's chance were raised to this power.
 _SHARPNESS = 1.15
 # Drafts that differ only far from their next place would otherwise crowd out all others.
 _CROWDING = 0.5
 # A step is given up half-way once its promise is this far under the least that was worth taking.
 _MARGIN = 4.0
-# In promise: what a decided place is worth, and how much better a start must be to merit a sweep.
-_WORTH_OF_A_PLACE, _WORTH_OF_A_SWEEP = 0.1, 1.0
+# In promise: what a decided cell is worth, and how much better a start must be to merit a sweep.
+_WORTH_OF_A_CELL, _WORTH_OF_A_SWEEP = 0.1, 1.0
 _MOST_BYTES = 100_000_000
+_WORK_OF_STARTING = 500_000
 
 
 class Trouble:
@@ -62,37 +64,39 @@ class Beam:
 
         `greed` is how much scores count. Propagation alone must not refute the model.
         """
-        self._trouble, self._cut, self._tick = trouble, cut, tick
+        self._trouble, self._cut = trouble, cut
         self._weigher = Weigher(model.network(), model.priors(greed))
-        self._root = self._first_draft()
+        self._root = self._first_draft(tick)
         self.was_too_narrow = self.was_too_wide = False
         """Whether the last search passed over steps for lack of width, and of memory."""
 
     @property
     def work(self) -> int:
-        return self._weigher.work
+        return _WORK_OF_STARTING + self._weigher.work
 
     @property
     def promise(self) -> float:
         return -math.inf if self._root is None else self._root.promise
 
-    def solutions(self, width: int) -> Iterator[list[int]]:
+    def solutions(self, width: int, tick: Tick) -> Iterator[list[int]]:
         """Sweep from the top, and then from the best draft of each sweep that made headway."""
         self.was_too_narrow = self.was_too_wide = False
         start = self._root
         while start is not None:
-            start = yield from self._sweep(start, width)
+            start = yield from self._sweep(start, width, tick)
 
-    def _first_draft(self) -> Draft | None:
+    def _first_draft(self, tick: Tick) -> Draft | None:
         draft = first_draft(self._weigher)
         for cut in [0.0] * _ROUNDS_BEFORE_CUTTING + [self._cut]:
             for slot in range(len(self._trouble.failures)):
-                self._tick()
+                tick()
                 if not draft.reconsider(slot, cut):
                     return None
         return draft if draft.catch_up(self._cut) else None
 
-    def _sweep(self, start: Draft, width: int) -> Generator[list[int], None, Draft | None]:
+    def _sweep(
+        self, start: Draft, width: int, tick: Tick
+    ) -> Generator[list[int], None, Draft | None]:
         """Returns the draft that made most headway, if it made enough."""
         urgency, drafts = self._trouble.urgency(), [start]
         furthest, to_beat = None, _headway(start) + _WORTH_OF_A_SWEEP
@@ -106,16 +110,16 @@ class Beam:
                 unfinished.append((draft, place))
                 if _headway(draft) > to_beat:
                     furthest, to_beat = draft, _headway(draft)
-            drafts = _without_twins(self._take(_steps(unfinished), width))
+            drafts = _without_twins(self._take(_steps(unfinished), width, tick))
         return furthest
 
-    def _take(self, steps: list[_Step], width: int) -> list[Draft]:
+    def _take(self, steps: list[_Step], width: int, tick: Tick) -> list[Draft]:
         best = nlargest(width, steps, key=itemgetter(0))
         self.was_too_narrow |= len(best) < len(steps)
         floor = best[-1][0] - _MARGIN if len(best) < len(steps) else -math.inf
         drafts = []
         for _, draft, place, symbol in best:
-            self._tick()
+            tick()
             after = draft.after(place, symbol, self._cut, floor)
             if after.failed >= 0:
                 self._trouble.failures[after.failed] += 1
@@ -149,4 +153,4 @@ def _without_twins(drafts: list[Draft]) -> list[Draft]:
 
 
 def _headway(draft: Draft) -> float:
-    return draft.promise + _WORTH_OF_A_PLACE * draft.decided
+    return draft.promise + _WORTH_OF_A_CELL * draft.decided

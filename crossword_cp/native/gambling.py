@@ -19,7 +19,7 @@ class Gambler:
         self._beam: Beam | None = None
         self._width: float = _FIRST_WIDTH
         self._searches = self._earlier_work = 0
-        self._greed, self._caution = 0.0, 1.0
+        self._greed, self._cut_scale = 0.0, 1.0
 
     @property
     def conflicts(self) -> int:
@@ -37,15 +37,15 @@ class Gambler:
         if self._beam is None or self._searches % _SEARCHES_PER_STAKE == 0:
             self._earlier_work += self._beam.work if self._beam else 0
             self._greed, cut = _stake(self._searches // _SEARCHES_PER_STAKE)
-            self._beam = Beam(self._model, self._trouble, self._greed, cut * self._caution, tick)
+            self._beam = Beam(self._model, self._trouble, self._greed, cut * self._cut_scale, tick)
         self._searches += 1
-        rows = next(self._beam.solutions(int(self._width)), None)
+        rows = next(self._beam.solutions(int(self._width), tick), None)
         if self._beam.was_too_wide:
             self._width = max(self._width / _WIDENING, 1)
         elif self._beam.was_too_narrow:
             self._width *= _WIDENING
         elif not self._greed:
-            self._caution /= 2
+            self._cut_scale /= 2
         return rows
 
 

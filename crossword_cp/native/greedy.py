@@ -11,7 +11,6 @@ _CUT = 0.002
 # Beyond the most, beliefs settle on a few top rows that do not fit together.
 _LEAST_GREED, _FIRST_GREED, _MOST_GREED = 0.5, 3.0, 20.0
 _BOLDER, _WARIER = 1.15, 1.3
-_WORK_OF_STARTING = 500_000
 
 
 class GreedyBeams:
@@ -24,11 +23,11 @@ class GreedyBeams:
     def search(
         self, kept: Mapping[int, int], width: int, tick: Tick
     ) -> tuple[list[list[int]], Beam]:
-        """Solutions in which those slots keep those rows, all of one solution; and their beam."""
+        """Solutions in which slots keep their rows of an earlier solution; and their beam."""
         greed = self._greed * self._random.uniform(0.8, 1.2)
         beam = Beam(self._model.keeping(kept), self._trouble, greed, _CUT, tick)
-        found = list(beam.solutions(width))
-        self.work += beam.work + _WORK_OF_STARTING
+        found = list(beam.solutions(width, tick))
+        self.work += beam.work
         greed = self._greed * _BOLDER if found else self._greed / _WARIER
         self._greed = min(max(greed, _LEAST_GREED), _MOST_GREED)
         return found, beam

@@ -9,6 +9,7 @@ from crossword_cp.native._index import build_masks, weigh_rows
 _SYMBOL_BITS = 6
 SYMBOLS = 1 << _SYMBOL_BITS
 _WEIGHINGS_KEPT = 8
+_LEAST_SPREAD = 1e-100  # dividing by less could overflow
 
 
 class Table(Protocol):
@@ -42,9 +43,8 @@ class IndexedTable:
         self.symbols = table.text[1:].translate(spelling | {ord("\n"): "\0"}).encode() + bytes(8)
         self.masks = build_masks(self.symbols, len(scores), self.width, symbols_per_digit(alphabet))
         # The top score's lead over the middle one: lists differ in their scales.
-        self.spread = (
-            scores[0] - scores[len(scores) // 2] or scores[0] - scores[-1] if scores else 0
-        )
+        lead = scores[0] - scores[len(scores) // 2] or scores[0] - scores[-1] if scores else 0
+        self.spread = lead if lead > _LEAST_SPREAD else 0
         self._weights: dict[float, bytearray] = {}
 
     def weights(self, pull: float) -> bytearray:

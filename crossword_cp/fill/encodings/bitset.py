@@ -48,9 +48,12 @@ def count(tables: SlotTables, run: Run) -> int:
 
 
 def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
-    from crossword_cp.fill.encodings.bitset_maximiser import Maximiser
+    from crossword_cp.fill.encodings.bitset_maximiser import BitsetMaximiser
 
-    return improve(task, run, lambda tables, run: Maximiser(encode(tables, run.seed), tables, run))
+    def maximiser(tables: SlotTables, run: Run) -> BitsetMaximiser:
+        return BitsetMaximiser(encode(tables, run.seed), tables, run)
+
+    return improve(task, run, maximiser)
 
 
 def encode(tables: SlotTables, seed: int) -> Engine:

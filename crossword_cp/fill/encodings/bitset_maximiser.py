@@ -16,7 +16,8 @@ _FIRST_WIDTH, _WIDENING = 10, 1.2
 _HEAD_START_OF_PROOF, _HEAD_START_OF_WHOLE = 5e6, 1e8
 _WORK_OF_CHECKING_A_FILL = 100_000
 _PROVING_PER_BEAMING, _MOST_PROVING_PER_BEAMING = 0.25, 8.0
-_LEFT_OF_A_HOPELESS_PROOF = 0.99
+# A proof is getting somewhere if, lately, it has cut what it has left by this much.
+_LEAST_PROGRESS = 0.03
 
 
 class _Found:
@@ -34,13 +35,14 @@ class _Found:
         return self._choices.pop()
 
 
-class Maximiser:
+class BitsetMaximiser:
     def __init__(self, engine: Engine, tables: SlotTables, run: Run) -> None:
         self._engine, self._tables, self._run = engine, tables, run
         self.bound = -math.inf if engine.exhausted else engine.best_total()
         engine.restart(_GREED_OF_PROOF)
         self._whole, self._regions = (GreedyBeams(engine.model, run.seed) for _ in range(2))
         self._found, self._width = _Found(tables, []), float(_FIRST_WIDTH)
+        self._next_look, self._left_earlier, self._left_lately = _HEAD_START_OF_PROOF, 1.0, 1.0
         self._effort = 1
         """As last asked for: it rises while nothing improves."""
 
@@ -71,7 +73,11 @@ class Maximiser:
     def _is_proof_due(self) -> bool:
         """A proof that is getting somewhere has more of the time, the longer nothing improves."""
         engine, ratio = self._engine, _PROVING_PER_BEAMING
-        if engine.share_left() < _LEFT_OF_A_HOPELESS_PROOF:
+        left = engine.share_left()
+        if engine.work > self._next_look:
+            self._next_look = 2 * engine.work
+            self._left_earlier, self._left_lately = self._left_lately, left
+        if left < (1 - _LEAST_PROGRESS) * self._left_earlier:
             ratio = min(ratio * 2 * self._effort, _MOST_PROVING_PER_BEAMING)
         proving = engine.work + _WORK_OF_CHECKING_A_FILL * engine.solutions
         return proving < _HEAD_START_OF_PROOF + ratio * (self._whole.work + self._regions.work)
