@@ -10,6 +10,8 @@ from cython.cimports.libc.string import memset
 # Each failure counts this much more than the one before it.
 RECENCY = cython.declare(cython.double, 1.001)
 NOISE = cython.declare(cython.double, 0.6)
+# In a walk that must meet everything, how much more the smaller of two slots counts.
+FEWER_ROWS = cython.declare(cython.double, 3)
 
 
 class Branching:
@@ -40,8 +42,6 @@ class Branching:
     def stop_learning(self) -> None:
         """A walk that must meet everything does best to go by the sizes of the slots alone."""
         self.learns = False
-        for place in range(self.network.place_count):
-            self.failures[place] = 1
 
     def times_emptied(self) -> list[int]:
         return [self.emptied[index] for index in range(self.network.slot_count)]
@@ -54,7 +54,7 @@ class Branching:
         return (self.random_state >> 11) / 9007199254740992.0
 
     def choose_place(self) -> cython.int:
-        """The open place whose slots have the fewest rows for their failures; -1 if none."""
+        """The open place whose slots have the fewest rows, and most failures; -1 if none."""
         at: cython.int
         best: cython.int = -1
         lowest: cython.double = 1e300
@@ -67,8 +67,10 @@ class Branching:
                 continue
             rows: cython.double = slots[self.network.slot_of[place]].count
             mate_rows: cython.double = slots[self.network.slot_of[mate]].count
-            failures: cython.double = self.failures[place]
-            key: cython.double = rows * mate_rows / (bit_count(symbols) * failures * failures)
+            key: cython.double = FEWER_ROWS * min(rows, mate_rows) + max(rows, mate_rows)
+            if self.learns:
+                failures: cython.double = self.failures[place]
+                key = rows * mate_rows / (bit_count(symbols) * failures * failures)
             if mate == place:
                 key *= 1e30
             if key < lowest:
