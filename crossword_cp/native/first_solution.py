@@ -4,9 +4,12 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import count
 from operator import neg
+from typing import TYPE_CHECKING
 
 from crossword_cp.native.engine import Engine, Tick
-from crossword_cp.native.gambling import Gambler
+
+if TYPE_CHECKING:
+    from crossword_cp.native.gambling import Gambler
 
 Report = Callable[[int], None]
 """Told the dead ends met so far, every few milliseconds. It may raise to stop the search."""
@@ -21,10 +24,10 @@ _RESTARTS_BEFORE_GAMBLING = 3
 
 def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
     """Complete search takes turns with gambles. Only the former can answer None."""
-    gambler = Gambler(engine.model, seed)
+    gambler: Gambler | None = None
 
     def tick() -> None:
-        report(engine.conflicts + gambler.conflicts)
+        report(engine.conflicts + (gambler.conflicts if gambler else 0))
 
     for share, conflicts in _FUSSY_ATTEMPTS:
         if ends := _ends_of_best_rows(engine, share):
@@ -38,7 +41,11 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
             return engine.rows()
         if engine.exhausted:
             break
-        while restart >= _RESTARTS_BEFORE_GAMBLING - 1 and gambler.is_due(engine.work):
+        if gambler is None and restart >= _RESTARTS_BEFORE_GAMBLING - 1:
+            from crossword_cp.native import gambling
+
+            gambler = gambling.Gambler(engine.model, seed)
+        while gambler and gambler.is_due(engine.work):
             if (rows := gambler.gamble(tick)) is not None:
                 return rows
     return None
