@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-NATIVE := $(wildcard crossword_cp/native/_[a-z]*.py crossword_cp/native/*.pxd crossword_cp/native/*.h)
+NATIVE := $(wildcard $(addprefix crossword_cp/native/,*/_[a-z]*.py */*.pxd */*.h *.h))
 
 .PHONY: install demo test lint bench compare results word-list clean
 
@@ -38,4 +38,4 @@ word-list: install
 	$(BIN)/python scripts/build_word_list.py
 
 clean:
-	rm -rf .venv build dist *.egg-info crossword_cp/native/*.so
+	rm -rf .venv build dist *.egg-info crossword_cp/native/*/*.so

@@ -13,11 +13,11 @@ extensions = cythonize(
         Extension(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
-            include_dirs=[NATIVE.as_posix()],
-            depends=[header.as_posix() for header in NATIVE.glob("*.h")],
+            include_dirs=[(NATIVE / "fill").as_posix()],
+            depends=[header.as_posix() for header in NATIVE.rglob("*.h")],
             extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
         )
-        for source in sorted(NATIVE.glob("_[a-z]*.py"))
+        for source in sorted(NATIVE.rglob("_[a-z]*.py"))
     ],
     build_dir="build/cython",
     compiler_directives={

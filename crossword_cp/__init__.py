@@ -20,36 +20,36 @@ if TYPE_CHECKING:
     from crossword_cp.api import sample as sample
     from crossword_cp.api import solve as solve
     from crossword_cp.api import survey as survey
+    from crossword_cp.construct.design import Design as Design
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
     from crossword_cp.errors import NoSolutionError as NoSolutionError
-    from crossword_cp.explanation import Explanation as Explanation
-    from crossword_cp.fill.candidates import Candidate as Candidate
-    from crossword_cp.fill.candidates import Candidates as Candidates
+    from crossword_cp.fill.analysis.candidates import Candidate as Candidate
+    from crossword_cp.fill.analysis.candidates import Candidates as Candidates
+    from crossword_cp.fill.analysis.review import review as review
     from crossword_cp.fill.clueless import crossword as crossword
     from crossword_cp.fill.problem import FillProblem as FillProblem
     from crossword_cp.fill.problem import SlotRule as SlotRule
-    from crossword_cp.fill.review import review as review
-    from crossword_cp.formats.clue_text import parse_clues as parse_clues
-    from crossword_cp.formats.grid_text import parse_grid as parse_grid
-    from crossword_cp.formats.puzzles import read_clues as read_clues
-    from crossword_cp.formats.puzzles import read_grid as read_grid
-    from crossword_cp.formats.puzzles import read_puzzle as read_puzzle
-    from crossword_cp.formats.puzzles import write_puzzle as write_puzzle
-    from crossword_cp.formats.words import read_words as read_words
-    from crossword_cp.layout.generate import Design as Design
+    from crossword_cp.formats.clues.text import parse_clues as parse_clues
+    from crossword_cp.formats.puzzles.grid_text import parse_grid as parse_grid
+    from crossword_cp.formats.puzzles.read import read_clues as read_clues
+    from crossword_cp.formats.puzzles.read import read_grid as read_grid
+    from crossword_cp.formats.puzzles.read import read_puzzle as read_puzzle
+    from crossword_cp.formats.puzzles.read import write_puzzle as write_puzzle
+    from crossword_cp.formats.words.read import read_words as read_words
+    from crossword_cp.layout.analysis.survey import Survey as Survey
     from crossword_cp.layout.problem import LayoutProblem as LayoutProblem
-    from crossword_cp.layout.survey import Survey as Survey
     from crossword_cp.puzzle.document import Puzzle as Puzzle
     from crossword_cp.puzzle.grid import Grid as Grid
     from crossword_cp.puzzle.grid import Slot as Slot
     from crossword_cp.puzzle.numbering import Numbering as Numbering
     from crossword_cp.puzzle.symmetry import Symmetry as Symmetry
     from crossword_cp.puzzle.words import WordList as WordList
-    from crossword_cp.search import Search as Search
-    from crossword_cp.search import Status as Status
-    from crossword_cp.search import Summary as Summary
+    from crossword_cp.solvers.explanation import Explanation as Explanation
     from crossword_cp.solvers.run import Progress as Progress
+    from crossword_cp.solvers.search import Search as Search
+    from crossword_cp.solvers.search import Status as Status
+    from crossword_cp.solvers.search import Summary as Summary
 
 _EXPORTS = {
     "api": [
@@ -65,24 +65,24 @@ _EXPORTS = {
         "survey",
     ],
     "errors": ["InputError", "InputWarning", "NoSolutionError"],
-    "explanation": ["Explanation"],
-    "fill.candidates": ["Candidate", "Candidates"],
+    "solvers.explanation": ["Explanation"],
+    "fill.analysis.candidates": ["Candidate", "Candidates"],
     "fill.clueless": ["crossword"],
     "fill.problem": ["FillProblem", "SlotRule"],
-    "fill.review": ["review"],
-    "formats.clue_text": ["parse_clues"],
-    "formats.grid_text": ["parse_grid"],
-    "formats.puzzles": ["read_clues", "read_grid", "read_puzzle", "write_puzzle"],
-    "formats.words": ["read_words"],
-    "layout.generate": ["Design"],
+    "fill.analysis.review": ["review"],
+    "formats.clues.text": ["parse_clues"],
+    "formats.puzzles.grid_text": ["parse_grid"],
+    "formats.puzzles.read": ["read_clues", "read_grid", "read_puzzle", "write_puzzle"],
+    "formats.words.read": ["read_words"],
+    "construct.design": ["Design"],
     "layout.problem": ["LayoutProblem"],
-    "layout.survey": ["Survey"],
+    "layout.analysis.survey": ["Survey"],
     "puzzle.document": ["Puzzle"],
     "puzzle.grid": ["Grid", "Slot"],
     "puzzle.numbering": ["Numbering"],
     "puzzle.symmetry": ["Symmetry"],
     "puzzle.words": ["WordList"],
-    "search": ["Search", "Status", "Summary"],
+    "solvers.search": ["Search", "Status", "Summary"],
     "solvers.run": ["Progress"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -3,27 +3,28 @@
 import os
 from collections.abc import Callable
 
-from crossword_cp.explanation import Explanation
-from crossword_cp.fill.best import best_fills
-from crossword_cp.fill.candidates import Candidates, rank_candidates
+from crossword_cp.construct.design import Design
+from crossword_cp.construct.finder import finder_for
+from crossword_cp.construct.generate import generated
+from crossword_cp.construct.whole_puzzle import fill_problem
+from crossword_cp.fill.analysis.candidates import Candidates, rank_candidates
+from crossword_cp.fill.analysis.explain import explain_fill
 from crossword_cp.fill.checker import FillChecker
-from crossword_cp.fill.diverse import diverse_fills
-from crossword_cp.fill.explain import explain_fill
+from crossword_cp.fill.optimise.best import best_fills
+from crossword_cp.fill.optimise.diverse import diverse_fills
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
+from crossword_cp.layout.analysis.explain import explain_layout
+from crossword_cp.layout.analysis.survey import Survey, draw_sample, take_survey
 from crossword_cp.layout.checker import blocks_of, layout_faults
-from crossword_cp.layout.explain import explain_layout
-from crossword_cp.layout.generate import Design
-from crossword_cp.layout.instances import generated
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.layout.survey import Survey, draw_sample, take_survey
-from crossword_cp.layout.whole_puzzle import fill_problem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.words import WordList
-from crossword_cp.search import Search, Status, Summary
 from crossword_cp.solvers.cores import jobs_for
+from crossword_cp.solvers.explanation import Diagnosis, Explanation
 from crossword_cp.solvers.run import Progress, Run
+from crossword_cp.solvers.search import Search, Status, Summary
 
 Problem = FillProblem | LayoutProblem
 OnProgress = Callable[[Progress], None] | None
@@ -129,12 +130,17 @@ def explain(
 ) -> Explanation:
     """If the problem has no solution, find a small conflict and the changes that resolve it."""
     run = Run(wanted=1, timeout=timeout, seed=seed, on_progress=on_progress)
+    return diagnose(problem, encoding, run).worded()
+
+
+def diagnose(problem: Problem, encoding: str, run: Run) -> Diagnosis:
+    """`explain` for the package's own front ends."""
     solver = _solver(problem, encoding, run)
     if isinstance(solver, Filler):
         return explain_fill(solver)
     search = Search(solver.ledger, solver.ledger.listing(solver.grids(), 1), 1)
     if list(search) or search.summary.status != Status.IMPOSSIBLE:
-        return Explanation(summary=search.summary)
+        return Diagnosis(summary=search.summary)
     return explain_layout(solver.problem, search.summary, run)
 
 
@@ -149,7 +155,7 @@ def sample(
 ) -> Search:
     """Yield up to `limit` different layouts, each as likely as any other."""
     run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
-    return draw_sample(LayoutFinder(problem, encoding, run, needs_all=True))
+    return draw_sample(finder_for(problem, encoding, run, needs_all=True))
 
 
 def survey(
@@ -161,7 +167,7 @@ def survey(
 ) -> Survey:
     """Count the layouts, and find for each cell the share of them with a block there."""
     run = Run(timeout=timeout, on_progress=on_progress)
-    return take_survey(LayoutFinder(problem, encoding, run, needs_all=True))
+    return take_survey(finder_for(problem, encoding, run, needs_all=True))
 
 
 def generate(
@@ -186,7 +192,7 @@ def check(problem: Problem, grid: Grid) -> list[str]:
     faults = layout_faults(problem, grid)
     if problem.words is None or faults:
         return faults
-    typed = LayoutFinder(problem, "auto", Run()).checked("".join(blocks_of(grid)))
+    typed = finder_for(problem, "auto", Run()).checked("".join(blocks_of(grid)))
     return FillChecker(fill_problem(problem, typed)).faults(grid)
 
 
@@ -216,5 +222,5 @@ def _solver(
     if isinstance(problem, FillProblem):
         return Filler(problem, encoding, run)
     if isinstance(problem, LayoutProblem):
-        return LayoutFinder(problem, encoding, run, needs_all)
+        return finder_for(problem, encoding, run, needs_all)
     raise TypeError(f"expected a FillProblem or a LayoutProblem, not {type(problem).__name__}")

@@ -4,11 +4,17 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
+from graphlib import TopologicalSorter
 
 import pytest
 from conftest import ROOT
 
+from crossword_cp.fill.encodings import ENCODINGS as FILL_ENCODINGS
+from crossword_cp.layout.encodings import ENCODINGS as LAYOUT_ENCODINGS
 from crossword_cp.native import is_compiled
+from crossword_cp.solvers.abilities import Exports, Lists
 
 PACKAGE = ROOT / "crossword_cp"
 HEAVY = {"numpy", "ortools", "pandas", "pysat", "distributed", "fastapi", "pydantic", "matplotlib"}
@@ -21,48 +27,82 @@ def layers():
     return re.findall(r"`(\w+)", " ".join(cells))
 
 
-def layer_of(module):
-    return module.split(".")[0]
+def modules():
+    return {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+        if path.parent != PACKAGE or not path.name.startswith("__")
+    }
 
 
+@cache
 def imports():
-    """Each file, its layer, and a layer that it imports, even inside a function."""
-    for path in PACKAGE.rglob("*.py"):
-        file = path.relative_to(PACKAGE)
+    """Each module and one that it imports, even inside a function or only for its types."""
+    known, edges = modules(), set()
+    for own, path in known.items():
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
+                assert not node.level, f"{own} has a relative import"
                 names = [f"{node.module}.{alias.name}" for alias in node.names]
             else:
                 names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             for name in names:
-                found = re.match(r"(?:cython\.cimports\.)?crossword_cp\.([a-zA-Z].*)", name)
-                if found and not file.parts[0].startswith("__"):
-                    yield (
-                        str(file),
-                        layer_of(".".join(file.with_suffix("").parts)),
-                        layer_of(found[1]),
-                    )
+                if found := re.match(r"(?:cython\.cimports\.)?crossword_cp\.([a-zA-Z].*)", name):
+                    # A name from the top of the package is the public interface.
+                    used = found[1] if found[1] in known else found[1].rpartition(".")[0] or "api"
+                    edges |= {(own, used)} - {(own, own)}
+    return edges
+
+
+def layer_of(module):
+    return module.partition(".")[0]
+
+
+def importers_of(package):
+    return {own for own, used in imports() if f"{used}.".startswith(f"{package}.")}
 
 
 def test_imports_flow_one_way():
     order = layers()
-    present = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
-    assert {name.removesuffix(".py") for name in present} - {"__init__", "__main__"} == set(order)
-    # A name that is no layer comes from the top of the package, so it is the public interface.
-    upward = {
-        (file, used)
-        for file, own, used in imports()
-        if order.index(used if used in order else "api") > order.index(own)
-    }
-    assert upward == set()
+    assert set(map(layer_of, modules())) == set(order)
+    rank = {module: order.index(layer_of(module)) for edge in imports() for module in edge}
+    assert {(own, used) for own, used in imports() if rank[used] > rank[own]} == set()
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = TopologicalSorter()
+    for own, used in imports():
+        graph.add(own, used)
+    assert set(graph.static_order()) >= {"fill.solve", "parallel.pool"}
 
 
 def test_solving_knows_no_file_format_and_compiled_code_no_crossword():
-    solving = {"solvers", "search", "explanation", "fill", "layout", "parallel", "api"}
-    edges = {(own, used) for _, own, used in imports() if own != used}
-    assert {own for own, used in edges if used == "formats"} & solving == set()
-    assert {used for own, used in edges if own == "native"} == set()
+    solving = {"solvers", "fill", "layout", "construct", "parallel", "api"}
+    assert set(map(layer_of, importers_of("formats"))) & solving == set()
+    assert {layer_of(used) for own, used in imports() if layer_of(own) == "native"} == {"native"}
+
+
+def test_layouts_know_nothing_of_fills():
+    assert "layout" not in set(map(layer_of, importers_of("fill")))
+
+
+def test_the_bitset_search_is_reached_only_through_its_abilities():
+    package = "fill.encodings.bitset"
+    assert {own for own in importers_of(package) if not own.startswith(package)} == set()
+
+
+def test_no_folder_is_crowded():
+    files = [*PACKAGE.rglob("*.py"), *(ROOT / "tests").rglob("*.py")]
+    sizes = Counter(path.parent for path in files if path.name != "__init__.py")
+    assert {folder for folder, size in sizes.items() if size > 16} == set()
+
+
+@pytest.mark.parametrize("encoding", [*FILL_ENCODINGS, *LAYOUT_ENCODINGS], ids=lambda e: e.name)
+def test_an_encoding_has_what_it_declares(encoding):
+    module = encoding.load(Lists)
+    for ability in (Lists, *encoding.abilities, *[Exports] * bool(encoding.exports)):
+        for name in (name for name in vars(ability) if not name.startswith("_")):
+            assert callable(getattr(module, name))
 
 
 @pytest.mark.skipif(not is_compiled(), reason="the other searches are libraries")

@@ -7,7 +7,7 @@ import pytest
 from random_problems import all_fills, all_layouts, fill_problem, layout_problem
 
 from crossword_cp import FillProblem, Grid, LayoutProblem, Numbering, WordList, check, solve
-from crossword_cp.fill.encodings import bitset
+from crossword_cp.fill.encodings.bitset import search as bitset
 
 RING = FillProblem(Grid(["C..", ".#.", "..."]), WordList(["CAT", "COW", "TEN", ("WIN", 20), "TOT"]))
 

@@ -1,4 +1,4 @@
-"""The `crossword-cp` command. Each subcommand is a module with a function named `command`."""
+"""The `crossword-cp` command. The subcommands are in `commands`; the rest is what they share."""
 
 import gc
 import sys

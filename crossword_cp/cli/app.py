@@ -62,7 +62,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_root)
     for name in names:
-        command = import_module(f"crossword_cp.cli.{name}").command
+        command = import_module(f"crossword_cp.cli.commands.{name}").command
         # Left to itself, Typer cuts the list of commands short in mid-sentence.
         app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app

@@ -16,8 +16,8 @@ from crossword_cp.cli.options import split_assignment
 from crossword_cp.errors import InputError, note
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, SlotRule, slot_name
-from crossword_cp.formats.puzzles import read_puzzle
-from crossword_cp.formats.words import read_words
+from crossword_cp.formats.puzzles.read import read_puzzle
+from crossword_cp.formats.words.read import read_words
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
@@ -103,7 +103,7 @@ class FillOptions:
             erased = {cell: EMPTY for cell in cells if len(grid[cell]) == 1}
             grid = puzzle.cleared_grid() if chosen is None else grid.with_cells(erased)
         if self.region is not None:
-            from crossword_cp.fill.review import open_region
+            from crossword_cp.fill.analysis.review import open_region
 
             (slot,) = [slot for slot in grid.slots if slot.name == slot_name(grid, self.region)]
             chosen = [*(chosen or ()), *(each.name for each in open_region(grid, slot))]

@@ -44,11 +44,11 @@ def numbering_from(
     if (across is None) != (down is None):
         raise InputError("--across and --down go together; one of them is missing")
     if clues is not None:
-        from crossword_cp.formats.puzzles import read_diagramless
+        from crossword_cp.formats.puzzles.read import read_diagramless
 
         return read_diagramless(clues)
     if across is not None and down is not None:
-        from crossword_cp.formats.clue_text import parse_numbers
+        from crossword_cp.formats.clues.text import parse_numbers
 
         return parse_numbers(across, down), None
     return None, None

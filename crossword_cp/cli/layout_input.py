@@ -42,8 +42,8 @@ def clue_sheet(clues: str | None, output: str | None) -> "ClueSheet | None":
     """The title and the clues that an output file keeps. A pipe cannot be read a second time."""
     if not (clues and output and clues != "-" and os.path.isfile(clues)):
         return None
-    from crossword_cp.formats.output import format_of
-    from crossword_cp.formats.puzzles import read_clue_sheet
+    from crossword_cp.formats.puzzles.output import format_of
+    from crossword_cp.formats.puzzles.read import read_clue_sheet
 
     # Reading the numbers has already made every note on this file.
     with warnings.catch_warnings(action="ignore", category=InputWarning):
@@ -102,7 +102,7 @@ def _position(text: str) -> tuple[int, Cell]:
 
 def _drawn_rows(path: str, keep_accents: bool) -> list[str]:
     from crossword_cp.formats.files import decode, read_bytes, source_name, unpack
-    from crossword_cp.formats.grid_text import parse_drawn_rows
+    from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows
 
     name = source_name(path)
     return parse_drawn_rows(decode(unpack(read_bytes(path), name), name), name, keep_accents)

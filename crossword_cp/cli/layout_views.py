@@ -8,19 +8,20 @@ from typing import NoReturn
 
 from crossword_cp.cli.report import Report, print_json, print_text
 from crossword_cp.cli.terminal import is_unicode, plural
+from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError
-from crossword_cp.formats.atomic import AtomicFile
-from crossword_cp.formats.heat_map import heat_map
-from crossword_cp.formats.svg import odds_svg
+from crossword_cp.formats.atomic import write_whole
+from crossword_cp.formats.render.heat_map import heat_map
+from crossword_cp.formats.render.svg import odds_svg
+from crossword_cp.layout.analysis.explain import explain_layout
+from crossword_cp.layout.analysis.hints import Hint, hints_for_uniqueness, next_hint
+from crossword_cp.layout.analysis.survey import Replay, Survey, draw_sample, replay, take_survey
 from crossword_cp.layout.checker import layout_faults
-from crossword_cp.layout.explain import explain_layout
-from crossword_cp.layout.hints import Hint, hints_for_uniqueness, next_hint
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.layout.survey import Replay, Survey, draw_sample, replay, take_survey
 from crossword_cp.puzzle.grid import BLOCK, Grid
 from crossword_cp.puzzle.symmetry import Symmetry
-from crossword_cp.search import Ledger, Search, Status, Summary
+from crossword_cp.solvers.search import Ledger, Search, Status, Summary
 
 _SECONDS_TO_EXPLAIN = 4.0
 
@@ -40,7 +41,7 @@ def show(
         raise InputError(f"--{mode} needs one size; --count shows which sizes have layouts")
     if intended:
         _review(problems[0], intended, encoding, report)
-    finder = LayoutFinder(problems[0], encoding, report.run, needs_all=True)
+    finder = finder_for(problems[0], encoding, report.run, needs_all=True)
     remark = ""
     with suppress(KeyboardInterrupt):
         if mode == "sample":
@@ -67,9 +68,8 @@ def finish_impossible(problem: LayoutProblem, summary: Summary, report: Report) 
 def _summary(survey: Survey, report: Report) -> str:
     if report.output:
         is_svg = report.output.lower().endswith(".svg")
-        file = AtomicFile(report.output)
-        file.write((odds_svg(survey.odds) if is_svg else "\n".join([*survey.certain, ""])).encode())
-        file.commit()
+        text = odds_svg(survey.odds) if is_svg else "\n".join([*survey.certain, ""])
+        write_whole(report.output, text.encode())
     if report.as_json:
         report.fields |= {"certain": survey.certain, "odds": survey.odds}
     elif not report.output:
@@ -94,9 +94,9 @@ def _steps(finder: LayoutFinder, report: Report) -> None:
     replays: list[Replay] = []
 
     def count() -> int:
-        census = finder.census()
-        replays.extend([replay(finder, census)] if census.total else [])
-        return census.total
+        solution_set = finder.solution_set()
+        replays.extend([replay(finder, solution_set)] if solution_set.total else [])
+        return solution_set.total
 
     finder.ledger.count(count)
     for each in replays:
@@ -119,12 +119,12 @@ def _steps(finder: LayoutFinder, report: Report) -> None:
 def _review(problem: LayoutProblem, intended: Grid, encoding: str, report: Report) -> NoReturn:
     if faults := layout_faults(problem, intended):
         raise InputError(f"the intended grid is not a solution: {faults[0]}")
-    ledger = LayoutFinder(problem, encoding, report.run).ledger
+    ledger = finder_for(problem, encoding, report.run).ledger
     hints: list[Hint] = []
     with suppress(KeyboardInterrupt), ledger.keeping():
         hints = hints_for_uniqueness(problem, intended, encoding, report.run)
         report.run.count = 1
-        ledger.complete = ledger.findings["unique"] = not hints
+        ledger.complete = ledger.findings.unique = not hints
         report.fields["hints"] = list(map(_as_record, hints))
         if not report.as_json:
             verdict = "not unique; these hints make it so:" if hints else "unique"
@@ -139,7 +139,7 @@ def _count_each(problems: list[LayoutProblem], encoding: str, report: Report) ->
     for done, problem in enumerate(problems):
         # One hard case may not take the time of all those after it.
         share = run.aside(run.remaining / min(3, len(problems) - done), wanted=None)
-        finder = LayoutFinder(problem, encoding, share, needs_all=True)
+        finder = finder_for(problem, encoding, share, needs_all=True)
         with suppress(KeyboardInterrupt):
             finder.count()
         summary = finder.ledger.result()
@@ -181,7 +181,7 @@ def _list_each(problems: list[LayoutProblem], encoding: str, report: Report) -> 
     def layouts() -> Generator[Grid]:
         for problem in problems:
             run.tick(f"trying {problem.height}x{problem.width}")
-            finder = LayoutFinder(problem, encoding, run.aside(wanted=None))
+            finder = finder_for(problem, encoding, run.aside(wanted=None))
             ledger.encoding = finder.encoding.name
             yield from finder.grids()
 

@@ -14,12 +14,12 @@ from crossword_cp.cli.inputs import within_time
 from crossword_cp.cli.terminal import CtrlC, clear_progress, is_unicode, plural, say, show_progress
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.search import Ledger, Search, Status, Summary
 from crossword_cp.solvers.run import Progress, Run
+from crossword_cp.solvers.search import Ledger, Search, Status, Summary
 
 if TYPE_CHECKING:
-    from crossword_cp.explanation import Explanation
     from crossword_cp.puzzle.document import ClueSheet, Puzzle
+    from crossword_cp.solvers.explanation import Diagnosis
 
 EXIT_CODES = {
     Status.SOLVED: 0,
@@ -84,7 +84,7 @@ def picture(grid: Grid) -> str:
     """Drawn with its numbers for a terminal; anywhere else, as text that reads back."""
     if not sys.stdout.isatty():
         return str(grid)
-    from crossword_cp.formats.drawing import draw
+    from crossword_cp.formats.render.drawing import draw
 
     return draw(grid, ascii_only=not is_unicode())
 
@@ -174,14 +174,14 @@ class Report:
         text += f"; {remark}" if remark else ""
         return f"{text} ({summary.encoding}, {summary.seconds:.2f} s)"
 
-    def explain(self, explanation: "Explanation") -> None:
+    def explain(self, diagnosis: "Diagnosis") -> None:
         """Add what was found out about an impossible or unsettled problem to the summary."""
-        found = asdict(explanation)
+        found = asdict(diagnosis.worded())
         self.fields |= {
             name: found[name] for name in ("conflict", "minimal", "remedies", "trouble")
         }
         headings = {
-            "conflict": "these cannot all hold" + ", but any fewer can" * explanation.minimal,
+            "conflict": "these cannot all hold" + ", but any fewer can" * diagnosis.minimal,
             "remedies": "each of these changes works",
             "trouble": "the search failed most often in",
         }
@@ -194,7 +194,7 @@ class Report:
         if self.output is None:
             yield self._print
             return
-        from crossword_cp.formats.output import GridOutput
+        from crossword_cp.formats.puzzles.output import GridOutput
 
         file = GridOutput(self.output, self.template, diagramless=self.is_diagramless)
 

@@ -9,17 +9,17 @@ from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
+from crossword_cp.construct.design import Design, random_layouts
 from crossword_cp.errors import InputError, located
 from crossword_cp.experiments.suite import Group
 from crossword_cp.fill.problem import FillProblem
-from crossword_cp.formats.grid_text import parse_grid
-from crossword_cp.formats.puzzles import read_diagramless, read_puzzle
-from crossword_cp.formats.words import read_words
-from crossword_cp.layout.generate import Design, random_layouts
+from crossword_cp.formats.puzzles.grid_text import parse_grid
+from crossword_cp.formats.puzzles.read import read_diagramless, read_puzzle
+from crossword_cp.formats.words.read import read_words
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.words import WordList, assemble, parts, shelve
+from crossword_cp.puzzle.words import WordList, assemble, parts, tables_by_length
 from crossword_cp.solvers.run import Run
 
 
@@ -45,8 +45,8 @@ class Instance:
         problem, digest = self.problem, blake2b(digest_size=8)
         if isinstance(problem, FillProblem):
             digest.update(f"{problem.grid} {problem.allow_repeats}".encode())
-            for _, shelf in sorted(parts(problem.words)[1].items()):
-                digest.update(shelf.text.encode() + shelf.scores.tobytes())
+            for _, word_table in sorted(parts(problem.words)[1].items()):
+                digest.update(word_table.text.encode() + word_table.scores.tobytes())
         else:
             digest.update(f"{problem.height} {problem.width} {problem.symmetry}".encode())
             if clues := problem.numbering:
@@ -144,15 +144,17 @@ def _word_list(paths: Sequence[str], keep_accents: bool, min_score: float | None
     words = read_words(*paths, keep_accents=keep_accents)
     if min_score is None:
         return words
-    alphabet, shelves = parts(words)
-    return assemble(alphabet, {n: shelf.at_least(min_score) for n, shelf in shelves.items()})
+    alphabet, word_tables = parts(words)
+    return assemble(
+        alphabet, {n: word_table.at_least(min_score) for n, word_table in word_tables.items()}
+    )
 
 
 def _best_words(words: WordList, size: int) -> WordList:
     """Ties go by a checksum, so each list lies inside the next and favours no initial letter."""
     scored = [
         (-score, crc32(word.encode()), word)
-        for shelf in parts(words)[1].values()
-        for word, score in zip(shelf, shelf.scores, strict=True)
+        for word_table in parts(words)[1].values()
+        for word, score in zip(word_table, word_table.scores, strict=True)
     ]
-    return assemble(*shelve({word: -score for score, _, word in sorted(scored)[:size]}))
+    return assemble(*tables_by_length({word: -score for score, _, word in sorted(scored)[:size]}))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from crossword_cp.errors import InputError
@@ -12,9 +11,10 @@ from crossword_cp.fill.encodings.letters import projection
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.layout.checker import layout_faults
+from crossword_cp.layout.encodings.reachability import require_reachable
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.layout.reachability import require_reachable
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.solvers.abilities import Exports
 from crossword_cp.solvers.encoding import Encoding
 
 Problem = FillProblem | LayoutProblem
@@ -40,7 +40,7 @@ class WholeModel:
 
 
 def whole_model(problem: Problem, encoding: Encoding) -> WholeModel:
-    encode = import_module(encoding.module).encode
+    encode: Any = encoding.load(Exports).encode
     if "counts" in encoding.axes:
         encode = partial(encode, counts=encoding.settings["counts"])
     if isinstance(problem, LayoutProblem):
@@ -77,7 +77,7 @@ def _fill_formula(problem: FillProblem, encode: Any) -> WholeModel:
 def _fill_proto(problem: FillProblem, encode: Any) -> WholeModel:
     from ortools.sat.python import cp_model
 
-    from crossword_cp.fill.pruning import full_tables
+    from crossword_cp.fill.encodings.pruning import full_tables
 
     tables = tabulate(problem)
     if all(words := full_tables(tables)):

@@ -101,10 +101,10 @@ class FillChecker:
         return None
 
     def _dead_end(self, pattern: str, rule: SlotRule) -> str | None:
-        shelf = parts(self._problem.words if rule.words is None else rule.words)[1].get(
+        word_table = parts(self._problem.words if rule.words is None else rule.words)[1].get(
             len(pattern)
         )
-        text = (shelf.text if shelf else "\n") + "\n".join([*self._problem.required, ""])
+        text = (word_table.text if word_table else "\n") + "\n".join([*self._problem.required, ""])
         fitting = re.finditer("\n({})(?=\n)".format(re.escape(pattern).replace("\\.", ".")), text)
         used = () if self._problem.allow_repeats else self._typed
         is_viable = any(hit[1] not in used and not self._objection(hit[1], rule) for hit in fitting)

@@ -6,9 +6,9 @@ from crossword_cp.errors import InputError, NoSolutionError
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
-from crossword_cp.puzzle.words import DEFAULT_SCORE, assemble, shelve
-from crossword_cp.search import Status
+from crossword_cp.puzzle.words import DEFAULT_SCORE, assemble, tables_by_length
 from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.search import Status
 
 _TO_FILL, _BLOCK = 0x00, 0xFF
 # Any byte may be a letter here, `#` and `.` too, so each is shifted to a plain character.
@@ -30,7 +30,7 @@ def crossword(puzzle: Sequence[bytearray], dictionary: Iterable[bytes | str], si
     if len({id(row) for row in puzzle[:size]}) < size:
         raise InputError("the puzzle's rows must be separate bytearrays, not one repeated")
     grid = Grid(bytes(row[:size]).decode("latin-1").translate(_CELLS) for row in puzzle[:size])
-    words = assemble(*shelve(dict.fromkeys(map(_letters, dictionary), DEFAULT_SCORE)))
+    words = assemble(*tables_by_length(dict.fromkeys(map(_letters, dictionary), DEFAULT_SCORE)))
     problem = FillProblem(grid=grid, words=words, allow_repeats=True)
     search = Filler(problem, "auto", Run(wanted=1)).search()
     fills = list(search)

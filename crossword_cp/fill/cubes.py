@@ -4,40 +4,45 @@ import math
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
-from crossword_cp.fill.matching import each_row
-from crossword_cp.fill.solve import Filler, choices_of, count_of, is_evidently_impossible
+from crossword_cp.fill.abilities import PausingSearch, Splits
+from crossword_cp.fill.choices import choices_of, count_of, is_evidently_impossible
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import SlotTables
+from crossword_cp.lexicon.matching import each_row
 from crossword_cp.parallel.cubes import PARTS, Budget, Cube, Outcome, Path, Space
+from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
-
-if TYPE_CHECKING:
-    from crossword_cp.native.engine import Engine
-
-
-def fill_space(filler: Filler) -> Space:
-    return WalkedFills(filler) if filler.can_pause else NarrowedFills(filler)
 
 
 class NarrowedFills(Space):
     """For any encoding and any side rules. A step of a path holds a slot to a range of rows."""
 
-    def __init__(self, filler: Filler) -> None:
-        problem = filler.problem
-        self.encoding, self.tables = filler.encoding, filler.tables
-        self._side_rules = filler.side_rules
+    def __init__(
+        self, problem: FillProblem, tables: SlotTables, encoding: Encoding, side_rules: SideRules
+    ) -> None:
+        self.encoding, self.tables, self._side_rules = encoding, tables, side_rules
         self._rules = problem.grid.cells, sorted(problem.required), problem.pangram
         self._max_shared = problem.max_shared
 
     def identity(self) -> Iterator[object]:
         tables = self.tables
-        yield "fill", self.resumes, tables.alphabet, tables.rivals, self._rules, self._max_shared
-        shelves = {slot.shelf for slot in tables.slots}
-        digests = {shelf: sha256(shelf.text.encode()).hexdigest() for shelf in shelves}
+        yield (
+            "fill",
+            self.resumes,
+            tables.alphabet,
+            tables.all_different,
+            self._rules,
+            self._max_shared,
+        )
+        word_tables = {slot.word_table for slot in tables.slots}
+        digests = {
+            word_table: sha256(word_table.text.encode()).hexdigest() for word_table in word_tables
+        }
         for slot in tables.slots:
-            yield slot.cells, digests[slot.shelf], hex(slot.allowed)
+            yield slot.cells, digests[slot.word_table], hex(slot.allowed)
 
     def solutions(self, path: Path, run: Run) -> Generator[tuple[int, ...]]:
         with closing(choices_of(self._within(path), self.encoding, self._side_rules, run)) as found:
@@ -70,11 +75,11 @@ class _Pause(Exception):
 
 
 # Kept apart from the spaces, which are pickled.
-_idle_engines: "WeakKeyDictionary[Space, list[Engine]]" = WeakKeyDictionary()
+_idle_engines: WeakKeyDictionary[Space, list[PausingSearch]] = WeakKeyDictionary()
 
 
-class WalkedFills(NarrowedFills):
-    """For the compiled search, which can pause and name what is left. Paths are the engine's."""
+class PausedFills(NarrowedFills):
+    """For an encoding that `Splits`. Paths are its own."""
 
     resumes = True
 
@@ -83,10 +88,7 @@ class WalkedFills(NarrowedFills):
             return []
         if not counting:
             return [Cube((), 1.0)]
-        from crossword_cp.fill.mirror import halves
-
-        with self._engine() as engine:
-            parts = halves(self.tables, engine)
+        parts = self.encoding.load(Splits).counted_parts(self.tables)
         weights = sum(weight for _, weight in parts)
         return [Cube(path, weight / weights, weight) for path, weight in parts]
 
@@ -104,7 +106,7 @@ class WalkedFills(NarrowedFills):
                 raise _Pause
 
         with self._engine() as engine:
-            engine.follow(cast(Any, path))
+            engine.follow(path)
             with suppress(_Pause):
                 if budget.solutions is None:
                     engine.count_the_rest(tick)
@@ -114,13 +116,11 @@ class WalkedFills(NarrowedFills):
             return Outcome(total, found, [] if engine.exhausted else engine.unfinished())
 
     @contextmanager
-    def _engine(self) -> "Iterator[Engine]":
-        from crossword_cp.fill.encodings.bitset import encode
-
+    def _engine(self) -> Iterator[PausingSearch]:
         idle = _idle_engines.setdefault(self, [])
         try:
             engine = idle.pop()
         except IndexError:
-            engine = encode(self.tables, 0)
+            engine = self.encoding.load(Splits).pausing_search(self.tables)
         yield engine
         idle.append(engine)

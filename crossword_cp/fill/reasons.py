@@ -3,9 +3,10 @@
 from functools import reduce
 from operator import or_
 
-from crossword_cp.fill.matching import best_row, rows_matching
+from crossword_cp.errors import Message, Setting, joined
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import OpenSlot, SlotTables
+from crossword_cp.lexicon.matching import best_row, rows_matching
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.words import parts
 
@@ -18,35 +19,38 @@ def evident_reason(problem: FillProblem, tables: SlotTables) -> str | None:
     if dead:
         reasons = [_why_no_word(problem, slot) for slot in dead[:_SLOTS_NAMED]]
         others = len(dead) - _SLOTS_NAMED
-        return "; ".join(reasons) + (f"; {others} more have no word either" if others > 0 else "")
+        return joined("; ", reasons + [f"{others} more have no word either"] * (others > 0))
     return short_of_words(tables)
 
 
 def short_of_words(tables: SlotTables) -> str | None:
-    for group in tables.rivals:
+    for group in tables.all_different:
         words = reduce(or_, (tables.slots[index].allowed for index in group)).bit_count()
         if words < len(group):
-            return (
-                f"{len(group)} slots of length {tables.slots[group[0]].shelf.length} need "
-                f"different words, and only {words} fit; --allow-repeats lifts that rule"
+            return Message(
+                f"{len(group)} slots of length {tables.slots[group[0]].word_table.length} need "
+                f"different words, and only {words} fit; ",
+                Setting.ALLOW_REPEATS,
+                " lifts that rule",
             )
     return None
 
 
 def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
-    shelves = parts(problem.words)[1]
+    word_tables = parts(problem.words)[1]
     length = len(slot.pattern)
     subject = slot.label + (f" ({slot.pattern})" if slot.pattern.strip(EMPTY) else "")
     if slot.label[: slot.label.find("-") + 2].replace("-", "") in problem.rules:
         return f"no word fits {subject} and its own rules"
-    if length not in shelves:
+    if length not in word_tables:
         return f"{subject} needs a word of length {length}, and the list has none"
-    fitting = rows_matching(shelves[length], slot.pattern)
+    fitting = rows_matching(word_tables[length], slot.pattern)
     if not fitting:
         return f"no word fits {subject}"
     best = best_row(fitting)
-    word, score = shelves[length].word(best), shelves[length].scores[best]
+    word, score = word_tables[length].word(best), word_tables[length].scores[best]
     if problem.min_score is not None and score < problem.min_score:
-        return f"the best word for {subject} is {word}, whose score {score:g} is under --min-score"
+        best_word = f"the best word for {subject} is {word}, whose score {score:g} is under "
+        return Message(best_word, Setting.MIN_SCORE)
     ruled_out = "ruled out" if problem.banned or problem.max_shared else "already used"
     return f"{subject} can take only words that are {ruled_out}, such as {word}"

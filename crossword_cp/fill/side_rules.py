@@ -9,14 +9,17 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
 
-from crossword_cp.fill.matching import rows_containing, rows_of
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
+from crossword_cp.lexicon.matching import rows_containing, rows_of
 from crossword_cp.puzzle.grid import EMPTY
-from crossword_cp.puzzle.words import Shelf, parts
+from crossword_cp.puzzle.words import WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
-from crossword_cp.solvers.run import OutOfTime, Run
+from crossword_cp.solvers.retries import Retries
+from crossword_cp.solvers.run import Run
+
+_FIRST_EFFORT = 0.15
 
 
 class SideRules:
@@ -36,7 +39,7 @@ class SideRules:
     def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables] | None:
         """None if the fill keeps the rules; else cases that together hold all the fills that do."""
         whole = _whole_words(tables, choice)
-        goals: list[Callable[[Shelf], int]] = [
+        goals: list[Callable[[WordTable], int]] = [
             *(partial(rows_of, words=[word]) for word in self._words if word not in whole.values()),
             *(
                 partial(rows_containing, text=letter)
@@ -45,7 +48,7 @@ class SideRules:
         ]
         if goals:
             options = [
-                {i: goal(tables.slots[i].shelf) & tables.slots[i].allowed for i in whole}
+                {i: goal(tables.slots[i].word_table) & tables.slots[i].allowed for i in whole}
                 for goal in goals
             ]
             return _some_slot(
@@ -53,7 +56,7 @@ class SideRules:
             )
         if shared := self._shared_text(whole):
             index, text = shared
-            without = {i: ~rows_containing(tables.slots[i].shelf, text) for i in whole}
+            without = {i: ~rows_containing(tables.slots[i].word_table, text) for i in whole}
             only_here = without | {index: ~without[index]}
             return map(tables.narrowed, (only_here, {index: without[index]}))
         return None
@@ -85,38 +88,35 @@ class SideRules:
 
     def solutions(self, tables: SlotTables, encoding: Encoding, run: Run) -> Generator[Choice]:
         """Depth first. A case that shows no fill soon is put off, and later given longer."""
-        patience = 3.0 if encoding.isolated else 0.15
-        stack: list[Iterator[SlotTables]] = [iter([tables])]
-        put_off: list[SlotTables] = []
-        while stack or put_off:
+        stack: list[tuple[Iterator[SlotTables], float | None]] = [(iter([tables]), None)]
+
+        def search(case: SlotTables, trial: Run) -> Generator[Choice]:
+            """Once a case has shown a fill it cannot be split, or that fill would come again."""
+            has_yielded = False
+            with closing(encoding.solutions(case, trial)) as choices:
+                for choice in choices:
+                    if (cases := self.cases(case, choice)) is None:
+                        has_yielded = True
+                        yield choice
+                    elif not has_yielded:
+                        stack.append((cases, retries.effort))
+                        return
+
+        retries = Retries(search, run, _FIRST_EFFORT * encoding.slowness)
+        while stack or retries:
             if not stack:
-                stack, put_off, patience = [iter(put_off)], [], 3 * patience
-            if (case := next(stack[-1], None)) is None:
+                yield from retries.retry()
+            elif (case := next(stack[-1][0], None)) is None:
                 stack.pop()
-                continue
-            run.tick()
-            trial, has_yielded = run.aside(patience, wanted=None), False
-            try:
-                with closing(encoding.solutions(case, trial)) as choices:
-                    for choice in choices:
-                        cases = self.cases(case, choice)
-                        if cases is None:
-                            has_yielded, trial.timeout = True, run.timeout
-                            yield choice
-                        elif not has_yielded:
-                            stack.append(cases)
-                            break
-            except OutOfTime:
-                if has_yielded:
-                    raise
-                put_off.append(case)
+            else:
+                yield from retries.turn(case, stack[-1][1])
 
 
 def _whole_words(tables: SlotTables, choice: Choice) -> dict[int, str]:
     return {
         index: word
         for index, word in enumerate(tables.words(choice))
-        if tables.slots[index].shelf not in tables.fragments
+        if tables.slots[index].word_table not in tables.fragments
     }
 
 
@@ -126,10 +126,10 @@ def _some_slot(tables: SlotTables, rows: dict[int, int]) -> Iterator[SlotTables]
     def ease(index: int) -> tuple[bool, int, int]:
         slot = tables.slots[index]
         is_crowded = any(
-            2 * tables.slots[other].allowed.bit_count() < len(tables.slots[other].shelf)
+            2 * tables.slots[other].allowed.bit_count() < len(tables.slots[other].word_table)
             for other in (index, *tables.neighbours[index])
         )
-        return is_crowded, max(slot.shelf.length, 5), -rows[index].bit_count()
+        return is_crowded, max(slot.word_table.length, 5), -rows[index].bit_count()
 
     passed: dict[int, int] = {}
     for index in sorted(filter(rows.__getitem__, rows), key=ease):

@@ -6,18 +6,21 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from crossword_cp.errors import Message, Setting
+from crossword_cp.fill.abilities import Splits
 from crossword_cp.fill.checker import FillChecker
+from crossword_cp.fill.choices import choices_of, count_of
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.reasons import evident_reason, short_of_words
+from crossword_cp.fill.reasons import evident_reason
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.search import Ledger, Search, Summary
-from crossword_cp.solvers.encoding import Encoding, choose
+from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfTime, Run
+from crossword_cp.solvers.search import Ledger, Search, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import Space
@@ -44,7 +47,7 @@ class Filler:
     @property
     def can_pause(self) -> bool:
         """Whether the search can stop anywhere and name the parts that it has not been through."""
-        return self.encoding.name == "bitset" and not self.side_rules
+        return self.encoding.can(Splits) and not self.side_rules
 
     def search(self, fills: Generator[Grid] | None = None) -> Search:
         limit = self.run.wanted
@@ -100,9 +103,10 @@ class Filler:
             yield from map(self.checked, choices)
 
     def _space(self) -> "Space":
-        from crossword_cp.fill.cubes import fill_space
+        from crossword_cp.fill.cubes import NarrowedFills, PausedFills
 
-        return fill_space(self)
+        space = PausedFills if self.can_pause else NarrowedFills
+        return space(self.problem, self.tables, self.encoding, self.side_rules)
 
     def _why_impossible(self) -> str:
         if reason := evident_reason(self.problem, self.tables):
@@ -111,30 +115,9 @@ class Filler:
         with suppress(MemoryError):
             relaxed = replace(self.problem, allow_repeats=True)
             if not self.problem.allow_repeats and self.first(tabulate(relaxed), seconds):
-                return "every fill uses some word twice; --allow-repeats permits that"
+                return Message(
+                    "every fill uses some word twice; ", Setting.ALLOW_REPEATS, " permits that"
+                )
         if self.side_rules:
             return "no fill keeps the rules set by --require, --pangram and --max-shared"
         return "every slot has words that fit it, but no choice of them agrees at every crossing"
-
-
-def is_evidently_impossible(tables: SlotTables) -> bool:
-    return not all(slot.allowed for slot in tables.slots) or bool(short_of_words(tables))
-
-
-def choices_of(
-    tables: SlotTables, encoding: Encoding, side_rules: SideRules, run: Run
-) -> Generator[Choice]:
-    if is_evidently_impossible(tables):
-        return
-    if side_rules:
-        yield from side_rules.solutions(tables, encoding, run)
-    else:
-        yield from encoding.solutions(tables, run)
-
-
-def count_of(tables: SlotTables, encoding: Encoding, side_rules: SideRules, run: Run) -> int:
-    if side_rules or is_evidently_impossible(tables):
-        for _ in choices_of(tables, encoding, side_rules, run):
-            run.count += 1
-        return run.count
-    return encoding.count(tables, run)

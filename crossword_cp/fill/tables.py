@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from crossword_cp.puzzle.grid import Cell, Grid
-from crossword_cp.puzzle.words import Shelf
+from crossword_cp.puzzle.words import WordTable
 
 Choice = Sequence[int]
-"""A solution as encodings give it: for each open slot, the row of its word on its shelf."""
+"""A solution as encodings give it: for each open slot, the row of its word on its word table."""
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class OpenSlot:
     """Its typed letters, a rebus spelt out, with `.` for each empty cell."""
     cells: tuple[Cell | None, ...]
     """For each character of the pattern, the empty cell that it stands for."""
-    shelf: Shelf
+    word_table: WordTable
     allowed: int
-    """The rows of the shelf that it may take, as bits."""
+    """The rows of the word table that it may take, as bits."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class SlotTables:
     slots: tuple[OpenSlot, ...]
     alphabet: str
     allow_repeats: bool
-    fragments: frozenset[Shelf] = frozenset()
-    """Shelves that hold parts of words, which may always repeat."""
+    fragments: frozenset[WordTable] = frozenset()
+    """Word tables that hold parts of words, which may always repeat."""
 
     @cached_property
     def crossings(self) -> dict[Cell, list[tuple[int, int]]]:
@@ -47,19 +47,21 @@ class SlotTables:
         return dict(places)
 
     @cached_property
-    def rivals(self) -> list[list[int]]:
+    def all_different(self) -> list[list[int]]:
         """Groups of slots in which no two may take the same row."""
         groups = defaultdict(list)
         for index, slot in enumerate(self.slots):
-            if slot.shelf not in self.fragments:
-                groups[slot.shelf].append(index)
+            if slot.word_table not in self.fragments:
+                groups[slot.word_table].append(index)
         return [] if self.allow_repeats else [group for group in groups.values() if len(group) > 1]
 
     def words(self, choice: Choice) -> list[str]:
-        return [slot.shelf.word(row) for slot, row in zip(self.slots, choice, strict=True)]
+        return [slot.word_table.word(row) for slot, row in zip(self.slots, choice, strict=True)]
 
     def total(self, choice: Choice) -> float:
-        return sum(slot.shelf.scores[row] for slot, row in zip(self.slots, choice, strict=True))
+        return sum(
+            slot.word_table.scores[row] for slot, row in zip(self.slots, choice, strict=True)
+        )
 
     def decode(self, choice: Choice, grid: Grid) -> Grid:
         words = self.words(choice)
@@ -73,10 +75,10 @@ class SlotTables:
         for index, bits in rows.items():
             slot = slots[index]
             slots[index] = OpenSlot(
-                slot.label, slot.pattern, slot.cells, slot.shelf, slot.allowed & bits
+                slot.label, slot.pattern, slot.cells, slot.word_table, slot.allowed & bits
             )
         narrowed = replace(self, slots=tuple(slots))
-        narrowed.__dict__.update(crossings=self.crossings, rivals=self.rivals)
+        narrowed.__dict__.update(crossings=self.crossings, all_different=self.all_different)
         return narrowed
 
     def around(self, choice: Choice, free: Iterable[int]) -> "SlotTables":

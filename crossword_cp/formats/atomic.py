@@ -8,6 +8,15 @@ from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import Source
 
 
+def write_whole(path: Source, data: bytes) -> None:
+    file = AtomicFile(path)
+    try:
+        file.write(data)
+        file.commit()
+    finally:
+        file.discard()
+
+
 class AtomicFile:
     """Opened before the work starts, so that a path that cannot be written wastes none of it."""
 

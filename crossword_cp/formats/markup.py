@@ -1,5 +1,6 @@
 """The text of clues and credits: plain, but for a few tags such as `<i>` that mark emphasis."""
 
+import html
 import re
 
 from crossword_cp.formats.files import tidy
@@ -20,7 +21,7 @@ def one_line(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return html.escape(printable(text), quote=False)
 
 
 def split_emphasis(text: str) -> list[str]:
@@ -35,8 +36,6 @@ def to_html(text: str) -> str:
 
 
 def from_html(text: str) -> str:
-    from html import unescape
-
     def plain(tag: re.Match[str]) -> str:
         name = tag[2].lower()
         if name in TAG_SYNONYMS:
@@ -45,4 +44,4 @@ def from_html(text: str) -> str:
 
     text = re.sub(r"<(/?)([a-zA-Z]{1,6})(?: [^<>]{0,200})?/?>", plain, text)
     # No character has so long a number, and `int` refuses the longest.
-    return unescape(re.sub(r"&(?=#[0-9]{9})", "&amp;", text))
+    return html.unescape(re.sub(r"&(?=#[0-9]{9})", "&amp;", text))

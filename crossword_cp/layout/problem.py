@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Setting
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
 from crossword_cp.puzzle.letters import is_letter
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
 from crossword_cp.puzzle.words import WordList
 
@@ -28,7 +29,7 @@ class LayoutProblem:
     start: int | None = None
     """The column of square 1, counted from 1 as puzzles print it."""
     allow_blank_edges: bool = False
-    min_length: int = 3
+    min_length: int = AMERICAN.min_length
     drawn: Sequence[str] = ()
     """The top rows as far as known: `#` a block, `.` or a letter a white cell, `?` unknown."""
     positions: Mapping[int, Cell] = field(default_factory=dict, hash=False)
@@ -50,7 +51,8 @@ class LayoutProblem:
                 f"{self.symmetry} symmetry needs a square grid, not {self.height}x{self.width}"
             )
         if self.start is not None and not 1 <= self.start <= self.width:
-            raise InputError(f"--start is a column from 1 to {self.width}, not {self.start}")
+            cause = f" is a column from 1 to {self.width}, not {self.start}"
+            raise InputError(Message(Setting.START, cause))
         if not 2 <= self.min_length <= MAX_SIDE:
             raise InputError(f"--min-length is from 2 to {MAX_SIDE}, not {self.min_length}")
         if self.words is None and (self.min_score is not None or self.allow_repeats):

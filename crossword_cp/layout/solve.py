@@ -4,33 +4,31 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from crossword_cp.errors import InputError
 from crossword_cp.layout.auto import encoding_for
-from crossword_cp.layout.census import Census, ListedCensus
 from crossword_cp.layout.checker import block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.reasons import why_no_layout
+from crossword_cp.layout.solution_set import ListedSet, SolutionSet, Surveys
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
-from crossword_cp.search import Ledger, Search, Summary
 from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.search import Ledger, Search, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import Space
 
 
 class LayoutFinder:
-    """One problem, one encoding and one run. `needs_all` if no answer comes before the last."""
+    """One problem, one encoding and one run. `needs_all` if no answer comes before the last.
+
+    It places blocks, and knows nothing of words.
+    """
 
     def __init__(
         self, problem: LayoutProblem, encoding: str, run: Run, needs_all: bool = False
     ) -> None:
-        if problem.words is not None and (run.cluster or run.checkpoint):
-            option = "--cluster" if run.cluster else "--checkpoint"
-            raise InputError(f"{option} cannot be used for layouts with --words")
         self.problem = problem
         self.encoding = encoding_for(problem, encoding, needs_all, lists_all=run.wanted is None)
         self.run = run
@@ -48,30 +46,17 @@ class LayoutFinder:
         alone = partial(self.encoding.count, self.problem)
         if self._is_spread:
             return self.ledger.count(lambda: head_start.count(alone, self._space, self.run))
-        if self.problem.words is None:
-            return self.ledger.count(lambda: alone(self.run))
-        return self.ledger.count(lambda: sum(1 for _ in self.ledger.listing(self.grids(), None)))
+        return self.ledger.count(lambda: alone(self.run))
 
     def grids(self) -> Generator[Grid]:
-        if self.problem.words is not None:
-            # How many layouts it takes to find the fills that are wanted is not known.
-            self.run.wanted = None
         with closing(self.encoding.solutions(self.problem, self.run)) as patterns:
-            if self.problem.words is None:
-                yield from map(self.checked, patterns)
-            else:
-                from crossword_cp.layout.whole_puzzle import filled
+            yield from map(self.checked, patterns)
 
-                yield from filled(self.problem, map(self.checked, patterns), self.run)
-
-    def census(self) -> Census:
+    def solution_set(self) -> SolutionSet:
         self.run.wanted = None
-        if self.problem.words is not None:
-            raise InputError("--summary, --sample, --steps and --hint cannot be used with --words")
-        if not self.encoding.isolated and hasattr(import_module(self.encoding.module), "census"):
-            census: Census = import_module(self.encoding.module).census(self.problem, self.run)
-            return census
-        return ListedCensus(self.encoding.solutions(self.problem, self.run), self.run)
+        if self.encoding.can(Surveys):
+            return self.encoding.load(Surveys).solution_set(self.problem, self.run)
+        return ListedSet(self.encoding.solutions(self.problem, self.run), self.run)
 
     def checked(self, pattern: Pattern) -> Grid:
         """The layout as a grid, with the letters that are known."""
@@ -93,7 +78,7 @@ class LayoutFinder:
     def _is_spread(self) -> bool:
         run = self.run
         is_worthwhile = self.encoding.divides_well or bool(run.cluster or run.checkpoint)
-        return run.is_spread and is_worthwhile and self.problem.words is None
+        return run.is_spread and is_worthwhile
 
     def _spread_grids(self, racing: bool) -> Generator[Grid]:
         alone = partial(self.encoding.solutions, self.problem)

@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from crossword_cp.parallel.pool import Pool, open_pool
+from crossword_cp.parallel.choose_pool import open_pool
+from crossword_cp.parallel.pool import Pool
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import OutOfTime, Run
 

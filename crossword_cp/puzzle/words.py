@@ -16,7 +16,7 @@ MAX_WORD_LENGTH = 64
 _SCANS_BEFORE_INDEXING = 200
 
 
-class Shelf:
+class WordTable:
     """The words of one length, highest score first. A word's place is its *row*.
 
     `text` is every word with a newline before and after it: one string loads from the cache and
@@ -27,12 +27,12 @@ class Shelf:
         self.length = length
         self.text = text
         self.scores = scores if isinstance(scores, array) else array("d", scores)
-        self._top: Shelf | None = None
+        self._top: WordTable | None = None
         self._scans = 0
         self._rows: dict[str, int] = {}
 
-    def __reduce__(self) -> tuple[type["Shelf"], tuple[object, ...]]:
-        return Shelf, (self.length, self.text, self.scores)
+    def __reduce__(self) -> tuple[type["WordTable"], tuple[object, ...]]:
+        return WordTable, (self.length, self.text, self.scores)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -53,14 +53,14 @@ class Shelf:
         start = self.text.find(f"\n{word}\n")
         return start // (self.length + 1) if start >= 0 and len(word) == self.length else None
 
-    def at_least(self, min_score: float) -> "Shelf":
+    def at_least(self, min_score: float) -> "WordTable":
         kept = bisect_right(self.scores, -min_score, key=neg)
         if kept == len(self):
             return self
-        # The same shelf is given again, so that whatever was built from it can be used again.
+        # The same word table is given again, so that whatever was built from it can be used again.
         if self._top is None or len(self._top) != kept:
             text = self.text[: kept * (self.length + 1) + 1]
-            self._top = Shelf(self.length, text, self.scores[:kept])
+            self._top = WordTable(self.length, text, self.scores[:kept])
         return self._top
 
 
@@ -86,13 +86,13 @@ class WordList:
             if not math.isfinite(score):
                 raise InputError(f"the score of {word!r} is {score}, not a number")
             scores.setdefault(spell(word, keep_accents), score)
-        self._alphabet, self._shelves = shelve(scores)
+        self._alphabet, self._word_tables = tables_by_length(scores)
 
     def __len__(self) -> int:
-        return sum(map(len, self._shelves.values()))
+        return sum(map(len, self._word_tables.values()))
 
     def __iter__(self) -> Iterator[str]:
-        return (word for length in sorted(self._shelves) for word in self._shelves[length])
+        return (word for length in sorted(self._word_tables) for word in self._word_tables[length])
 
     def __contains__(self, word: str) -> bool:
         return self.score(word) is not None
@@ -102,36 +102,36 @@ class WordList:
 
     def score(self, word: str) -> float | None:
         """The score of a word as it is spelt in a grid, or None if it is not listed."""
-        shelf = self._shelves.get(len(word))
-        if shelf is None or (row := shelf.row(word)) is None:
+        word_table = self._word_tables.get(len(word))
+        if word_table is None or (row := word_table.row(word)) is None:
             return None
-        return shelf.scores[row]
+        return word_table.scores[row]
 
 
-def shelve(scores: Mapping[str, float]) -> tuple[str, dict[int, Shelf]]:
-    """The alphabet and the shelves of words that are already spelt as entries."""
+def tables_by_length(scores: Mapping[str, float]) -> tuple[str, dict[int, WordTable]]:
+    """The alphabet and the word tables of words that are already spelt as entries."""
     by_length: defaultdict[int, list[str]] = defaultdict(list)
     for word, score in scores.items():
         if score:
             by_length[len(word)].append(word)
     letters: set[str] = set()
-    shelves = {}
+    word_tables = {}
     for length, words in by_length.items():
         if 0 < length <= MAX_WORD_LENGTH:
             words.sort(key=scores.__getitem__, reverse=True)
             text = "\n".join(["", *words, ""])
             letters.update(text.translate(dict.fromkeys(map(ord, letters))))
-            shelves[length] = Shelf(length, text, map(scores.__getitem__, words))
-    return "".join(sorted(letters - {"\n"})), shelves
+            word_tables[length] = WordTable(length, text, map(scores.__getitem__, words))
+    return "".join(sorted(letters - {"\n"})), word_tables
 
 
-def assemble(alphabet: str, shelves: dict[int, Shelf]) -> WordList:
+def assemble(alphabet: str, word_tables: dict[int, WordTable]) -> WordList:
     """The word list that has these parts, which are trusted as they are."""
     words = WordList(())
-    words._alphabet, words._shelves = alphabet, shelves
+    words._alphabet, words._word_tables = alphabet, word_tables
     return words
 
 
-def parts(words: WordList) -> tuple[str, dict[int, Shelf]]:
-    """A list's alphabet and shelves, which are not part of the public interface."""
-    return words._alphabet, words._shelves
+def parts(words: WordList) -> tuple[str, dict[int, WordTable]]:
+    """A list's alphabet and word tables, which are not part of the public interface."""
+    return words._alphabet, words._word_tables

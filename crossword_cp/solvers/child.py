@@ -1,5 +1,6 @@
 """The far side of `isolation`: take requests from standard input until it closes."""
 
+import math
 import os
 import pickle
 import signal
@@ -10,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from crossword_cp.errors import InputError
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfEffort, Run
 
 
 def serve() -> None:
@@ -30,6 +31,10 @@ def serve() -> None:
             reported.clear()
             reported.update(run.statistics)
             replies.write(pickle.dumps(("statistics", reported)))
+        if kind != "progress" and run.effort < math.inf:
+            # The budget is for a first solution. Past that the child works ahead, unmetered.
+            replies.write(pickle.dumps(("effort", run.meter.spent)))
+            run.effort = math.inf
         replies.write(pickle.dumps((kind, value)))
         replies.flush()
 
@@ -39,7 +44,7 @@ def serve() -> None:
         try:
             for item in function(*arguments, run):
                 reply("item", item)
-        except (MemoryError, InputError) as error:
+        except (MemoryError, InputError, OutOfEffort) as error:
             reply("error", error.with_traceback(None))
         except BaseException:
             _die()

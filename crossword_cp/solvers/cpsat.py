@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from ortools.sat.python import cp_model
 
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfEffort, Run
 from crossword_cp.solvers.statistics import record_model, start_encoding
 
 
@@ -39,9 +39,12 @@ def first_solution(
     """The variables' values, or None if there is no solution. `effort` is deterministic time."""
     solver = make_solver(run)
     solver.parameters.num_workers = run.jobs
-    solver.parameters.max_deterministic_time = effort
+    solver.parameters.max_deterministic_time = min(effort, left := run.effort_left)
     _record_size(model, run)
     status = _solve(solver, model, run)
+    run.meter.spent += solver.deterministic_time
+    if status == cp_model.UNKNOWN and left < effort:
+        raise OutOfEffort
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return [solver.value(variable) for variable in variables]
     if status == cp_model.UNKNOWN and effort < math.inf:
@@ -69,6 +72,9 @@ def all_solutions(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
 ) -> Generator[list[int]]:
     """Every solution once, provided that `variables` determine all the others."""
+    # A budget cannot be lifted in mid-search, so it is spent on finding whether there is any.
+    if run.effort < math.inf and first_solution(model, variables, run) is None:
+        return
     # With several workers CP-SAT loses solutions and still reports that it has found them all.
     solver = make_solver(run)
     solver.parameters.enumerate_all_solutions = True

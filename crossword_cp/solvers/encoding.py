@@ -1,21 +1,18 @@
 """How an encoding is declared, chosen and called.
 
-An encoding is a module with `solutions(problem, run)`, a generator that yields each solution once
-and ends only when there are no more. It may also have `count(problem, run)`, if it can count
-faster than it can list. Both call `run.tick()` often, and `count` keeps `run.count` at the number
-found so far.
-
-A name may go on to make a choice on some axes, as in `sat+minisat22+eager`. The module finds the
-choice for each of its axes in `run.settings`.
+An encoding is a module that follows some of the protocols in `abilities`. Its name may go on to
+make a choice on some axes, as in `sat+minisat22+eager`. The module finds the choice for each of its
+axes in `run.settings`.
 """
 
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from crossword_cp.errors import InputError
 from crossword_cp.native import is_compiled
+from crossword_cp.solvers.abilities import Counts, Lists
 from crossword_cp.solvers.run import Run
 
 # The first choice on each axis is the default, unless an encoding `prefers` another.
@@ -28,12 +25,18 @@ _TAKE_A_PROPAGATOR = ("cadical195",)
 # In a process that has solved before, these search differently under the same seed.
 _NEED_A_NEW_PROCESS = ("maplechrono",)
 
+Ability = TypeVar("Ability")
+
 
 @dataclass(frozen=True)
 class Encoding:
     name: str
     module: str
     """Imported on first use, since solver libraries take longer to load than many a search."""
+    abilities: tuple[type, ...] = ()
+    """The protocols that the module follows, besides `Lists` and `Exports`."""
+    divides_well: bool = True
+    """Whether other seeds, or parts of the problem, give other jobs something useful to do."""
     isolated: bool = False
     """Run in a child process: the only way to stop some libraries, or to outlive their crash."""
     compiled: bool = False
@@ -56,9 +59,16 @@ class Encoding:
         }
 
     @property
-    def divides_well(self) -> bool:
-        """A diagram ignores the seed, and the diagrams of its parts repeat each other's work."""
-        return self.name != "frontier"
+    def slowness(self) -> int:
+        """About how much longer a library takes over a small question than the compiled search."""
+        return 20 if self.isolated else 1
+
+    def can(self, ability: type) -> bool:
+        return ability in self.abilities
+
+    def load(self, ability: Callable[..., Ability]) -> Ability:
+        """The module, in this process, as one of the protocols that it follows."""
+        return cast(Ability, import_module(self.module))
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
@@ -71,7 +81,7 @@ class Encoding:
         return self.call("solutions", problem, run)
 
     def count(self, problem: object, run: Run) -> int:
-        (total,) = self._call(_count, (self.module, problem), run)
+        (total,) = self._call(_count, (self, problem), run)
         return int(total)
 
     def call(self, function: str, problem: object, run: Run) -> Generator[Any]:
@@ -91,6 +101,10 @@ class Encoding:
 
 def names(encodings: Iterable[Encoding]) -> str:
     return ", ".join(["auto", *(encoding.name for encoding in encodings)])
+
+
+def first_able(encodings: Iterable[Encoding], ability: type) -> Encoding | None:
+    return next((each for each in encodings if each.can(ability) and not each.refusal()), None)
 
 
 def choose(
@@ -133,12 +147,11 @@ def _generate(module: str, function: str, problem: object, run: Run) -> Generato
             return
 
 
-def _count(module_name: str, problem: object, run: Run) -> Generator[int]:
-    module = import_module(module_name)
-    if hasattr(module, "count"):
-        run.count = module.count(problem, run)
+def _count(encoding: Encoding, problem: object, run: Run) -> Generator[int]:
+    if encoding.can(Counts):
+        run.count = encoding.load(Counts).count(problem, run)
     else:
-        for _ in module.solutions(problem, run):
+        for _ in encoding.load(Lists).solutions(problem, run):
             run.count += 1
             run.tick()
     yield run.count

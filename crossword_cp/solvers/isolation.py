@@ -124,8 +124,9 @@ def isolated(
     child = _Child() if afresh else _take_child()
     finished = False
     try:
-        told = ("seed", "jobs", "wanted", "settings")
-        child.send((function, arguments, {name: getattr(run, name) for name in told}))
+        told = ("seed", "jobs", "wanted", "settings", "parameters")
+        settings = {name: getattr(run, name) for name in told} | {"effort": run.effort_left}
+        child.send((function, arguments, settings))
         received = 0
         while not finished:
             try:
@@ -151,6 +152,8 @@ def isolated(
                 run.tick(value.note)
             elif kind == "statistics":
                 run.statistics.update(value)
+            elif kind == "effort":
+                run.meter.spent += value
             elif kind == "end":
                 finished = True
             else:

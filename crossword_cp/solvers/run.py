@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from time import monotonic
+from typing import Any
 
 from crossword_cp.errors import InputError
 
@@ -12,6 +13,19 @@ REPORT_INTERVAL = 0.1
 
 class OutOfTime(Exception):
     """Raised through an encoding, so that running out of time never looks like having finished."""
+
+
+class OutOfEffort(OutOfTime):
+    """Unlike the clock, effort runs out at the same point in every run with the same seed."""
+
+
+class Meter:
+    """The effort that a run and its side questions have spent, while any of them had a budget.
+
+    A unit of effort is about a second of search, but is counted in each solver's own steps.
+    """
+
+    spent = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +52,16 @@ class Run:
     wanted: int | None = None
     """The most solutions that will be asked for."""
     timeout: float | None = None
+    effort: float = math.inf
+    """The reading of the meter at which the search for a first solution is given up."""
+    meter: Meter = field(default_factory=Meter)
     on_progress: Callable[[Progress], None] | None = None
     watch: Callable[[], None] | None = None
     """Called at every tick. It may raise to stop the search."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Choices within an encoding, such as its SAT solver."""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Tuning values to use in place of the encoding's own."""
     statistics: dict[str, float] = field(default_factory=dict)
     """Sizes and efforts, which an encoding may record for experiments."""
     count: int = 0
@@ -87,6 +106,16 @@ class Run:
     def remaining(self) -> float:
         return math.inf if self.timeout is None else max(0.0, self.timeout - self.seconds)
 
+    @property
+    def effort_left(self) -> float:
+        return max(0.0, self.effort - self.meter.spent)
+
+    def spend(self, effort: float) -> None:
+        if self.effort < math.inf:
+            self.meter.spent += effort
+            if not self.effort_left:
+                raise OutOfEffort
+
     def tick(self, note: str | None = None) -> None:
         """Report progress, and raise `OutOfTime` once it is. Call it many times a second."""
         if note is not None:
@@ -102,13 +131,16 @@ class Run:
                 Progress(seconds=seconds, count=self.count, note=self.note, share=self.share)
             )
 
-    def aside(self, seconds: float = math.inf, wanted: int | None = 1) -> "Run":
-        """A run for a side question. It has at most `seconds`, and ends when this one does."""
+    def aside(
+        self, seconds: float = math.inf, wanted: int | None = 1, effort: float = math.inf
+    ) -> "Run":
+        """A run for a side question. It has at most these limits, and ends with this one."""
         timeout = self.seconds + min(seconds, self.remaining)
         return replace(
             self,
             wanted=wanted,
             timeout=timeout,
+            effort=min(self.effort, self.meter.spent + effort),
             cluster=None,
             checkpoint=None,
             count=0,

@@ -1,5 +1,6 @@
 """Build a CNF formula, and list its models with PySAT."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations, product
@@ -14,6 +15,7 @@ from crossword_cp.solvers.statistics import record_model
 
 TRUE, FALSE = 1, -1
 _CONFLICTS_BETWEEN_TICKS = 20000
+_CONFLICTS_BETWEEN_CHARGES, _CONFLICTS_PER_EFFORT = 1000, 5000
 _BLOCKED_PER_CUBE = 200
 _PAIRWISE_UP_TO = 6
 _NUDGES, _CONFLICTS_PER_NUDGE = (1, -1, 1, -1), 10
@@ -214,8 +216,10 @@ def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], lis
 def satisfiable(solver: Solver, assumptions: list[int], run: Run) -> bool:
     while True:
         run.tick()
-        solver.conf_budget(_CONFLICTS_BETWEEN_TICKS)
+        budget = _CONFLICTS_BETWEEN_TICKS if run.effort == math.inf else _CONFLICTS_BETWEEN_CHARGES
+        solver.conf_budget(budget)
         if (outcome := solver.solve_limited(assumptions)) is not None:
             return bool(outcome)
         run.statistics["conflicts"] = conflicts = solver.accum_stats()["conflicts"]
         run.note = f"{conflicts:,} dead ends"
+        run.spend(budget / _CONFLICTS_PER_EFFORT)

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from crossword_cp import InputError, Numbering, Puzzle, read_puzzle
 from crossword_cp.errors import note
-from crossword_cp.fill.review import symmetry_of
-from crossword_cp.formats.output import render
-from crossword_cp.formats.puzzles import read_diagramless
+from crossword_cp.fill.analysis.review import symmetry_of
+from crossword_cp.formats.puzzles.output import render
+from crossword_cp.formats.puzzles.read import read_diagramless
 from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import DownloadBody, FileBody, Upload
 from crossword_cp.web.wording import Result

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 import crossword_cp as api
 from crossword_cp import FillProblem, Grid, InputError, Status, Summary, WordList
+from crossword_cp.api import diagnose
 from crossword_cp.fill.problem import score_of
 from crossword_cp.formats.files import read_bytes
-from crossword_cp.formats.words import BUNDLED, words_from_bytes
+from crossword_cp.formats.words.read import BUNDLED, words_from_bytes
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import CandidatesBody, FillBody, ImproveBody
@@ -119,7 +120,5 @@ def _no_fill(problem: FillProblem, summary: Summary, run: Run) -> Iterator[Resul
     if summary.status == Status.IMPOSSIBLE:
         yield {"reason": result["reason"]}
     if summary.status != Status.OUT_OF_MEMORY:
-        result |= explained(
-            api.explain(problem, timeout=run.remaining, on_progress=run.on_progress)
-        )
+        result |= explained(diagnose(problem, "auto", run.aside()))
     yield result

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from crossword_cp import LayoutProblem, Status, explain, parse_clues, solve, survey
-from crossword_cp.layout.hints import next_hint
+from crossword_cp import LayoutProblem, Status, parse_clues, solve, survey
+from crossword_cp.api import diagnose
+from crossword_cp.layout.analysis.hints import next_hint
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import GalleryBody, LayoutBody
@@ -21,7 +22,7 @@ def layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
     """The count, each cell's odds and a run of layouts; while that is slow, a few layouts first."""
     problem = _problem(body)
     quick = run.aside(min(_SECONDS_FOR_A_QUICK_COUNT, run.remaining / 3))
-    result = _census(problem, "auto", body.first, quick)
+    result = _solution_set(problem, "auto", body.first, quick)
     if not result["complete"]:
         some: list[Result] = []
         search = solve(
@@ -36,13 +37,12 @@ def layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
             yield {"first": "0", "layouts": some}
         # What SAT has just listed in full, it can list again; the diagram might never finish.
         encoding = "sat" if search.summary.complete else "auto"
-        result = _census(problem, encoding, body.first, run.aside())
+        result = _solution_set(problem, encoding, body.first, run.aside())
         if not result["complete"]:
             result |= {"count": str(len(some)), "first": "0", "layouts": some}
     if result["status"] == Status.IMPOSSIBLE:
         yield {"reason": result["reason"]}
-        seconds = min(_SECONDS_TO_EXPLAIN, run.remaining)
-        result |= explained(explain(problem, timeout=seconds, on_progress=run.on_progress))
+        result |= explained(diagnose(problem, "auto", run.aside(_SECONDS_TO_EXPLAIN)))
     yield result
 
 
@@ -67,23 +67,26 @@ def _problem(body: LayoutBody) -> LayoutProblem:
     )
 
 
-def _census(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Result:
+def _solution_set(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Result:
     """One diagram gives the count, the odds and any page, which the public API would build anew."""
     finder = LayoutFinder(problem, encoding, run, needs_all=True)
     found: Result = {}
 
     def count() -> int:
-        census = finder.census()
-        if census.total:
-            start = min(max(first, 0), census.total - 1)
-            ranks = range(start, min(start + _LAYOUTS_PER_REQUEST, census.total))
+        solution_set = finder.solution_set()
+        if solution_set.total:
+            start = min(max(first, 0), solution_set.total - 1)
+            ranks = range(start, min(start + _LAYOUTS_PER_REQUEST, solution_set.total))
             shown = [
-                {"cells": finder.checked(pattern).cells, "choices": sorted(census.choices(pattern))}
-                for pattern in map(census.pattern, ranks)
+                {
+                    "cells": finder.checked(pattern).cells,
+                    "choices": sorted(solution_set.choices(pattern)),
+                }
+                for pattern in map(solution_set.pattern, ranks)
             ]
-            odds, width = census.odds(), problem.width
+            odds, width = solution_set.odds(), problem.width
             rows = [odds[at : at + width] for at in range(0, len(odds), width)]
             found.update(odds=rows, first=str(start), layouts=shown)
-        return census.total
+        return solution_set.total
 
     return outcome(finder.ledger.count(count)) | found

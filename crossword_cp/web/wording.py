@@ -1,33 +1,48 @@
 """Put the library's messages in the page's terms: it has controls where they name options."""
 
-import re
 from typing import Any
 
-from crossword_cp import Explanation, Summary
+from crossword_cp import Summary
+from crossword_cp.errors import CommandLineAdvice, Setting, parts_of
+from crossword_cp.layout.analysis.explain import DropHint
+from crossword_cp.layout.analysis.hints import Hint
+from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy
 
 Result = dict[str, Any]
 """What a task yields. A later result replaces an earlier one, and only the last has a `status`."""
 
-_REWORDINGS = [
-    (r"^--min-score (\S+)$", r"lower the minimum score to \1"),
-    (r"^--allow-repeats$", "allow repeated words"),
-    (r"^--allow-blank-edges$", "allow an edge of blocks"),
-    (r"^--start (\d+)$", r"put square 1 in column \1"),
-    (r"^--symmetry (\S+)$", r"change the symmetry to \1"),
-    (r"^drop the hint that row (\d+) is .*", r"clear your marks in row \1"),
-    (r"^row (\d+) is [#.?]+$", r"your marks in row \1"),
-    (r"; --encoding sat finds.*", ""),
-    (r"--min-score\b", "the minimum score"),
-    (r"--allow-repeats\b", "“Allow repeated words”"),
-    (r"--keep-accents\b", "“Keep accents”"),
-    (r"--start\b", "the starting square"),
-]
+_CONTROLS: dict[str, str] = {
+    Setting.MIN_SCORE: "the minimum score",
+    Setting.ALLOW_REPEATS: "“Allow repeated words”",
+    Setting.KEEP_ACCENTS: "“Keep accents”",
+    Setting.START: "the starting square",
+}
+_CHANGES = {
+    Setting.MIN_SCORE: "lower the minimum score to {}",
+    Setting.ALLOW_REPEATS: "allow repeated words",
+    Setting.ALLOW_BLANK_EDGES: "allow an edge of blocks",
+    Setting.START: "put square 1 in column {}",
+    Setting.SYMMETRY: "change the symmetry to {}",
+}
 
 
 def reworded(message: str) -> str:
-    for option, control in _REWORDINGS:
-        message = re.sub(option, control, message)
-    return message
+    return "".join(
+        _CONTROLS.get(part, part) if isinstance(part, Setting) else part
+        for part in parts_of(message)
+        if not isinstance(part, CommandLineAdvice)
+    )
+
+
+def _worded(finding: Premise | Remedy) -> str:
+    match finding:
+        case ChangeSetting(setting, value) if setting in _CHANGES:
+            return _CHANGES[setting].format(value)
+        case Hint("row", row):
+            return f"your marks in row {row}"
+        case DropHint(Hint("row", row)):
+            return f"clear your marks in row {row}"
+    return str(finding)
 
 
 def outcome(summary: Summary) -> Result:
@@ -40,10 +55,10 @@ def outcome(summary: Summary) -> Result:
     }
 
 
-def explained(explanation: Explanation) -> Result:
+def explained(diagnosis: Diagnosis) -> Result:
     return {
-        "conflict": list(map(reworded, explanation.conflict)),
-        "remedies": list(map(reworded, explanation.remedies)),
-        "trouble": explanation.trouble,
-        "cells": sorted(explanation.cells),
+        "conflict": list(map(_worded, diagnosis.conflict)),
+        "remedies": list(map(_worded, diagnosis.remedies)),
+        "trouble": diagnosis.trouble,
+        "cells": sorted(diagnosis.cells),
     }

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, cast
 
 from crossword_cp import InputError, InputWarning, Progress
 from crossword_cp.solvers.isolation import isolated
@@ -48,7 +48,7 @@ def work(
                 emit(event)
                 run.tick()
     except InputError as error:
-        emit({"error": reworded(str(error))})
+        emit({"error": reworded(error.args[0])})
     except OutOfTime:
         emit({"error": f"this was stopped after {run.seconds:.0f} s, which settles nothing"})
     except MemoryError:
@@ -68,6 +68,6 @@ def _events(task: Task, body: Body, seconds: float, run: Run) -> Iterator[Event]
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", InputWarning)
         for result in task(body, run):
-            yield from ({"note": reworded(str(each.message))} for each in notes)
+            yield from ({"note": reworded(cast(Warning, each.message).args[0])} for each in notes)
             notes.clear()
             yield {"result": result}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from crossword_cp.fill.encodings.pruning import full_tables
 from crossword_cp.fill.encodings.table import encode
-from crossword_cp.fill.pruning import full_tables
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.cpsat_listing import listing
 from crossword_cp.solvers.run import Run

@@ -15,7 +15,7 @@ def allowed_words(slot: OpenSlot) -> dict[int, str]:
     bits = f"{slot.allowed:b}"[::-1]
     return {
         row: word
-        for row, (bit, word) in enumerate(zip(bits, slot.shelf, strict=False))
+        for row, (bit, word) in enumerate(zip(bits, slot.word_table, strict=False))
         if bit == "1"
     }
 
@@ -59,6 +59,6 @@ def fills_of(formula: Formula, letters: Letters, tables: SlotTables, run: Run) -
 
 def _row(slot: OpenSlot, columns: list[dict[str, int]], true: Set[int]) -> int:
     word = "".join([letter for each in columns for letter in each if each[letter] in true])
-    if (row := slot.shelf.row(word)) is None:
+    if (row := slot.word_table.row(word)) is None:
         raise RuntimeError(f"the formula let {slot.label} be {word}")
     return row

@@ -12,7 +12,7 @@ from crossword_cp.fill.encodings.letters import (
     one_letter_per_cell,
 )
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.puzzle.words import Shelf
+from crossword_cp.puzzle.words import WordTable
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import TRUE, Formula
 
@@ -32,12 +32,12 @@ def encode(tables: SlotTables) -> tuple[Formula, Letters]:
     words = [allowed_words(slot) for slot in tables.slots]
     letters = one_letter_per_cell(formula, tables, words)
     columns = [columns_of(slot, letters) for slot in tables.slots]
-    diagrams: dict[tuple[Shelf, int], list[list[Node]]] = {}
+    diagrams: dict[tuple[WordTable, int], list[list[Node]]] = {}
     for slot, table, literals in zip(tables.slots, words, columns, strict=True):
-        if (key := (slot.shelf, slot.allowed)) not in diagrams:
+        if (key := (slot.word_table, slot.allowed)) not in diagrams:
             diagrams[key] = diagram(table.values(), len(slot.pattern))
         require_path(formula, diagrams[key], literals, slot.label)
-    for group in tables.rivals:
+    for group in tables.all_different:
         for one, other in combinations(group, 2):
             if tables.slots[one].allowed & tables.slots[other].allowed:
                 require_a_difference(formula, columns[one], columns[other])

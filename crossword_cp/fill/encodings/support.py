@@ -33,7 +33,7 @@ def encode(tables: SlotTables, seed: int = 0) -> tuple[Formula, Letters]:
         word_selectors(formula, slot, table, letters)
         for slot, table in zip(tables.slots, words, strict=True)
     ]
-    for group in tables.rivals:
+    for group in tables.all_different:
         require_no_repeats(formula, [chosen[slot] for slot in group])
     return formula, letters
 
@@ -58,9 +58,9 @@ def word_selectors(
     return chosen
 
 
-def require_no_repeats(formula: Formula, rivals: list[dict[int, int]]) -> None:
+def require_no_repeats(formula: Formula, group: list[dict[int, int]]) -> None:
     uses = defaultdict(list)
-    for chosen in rivals:
+    for chosen in group:
         for row, selector in chosen.items():
             uses[row].append(selector)
     for selectors in uses.values():

@@ -9,8 +9,14 @@ from numpy.typing import NDArray
 from ortools.sat.python import cp_model
 
 from crossword_cp.errors import InputError
-from crossword_cp.fill.improving import LEAST_GAIN, Task, improve
-from crossword_cp.fill.pruning import Words, arc_consistent, full_tables, most_promising_first
+from crossword_cp.fill.abilities import Improvement, Task
+from crossword_cp.fill.encodings.pruning import (
+    Words,
+    arc_consistent,
+    full_tables,
+    most_promising_first,
+)
+from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.cpsat import Undecided, all_solutions, best_solution, first_solution
 from crossword_cp.solvers.run import Run
@@ -18,7 +24,7 @@ from crossword_cp.solvers.run import Run
 FIRST_CUT = 20
 # Cuts grow gently while they are cheap, and quickly after that.
 NARROW, GENTLY, QUICKLY = 300, 1.5, 3
-FIRST_GREED = 0.5
+FIRST_INVERSE_TEMPERATURE = 0.5
 EFFORT_PER_WORD = 0.01  # in CP-SAT's deterministic seconds
 EFFORT_FOR_BEST, WORDS_PER_EFFORT = 0.1, 4000
 
@@ -26,7 +32,7 @@ EFFORT_FOR_BEST, WORDS_PER_EFFORT = 0.1, 4000
 def encode(
     tables: SlotTables, words: Mapping[int, Words]
 ) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
-    """letter[cell] is a letter of the alphabet; word[slot] is a row of the slot's shelf.
+    """letter[cell] is a letter of the alphabet; word[slot] is a row of the slot's word table.
 
     Only the slots that have a table here are modelled.
     """
@@ -47,7 +53,7 @@ def encode(
             [*(letter[cell] for cell in cells.values()), word[slot]], tuples.tolist()
         )
         model.add_hint(word[slot], int(table.rows[0]))
-    for group in tables.rivals:
+    for group in tables.all_different:
         model.add_all_different(word[slot] for slot in group if slot in word)
     model.add_decision_strategy(
         list(letter.values()), cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
@@ -91,7 +97,7 @@ def count(tables: SlotTables, run: Run) -> int:
     return run.count
 
 
-def improvements(task: Task, run: Run) -> Iterator[Choice | float]:
+def improvements(task: Task, run: Run) -> Iterator[Improvement]:
     return improve(task, run, _Maximiser)
 
 
@@ -103,7 +109,7 @@ class _Maximiser:
         self._words = arc_consistent(tables, full_tables(tables)) or []
         self.exhausted = len(self._words) < len(tables.slots)
         self._scores = [
-            np.frombuffer(slot.shelf.scores)[table.rows]
+            np.frombuffer(slot.word_table.scores)[table.rows]
             for slot, table in zip(tables.slots, self._words, strict=False)
         ]
         self.bound = -math.inf if self.exhausted else sum(float(s.max()) for s in self._scores)
@@ -148,12 +154,15 @@ def _widening_cuts(
     tables: SlotTables, words: list[Words], seed: int
 ) -> Iterator[tuple[int, list[Words] | None]]:
     """A narrow cut fails by bad luck, so each is ranked afresh, with less regard for scores."""
-    cut, greed = FIRST_CUT, FIRST_GREED
+    cut, inverse_temperature = FIRST_CUT, FIRST_INVERSE_TEMPERATURE
     while cut < max(map(len, words), default=0):
         if cut < NARROW:
-            ranked = most_promising_first(tables, words, greed, seed + cut)
+            ranked = most_promising_first(tables, words, inverse_temperature, seed + cut)
         yield cut, arc_consistent(tables, [table.take(slice(cut)) for table in ranked])
-        cut, greed = int(cut * (GENTLY if cut < NARROW else QUICKLY)), greed / 2
+        cut, inverse_temperature = (
+            int(cut * (GENTLY if cut < NARROW else QUICKLY)),
+            inverse_temperature / 2,
+        )
 
 
 def _first(

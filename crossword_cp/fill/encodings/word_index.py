@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from ortools.sat.python import cp_model
 
-from crossword_cp.fill.pruning import Words, full_tables
+from crossword_cp.fill.encodings.pruning import Words, full_tables
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.cpsat_listing import listing
 from crossword_cp.solvers.run import Run
@@ -21,7 +21,7 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 def encode(
     tables: SlotTables, words: Mapping[int, Words]
 ) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
-    """word[slot] is a row of the slot's shelf. Only a cell where two slots cross has a letter."""
+    """word[slot] is a row of the slot's word table. Only a crossing has a letter."""
     model = cp_model.CpModel()
     word = [
         model.new_int_var_from_domain(cp_model.Domain.from_values(table.rows.tolist()), "")
@@ -34,6 +34,6 @@ def encode(
                 letter_by_row = np.zeros(words[slot].rows.max() + 1, int)
                 letter_by_row[words[slot].rows] = words[slot].letters[column]
                 model.add_element(word[slot], letter_by_row.tolist(), letter)
-    for group in tables.rivals:
+    for group in tables.all_different:
         model.add_all_different(word[slot] for slot in group)
     return model, word

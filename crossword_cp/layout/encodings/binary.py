@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from crossword_cp.layout.encodings.lazy_rules import layouts_of
 from crossword_cp.layout.encodings.sat import Lines, grid_rules, require_lengths_and_answers
-from crossword_cp.layout.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.windows import count_windows, counts_in
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.windows import count_windows, counts_in
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import FALSE, Formula

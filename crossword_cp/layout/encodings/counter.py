@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from crossword_cp.layout.encodings import sat
-from crossword_cp.layout.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.windows import count_windows
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Formula
 

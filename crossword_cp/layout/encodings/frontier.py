@@ -7,16 +7,18 @@ states, so it is added in a second sweep, over what is left once the dead ends a
 
 import math
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from operator import itemgetter
 
+from crossword_cp.errors import CommandLineAdvice, Message, Setting, joined
+from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.windows import count_windows
-from crossword_cp.native._diagram import Diagram, Rule
-from crossword_cp.native._regions import Regions
-from crossword_cp.native._runs import Runs
-from crossword_cp.native.sweep import Fold, Sweep
+from crossword_cp.layout.veto import Veto, veto_of
+from crossword_cp.native.layout._diagram import Diagram, Rule
+from crossword_cp.native.layout._regions import Regions
+from crossword_cp.native.layout._runs import Runs
+from crossword_cp.native.layout.sweep import Fold, Sweep
 from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 from crossword_cp.solvers.memory import TooLarge, memory_budget
@@ -28,19 +30,14 @@ _MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
 
 
 def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
-    layouts = census(problem, run)
-    if problem.words is None:
-        return layouts.patterns(lambda pattern: None)
-    from crossword_cp.layout.word_veto import WordVeto
-
-    return layouts.patterns(WordVeto(problem, run))
+    return solution_set(problem, run).patterns(veto_of(problem, run))
 
 
 def count(problem: LayoutProblem, run: Run) -> int:
-    return census(problem, run).total
+    return solution_set(problem, run).total
 
 
-def census(problem: LayoutProblem, run: Run) -> "Layouts":
+def solution_set(problem: LayoutProblem, run: Run) -> "Layouts":
     try:
         return Layouts(problem, run)
     except MemoryError:
@@ -73,13 +70,13 @@ class Layouts:
         self._run.note = ""
         return diagram
 
-    def patterns(self, veto: Callable[[Pattern], int | None]) -> Iterator[Pattern]:
-        """`veto` may give a number of cells after which a pattern is hopeless."""
+    def patterns(self, veto: Veto | None) -> Iterator[Pattern]:
         depth = self._diagram.depth
         path = self._diagram.next_path(-1) if self.total else None
         while path is not None:
             pattern = self._decode(path)
-            if (hopeless := veto(pattern)) is None:
+            hopeless = veto(pattern) if veto else None
+            if hopeless is None:
                 yield pattern
             path = self._diagram.next_path(depth if hopeless is None else min(hopeless, depth))
 
@@ -193,10 +190,11 @@ def _advice(problem: LayoutProblem) -> str:
     hints = [
         "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
         "a symmetry" if problem.symmetry == Symmetry.NONE else "",
-        "--start" if not problem.start else "",
+        Setting.START if not problem.start else "",
         "some drawn rows",
     ]
-    return (
-        f"the diagram of all layouts is too large; it would shrink with "
-        f"{', '.join(filter(None, hints))}; --encoding sat finds layouts without one"
+    return Message(
+        "the diagram of all layouts is too large; it would shrink with ",
+        joined(", ", filter(None, hints)),
+        CommandLineAdvice("; --encoding sat finds layouts without one"),
     )

@@ -6,10 +6,10 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from crossword_cp.layout.encodings.reachability import first_white
 from crossword_cp.layout.encodings.sat import grid_rules, require_lengths_and_answers
+from crossword_cp.layout.encodings.windows import count_windows, counts_in, mirrored_boundaries
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.reachability import first_white
-from crossword_cp.layout.windows import count_windows, counts_in, mirrored_boundaries
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.solvers.cpsat_listing import listing

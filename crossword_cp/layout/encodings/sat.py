@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise, product
 
-from crossword_cp.layout.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.windows import count_windows, mirrored_boundaries
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.windows import count_windows, mirrored_boundaries
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, describe_cell, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit

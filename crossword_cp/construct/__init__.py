@@ -1,0 +1,1 @@
+"""Making puzzles: every search that needs both blocks and words."""

@@ -1,0 +1,116 @@
+"""The words that one slot can take, best first, each tested against the whole grid."""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from crossword_cp.errors import InputError
+from crossword_cp.fill.abilities import Probes
+from crossword_cp.fill.problem import slot_name
+from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.lexicon.matching import each_row
+from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.solvers.retries import Retries
+from crossword_cp.solvers.run import OutOfEffort, Run
+from crossword_cp.solvers.search import Summary
+
+_NEARBY_EFFORT, _FIRST_EFFORT = 0.02, 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    word: str
+    score: float
+    proved: bool
+    """True if a fill with this word was found; false if it is merely not yet refuted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidates:
+    """`summary.count` is the number proved, and is `complete` if no other word can stand there."""
+
+    summary: Summary
+    words: tuple[Candidate, ...]
+
+
+def rank_candidates(filler: Filler, name: str, limit: int | None) -> Candidates:
+    grid = filler.problem.grid
+    (slot,) = [slot for slot in grid.slots if slot.name == slot_name(grid, name)]
+    if EMPTY not in grid.entry(slot):
+        raise InputError(f"{slot} is typed in full; clear it to see its candidates")
+    if filler.problem.slots is not None and slot.name not in filler.problem.slots:
+        raise InputError(f"{slot} is not one of the slots to fill")
+    trials = _Trials(filler, str(slot))
+    with suppress(KeyboardInterrupt), filler.ledger.keeping():
+        trials.run(limit)
+    return Candidates(summary=filler.ledger.result(), words=trials.found(limit))
+
+
+class _Trials:
+    def __init__(self, filler: Filler, label: str) -> None:
+        self._filler, self._label = filler, label
+        self._index = 0
+        self._standing: dict[int, bool] = {}  # the rows not refuted, best first; proved or not
+        self._last: Choice | None = None
+
+    def run(self, limit: int | None) -> None:
+        """Give each of the best words a short turn, then longer ones, until all are settled."""
+        filler = self._filler
+        self._index = [slot.label for slot in filler.tables.slots].index(self._label)
+        self._standing = dict.fromkeys(self._plausible_rows(), False)
+        untried = list(self._standing)[::-1]
+        retries = Retries(self._settle, filler.run, _FIRST_EFFORT * filler.encoding.slowness)
+        while True:
+            if untried and len(self._standing) - len(untried) != limit:
+                turn = retries.turn(untried.pop())
+            elif retries:
+                turn = retries.retry()
+            else:
+                filler.ledger.complete = not untried
+                return
+            filler.run.count += sum(1 for _ in turn)
+
+    def found(self, limit: int | None) -> tuple[Candidate, ...]:
+        if not self._standing:
+            return ()
+        word_table = self._filler.tables.slots[self._index].word_table
+        return tuple(
+            Candidate(word=word_table.word(row), score=word_table.scores[row], proved=proved)
+            for row, proved in list(self._standing.items())[:limit]
+        )
+
+    def _plausible_rows(self) -> list[int]:
+        tables, encoding = self._filler.tables, self._filler.encoding
+        if encoding.can(Probes):
+            return encoding.load(Probes).live_rows(tables, self._index, self._filler.run)
+        return list(each_row(tables.slots[self._index].allowed))
+
+    def _settle(self, row: int, trial: Run) -> Generator[Choice]:
+        """A fill that has this row, or none if the row is refuted."""
+        filler = self._filler
+        trial.tick(f"trying {filler.tables.slots[self._index].word_table.word(row)}")
+        tables = filler.tables.narrowed({self._index: 1 << row})
+        found = self._near_the_last(tables, trial)
+        trial.seed += round(10 * trial.effort_left)
+        if (found := found or self._first(tables, trial.aside())) is None:
+            del self._standing[row]
+            return
+        filler.checked(found)
+        self._last, self._standing[row] = found, True
+        yield found
+
+    def _near_the_last(self, tables: SlotTables, trial: Run) -> Choice | None:
+        """Most of the last fill usually suits another word too."""
+        if self._last is not None:
+            free = {self._index}
+            for _ in range(3):
+                free.update(*(tables.neighbours[index] for index in free))
+            brief = trial.aside(effort=_NEARBY_EFFORT * self._filler.encoding.slowness)
+            with suppress(OutOfEffort):
+                return self._first(tables.around(self._last, free), brief)
+        return None
+
+    def _first(self, tables: SlotTables, run: Run) -> Choice | None:
+        with closing(self._filler.choices(tables, run)) as choices:
+            return next(choices, None)

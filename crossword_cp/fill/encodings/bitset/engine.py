@@ -1,0 +1,139 @@
+"""The typed face of the compiled table search."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from crossword_cp.fill.encodings.bitset.model import Model, Place
+from crossword_cp.native.fill._branching import Branching
+from crossword_cp.native.fill._search import Search
+
+Path = tuple[tuple[int, int], ...]
+"""Numbered places and the bits of the symbols left to each; the same in engines built alike."""
+Tick = Callable[[], None]
+"""Called every few milliseconds. It may raise, which pauses the search."""
+
+_UNLIMITED = 2**62
+
+
+class Engine:
+    """A depth-first search over a model's solutions, which meets each once."""
+
+    def __init__(self, model: Model, seed: int) -> None:
+        self.model = model
+        self.parameters = parameters = model.parameters
+        self._network = model.network()
+        self._at_the_top = self._network.all_symbols()
+        self.sizes = self._network.sizes()
+        """How many rows propagation leaves to each slot."""
+        self._branching = Branching(
+            self._network,
+            seed,
+            failure_growth=parameters.failure_growth,
+            symbol_noise=parameters.symbol_noise,
+            smaller_slot_weight=parameters.smaller_slot_weight,
+        )
+        self._search = Search(self._network, self._branching, parameters.deepest_weighed)
+        self._is_weighed = False
+
+    @property
+    def exhausted(self) -> bool:
+        return bool(self._search.exhausted)
+
+    @property
+    def solutions(self) -> int:
+        return self._search.solutions
+
+    @property
+    def conflicts(self) -> int:
+        return self._search.conflicts
+
+    @property
+    def work(self) -> int:
+        """A measure of the time spent, which is the same in every run."""
+        return self._network.work
+
+    def weigh(self, inverse_temperature: float) -> None:
+        self._branching.weigh(self.model.weights(inverse_temperature))
+        self._is_weighed = True
+
+    def restart(self, inverse_temperature: float) -> None:
+        """Go back to the top of a search that has met no solution."""
+        self._search.restart()
+        if not self.exhausted:
+            self.weigh(inverse_temperature)
+
+    def begin(
+        self, path: Iterable[tuple[int, int]] = (), ends: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        """Start a search within `path`, giving some slots the rows before their `ends` alone."""
+        self._search.begin()
+        self._search.assume(path)
+        self._search.assume_rows_before(ends)
+
+    def hint_phases(self, rows: Sequence[int]) -> None:
+        """Make this solution the next one that the search meets."""
+        self._search.hint_phases(rows)
+
+    def follow(self, path: Path) -> None:
+        """Start a new search, which is to meet every solution within `path`."""
+        self.begin(path)
+        self._branching.freeze_weights()
+
+    def share_left(self) -> float:
+        """An estimate of the part of the search that is still to come."""
+        return self._search.share_left()
+
+    def unfinished(self) -> list[tuple[Path, float]]:
+        """End the search and return disjoint paths to the solutions not met, with their shares."""
+        parts = [(self._path_to(symbols), share) for symbols, share in self._search.unwind()]
+        return parts[::-1]
+
+    def path_with(self, letters: Mapping[Place, Iterable[int]]) -> Path:
+        """Places and their letters' numbers in an alphabet of at most `SYMBOLS`."""
+        return tuple(
+            (self.model.firsts[slot] + column, sum(1 << code for code in codes))
+            for (slot, column), codes in letters.items()
+        )
+
+    def _path_to(self, symbols: list[int]) -> Path:
+        return tuple(
+            (place, symbols[place] & symbols[mate])
+            for place, mate in enumerate(self.model.mates)
+            if place <= mate and self._at_the_top[place] & ~(symbols[place] & symbols[mate])
+        )
+
+    def require_total(self, target: float) -> None:
+        self._search.require_total(target)
+
+    def best_total(self) -> float:
+        """Before any search, and unless exhausted: no solution's scores add up to more."""
+        return self._search.best_total()
+
+    def live_rows(self, slot: int) -> list[int]:
+        """Before any search: the rows that propagation has left to a slot."""
+        return [] if self.exhausted else self._network.live_rows(slot)
+
+    def times_emptied(self) -> list[int]:
+        return self._branching.times_emptied()
+
+    def next_solution(self, tick: Tick, conflicts: int = _UNLIMITED) -> bool:
+        """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""
+        limit = min(self.conflicts + conflicts, _UNLIMITED)
+        while not self.exhausted and self.conflicts < limit:
+            tick()
+            if self._advance(limit, stop_at_solution=True):
+                return True
+        return False
+
+    def count_the_rest(self, tick: Tick) -> None:
+        while not self.exhausted:
+            tick()
+            self._advance(_UNLIMITED, stop_at_solution=False)
+
+    def _advance(self, conflicts: int, stop_at_solution: bool) -> bool:
+        if not self._is_weighed:
+            self.weigh(0)
+        return self._search.advance(self.parameters.work_between_ticks, conflicts, stop_at_solution)
+
+    def rows(self) -> list[int]:
+        """Each slot's row in the solution just found."""
+        return self._search.rows()

@@ -1,0 +1,100 @@
+"""Every number that steers the bitset search. None of them can change which solutions there are.
+
+An *inverse temperature* is how much scores count against ease of crossing. A *pruning threshold*
+makes a beam drop the rows whose belief is under that part of their slot's mean. *Work* is the
+kernels' own count of their steps, the same in every run.
+"""
+
+from dataclasses import dataclass, replace
+
+from crossword_cp.solvers.run import Run
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Parameters:
+    work_between_ticks: int = 2_000_000
+    work_per_effort: float = 2e8
+
+    # Branching.
+    failure_growth: float = 1.001
+    """Each failure counts this much more than the one before it."""
+    symbol_noise: float = 0.6
+    smaller_slot_weight: float = 3
+    """In an exhaustive search, how much more the smaller of two crossing slots counts."""
+    deepest_weighed: int = 6
+    """Below this level, an exhaustive search takes symbols in any order."""
+
+    # Restarts.
+    probes: tuple[tuple[float, int], ...] = ((0.25, 80), (0.5, 150), (0.5, 150), (0.7, 150))
+    """For each score-restricted probe: the best share of each table, and its conflicts."""
+    probe_inverse_temperature: float = 3.0
+    restart_inverse_temperatures: tuple[float, ...] = (3.0, 1.5, 0.7, 0.3, 0.0)
+    first_restart: float = 200
+    restart_growth: float = 1.2
+    restarts_before_beams: int = 3
+
+    # Belief propagation.
+    residual_per_row: float = 3e-4
+    rows_of_overhead: int = 30
+    """A slot is revised once its residual is worth its rows plus this overhead."""
+    eager_revisions: int = 40
+    """Beliefs can swing for ever, so each revision after these must be worth more than the last."""
+    symbol_threshold: float = 0.04
+    """A large slot drops a symbol whose chance is under this part of the pruning threshold."""
+    row_entropy_weight: float = 0.25
+    place_entropy_weight: float = 0.1
+    """A slot is worth deciding if its rows have little entropy, and far less than its places."""
+
+    # One beam search.
+    rounds_before_pruning: int = 2
+    urgency_noise: float = 0.6
+    sharpness: float = 1.15
+    """Steps are ranked as if each symbol's chance were raised to this power."""
+    crowding: float = 0.5
+    """Nodes that differ only far from their next place would otherwise crowd out all others."""
+    margin: float = 4.0
+    """A step is given up once its log count is this far under the least that was worth taking."""
+    worth_of_a_cell: float = 0.1
+    worth_of_a_sweep: float = 1.0
+    """In log count: what a decided cell is worth, and how much better a new start must be."""
+    beam_bytes: int = 100_000_000
+    work_of_starting_a_beam: int = 500_000
+    first_width: int = 10
+
+    # The portfolio of beam restarts that looks for a first fill.
+    widening: float = 1.6
+    schedule: tuple[tuple[float, float], ...] = (
+        (2.0, 0.04), (1.0, 0.03), (0.5, 0.02), (0.0, 0.02), (0.0, 0.01), (0.0, 0.005),
+    )  # fmt: skip
+    """The inverse temperature and the pruning threshold of each step."""
+    steps_repeated: int = 3
+    searches_per_step: int = 2
+    beam_share_if_hopeful: float = 6.0
+    beam_share_otherwise: float = 0.5
+    """The work that beams may take for each unit of the complete search's."""
+
+    # Beams that raise a score.
+    scoring_threshold: float = 0.002
+    scoring_inverse_temperatures: tuple[float, float, float] = (0.5, 3.0, 20.0)
+    """The least, the first and the most. Beyond that, beliefs settle on rows that do not fit."""
+    cooling: float = 1.15
+    heating: float = 1.3
+    scoring_widening: float = 1.2
+
+    # Branch and bound.
+    proof_inverse_temperature: float = 6.0
+    conflicts_per_turn: int = 150
+    head_start_of_proof: float = 5e6
+    head_start_of_whole: float = 1e8
+    work_of_checking_a_fill: int = 100_000
+    proof_share: float = 0.25
+    most_proof_share: float = 8.0
+    least_progress: float = 0.03
+    """A proof is getting somewhere if, lately, it has cut what it has left by this much."""
+
+
+DEFAULTS = Parameters()
+
+
+def parameters_of(run: Run) -> Parameters:
+    return replace(DEFAULTS, **run.parameters) if run.parameters else DEFAULTS

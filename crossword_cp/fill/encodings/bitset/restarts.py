@@ -1,0 +1,76 @@
+"""Find one solution quickly, and a well-scored one where that is cheap; or prove there is none.
+
+Score-restricted probes come first. Then geometric restarts take turns with a portfolio of beams.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import count
+from operator import neg
+from typing import TYPE_CHECKING
+
+from crossword_cp.fill.encodings.bitset.engine import Engine, Tick
+from crossword_cp.fill.encodings.bitset.statistics import Statistics
+
+if TYPE_CHECKING:
+    from crossword_cp.fill.encodings.bitset.portfolio import Portfolio
+
+Report = Callable[[Statistics], None]
+"""Called every few milliseconds. It may raise to stop the search."""
+
+
+def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
+    """Only the complete search can answer None."""
+    parameters, restarts = engine.parameters, 0
+    portfolio: Portfolio | None = None
+
+    def tick() -> None:
+        conflicts, work, _, searches = portfolio.statistics if portfolio else Statistics()
+        report(Statistics(engine.conflicts + conflicts, engine.work + work, restarts, searches))
+
+    for share, conflicts in parameters.probes:
+        if ends := _ends_of_best_rows(engine, share):
+            engine.begin(ends=ends)
+            engine.restart(parameters.probe_inverse_temperature)
+            if engine.next_solution(tick, conflicts):
+                return engine.rows()
+    engine.begin()
+    for restarts in _undecided_restarts(engine, tick):
+        if portfolio is None and restarts >= parameters.restarts_before_beams:
+            from crossword_cp.fill.encodings.bitset import portfolio as beams
+
+            portfolio = beams.Portfolio(engine.model, seed)
+        while portfolio and portfolio.is_due(engine.work):
+            if (rows := portfolio.search(tick)) is not None:
+                return rows
+    return engine.rows() if engine.solutions else None
+
+
+def has_solution(engine: Engine, tick: Tick) -> bool:
+    """By complete search alone, for a caller that has to go through everything in any case."""
+    for _ in _undecided_restarts(engine, tick):
+        pass
+    return engine.solutions > 0
+
+
+def _undecided_restarts(engine: Engine, tick: Tick) -> Iterator[int]:
+    """How many have failed, after each that neither meets a solution nor refutes the problem."""
+    parameters = engine.parameters
+    schedule = parameters.restart_inverse_temperatures
+    for restart in count():
+        engine.restart(schedule[min(restart, len(schedule) - 1)])
+        conflicts = int(parameters.first_restart * parameters.restart_growth**restart)
+        if engine.next_solution(tick, conflicts) or engine.exhausted:
+            return
+        yield restart + 1
+
+
+def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:
+    """Slots that something has already narrowed need all the rows that they have."""
+    ends = []
+    for slot, (scores, rows) in enumerate(zip(engine.model.scores, engine.sizes, strict=True)):
+        if 2 * rows > len(scores):
+            end = bisect_right(scores, -scores[int(share * len(scores))], key=neg)
+            if end < len(scores):
+                ends.append((slot, end))
+    return ends

@@ -1,0 +1,1 @@
+"""Clue lists as they are typed, pasted or exported."""

@@ -1,0 +1,1 @@
+"""Grids and whole puzzles as files, one module for each format."""

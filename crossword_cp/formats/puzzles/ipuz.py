@@ -1,0 +1,195 @@
+"""The .ipuz format, which is JSON."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from crossword_cp.errors import InputError
+from crossword_cp.formats.markup import from_html, to_html
+from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder, direction_named
+from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, require_size
+
+_MAX_CONTAINERS = 1_000_000
+_REMARKS = ("editor", "publisher", "publication", "date", "explanation")
+_UNKEPT_STYLES = {"mark": "corner marks", "imagebg": "pictures in cells", "divided": "split cells"}
+
+
+def read(text: str, builder: PuzzleBuilder) -> None:
+    file = _load(text)
+    kinds = " ".join(map(_text, _list(file.get("kind")) or [file.get("kind")]))
+    if kinds and "crossword" not in kinds:
+        raise InputError(f"this .ipuz is of the kind {kinds[:60]!r}, not a crossword")
+    builder.diagramless = "diagramless" in kinds
+    builder.title, builder.author, builder.copyright, *builder.notes = (
+        from_html(_text(file.get(key)))
+        for key in ("title", "author", "copyright", "intro", "notes")
+    )
+    builder.notes += [f"{k.title()}: {from_html(_text(file[k]))}" for k in _REMARKS if file.get(k)]
+    _read_cells(file, builder)
+    _read_clues(file, builder)
+
+
+def _load(text: str) -> dict[str, Any]:
+    text = text.strip()
+    if text.startswith("ipuz("):
+        text = text.removeprefix("ipuz(").rstrip(";").removesuffix(")")
+    if text.count("[") + text.count("{") > _MAX_CONTAINERS:
+        raise InputError(f"past the limit of {_MAX_CONTAINERS:,} lists and objects in JSON")
+    try:
+        file = json.loads(text, strict=False)
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply to be a puzzle") from None
+    except ValueError as error:
+        raise InputError(f"the JSON is damaged: {error}") from None
+    if not isinstance(file, dict) or not {"puzzle", "solution", "dimensions"} & file.keys():
+        raise InputError("this is JSON, but not an .ipuz puzzle: it has no dimensions and no grid")
+    return file
+
+
+def _read_cells(file: dict[str, Any], builder: PuzzleBuilder) -> None:
+    faces, answers = _list(file.get("puzzle")), _list(file.get("solution"))
+    stated, rows = _dict(file.get("dimensions")), faces or answers
+    height = _whole(stated.get("height", len(rows)))
+    width = _whole(stated.get("width", len(_list(rows[0])) if rows else 0))
+    require_size(height, width)
+    if not rows and not builder.diagramless:
+        raise InputError("this .ipuz has no grid")
+    for key, table in (("puzzle", faces), ("solution", answers)):
+        if table and (len(table) != height or any(len(_list(row)) != width for row in table)):
+            raise InputError(f"its {key!r} does not have {height} rows of {width} cells")
+    block, empty = _text(file.get("block", BLOCK)), _text(file.get("empty", 0))
+    # Where the empty mark is a number, the text "0" among letters is a digit of an answer.
+    has_letters = any(_text(_inner(cell, "value")).isalpha() for row in answers for cell in row)
+    unfilled = (0,) if has_letters and file.get("empty", 0) == 0 else (0, empty)
+    builder.rows = [[EMPTY] * width for _ in range(height)]
+    for r in range(height):
+        for c in range(width):
+            face = faces[r][c] if faces else 0
+            label = _inner(face, "cell")
+            answer = _inner(answers[r][c], "value") if answers else 0
+            hidden_block = answer is None and has_letters and (builder.diagramless or not faces)
+            if label is None:
+                builder.voids.add((r, c))
+            if label is None or hidden_block or block in (_text(label), _text(answer)):
+                builder.rows[r][c] = BLOCK
+            else:
+                letters = "" if answer in unfilled else _text(answer)
+                builder.rows[r][c] = letters or _text(_dict(face).get("value"))
+                if _text(label) not in ("", "0", empty) and not builder.diagramless:
+                    builder.labels[r, c] = _text(label)
+            style = _dict(face).get("style")
+            style = _dict(file.get("styles")).get(style) if isinstance(style, str) else style
+            _read_style(_dict(style), (r, c), builder)
+
+
+def _read_style(style: dict[str, Any], cell: Cell, builder: PuzzleBuilder) -> None:
+    if shape := style.get("shapebg"):
+        builder.circles.add(cell)
+        if shape != "circle":
+            builder.unkept.add("shapes in cells, which become circles")
+    if style.get("color") or style.get("highlight"):
+        builder.shade(cell, _text(style.get("color")) or GREY)
+    builder.bars.update(
+        (cell, side) for side in "TRBL" if side in _text(style.get("barred")).upper()
+    )
+    builder.unkept.update(what for key, what in _UNKEPT_STYLES.items() if style.get(key))
+
+
+def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
+    for heading, clues in _dict(file.get("clues")).items():
+        way = direction_named(heading.partition(":")[0])
+        for clue in _list(clues):
+            if isinstance(clue, list):
+                clue = dict(zip(("number", "clue"), clue, strict=False))
+            fields = clue if isinstance(clue, dict) else {"clue": clue}
+            label = fields.get("number", next(iter(_list(fields.get("numbers"))), ""))
+            cells = [_place(place) for place in _list(fields.get("cells"))]
+            text = from_html(_text(fields.get("clue")))
+            builder.add_clue(Clue(way, _text(label), text, cells), _text(fields.get("enumeration")))
+    # Files disagree on whether cells count from 0 or from 1; only one way lands on white cells.
+    white = set(builder.grid().white_cells())
+    listed = {cell for clue in builder.clues for cell in clue.cells}
+    if len({(r - 1, c - 1) for r, c in listed} & white) >= len(listed & white):
+        builder.clues = [
+            clue._replace(cells=[(r - 1, c - 1) for r, c in clue.cells]) for clue in builder.clues
+        ]
+
+
+def _place(value: object) -> Cell:
+    if not isinstance(value, list) or len(value) != 2:
+        raise InputError("a clue's cells must each be a column and a row")
+    return _whole(value[1]), _whole(value[0])
+
+
+def _inner(value: object, key: str) -> object:
+    return value.get(key, 0) if isinstance(value, dict) else value
+
+
+def _whole(value: object) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", _text(value)):
+        raise InputError(f"expected a whole number, not {_text(value)[:20]!r}")
+    return int(_text(value))
+
+
+def _text(value: object) -> str:
+    """A cell that allows several answers lists them, and the first stands for them all."""
+    value = value[0] if isinstance(value, list) and value else value
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
+    grid = puzzle.grid
+    # The usual mark of an empty cell could be taken for the digit.
+    empty = "_" if any("0" in row for row in grid.cells) else 0
+    numbers = grid.numbers
+
+    def face(cell: Cell) -> object:
+        if cell in puzzle.voids:
+            label = None
+        elif puzzle.diagramless:
+            label = empty
+        else:
+            label = BLOCK if grid[cell] == BLOCK else numbers.get(cell, empty)
+        style = {
+            "shapebg": "circle" * (cell in puzzle.circles),
+            "color": puzzle.shading.get(cell, "")[1:].upper(),
+            "barred": "R" * (cell in grid.bars_right) + "B" * (cell in grid.bars_below),
+        }
+        style = {key: value for key, value in style.items() if value}
+        return {"cell": label, "style": style} if style else label
+
+    def answer(cell: Cell) -> object:
+        return None if cell in puzzle.voids else empty if grid[cell] == EMPTY else grid[cell]
+
+    places = [[(r, c) for c in range(grid.width)] for r in range(grid.height)]
+    credits = {key: getattr(puzzle, key) for key in ("title", "author", "copyright", "notes")}
+    file = {
+        "version": "http://ipuz.org/v2",
+        "kind": [f"http://ipuz.org/crossword{'/diagramless' * puzzle.diagramless}#1"],
+        **{key: to_html(text) for key, text in credits.items() if text},
+        "dimensions": {"width": grid.width, "height": grid.height},
+        "block": BLOCK,
+        "empty": empty,
+        "puzzle": [list(map(face, row)) for row in places],
+        "solution": [list(map(answer, row)) for row in places],
+        "clues": {
+            heading: [
+                [slot.number, to_html(puzzle.clues.get(slot.name, ""))]
+                for slot in grid.slots
+                if slot.direction == way
+            ]
+            for way, heading in DIRECTION_NAMES.items()
+        },
+    }
+    lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in file.items())
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()

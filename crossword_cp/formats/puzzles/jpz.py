@@ -1,0 +1,94 @@
+"""Read Crossword Compiler's XML, which is a .jpz with or without a zip around it."""
+
+from xml.etree.ElementTree import Element
+
+from crossword_cp.errors import InputError
+from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder, direction_named
+from crossword_cp.formats.puzzles.xml_tree import text_of, whole_number
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
+
+_BARS = {"top-bar": "T", "right-bar": "R", "bottom-bar": "B", "left-bar": "L"}
+_MAX_WORD_CELLS = 16 * MAX_SIDE**2
+
+
+def read(root: Element, builder: PuzzleBuilder) -> None:
+    grid = root.find(".//grid")
+    if grid is None:
+        raise InputError("this is XML, but not a .jpz or .cfp puzzle: it has no grid")
+
+    def credit(tag: str) -> str:
+        found = text_of(root.find(f".//metadata/{tag}")).strip()
+        return found or text_of(root.find(f"applet-settings/{tag}"))
+
+    builder.title, builder.author, builder.copyright = map(
+        credit, ("title", "creator", "copyright")
+    )
+    builder.notes = [credit("description"), text_of(root.find(".//instructions"))]
+    builder.notes += [f"{t.title()}: {credit(t)}" for t in ("editor", "publisher") if credit(t)]
+    _read_cells(grid, builder)
+    words = _words(root)
+    for clues in root.iterfind(".//crossword/clues"):
+        way = direction_named("".join(t for e in clues.findall("title") for t in e.itertext()))
+        for clue in clues.findall("clue"):
+            # One clue to a word, so that a file cannot have a long word checked many times.
+            cells = words.pop(clue.get("word", ""), [])
+            found = Clue(way, clue.get("number", ""), text_of(clue), cells)
+            builder.add_clue(found, clue.get("format", ""))
+    for label, cells in words.items():
+        builder.add_clue(Clue("(no clue)", label, "", cells))
+
+
+def _read_cells(grid: Element, builder: PuzzleBuilder) -> None:
+    height, width = (whole_number(grid.get(k), f"the grid's {k}") for k in ("height", "width"))
+    require_size(height, width)
+    builder.rows = [[BLOCK] * width for _ in range(height)]
+    builder.voids = {(r, c) for r in range(height) for c in range(width)}
+    if grid.find("cell") is None:
+        raise InputError("the grid has no cells")
+    for element in grid.findall("cell"):
+        r, c = (whole_number(element.get(axis), f"a cell's {axis}") - 1 for axis in "yx")
+        cell = (r, c)
+        if not (0 <= r < height and 0 <= c < width):
+            raise InputError(f"{describe_cell(cell)} is outside the {height}x{width} grid")
+        kind, letters = element.get("type"), element.get("solution", "")
+        if kind == "void":
+            continue
+        builder.voids.discard(cell)
+        if kind != "block" and (kind != "clue" or letters):
+            builder.rows[r][c] = letters or EMPTY
+        if number := element.get("number"):
+            builder.labels[cell] = number
+        if element.get("background-shape"):
+            builder.circles.add(cell)
+        if (colour := element.get("background-color")) and kind != "block":
+            builder.shade(cell, colour)
+        builder.bars.update((cell, s) for name, s in _BARS.items() if element.get(name) == "true")
+        if kind == "clue" or element.get("hint") == "true":
+            builder.unkept.add("which letters are given to the solver")
+        if element.get("top-right-number") or len(element):
+            builder.unkept.add("corner marks and pictures in cells")
+
+
+def _words(root: Element) -> dict[str, list[Cell]]:
+    words: dict[str, list[Cell]] = {}
+    total = 0
+    for word in root.iterfind(".//crossword/word"):
+        cells = words[word.get("id", "")] = []
+        for part in [word, *word.findall("cells")]:
+            if "x" in part.attrib:
+                run = [(r, c) for r in _span(part.get("y")) for c in _span(part.get("x"))]
+                cells += run
+                total += len(run)
+                if total > _MAX_WORD_CELLS:
+                    raise InputError(f"past the limit of {_MAX_WORD_CELLS:,} cells in all words")
+    return words
+
+
+def _span(text: str | None) -> range:
+    """The places, counted from 0, in `3` or `3-7`."""
+    start, _, end = (text or "").partition("-")
+    first, last = (whole_number(each, "a word's x or y") for each in (start, end or start))
+    if max(first, last) > MAX_SIDE:
+        raise InputError(f"a word is past the limit of {MAX_SIDE} cells a side")
+    step = 1 if last >= first else -1
+    return range(first - 1, last - 1 + step, step)

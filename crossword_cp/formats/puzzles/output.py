@@ -1,0 +1,130 @@
+"""Write puzzles, and the grids that a search finds, in the format that a file's name asks for."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Self
+
+from crossword_cp.errors import InputError, located, note
+from crossword_cp.formats.atomic import AtomicFile, write_whole
+from crossword_cp.formats.files import Source
+from crossword_cp.formats.puzzles.grid_text import grid_text
+from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
+from crossword_cp.puzzle.grid import Grid
+
+FORMATS = ("text", "puz", "ipuz", "xd", "svg")
+_READ_ONLY = ("jpz", "cfp", "xml")
+_CHOICES = "write .puz, .ipuz, .xd, .svg or .txt"
+
+
+def format_of(path: Source) -> str:
+    name = os.fspath(path)
+    extension = os.path.splitext(name)[1][1:].lower()
+    if extension in _READ_ONLY:
+        raise located(name, None, f".{extension} can be read but not written; {_CHOICES}")
+    if extension in FORMATS:
+        return extension
+    # Across Lite's text files are named .txt too, and a bare grid would wipe out their clues.
+    if os.path.isfile(name):
+        with suppress(OSError), open(name, "rb") as file:
+            if b"<ACROSS PUZZLE" in file.read(200).replace(b"\0", b"").upper():
+                raise located(name, None, "a bare grid would replace this Across Lite puzzle")
+    return "text"
+
+
+def render(puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note) -> bytes:
+    """The file's content. What the format cannot hold is refused, or passed to `warn`."""
+    write = _text if kind == "text" else import_module(f"crossword_cp.formats.{kind}").write
+    try:
+        return write(puzzle, lambda message: warn(f"{name}: {message}"))
+    except InputError as error:
+        raise located(name, None, str(error)) from None
+
+
+def save(puzzle: Puzzle, path: Source, kind: str | None = None) -> None:
+    write_whole(path, render(puzzle, kind or format_of(path), os.fspath(path)))
+
+
+def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
+    extras = ("title", "author", "copyright", "notes", "clues", "circles", "shading", "voids")
+    if lost := [extra for extra in extras if getattr(puzzle, extra)]:
+        warn(f"a text grid leaves out the {', '.join(lost)}; .ipuz and .xd keep them")
+    return f"{grid_text(puzzle.grid)}\n".encode()
+
+
+class GridOutput:
+    """Where the grids of a search go. Open it first, so that a refusal wastes no work.
+
+    Text takes every grid in one file, which appears at `close`. Any other format holds one puzzle,
+    so the first grid goes to NAME.ext at once, and further ones to NAME-2.ext and so on, passing
+    over names that are taken. Each has the clues and markings of `template`, where they still
+    apply. `diagramless` says that the grids are layouts, as does a template that is a clue sheet.
+    """
+
+    def __init__(
+        self, path: Source, template: Puzzle | ClueSheet | None = None, *, diagramless: bool = False
+    ) -> None:
+        self._name = os.fspath(path)
+        self._kind = format_of(path)
+        self._template = template or (ClueSheet() if diagramless else None)
+        self._said: set[str] = set()
+        self._added = 0
+        self._number = 1
+        if isinstance(template, Puzzle):
+            render(self._puzzle(template.grid), self._kind, self._name, self._warn)
+        self._stream: AtomicFile | None = AtomicFile(path)
+        if self._kind != "text":
+            self._stream.discard()
+            self._stream = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def add(self, grid: Grid) -> None:
+        if self._kind != "text":
+            data = render(self._puzzle(grid), self._kind, self._name, self._warn)
+            write_whole(self._next_name() if self._added else self._name, data)
+        elif self._stream is None:
+            raise ValueError("the output is closed")
+        else:
+            try:
+                self._stream.write(("\n" * bool(self._added) + grid_text(grid) + "\n").encode())
+            except InputError:
+                # The builder may end in half a grid, so it must not take the old file's place.
+                self._stream.discard()
+                self._stream = None
+                raise
+        self._added += 1
+
+    def close(self) -> None:
+        """Keep what was added; if that is nothing, an existing file stays as it was."""
+        stream, self._stream = self._stream, None
+        if stream and self._added:
+            stream.commit()
+        elif stream:
+            stream.discard()
+
+    def _puzzle(self, grid: Grid) -> Puzzle:
+        if isinstance(self._template, ClueSheet):
+            return self._template.on(grid)
+        return carried_over(self._template or Puzzle(grid), grid, self._warn)
+
+    def _next_name(self) -> str:
+        stem, extension = os.path.splitext(self._name)
+        self._number += 1
+        while os.path.lexists(name := f"{stem}-{self._number}{extension}"):
+            self._number += 1
+        if self._added == 1:
+            note(f"a {extension} file holds one puzzle, so the others go to {name} and onward")
+        return name
+
+    def _warn(self, message: str) -> None:
+        # One note of each kind: the slots that a message lists differ from grid to grid.
+        kind = message if message.startswith(self._name) else message.partition(":")[0]
+        if kind not in self._said:
+            self._said.add(kind)
+            note(message)

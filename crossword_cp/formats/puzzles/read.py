@@ -1,0 +1,159 @@
+"""Read and write puzzles and clue lists. A file's content, not its name, tells its format.
+
+The format modules are imported only when a file needs them: a text grid needs none.
+"""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from crossword_cp.errors import InputError, located
+from crossword_cp.formats.files import Source, decode, read_bytes, source_name, unpack
+from crossword_cp.formats.puzzles.grid_text import parse_grid
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.numbering import Numbering
+
+if TYPE_CHECKING:
+    from crossword_cp.formats.puzzles.builder import PuzzleBuilder
+    from crossword_cp.puzzle.document import ClueSheet, Puzzle
+
+_T = TypeVar("_T")
+_PUZ_MAGIC = b"ACROSS&DOWN\0"
+_OPENING = 1 << 16
+_PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
+
+
+def read_puzzle(
+    path: Source, *, dot_is_block: bool = False, keep_accents: bool = False
+) -> "Puzzle":
+    """The puzzle in a text, .puz, Across Lite, .ipuz, .xd, .jpz or .cfp file; `-` is stdin."""
+    from crossword_cp.puzzle.document import Puzzle
+
+    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    return Puzzle(found) if isinstance(found, Grid) else found
+
+
+def read_grid(path: Source, *, dot_is_block: bool = False, keep_accents: bool = False) -> Grid:
+    """The grid in any file that `read_puzzle` reads."""
+    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    return found if isinstance(found, Grid) else found.grid
+
+
+def read_clues(path: Source) -> Numbering:
+    """The clue numbers in a clue list or a puzzle file; `-` is standard input."""
+    return read_diagramless(path)[0]
+
+
+def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
+    """The clue numbers in a file, and its rows and columns if it is a puzzle file.
+
+    A clue list also gives any lengths and answers in it. A puzzle file never does.
+    """
+    from crossword_cp.formats.clues.text import parse_clues
+
+    name = source_name(path)
+    found = _open(read_bytes(path), name, False)
+    if not isinstance(found, str):
+        return _named(name, found.numbering), (len(found.rows), len(found.rows[0]))
+    if re.fullmatch(_PLAIN_GRID, found):
+        grid = parse_grid(found, name=name)
+        return _named(name, lambda: Numbering.of(grid)), (grid.height, grid.width)
+    return parse_clues(found, name=name), None
+
+
+def read_clue_sheet(path: Source) -> "ClueSheet":
+    """The credits and the wording of the clues in any file that `read_diagramless` reads."""
+    from crossword_cp.formats.clues.text import parse_clue_texts
+    from crossword_cp.puzzle.document import ClueSheet
+
+    name = source_name(path)
+    found = _open(read_bytes(path), name, False)
+    if not isinstance(found, str):
+        return _named(name, found.clue_sheet)
+    return ClueSheet(
+        clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
+    )
+
+
+def write_puzzle(puzzle: "Puzzle", path: Source) -> None:
+    """Write .puz, .ipuz, .xd or .svg by the extension, or else text, wholly or not at all."""
+    from crossword_cp.formats.puzzles.output import save
+
+    save(puzzle, path)
+
+
+def _grid_or_puzzle(
+    data: bytes, name: str, dot_is_block: bool, keep_accents: bool
+) -> "Grid | Puzzle":
+    found = _open(data, name, dot_is_block)
+    if isinstance(found, str):
+        return parse_grid(found, name=name, dot_is_block=dot_is_block, keep_accents=keep_accents)
+    return _named(name, lambda: found.puzzle(keep_accents))
+
+
+def _open(data: bytes, name: str, dot_is_block: bool) -> "PuzzleBuilder | str":
+    """What a puzzle file says, or the text of a file that is in no puzzle format."""
+    data = unpack(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        from crossword_cp.formats.puzzles.archive import unzip
+
+        data = unzip(data, name)
+    is_puz = _PUZ_MAGIC in data[:_OPENING]
+    text = "" if is_puz else decode(data, name)
+    kind = "puz" if is_puz else _named(name, lambda: _text_format(text, name))
+    if not kind:
+        return text
+    from crossword_cp.formats.puzzles.builder import PuzzleBuilder
+
+    builder = PuzzleBuilder(name)
+    _named(name, lambda: _read(kind, data, text, builder, dot_is_block))
+    return builder
+
+
+def _text_format(text: str, name: str) -> str | None:
+    opening = text[:_OPENING].lstrip().lower()
+    if opening.startswith("<across puzzle"):
+        return "across"
+    if opening.startswith("<") and not opening.startswith(("<!--", "<across>", "<down>")):
+        return "xml"
+    if opening.startswith(("{", "ipuz(")):
+        return "ipuz"
+    signs = ("## grid", "rebus:", "special:", " ~ ", "\na1. ")
+    if any(sign in opening for sign in signs) or name.lower().endswith(".xd"):
+        from crossword_cp.formats.puzzles import xd
+
+        if xd.has_grid(text):
+            return "xd"
+    return "xml" if opening.startswith("<!--") else None
+
+
+def _read(kind: str, data: bytes, text: str, builder: "PuzzleBuilder", dot_is_block: bool) -> None:
+    if kind == "puz":
+        from crossword_cp.formats.puzzles import puz
+
+        puz.read(data, builder)
+    elif kind == "across":
+        from crossword_cp.formats.puzzles import across_text
+
+        across_text.read(text, builder)
+    elif kind == "ipuz":
+        from crossword_cp.formats.puzzles import ipuz
+
+        ipuz.read(text, builder)
+    elif kind == "xd":
+        from crossword_cp.formats.puzzles import xd
+
+        xd.read(text, builder, dot_is_block)
+    else:
+        from crossword_cp.formats.puzzles import cfp, jpz, xml_tree
+
+        root = xml_tree.parse_xml(text)
+        (cfp if root.tag == "crossfire" else jpz).read(root, builder)
+
+
+def _named(name: str, work: Callable[[], _T]) -> _T:
+    """The format modules give the cause of an error; this adds the file."""
+    try:
+        return work()
+    except InputError as error:
+        raise located(name, None, str(error)) from None

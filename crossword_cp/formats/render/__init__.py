@@ -1,0 +1,1 @@
+"""Pictures of grids, for a terminal or for print."""

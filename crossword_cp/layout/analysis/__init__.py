@@ -1,0 +1,1 @@
+"""Questions about a diagramless, other than finding its layouts."""

@@ -1,0 +1,27 @@
+"""Find the clue numbers that no layout can honour together. It runs in a child process."""
+
+from collections.abc import Iterator
+
+from crossword_cp.layout.encodings.connectivity import Cuts
+from crossword_cp.layout.encodings.sat import counter, grid_rules, require_numbering
+from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import Formula, smallest_core
+
+
+def conflicting_numbers(problem: LayoutProblem, run: Run) -> Iterator[tuple[list[int], bool]]:
+    """Ever smaller sets, each with whether it is minimal. Other numbers may start any entries."""
+    assert problem.numbering
+    last, formula = problem.numbering.last, Formula()
+    white, starts = grid_rules(formula, problem)
+    # The usual windows and mirror counts rely on every number's kind, so they cannot be used.
+    windows = [
+        (2 << min(before, last)) - (1 << min(max(0, last - (problem.cells - before)), before + 1))
+        for before in range(problem.cells + 1)
+    ]
+    waived = {number: formula.variable() for number in range(1, last + 1)}
+    require_numbering(formula, counter(formula, windows, last), starts, problem.numbering, waived)
+    number_of = {-variable: number for number, variable in waived.items()}
+    cores = smallest_core(formula, sorted(set(white)), list(number_of), run, Cuts(problem, white))
+    for core, minimal in cores:
+        yield sorted(number_of[literal] for literal in core), minimal

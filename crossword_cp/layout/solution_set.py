@@ -1,0 +1,51 @@
+"""All the layouts of a problem at once, for questions about the whole set."""
+
+from collections.abc import Iterable
+from os.path import commonprefix
+from typing import Protocol
+
+from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.puzzle.grid import BLOCK
+from crossword_cp.solvers.run import Run
+
+
+class SolutionSet(Protocol):
+    total: int
+
+    def pattern(self, rank: int) -> Pattern:
+        """The layout with this place, from 0, in some fixed order."""
+
+    def odds(self) -> list[float]:
+        """For each cell, the share of layouts with a block there; 0 and 1 only if certain."""
+
+    def choices(self, pattern: Pattern) -> set[int]:
+        """The cells where some layout that agrees with this one so far has the other colour."""
+
+
+class Surveys(Protocol):
+    """An encoding that holds all the layouts at once, without listing them."""
+
+    def solution_set(self, problem: LayoutProblem, run: Run) -> SolutionSet: ...
+
+
+class ListedSet:
+    """For an encoding that can only list."""
+
+    def __init__(self, patterns: Iterable[Pattern], run: Run) -> None:
+        self._patterns = []
+        for pattern in patterns:
+            self._patterns.append(pattern)
+            run.note = f"{len(self._patterns):,} layouts listed"
+            run.tick()
+        self._patterns.sort()
+        self.total = len(self._patterns)
+
+    def pattern(self, rank: int) -> Pattern:
+        return self._patterns[rank]
+
+    def odds(self) -> list[float]:
+        text, cells = "".join(self._patterns), len(self._patterns[0])
+        return [text[cell::cells].count(BLOCK) / self.total for cell in range(cells)]
+
+    def choices(self, pattern: Pattern) -> set[int]:
+        return {len(commonprefix([pattern, other])) for other in self._patterns if other != pattern}

@@ -1,0 +1,1 @@
+"""What is known of words, whatever grid they stand in."""

@@ -1,0 +1,1 @@
+"""Kernels of the bitset search: propagation, backjumping and belief propagation."""

@@ -1,0 +1,24 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from crossword_cp.native.fill._network cimport Network
+
+@cython.final
+cdef class Branching:
+    cdef Network network
+    cdef uint64_t random_state
+    cdef int cell_count
+    cdef int32_t *cells
+    cdef double *failures
+    cdef double increment, portion
+    cdef double failure_growth, symbol_noise, smaller_slot_weight
+    cdef readonly bint adapts_weights
+    cdef list weights
+    cdef float **weight
+    cdef int64_t *emptied
+
+    cdef double random(self) noexcept nogil
+    cdef int choose_place(self) noexcept nogil
+    cdef int choose_symbol(self, int place) noexcept nogil
+    cdef void weigh_symbols(self, int place, float *totals) noexcept nogil
+    cdef void record_failure(self) noexcept nogil

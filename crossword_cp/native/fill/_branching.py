@@ -1,0 +1,146 @@
+"""Which place to decide next (dom/wdeg, with weights that fade), and which symbol to try first."""
+
+import cython
+from cython.cimports.crossword_cp.native.fill._network import Network, Slot
+from cython.cimports.crossword_cp.native.fill.kernels import bit_count, has_several, lowest_bit
+from cython.cimports.libc.math import expf
+from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
+from cython.cimports.libc.string import memset
+
+
+class Branching:
+    def __init__(
+        self,
+        network: Network,
+        seed: int,
+        *,
+        failure_growth: float,
+        symbol_noise: float,
+        smaller_slot_weight: float,
+    ) -> None:
+        self.failure_growth, self.symbol_noise = failure_growth, symbol_noise
+        self.smaller_slot_weight = smaller_slot_weight
+        self.network = network
+        self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
+        self.increment, self.adapts_weights = 1.0, True
+        self.cell_count = 0
+        self.cells = cython.cast(cython.pointer[int32_t], network.allocate(network.place_count, 4))
+        self.failures = cython.cast(cython.p_double, network.allocate(network.place_count, 8))
+        for place in range(network.place_count):
+            self.failures[place] = 1
+            if network.mate[place] >= place and has_several(network.symbols[place]):
+                self.cells[self.cell_count] = place
+                self.cell_count += 1
+        pointer_size = cython.sizeof(cython.p_float)
+        self.weight = cython.cast(
+            cython.pp_float, network.allocate(network.table_count, pointer_size)
+        )
+        self.emptied = cython.cast(cython.pointer[int64_t], network.allocate(network.slot_count, 8))
+
+    def weigh(self, weights: list[bytearray]) -> None:
+        """Take a float for each row of each table; symbols of heavy rows are tried first."""
+        self.weights = weights
+        for index, buffer in enumerate(weights):
+            self.weight[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
+
+    def freeze_weights(self) -> None:
+        """An exhaustive search does best to go by the sizes of the slots alone."""
+        self.adapts_weights = False
+
+    def times_emptied(self) -> list[int]:
+        return [self.emptied[index] for index in range(self.network.slot_count)]
+
+    def random(self) -> cython.double:
+        """Uniform in [0, 1), by xorshift."""
+        self.random_state ^= self.random_state << 13
+        self.random_state ^= self.random_state >> 7
+        self.random_state ^= self.random_state << 17
+        return (self.random_state >> 11) / 9007199254740992.0
+
+    def choose_place(self) -> cython.int:
+        """The open place whose slots have the fewest rows, and most failures; -1 if none."""
+        at: cython.int
+        best: cython.int = -1
+        lowest: cython.double = 1e300
+        slots: cython.pointer[Slot] = self.network.slots
+        for at in range(self.cell_count):
+            place: cython.int = self.cells[at]
+            mate: cython.int = self.network.mate[place]
+            symbols: uint64_t = self.network.symbols[place]
+            if not has_several(symbols):
+                continue
+            rows: cython.double = slots[self.network.slot_of[place]].count
+            mate_rows: cython.double = slots[self.network.slot_of[mate]].count
+            key: cython.double = self.smaller_slot_weight * min(rows, mate_rows) + max(
+                rows, mate_rows
+            )
+            if self.adapts_weights:
+                failures: cython.double = self.failures[place]
+                key = rows * mate_rows / (bit_count(symbols) * failures * failures)
+            if mate == place:
+                key *= 1e30
+            if key < lowest:
+                lowest, best = key, place if rows <= mate_rows else mate
+        return best
+
+    def choose_symbol(self, place: cython.int) -> cython.int:
+        """The symbol with the most weight behind it in both slots, give or take some noise.
+
+        Also sets `portion` to its part of all the weight.
+        """
+        here = cython.declare(cython.float[64])
+        there = cython.declare(cython.float[64])
+        self.weigh_symbols(place, here)
+        self.weigh_symbols(self.network.mate[place], there)
+        symbols: uint64_t = self.network.symbols[place]
+        best: cython.int = lowest_bit(symbols)
+        highest: cython.double = 0
+        total: cython.double = 1e-300
+        while symbols:
+            symbol: cython.int = lowest_bit(symbols)
+            symbols &= symbols - 1
+            merit: cython.double = expf(self.symbol_noise * self.random())
+            merit = merit * here[symbol] * there[symbol]
+            total += merit
+            if merit > highest:
+                highest, best = merit, symbol
+        self.portion = highest / total
+        return best
+
+    def weigh_symbols(self, place: cython.int, totals: cython.p_float) -> cython.void:
+        at: cython.int
+        index: cython.int = self.network.slot_of[place]
+        slot: cython.pointer[Slot] = self.network.slots + index
+        stride: int64_t = slot.table.stride
+        column: cython.pointer[cython.const[uint8_t]] = slot.table.symbols + place - slot.first
+        weight: cython.p_float = self.weight[slot.table - self.network.tables]
+        memset(totals, 0, 4 * self.network.alphabet)
+        self.network.work += slot.count
+        if slot.count <= slot.table.list_limit:
+            rows: cython.pointer[int32_t] = self.network.rows_of(index)
+            for at in range(slot.count):
+                totals[column[rows[at] * stride]] += weight[rows[at]]
+            return
+        for at in range(slot.table.blocks):
+            bits: uint64_t = self.network.arena[slot.live + at]
+            while bits:
+                row: cython.int = 64 * at + lowest_bit(bits)
+                bits &= bits - 1
+                totals[column[row * stride]] += weight[row]
+
+    def record_failure(self) -> cython.void:
+        """Draw the search to the crossings that emptied a slot; older failures fade."""
+        place: cython.int
+        slot: cython.pointer[Slot] = self.network.slots + self.network.failed
+        self.emptied[self.network.failed] += 1
+        if not self.adapts_weights:
+            return
+        for place in range(slot.first, slot.first + slot.table.width):
+            mate: cython.int = self.network.mate[place]
+            if self.network.symbols[place] & ~self.network.symbols[mate]:
+                self.failures[min(place, mate)] += self.increment
+        self.increment *= self.failure_growth
+        if self.increment > 2:
+            self.increment /= 2
+            for place in range(self.network.place_count):
+                self.failures[place] = (self.failures[place] + 1) / 2

@@ -1,0 +1,29 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from crossword_cp.native.fill._branching cimport Branching
+from crossword_cp.native.fill._network cimport Network
+
+@cython.final
+cdef class Search:
+    cdef Network network
+    cdef Branching branching
+    cdef int32_t *decided_place
+    cdef int32_t *decided_symbol
+    cdef uint64_t *conflict_set
+    cdef double *share
+    cdef uint64_t *phase_hint
+    cdef bint hopeless, stuck, has_target, has_phase_hint
+    cdef double target
+    cdef int deepest_weighed
+    cdef readonly bint exhausted
+    cdef readonly int64_t solutions, conflicts
+
+    cdef int depth_first(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
+    cdef int symbol_for(self, int place) noexcept nogil
+    cdef double ceiling(self) noexcept nogil
+    cdef int drop_poor_rows(self) except -1 nogil
+    cdef int decide(self, int place) except -1 nogil
+    cdef int refute(self) except -1 nogil
+    cdef void note(self, int consistent) noexcept nogil
+    cdef void conflict_with_every_level(self) noexcept nogil

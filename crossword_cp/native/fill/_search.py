@@ -1,0 +1,222 @@
+"""Depth-first search with conflict-directed backjumping, that can pause and resume.
+
+A search starts with `begin`. Level 1 holds its premises and whatever it refutes for good, and is in
+no conflict set; decisions start on level 2.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import cython
+from cython.cimports.crossword_cp.native.fill._branching import Branching
+from cython.cimports.crossword_cp.native.fill._network import Network, Slot
+from cython.cimports.crossword_cp.native.fill.kernels import bit, highest_bit, lowest_bit
+from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
+from cython.cimports.libc.string import memcpy, memset
+
+
+class Search:
+    def __init__(self, network: Network, branching: Branching, deepest_weighed: int) -> None:
+        self.deepest_weighed = deepest_weighed
+        self.network, self.branching = network, branching
+        levels = 64 * network.span
+        self.decided_place = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
+        self.decided_symbol = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
+        self.conflict_set = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
+        self.share = cython.cast(cython.p_double, network.allocate(levels, 8))
+        self.phase_hint = cython.cast(
+            cython.pointer[uint64_t], network.allocate(network.place_count, 8)
+        )
+        self.hopeless = network.failed >= 0
+        self.conflicts = 0
+        self.begin()
+
+    def begin(self) -> None:
+        """Start a new search, with no premises."""
+        self.network.return_to(0)
+        self.network.descend()
+        self.exhausted, self.share[1] = self.hopeless, 1
+        self.stuck = self.has_target = self.has_phase_hint = False
+        self.solutions = 0
+
+    def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
+        """Before the search's first step: allow only those symbols in those places."""
+        self.exhausted = self.exhausted or not self.network.restrict_all(restrictions)
+        self.network.failed = -1
+
+    def assume_rows_before(self, ends: Iterable[tuple[int, int]]) -> None:
+        """Before the search's first step: allow those slots only the rows before those."""
+        memset(self.conflict_set, 0, 8 * self.network.span)
+        for index, end in ends:
+            if not self.exhausted and self.network.last_row(index) >= end:
+                self.network.truncate(index, end, self.conflict_set)
+                self.exhausted = not self.network.propagate()
+        self.network.failed = -1
+
+    def hint_phases(self, rows: Sequence[int]) -> None:
+        """Until the next solution, try the symbols of these rows first."""
+        for index, row in enumerate(rows):
+            slot: cython.pointer[Slot] = self.network.slots + cython.cast(cython.int, index)
+            for column in range(slot.table.width):
+                symbol = slot.table.symbols[row * slot.table.stride + column]
+                self.phase_hint[slot.first + column] = bit(symbol)
+        self.has_phase_hint = True
+
+    def share_left(self) -> float:
+        deepest = 0 if self.exhausted else self.network.level - self.stuck
+        return sum([self.share[level] for level in range(1, deepest + 1)], 0.0)
+
+    def unwind(self) -> list[tuple[list[int], float]]:
+        """End the search. What it had left is the sum of these states, each with its share."""
+        self.get_unstuck()
+        states: list[tuple[list[int], float]] = []
+        while not self.exhausted:
+            level = self.network.level
+            symbols = self.network.all_symbols()
+            if states:
+                symbols[self.decided_place[level + 1]] &= ~bit(self.decided_symbol[level + 1])
+            states.append((symbols, self.share[level]))
+            self.network.return_to(level - 1)
+            self.exhausted = level == 1
+        return states
+
+    def advance(self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint) -> bool:
+        """Search for `work` more steps, or until the total of conflicts is `conflicts`.
+
+        Returns whether it stopped at a solution.
+        """
+        found: cython.int
+        with cython.nogil:
+            found = self.depth_first(self.network.work + work, conflicts, stop_at_solution)
+        return found == 1
+
+    def restart(self) -> None:
+        """Start again from the top. Solutions found before would be found again."""
+        self.get_unstuck()
+        self.share[1] = self.share_left()
+        self.network.return_to(1)
+
+    def get_unstuck(self) -> None:
+        while self.stuck and not self.exhausted:
+            self.refute()
+
+    def require_total(self, target: cython.double) -> None:
+        """From now on, only solutions whose scores add up to that much. It may only rise."""
+        self.target, self.has_target = target, True
+
+    def best_total(self) -> float:
+        """The most that the scores of the live rows could add up to."""
+        return self.ceiling()
+
+    def rows(self) -> list[int]:
+        """The row that each slot has in the solution at which the search stopped."""
+        return [self.network.rows_of(index)[0] for index in range(self.network.slot_count)]
+
+    def depth_first(
+        self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint
+    ) -> cython.int:
+        while not self.exhausted and self.network.work < work and self.conflicts < conflicts:
+            if self.stuck:
+                self.refute()
+                continue
+            if self.has_target and self.drop_poor_rows():
+                continue
+            place: cython.int = self.branching.choose_place()
+            if place >= 0:
+                self.decide(place)
+                continue
+            self.solutions += 1
+            self.has_phase_hint = False
+            self.conflict_with_every_level()
+            if stop_at_solution:
+                return 1
+        return 0
+
+    def ceiling(self) -> cython.double:
+        index: cython.int
+        total: cython.double = 0
+        for index in range(self.network.slot_count):
+            total += self.network.slots[index].table.scores[self.network.first_row(index)]
+        return total
+
+    def drop_poor_rows(self) -> cython.int:
+        """Drop the rows that would keep the total under the target; say whether there were any."""
+        index: cython.int
+        slack: cython.double = self.ceiling() - self.target
+        self.network.work += 8 * self.network.slot_count
+        self.conflict_with_every_level()
+        if slack < 0:
+            self.conflicts += 1
+            return 1
+        self.stuck = False
+        dropped: cython.bint = False
+        for index in range(self.network.slot_count):
+            scores: cython.pointer[cython.const[cython.double]] = self.network.slots[
+                index
+            ].table.scores
+            good: cython.int = self.network.first_row(index)
+            poor: cython.int = self.network.last_row(index)
+            least: cython.double = scores[good] - slack
+            if scores[poor] >= least:
+                continue
+            while poor - good > 1:
+                middle: cython.int = (good + poor) // 2
+                good, poor = (middle, poor) if scores[middle] >= least else (good, middle)
+            dropped = True
+            if not self.network.truncate(index, poor, self.conflict_set):
+                break
+        if dropped:
+            self.note(self.network.propagate())
+        return dropped
+
+    def decide(self, place: cython.int) -> cython.int:
+        symbol: cython.int = self.symbol_for(place)
+        self.network.descend()
+        level: cython.int = self.network.level
+        self.share[level] = self.share[level - 1] * self.branching.portion
+        self.share[level - 1] -= self.share[level]
+        self.decided_place[level], self.decided_symbol[level] = place, symbol
+        memset(self.conflict_set, 0, 8 * self.network.span)
+        self.conflict_set[level >> 6] = bit(level & 63)
+        self.note(self.network.restrict(place, bit(symbol), self.conflict_set))
+        return 0
+
+    def symbol_for(self, place: cython.int) -> cython.int:
+        symbols: uint64_t = self.network.symbols[place]
+        self.branching.portion = 0.5
+        if self.has_phase_hint and self.phase_hint[place] & symbols:
+            self.branching.portion = 0
+            return lowest_bit(self.phase_hint[place])
+        if self.branching.adapts_weights or self.network.level <= self.deepest_weighed:
+            return self.branching.choose_symbol(place)
+        return lowest_bit(symbols)
+
+    def refute(self) -> cython.int:
+        """Undo the latest decision in the conflict set, and rule out its symbol."""
+        at: cython.int = self.network.level >> 6
+        while at >= 0 and not self.conflict_set[at]:
+            at -= 1
+        if at < 0:
+            self.exhausted = True
+            return 0
+        level: cython.int = 64 * at + highest_bit(self.conflict_set[at])
+        self.conflict_set[at] ^= bit(level & 63)
+        self.network.return_to(level - 1)
+        symbols: uint64_t = ~bit(self.decided_symbol[level])
+        self.note(self.network.restrict(self.decided_place[level], symbols, self.conflict_set))
+        return 0
+
+    def note(self, consistent: cython.int) -> cython.void:
+        self.stuck = not consistent
+        if self.stuck:
+            self.conflicts += 1
+            memcpy(self.conflict_set, self.network.conflict, 8 * self.network.span)
+            self.branching.record_failure()
+            self.network.failed = -1
+
+    def conflict_with_every_level(self) -> cython.void:
+        """No decision above a solution may be skipped: its other symbols can hold more."""
+        level: cython.int
+        memset(self.conflict_set, 0, 8 * self.network.span)
+        for level in range(2, self.network.level + 1):
+            self.conflict_set[level >> 6] |= bit(level & 63)
+        self.stuck = True

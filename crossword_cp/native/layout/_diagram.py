@@ -1,0 +1,278 @@
+"""A layered binary decision diagram, grown from a rule's states, with exact path counts.
+
+A node is a distinct state, held as a key of a few machine words only while its layer is grown.
+After that a node is just its two arcs: a place in the next layer, or -1.
+"""
+
+import cython
+from cython.cimports.crossword_cp.native.layout._diagram import Layer
+from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
+from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.string import memcpy, memset
+
+MOST_NODES_IN_A_LAYER = 2**30
+
+
+class Rule:
+    """What a diagram is grown from. The root's key is all zeros."""
+
+    key_words: int
+    depth: int
+
+    def step(
+        self, layer: cython.int, key: cython.pointer[uint64_t], branch: cython.int
+    ) -> cython.bint:
+        """Turn `key` into the state after that branch, or say that there is none."""
+        return True
+
+    def accepts(self, key: cython.pointer[cython.const[uint64_t]]) -> cython.bint:
+        return True
+
+
+class Diagram:
+    def __init__(self, rule: Rule, budget: int) -> None:
+        """Growing past `budget` bytes raises `MemoryError`."""
+        self.rule, self.budget = rule, budget
+        self.depth, self.words = rule.depth, rule.key_words
+        self.grown = self.nodes = self.expanded = self.next_room = self.bucket_count = 0
+        self.next_keys = self.buckets = cython.NULL
+        self.layers = cython.cast(
+            cython.pointer[Layer], calloc(self.depth + 1, cython.sizeof(Layer))
+        )
+        self.trail = cython.cast(cython.pointer[int32_t], calloc(self.depth + 1, 4))
+        self.keys = cython.cast(cython.pointer[uint64_t], calloc(self.words, 8))
+        if not (self.layers and self.trail and self.keys):
+            raise MemoryError
+        self.path = bytearray(self.depth)
+        self.layers[0].size = 1
+        self.open_layer()
+
+    def __dealloc__(self) -> None:
+        layer: cython.int
+        if self.layers:
+            for layer in range(self.depth + 1):
+                free(self.layers[layer].arcs)
+                free(self.layers[layer].paths)
+        free(self.layers)
+        free(self.trail)
+        free(self.keys)
+        free(self.next_keys)
+        free(self.buckets)
+
+    def resize(self, memory: cython.p_void, size: int64_t) -> cython.p_void:
+        in_use: int64_t = 8 * self.nodes + 16 * self.words * self.next_room + 4 * self.bucket_count
+        resized: cython.p_void = cython.NULL
+        if in_use + size <= self.budget:
+            resized = realloc(memory, size + 8)
+        if not resized:
+            raise MemoryError
+        return resized
+
+    def grow(self, nodes: int64_t) -> bool:
+        """Expand about that many more nodes. Returns whether the last layer is reached."""
+        while self.grown < self.depth and nodes > 0:
+            stop: int64_t = min(self.layers[self.grown].size, self.expanded + nodes)
+            self.make_room(self.layers[self.grown + 1].size + 2 * (stop - self.expanded))
+            nodes -= stop - self.expanded
+            with cython.nogil:
+                self.expand(stop)
+            if stop == self.layers[self.grown].size:
+                self.grown += 1
+                free(self.keys)
+                self.keys, self.next_keys, self.next_room = self.next_keys, cython.NULL, 0
+                self.open_layer()
+        return self.grown == self.depth
+
+    def open_layer(self) -> cython.int:
+        layer: cython.pointer[Layer] = self.layers + self.grown
+        layer.arcs = cython.cast(cython.pointer[int32_t], self.resize(cython.NULL, 8 * layer.size))
+        self.nodes += layer.size
+        self.expanded = self.bucket_count = 0
+        if self.grown < self.depth:
+            self.make_room(layer.size)
+        return 0
+
+    def make_room(self, wanted: int64_t) -> cython.int:
+        """Let the next layer hold that many keys, with its hash table at most half full."""
+        node: int64_t
+        if wanted > MOST_NODES_IN_A_LAYER:
+            raise MemoryError
+        if wanted >= self.next_room:
+            room: int64_t = wanted + wanted // 2 + 1
+            self.next_keys = cython.cast(
+                cython.pointer[uint64_t], self.resize(self.next_keys, 8 * self.words * room)
+            )
+            self.next_room = room
+        if 2 * wanted >= self.bucket_count:
+            count: int64_t = 16
+            while count < 3 * wanted:
+                count *= 2
+            self.buckets = cython.cast(
+                cython.pointer[int32_t], self.resize(self.buckets, 4 * count)
+            )
+            self.bucket_count = count
+            memset(self.buckets, -1, 4 * count)
+            for node in range(self.layers[self.grown + 1].size):
+                self.buckets[self.bucket_of(self.next_keys + node * self.words)] = node
+        return 0
+
+    def bucket_of(self, key: cython.pointer[cython.const[uint64_t]]) -> int64_t:
+        """The bucket that holds this key, or the empty one where it belongs."""
+        word: cython.int
+        mixed: uint64_t = 0
+        for word in range(self.words):
+            mixed = (mixed ^ key[word]) * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+            mixed ^= mixed >> 32
+        mixed *= cython.cast(uint64_t, 0x9E3779B97F4A7C15)
+        bucket: int64_t = (mixed >> 31) & (self.bucket_count - 1)
+        while self.buckets[bucket] >= 0:
+            node: int64_t = self.buckets[bucket]
+            difference: uint64_t = 0
+            for word in range(self.words):
+                difference |= key[word] ^ self.next_keys[node * self.words + word]
+            if not difference:
+                break
+            bucket = (bucket + 1) & (self.bucket_count - 1)
+        return bucket
+
+    def expand(self, stop: int64_t) -> cython.void:
+        arc: int64_t
+        arcs: cython.pointer[int32_t] = self.layers[self.grown].arcs
+        below: cython.pointer[Layer] = self.layers + self.grown + 1
+        for arc in range(2 * self.expanded, 2 * stop):
+            key: cython.pointer[uint64_t] = self.next_keys + below.size * self.words
+            memcpy(key, self.keys + (arc >> 1) * self.words, 8 * self.words)
+            arcs[arc] = -1
+            if self.rule.step(self.grown, key, arc & 1):
+                bucket: int64_t = self.bucket_of(key)
+                if self.buckets[bucket] < 0:
+                    self.buckets[bucket] = below.size
+                    below.size += 1
+                arcs[arc] = self.buckets[bucket]
+        self.expanded = stop
+
+    def prune(self, index: cython.int) -> None:
+        """Drop a layer's nodes that lead to no accepted end. Call it from the last layer up."""
+        node: int64_t
+        layer: cython.pointer[Layer] = self.layers + index
+        self.buckets = cython.cast(
+            cython.pointer[int32_t], self.resize(self.buckets, 4 * layer.size)
+        )
+        kept: int64_t = 0
+        for node in range(layer.size):
+            first: int32_t = layer.arcs[2 * node]
+            second: int32_t = layer.arcs[2 * node + 1]
+            if index == self.depth:
+                first = second = self.rule.accepts(self.keys + node * self.words) - 1
+            self.buckets[node] = kept if first >= 0 or second >= 0 else -1
+            layer.arcs[2 * kept], layer.arcs[2 * kept + 1] = first, second
+            kept += first >= 0 or second >= 0
+        self.nodes -= layer.size - kept
+        layer.size = kept
+        layer.arcs = cython.cast(cython.pointer[int32_t], self.resize(layer.arcs, 8 * kept))
+        if index > 0:
+            above: cython.pointer[int32_t] = self.layers[index - 1].arcs
+            for node in range(2 * self.layers[index - 1].size):
+                if above[node] >= 0:
+                    above[node] = self.buckets[above[node]]
+
+    def count(self, index: cython.int) -> None:
+        """Count the paths from each node of a pruned layer. Call it from the last layer up."""
+        node: int64_t
+        limb: cython.int
+        branch: cython.int
+        layer: cython.pointer[Layer] = self.layers + index
+        below: cython.pointer[Layer] = layer + 1
+        layer.limbs = 1
+        if index < self.depth:
+            # With the top bit of every count clear, a sum of two cannot overflow.
+            top: uint64_t = 0
+            for node in range(below.size):
+                top |= below.paths[(node + 1) * below.limbs - 1]
+            layer.limbs = below.limbs + (top >> 63)
+        size: int64_t = 8 * layer.limbs * layer.size
+        layer.paths = cython.cast(cython.pointer[uint64_t], self.resize(cython.NULL, size))
+        self.budget -= size
+        memset(layer.paths, 0, size)
+        for node in range(layer.size):
+            total: cython.pointer[uint64_t] = layer.paths + node * layer.limbs
+            if index == self.depth:
+                total[0] = 1
+                continue
+            for branch in range(2):
+                child: int64_t = layer.arcs[2 * node + branch]
+                if child < 0:
+                    continue
+                carry: uint64_t = 0
+                for limb in range(below.limbs):
+                    added: uint64_t = below.paths[child * below.limbs + limb] + carry
+                    total[limb] += added
+                    carry = added < carry or total[limb] < added
+                if carry:
+                    total[below.limbs] = 1
+
+    def is_empty(self) -> bool:
+        return self.layers[0].size == 0
+
+    def arc(self, layer: cython.int, node: int64_t, branch: cython.int) -> int:
+        return self.layers[layer].arcs[2 * node + branch]
+
+    def paths(self, layer: cython.int, node: int64_t) -> int:
+        limb: cython.int
+        limbs: cython.int = self.layers[layer].limbs
+        total: int = 0
+        if 0 <= node < self.layers[layer].size:
+            for limb in reversed(range(limbs)):
+                total = total << 64 | self.layers[layer].paths[node * limbs + limb]
+        return total
+
+    def weight(self, layer: cython.int, node: int32_t) -> cython.double:
+        limb: cython.int
+        limbs: int64_t = self.layers[layer].limbs
+        total: cython.double = 0
+        if node >= 0:
+            for limb in reversed(range(limbs)):
+                total = (
+                    total * 18446744073709551616.0 + self.layers[layer].paths[node * limbs + limb]
+                )
+        return total
+
+    def spread(self, index: cython.int, shares: bytes) -> tuple[bytes, float, float]:
+        """From each node's share of all paths: the next layer's, and that of either branch."""
+        node: int64_t
+        branch: cython.int
+        here: cython.p_double = cython.cast(cython.p_double, cython.cast(cython.p_char, shares))
+        buffer = bytearray(8 * self.layers[index + 1].size)
+        below: cython.p_double = cython.cast(cython.p_double, cython.cast(cython.p_char, buffer))
+        taken = cython.declare(cython.double[2], [0, 0])
+        for node in range(self.layers[index].size):
+            each: cython.double = here[node] / self.weight(index, node)
+            for branch in range(2):
+                child: int32_t = self.layers[index].arcs[2 * node + branch]
+                if child >= 0:
+                    share: cython.double = each * self.weight(index + 1, child)
+                    below[child] += share
+                    taken[branch] += share
+        return bytes(buffer), taken[0], taken[1]
+
+    def next_path(self, shared: cython.int) -> bytes | None:
+        """The next path that leaves the last one within its first `shared` layers; -1 starts.
+
+        Branch 1 is taken before branch 0.
+        """
+        layer: cython.int = shared - 1
+        path: cython.p_char = self.path
+        if shared >= 0:
+            while layer >= 0 and (
+                not path[layer] or self.layers[layer].arcs[2 * self.trail[layer]] < 0
+            ):
+                layer -= 1
+            if layer < 0:
+                return None
+            path[layer] = 0
+            self.trail[layer + 1] = self.layers[layer].arcs[2 * self.trail[layer]]
+        for layer in range(max(layer + 1, 0), self.depth):  # noqa: B020
+            arcs: cython.pointer[int32_t] = self.layers[layer].arcs + 2 * self.trail[layer]
+            path[layer] = arcs[1] >= 0
+            self.trail[layer + 1] = arcs[arcs[1] >= 0]
+        return bytes(self.path)

@@ -1,0 +1,30 @@
+"""What an encoding's module can do, whichever problem it encodes.
+
+An `Encoding` names the protocols that its module follows, so that a caller can ask before the
+module, and its solver, is imported. `fill/abilities.py` and `layout/solution_set.py` add their own.
+Every function calls `run.tick()` many times a second.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from crossword_cp.solvers.run import Run
+
+
+class Lists(Protocol):
+    """Every encoding does."""
+
+    def solutions(self, problem: Any, run: Run) -> Iterator[Any]:
+        """Each solution once. It ends only when there are no more."""
+
+
+class Counts(Protocol):
+    """For an encoding that counts faster than it lists."""
+
+    def count(self, problem: Any, run: Run) -> int:
+        """Meanwhile it keeps `run.count` at the number found so far."""
+
+
+class Exports(Protocol):
+    def encode(self, problem: Any, *options: Any) -> tuple[Any, Any]:
+        """A whole model in the form named by `Encoding.exports`, and its decision variables."""
