@@ -11,13 +11,19 @@ class Setting(StrEnum):
 
     ALLOW_BLANK_EDGES = "--allow-blank-edges"
     ALLOW_REPEATS = "--allow-repeats"
+    CHARSET = "--charset"
     DOT_IS_BLOCK = "--dot-is-block"
     KEEP_ACCENTS = "--keep-accents"
+    LANGUAGE = "--language"
     MAX_SHARED = "--max-shared"
     MIN_SCORE = "--min-score"
+    NO_SHARED_ROOTS = "--no-shared-roots"
     PANGRAM = "--pangram"
     REQUIRE = "--require"
+    SCREEN = "--screen"
+    SIZE = "--size"
     START = "--start"
+    STYLE = "--style"
     SYMMETRY = "--symmetry"
 
 

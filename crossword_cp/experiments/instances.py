@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-from crossword_cp.construct.design import Design, random_layouts
 from crossword_cp.errors import InputError, located
 from crossword_cp.experiments.suite import Group
+from crossword_cp.experiments.suite_grids import suite_grids
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.formats.puzzles.grid_text import parse_grid
 from crossword_cp.formats.puzzles.read import read_diagramless, read_puzzle
@@ -20,7 +20,6 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.words import WordList, assemble, parts, tables_by_length
-from crossword_cp.solvers.run import Run
 
 
 @dataclass(frozen=True)
@@ -129,11 +128,7 @@ def _made_grids(group: Group) -> dict[str, Grid]:
 
 @cache
 def _generated(height: int, width: int, symmetry: str, how_many: int) -> list[Grid]:
-    layouts, grids = random_layouts(Design(height, width, symmetry=symmetry), Run()), []
-    # The generator's own advice names options that a suite does not have.
-    with suppress(InputError):
-        for grid in islice(layouts, how_many):
-            grids.append(grid)
+    grids = list(islice(suite_grids(height, width, symmetry), how_many))
     if len(grids) < how_many:
         found = f"found {len(grids)} of size {height}x{width}"
         raise InputError(f"grids is {how_many}, but the generator {found}")

@@ -30,6 +30,13 @@ class Filler:
     """One problem, one encoding and one run."""
 
     def __init__(self, problem: FillProblem, encoding: str, run: Run) -> None:
+        if run.checkpoint:
+            from crossword_cp.fill.resuming import as_checkpointed
+
+            def fingerprint(other: FillProblem) -> str:
+                return Filler(other, encoding, Run())._space().fingerprint()
+
+            problem = as_checkpointed(problem, run.checkpoint, fingerprint)
         self.problem = problem
         self.encoding = choose(encoding, ENCODINGS)
         self.run = run

@@ -8,6 +8,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -118,6 +119,15 @@ class Checkpoint:
 
     def _unwritable(self, error: OSError) -> InputError:
         return located(self._path, None, f"the checkpoint cannot be written: {error.strerror}")
+
+
+def problem_in(path: str) -> str | None:
+    """The fingerprint of the problem that a checkpoint is of, if the file is one."""
+    if os.path.isfile(path):
+        with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as file:
+            if file.readline(len(_FIRST_LINE)) == _FIRST_LINE:
+                return str(_unsealed(file.readline())["problem"])
+    return None
 
 
 def _sealed(record: dict[str, Any]) -> bytes:

@@ -4,7 +4,7 @@ import math
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import neg
 
 from crossword_cp.errors import InputError
@@ -72,6 +72,8 @@ class WordList:
     score, and a score of 0 leaves it out.
     """
 
+    _read_earlier: Callable[[], "WordList"] | None = None
+
     def __init__(
         self,
         words: Mapping[str, float] | Iterable[str | tuple[str, float]],
@@ -130,6 +132,16 @@ def assemble(alphabet: str, word_tables: dict[int, WordTable]) -> WordList:
     words = WordList(())
     words._alphabet, words._word_tables = alphabet, word_tables
     return words
+
+
+def with_earlier(words: WordList, read: Callable[[], WordList]) -> WordList:
+    words._read_earlier = read
+    return words
+
+
+def earlier(words: WordList) -> WordList:
+    """The same lists with the first edition of the bundled one, which checkpoints may be of."""
+    return words._read_earlier() if words._read_earlier else words
 
 
 def parts(words: WordList) -> tuple[str, dict[int, WordTable]]:

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
 import crossword_cp
 from crossword_cp.errors import note
 from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, source_name, unpack
-from crossword_cp.puzzle.words import WordList, assemble, tables_by_length
+from crossword_cp.puzzle.words import WordList, assemble, tables_by_length, with_earlier
 
-BUNDLED = os.path.join(crossword_cp.__path__[0], "data", "english.dict.gz")
+_DATA = os.path.join(crossword_cp.__path__[0], "data")
+BUNDLED, FIRST_BUNDLED = (os.path.join(_DATA, f"english{n}.dict.gz") for n in ("", "-1"))
+_BUNDLED_NAMES = {"bundled": BUNDLED, "bundled-1": FIRST_BUNDLED}
 MAX_LIST_BYTES = 512 * MEGABYTE
 _WORTH_CACHING = 100_000  # bytes
 
@@ -17,11 +20,24 @@ def read_words(*paths: Source, keep_accents: bool = False) -> WordList:
     """The words of these lists, or of the bundled English list if there are none.
 
     The first mention of a word sets its score, so put your own list before a general one.
-    The name `bundled` stands for the bundled list, unless there is a file of that name.
+    Unless there is a file of that name, `bundled` stands for the bundled list, and `bundled-1`
+    for its first edition.
     """
-    found = [BUNDLED if p == "bundled" and not os.path.isfile(p) else p for p in paths or [BUNDLED]]
+    found = [
+        path if os.path.isfile(path) else _BUNDLED_NAMES.get(os.fspath(path), path)
+        for path in paths or [BUNDLED]
+    ]
     contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
-    return words_from_bytes(contents, keep_accents)
+    words = words_from_bytes(contents, keep_accents)
+    if BUNDLED not in found:
+        return words
+    others = [None if name == BUNDLED else (name, data) for name, data in contents]
+    return with_earlier(words, partial(_with_first_edition, others, keep_accents))
+
+
+def _with_first_edition(others: list[tuple[str, bytes] | None], keep_accents: bool) -> WordList:
+    first = FIRST_BUNDLED, read_bytes(FIRST_BUNDLED)
+    return words_from_bytes([other or first for other in others], keep_accents)
 
 
 def words_from_bytes(contents: Sequence[tuple[str, bytes]], keep_accents: bool) -> WordList:
