@@ -82,7 +82,7 @@ def _fills(group: Group) -> Iterator[Instance]:
         puzzle = read_puzzle(path, keep_accents=group.keep_accents)
         grids[name] = puzzle.grid if EMPTY in str(puzzle.grid) else puzzle.cleared_grid()
     grids |= _made_grids(group)
-    words = _word_list(group.words, group.keep_accents, group.min_score)
+    words = _word_list(group)
     for size in group.list_sizes or [None]:
         if size and size > len(words):
             raise InputError(f"list_sizes has {size:,}, but the list has {len(words):,} words")
@@ -135,9 +135,13 @@ def _generated(height: int, width: int, symmetry: str, how_many: int) -> list[Gr
     return grids
 
 
-def _word_list(paths: Sequence[str], keep_accents: bool, min_score: float | None) -> WordList:
-    words = read_words(*paths, keep_accents=keep_accents)
-    if min_score is None:
+def _word_list(group: Group) -> WordList:
+    paths = [
+        group.bundled if path == "bundled" and not Path(path).is_file() else path
+        for path in group.words
+    ]
+    words = read_words(*paths or [group.bundled], keep_accents=group.keep_accents)
+    if (min_score := group.min_score) is None:
         return words
     alphabet, word_tables = parts(words)
     return assemble(

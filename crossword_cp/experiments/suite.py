@@ -42,6 +42,8 @@ class Group:
     list_sizes: tuple[int, ...] = ()
     allow_repeats: bool = False
     keep_accents: bool = False
+    bundled: str = "bundled"
+    """Not a key: the edition of the bundled list, which the suite's version fixes."""
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,7 @@ def _suite(table: dict[str, Any], path: Path) -> Suite:
     title, listed = str(table.pop("title", "") or path.stem), table.pop("group", None)
     if not listed or not isinstance(listed, list) or not all(type(g) is dict for g in listed):
         raise InputError("a suite needs at least one [[group]]")
-    shared = settings_from(table)
+    shared = settings_from(table) | {"bundled": "bundled-1"}
     groups: dict[str, Group] = {}
     for number, own in enumerate(listed, 1):
         try:
@@ -183,5 +185,10 @@ def _group(shared: dict[str, Any], own: dict[str, Any], folder: Path) -> Group:
     return replace(
         group,
         files=tuple(str(folder / expanduser(each)) for each in group.files),
-        words=tuple(str(folder / expanduser(each)) for each in group.words),
+        words=tuple(_list_in(folder, each) for each in group.words),
     )
+
+
+def _list_in(folder: Path, name: str) -> str:
+    path = folder / expanduser(name)
+    return name if name in ("bundled", "bundled-1") and not path.is_file() else str(path)
