@@ -1,0 +1,182 @@
+"""The routes under /api/ of release 0.1.0, with every field of their requests and results."""
+
+import base64
+import itertools
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from released_support import (
+    BEST,
+    CLUES,
+    CORNERS,
+    ODDS,
+    OTHER,
+    RING,
+    STAIRS,
+    WORDS,
+    holds,
+    serving,
+)
+
+import crossword_cp as cw
+
+
+def upload(name, content):
+    data = content.encode() if isinstance(content, str) else content
+    return {"name": name, "base64": base64.b64encode(data).decode()}
+
+
+def cells(text):
+    return [list(row) for row in text.replace("/", "\n").split()]
+
+
+LAYOUT = {"clues": CLUES, "height": 5, "width": 5}
+FILL = {"grid": {"cells": cells(RING)}, "lists": [upload("words", WORDS)], "bundled": False}
+
+
+@pytest.fixture(scope="module")
+def events(tmp_path_factory):
+    options = ["--host", "127.0.0.1", "--timeout", "60", "--jobs", "2"]
+    with serving(tmp_path_factory.mktemp("server"), *options) as url:
+
+        def events(route, body, status=200):
+            with closing(HTTPConnection(urlsplit(url).netloc, timeout=90)) as connection:
+                headers = {"content-type": "application/json"}
+                connection.request("POST", f"/api/{route}", json.dumps(body), headers)
+                response = connection.getresponse()
+                text = response.read().decode()
+            assert response.status == status, text
+            return [json.loads(line) for line in text.splitlines()]
+
+        yield events
+
+
+@pytest.fixture
+def ask(events):
+    return lambda route, body, **more: events(route, body | more)[-1]["result"]
+
+
+def test_layouts(ask):
+    found = ask("layouts", LAYOUT, seconds=30)
+    holds(found, status="solved", count="2", complete=True, reason=None, first="0", odds=ODDS)
+    assert sorted(each["cells"] for each in found["layouts"]) == [cells(STAIRS), cells(CORNERS)]
+    assert [each["choices"] for each in found["layouts"]] == [[1], [1]]
+    holds(ask("layouts", LAYOUT, first="1"), first="1", layouts=found["layouts"][1:])
+    holds(ask("layouts", LAYOUT, symmetry="none"), count="16")
+    for known in ({"start": 3}, {"drawn": ["?#???"]}):
+        assert [each["cells"] for each in ask("layouts", LAYOUT | known)["layouts"]] == [
+            cells(STAIRS)
+        ]
+    framed = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 5, "width": 5}
+    holds(ask("layouts", framed), count="0")
+    holds(ask("layouts", framed, allow_blank_edges=True), count="1")
+
+
+def test_no_layout(ask):
+    found = ask("layouts", LAYOUT, start=1)
+    holds(found, status="impossible", count="0", complete=True, trouble=[], cells=[])
+    holds(found, conflict=["square 1 is in column 1"])
+    holds(found, remedies=["put square 1 in column 2", "put square 1 in column 3"])
+    assert found["reason"]
+
+
+def test_hint(ask):
+    rules = {"symmetry": "super", "allow_blank_edges": False, "seconds": 30}
+    found = ask("hint", LAYOUT | rules)
+    holds(found, status="solved", reason=None)
+    holds(found["hint"], kind="start", subject="1", value="2")
+    holds(ask("hint", LAYOUT, start=2)["hint"], kind="row", subject="1", value="#...#")
+    assert ask("hint", LAYOUT, drawn=CORNERS.split("/"))["hint"] is None
+
+
+def test_fill(ask):
+    found = ask("fill", FILL, min_score=50, seed=3, seconds=30)
+    holds(found, fill=cells(BEST), score=230, entries=4, status="solved", count="1", reason=None)
+    accented = {"grid": {"cells": cells("é../.#./...")}, "lists": [upload("a", "été")]}
+    found = ask("fill", FILL | accented, allow_repeats=True, keep_accents=True)
+    assert found["fill"] == cells("ÉTÉ/T#T/ÉTÉ")
+    for bar, rows in (("bars_right", "C..W.."), ("bars_below", "C/././W/./.")):
+        grid = {"cells": cells(rows), bar: [[0, 2] if bar == "bars_right" else [2, 0]]}
+        found = ask("fill", FILL, grid=grid, min_score=60)
+        assert "".join(map("".join, found["fill"])) == "CATWIN"
+
+
+def test_no_fill(ask):
+    found = ask("fill", FILL, min_score=55)
+    holds(found, status="impossible", complete=True, trouble=[])
+    holds(found, remedies=["lower the minimum score to 50"])
+    assert found["reason"] and found["conflict"] and found["cells"]
+
+
+def test_improve(events):
+    body = FILL | {"current": {"cells": cells(OTHER)}, "seed": 1, "min_score": 40}
+    results = [event["result"] for event in events("improve", body) if "result" in event]
+    holds(results[0], fill=cells(OTHER), score=220)
+    holds(results[-1], fill=cells(BEST), score=230, entries=4, bound=230, optimal=True)
+
+
+def test_candidates(ask):
+    found = ask("candidates", FILL, slot="2D")
+    holds(found, status="solved", count="2", complete=True)
+    holds(found["words"][0], word="TEN", score=50, proved=True)
+    holds(found["words"][1], word="TAN", score=40, proved=True)
+
+
+def test_review(ask):
+    found = ask("review", FILL, grid={"cells": cells("CAT/U#./B..")})
+    holds(found, words=5, scores={"1A": 60, "1D": None})
+    assert any("CUB" in remark for remark in found["remarks"])
+    found = ask("review", FILL, grid={"cells": cells(BEST)}, bundled=True)
+    assert found["words"] > 1000 and found["scores"]["3A"] == 70
+
+
+def test_clues(ask):
+    found = ask("clues", {"file": upload("clues.txt", CLUES.replace("1 4 6", "1(3) 4=FINAL 6"))})
+    holds(found, clues="Across: 1(3) 4=FINAL 6 7 8\n\nDown: 1 2 3 4 5", size=None)
+    holds(ask("clues", {"file": upload("grid.txt", CORNERS.replace("/", "\n"))}), size=[5, 5])
+
+
+def test_puzzle_and_download(ask, tmp_path):
+    grid = cw.Grid(["ÉTÉ", "...", "..."], bars_right=[(1, 0)], bars_below=[(1, 2)])
+    puzzle = cw.Puzzle(grid, title="T", author="A", clues={"1A": "Summer"}, circles={(1, 1)})
+    cw.write_puzzle(puzzle, path := tmp_path / "puzzle.ipuz")
+    file = upload(path.name, path.read_bytes())
+    found = ask("puzzle", {"file": file, "keep_accents": True})
+    drawing = {"cells": cells("ÉTÉ/.../..."), "bars_right": [[1, 0]], "bars_below": [[1, 2]]}
+    holds(found, circles=[[1, 1]], symmetry="rotational", title="T", author="A", **drawing)
+
+    body = {"format": "ipuz", "grid": drawing, "title": "T", "author": "A", "original": file}
+    path.write_bytes(base64.b64decode(ask("download", body, keep_accents=True)["base64"]))
+    assert cw.read_puzzle(path, keep_accents=True) == puzzle
+
+
+@pytest.mark.parametrize(
+    ("kind", "sign"),
+    [
+        ("puz", b"ACROSS&DOWN"),
+        ("ipuz", b"ipuz.org/crossword/diagramless"),
+        ("xd", b"O#E"),
+        ("svg", b"<svg"),
+        ("text", b"CAT\nO#E\nWIN"),
+    ],
+)
+def test_each_download(kind, sign, ask):
+    body = {"format": kind, "grid": {"cells": cells(BEST)}, "diagramless": True}
+    assert sign in base64.b64decode(ask("download", body)["base64"])
+
+
+def test_progress_notes_and_errors(events):
+    words = "\n".join(map("".join, itertools.product("ABCD", repeat=6)))
+    scored = "\n".join(f"{word};{at * 37 % 97 + 1}" for at, word in enumerate(words.split()))
+    body = {"grid": {"cells": [["."] * 6] * 6}, "lists": [upload("words", scored)], "seconds": 1}
+    said = events("improve", FILL | body)
+    assert (
+        any("progress" in event for event in said) and said[-1]["result"].get("optimal") is not True
+    )
+    said = events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
+    assert any("mine.dict" in event.get("note", "") for event in said)
+    assert "9A" in events("candidates", FILL | {"slot": "9A"})[-1]["error"]
+    assert "grid" in events("fill", {}, status=400)[0]["error"]
