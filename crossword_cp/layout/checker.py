@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Cell, Grid, describe_cell
+from crossword_cp.puzzle.style import GridStyle
 from crossword_cp.puzzle.symmetry import Symmetry
 
 Rows = list[str]
@@ -59,10 +60,14 @@ def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
     if "." not in text:
         return ["the grid has no white cell"]
     columns = _transposed(rows)
+    style = problem.grid_style
+    too_short = range(1 if style.checks_every_cell else 2, problem.min_length)
     faults = [
-        *_short_entries(rows, "Across", problem.min_length),
-        *_short_entries(columns, "Down", problem.min_length),
+        *_short_entries(rows, "Across", too_short),
+        *_short_entries(columns, "Down", too_short),
     ]
+    if not style.checks_every_cell:
+        faults += _checking_faults(style, Grid(rows))
     if not problem.allow_blank_edges:
         edges = {"top": rows[0], "bottom": rows[-1], "left": columns[0], "right": columns[-1]}
         faults += [f"the {side} edge has no white cell" for side in edges if "." not in edges[side]]
@@ -113,16 +118,21 @@ def is_connected(rows: Rows) -> bool:
     return reached == white
 
 
-def _short_entries(lines: Rows, direction: str, min_length: int) -> Iterator[str]:
+def _checking_faults(style: GridStyle, grid: Grid) -> Iterator[str]:
+    yield from (f"{describe_cell(cell)} is in no entry" for cell in style.unchecked_cells(grid))
+    yield from (f"{slot} {fault}" for slot, fault in style.badly_checked_slots(grid).items())
+
+
+def _short_entries(lines: Rows, direction: str, too_short: range) -> Iterator[str]:
     text = "#" + "#".join(lines) + "#"
-    for length in range(1, min_length):
+    for length in too_short:
         at = text.find(f"#{'.' * length}#")
         if at >= 0:
             line, place = divmod(at, len(lines[0]) + 1)
             row, column = (line, place) if direction == "Across" else (place, line)
             yield (
                 f"the {direction} run at row {row + 1}, column {column + 1} has length {length}, "
-                f"under {min_length}"
+                f"under {too_short.stop}"
             )
 
 

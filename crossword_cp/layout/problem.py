@@ -7,7 +7,7 @@ from crossword_cp.errors import InputError, Message, Setting
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
 from crossword_cp.puzzle.letters import is_letter
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.style import AMERICAN
+from crossword_cp.puzzle.style import AMERICAN, STYLES, GridStyle, style_named
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
 from crossword_cp.puzzle.words import WordList
 
@@ -26,6 +26,8 @@ class LayoutProblem:
     numbering: Numbering | None = None
     _: KW_ONLY
     symmetry: Symmetry | str = Symmetry.ROTATIONAL
+    style: str = AMERICAN.name
+    """`american`, `british` or `british-loose`: which cells lie in two entries."""
     start: int | None = None
     """The column of square 1, counted from 1 as puzzles print it."""
     allow_blank_edges: bool = False
@@ -42,6 +44,7 @@ class LayoutProblem:
     def __post_init__(self) -> None:
         require_size(self.height, self.width)
         object.__setattr__(self, "symmetry", symmetry_named(self.symmetry))
+        object.__setattr__(self, "style", style_named(self.style).name)
         if isinstance(self.drawn, str):
             raise InputError("the drawn grid is a list of rows")
         object.__setattr__(self, "drawn", tuple(self.drawn))
@@ -62,6 +65,10 @@ class LayoutProblem:
     @property
     def cells(self) -> int:
         return self.height * self.width
+
+    @property
+    def grid_style(self) -> GridStyle:
+        return STYLES[self.style]
 
     def known_cells(self) -> Iterator[tuple[int, str]]:
         """The place in reading order and the text of each drawn cell."""
