@@ -1,8 +1,8 @@
 """The routes under /api/ of release 0.1.0, with every field of their requests and results."""
 
 import base64
-import itertools
 import json
+import random
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -169,13 +169,13 @@ def test_each_download(kind, sign, ask):
 
 
 def test_progress_notes_and_errors(events):
-    words = "\n".join(map("".join, itertools.product("ABCD", repeat=6)))
-    scored = "\n".join(f"{word};{at * 37 % 97 + 1}" for at, word in enumerate(words.split()))
-    body = {"grid": {"cells": [["."] * 6] * 6}, "lists": [upload("words", scored)], "seconds": 1}
+    # Far too many fills, with unrelated scores, for the best to be proved within the time.
+    chance = random.Random(0)
+    words = ("".join(chance.choices("ABCDE", k=7)) for _ in range(10_000))
+    scored = "\n".join(f"{word};{chance.randint(1, 100)}" for word in words)
+    body = {"grid": {"cells": [["."] * 7] * 7}, "lists": [upload("words", scored)], "seconds": 1}
     said = events("improve", FILL | body)
-    assert (
-        any("progress" in event for event in said) and said[-1]["result"].get("optimal") is not True
-    )
+    assert any("progress" in event for event in said) and not said[-1]["result"].get("optimal")
     said = events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
     assert any("mine.dict" in event.get("note", "") for event in said)
     assert "9A" in events("candidates", FILL | {"slot": "9A"})[-1]["error"]
