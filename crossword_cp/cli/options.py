@@ -31,6 +31,23 @@ AllowRepeats = Annotated[bool, Option("--allow-repeats", help="Let a word be use
 KeepAccents = Annotated[
     bool, Option("--keep-accents", help="Treat accented Latin letters as letters of their own.")
 ]
+Language = Annotated[
+    str | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        help="Use this language's crossword alphabet: es keeps Ñ, de writes Ö as OE, nl gives IJ "
+        "one cell, tr keeps dotted and dotless I apart, and so on.",
+    ),
+]
+Charset = Annotated[
+    str | None,
+    Option(
+        "--charset",
+        metavar="NAME",
+        help="The character set of any file that is not in Unicode. Default: cp1252.",
+    ),
+]
 
 Size = Annotated[
     str | None, Option("--size", metavar="ROWSxCOLS|N", help="The grid's size, as 15 or 15x16.")

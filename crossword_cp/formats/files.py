@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable
 
-from crossword_cp.errors import InputError, located, note
+from crossword_cp.errors import InputError, Message, Setting, located, note
 
 Source = str | os.PathLike[str]
 """A path, or `-` for standard input."""
@@ -17,12 +17,7 @@ Source = str | os.PathLike[str]
 MEGABYTE = 1 << 20
 MAX_PUZZLE_BYTES = 32 * MEGABYTE
 _MAX_PUZZLE_LINES = 100_000
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 
 
 def source_name(source: Source) -> str:
@@ -53,20 +48,41 @@ def unpack(data: bytes, name: str, limit: int = MAX_PUZZLE_BYTES) -> bytes:
         raise located(name, None, f"the gzip data is damaged: {error}") from None
 
 
-def decode(data: bytes, name: str, warn: Callable[[str], None] = note) -> str:
+def decode(
+    data: bytes, name: str, warn: Callable[[str], None] = note, charset: str | None = None
+) -> str:
     """Text with composed accents and `\\n` ending each line."""
-    encoding = next((e for bom, e in _BYTE_ORDER_MARKS.items() if data.startswith(bom)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data:
+    text, found = as_text(data, name, charset)
+    if "\0" in text:
         raise located(name, None, "this is not a text file; save it as UTF-8 text")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            cause = f"the {encoding.upper()} text is damaged at byte {error.start}"
-            raise located(name, None, cause) from None
-        warn(f"{name}: not UTF-8, so it was read as Windows-1252")
-        text = data.decode("cp1252", errors="replace")
+    if found == "cp1252" and not charset:
+        said = f"{name}: not UTF-8, so it was read as Windows-1252; name any other with "
+        warn(Message(said, Setting.CHARSET))
     return tidy(text)
+
+
+def as_text(data: bytes, name: str, charset: str | None = None) -> tuple[str, str]:
+    """The text and its character set: Unicode, or else `charset`, by default Windows-1252."""
+    other = codec_named(charset or "cp1252")
+    # Loading the library takes as long as an easy fill.
+    if data.isascii() and b"\0" not in data and not charset:
+        return data.decode(), "ascii"
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(data, cp_isolation=[*_UNICODE, other], threshold=10).best()
+    if found is None:
+        cause = f"this is not text in UTF-8, UTF-16 or {charset or 'Windows-1252'}; see "
+        raise located(name, None, Message(cause, Setting.CHARSET))
+    return str(found), found.encoding
+
+
+def codec_named(charset: str) -> str:
+    try:
+        b"".decode(charset)
+        return codecs.lookup(charset).name
+    except (LookupError, ValueError):
+        cause = f" names a character set, such as cp1251 or latin-2, not {charset!r}"
+        raise InputError(Message(Setting.CHARSET, cause)) from None
 
 
 def tidy(text: str) -> str:

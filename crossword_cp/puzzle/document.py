@@ -15,7 +15,9 @@ class Puzzle:
     """A grid and what is published with it.
 
     `clues` are under slot names such as `1A`, and `shading` gives cells a colour such as
-    `#c0c0c0`. `voids` are blocks that are not drawn, as around a shaped grid.
+    `#c0c0c0`. `voids` are blocks that are not drawn, as around a shaped grid. `given` cells hold
+    letters that the constructor has locked, such as a theme; `revealed` cells show theirs to the
+    solver from the start. A cell with no letter is neither.
     """
 
     grid: Grid
@@ -29,6 +31,8 @@ class Puzzle:
     shading: Mapping[Cell, str] = field(default_factory=dict, hash=False)
     voids: Set[Cell] = frozenset()
     diagramless: bool = False
+    given: Set[Cell] = frozenset()
+    revealed: Set[Cell] = frozenset()
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
@@ -36,7 +40,7 @@ class Puzzle:
         clues = {"{}{}".format(*parse_slot_name(n)): text for n, text in self.clues.items() if text}
         if clues and (strays := clues.keys() - {slot.name for slot in self.grid.slots}):
             raise InputError(f"there is a clue for {min(strays)}, but the grid has no such slot")
-        for cell in (*self.circles, *self.shading, *self.voids):
+        for cell in (*self.circles, *self.shading, *self.voids, *self.given, *self.revealed):
             if not _is_inside(self.grid, cell):
                 raise InputError(f"{describe_cell(cell)} is marked, but is outside the grid")
             if cell in self.voids and self.grid[cell] != BLOCK:
@@ -48,22 +52,26 @@ class Puzzle:
         object.__setattr__(self, "circles", frozenset(self.circles))
         object.__setattr__(self, "shading", {c: text.lower() for c, text in self.shading.items()})
         object.__setattr__(self, "voids", frozenset(self.voids))
+        for name in ("given", "revealed"):
+            lettered = (c for c in getattr(self, name) if self.grid[c] not in (BLOCK, EMPTY))
+            object.__setattr__(self, name, frozenset(lettered))
 
     def with_grid(self, grid: Grid) -> "Puzzle":
         """This puzzle with other letters or blocks.
 
         A clue follows its slot, under a new number if need be. It is dropped, with an
-        `InputWarning`, if the slot is gone or any letter that was in it has changed.
+        `InputWarning`, if the slot is gone or any letter that was in it has changed. A cell
+        stays given or revealed while its letter is the same.
         """
         return carried_over(self, grid, note)
 
     def cleared_grid(self) -> Grid:
-        """The grid to refill: its blocks, bars and rebus cells, and no other letters.
+        """The grid to refill: its blocks, bars, rebus cells and given letters, and no others.
 
         Give the new fill to `with_grid`, and each entry that came out the same keeps its clue.
         """
         letters = [cell for cell in self.grid.white_cells() if len(self.grid[cell]) == 1]
-        return self.grid.with_cells(dict.fromkeys(letters, EMPTY))
+        return self.grid.with_cells(dict.fromkeys(set(letters) - self.given, EMPTY))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +114,10 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         warn(f"dropped the clue of each entry that changed: {_listed(dropped)}")
     if unsure:
         warn(f"check the clues that were written before their slots were full: {_listed(unsure)}")
+
+    def unchanged(cells: Set[Cell]) -> set[Cell]:
+        return {cell for cell in cells if _is_inside(grid, cell) and grid[cell] == old[cell]}
+
     return replace(
         puzzle,
         grid=grid,
@@ -113,6 +125,8 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         circles={cell for cell in puzzle.circles if _is_inside(grid, cell)},
         shading={cell: colour for cell, colour in puzzle.shading.items() if _is_inside(grid, cell)},
         voids={cell for cell in puzzle.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
+        given=unchanged(puzzle.given),
+        revealed=unchanged(puzzle.revealed),
     )
 
 

@@ -5,10 +5,11 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from operator import neg
 
 from crossword_cp.errors import InputError
-from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.letters import PLAIN, Spelling, alphabet_of
 
 DEFAULT_SCORE = 50.0
 MAX_WORD_LENGTH = 64
@@ -69,25 +70,38 @@ class WordList:
 
     Give plain words, which score 50, pairs of a word and a score, or a mapping. Words are
     upper-cased and lose their spaces and punctuation. The first mention of a word sets its
-    score, and a score of 0 leaves it out.
+    score, and a score of 0 leaves it out. `language`, such as `es`, chooses a crossword alphabet.
     """
 
     _read_earlier: Callable[[], "WordList"] | None = None
+    _spelling = PLAIN
+    _read_phrases: Callable[[], Iterable[str]] = staticmethod(tuple)
+    _spacings: dict[str, tuple[str, ...]] | None = None
 
     def __init__(
         self,
         words: Mapping[str, float] | Iterable[str | tuple[str, float]],
         *,
         keep_accents: bool = False,
+        language: str | None = None,
     ) -> None:
         if isinstance(words, str):
             raise InputError("a WordList takes a list of words; use read_words for a file")
+        alphabet_of(language)
+        self._spelling = Spelling(keep_accents, language)
+        spaced = self._spelling._replace(spaced=True)
         scores: dict[str, float] = {}
+        phrases = []
         for item in words.items() if isinstance(words, Mapping) else words:
             word, score = (item, DEFAULT_SCORE) if isinstance(item, str) else item
             if not math.isfinite(score):
                 raise InputError(f"the score of {word!r} is {score}, not a number")
-            scores.setdefault(spell(word, keep_accents), score)
+            phrase = spaced(word)
+            if (entry := phrase.replace(" ", "")) not in scores:
+                scores[entry] = score
+                if " " in phrase.strip():
+                    phrases.append(phrase)
+        self._read_phrases = partial(iter, phrases)
         self._alphabet, self._word_tables = tables_by_length(scores)
 
     def __len__(self) -> int:
@@ -132,6 +146,34 @@ def assemble(alphabet: str, word_tables: dict[int, WordTable]) -> WordList:
     words = WordList(())
     words._alphabet, words._word_tables = alphabet, word_tables
     return words
+
+
+def with_source(
+    words: WordList, spelling: Spelling, read_phrases: Callable[[], Iterable[str]]
+) -> WordList:
+    """`read_phrases` gives spelt entries with spaces in them, and is called only when needed."""
+    words._spelling, words._read_phrases = spelling, read_phrases
+    return words
+
+
+def spelling_of(words: WordList) -> Spelling:
+    """How the list's words became entries; text that is to match them must go the same way."""
+    return words._spelling
+
+
+def spacings(words: WordList) -> Mapping[str, tuple[str, ...]]:
+    """Each entry that a list wrote with spaces or hyphens, and its words, spelt as entries."""
+    if words._spacings is None:
+        found: dict[str, tuple[str, ...]] = {}
+        for phrase in words._read_phrases():
+            found.setdefault(phrase.replace(" ", ""), tuple(phrase.split()))
+        words._spacings = found
+    return words._spacings
+
+
+def spacing(words: WordList, entry: str) -> tuple[str, ...] | None:
+    """`("ICE", "CREAM")` for ICECREAM; None if no list shows a break in the entry."""
+    return spacings(words).get(entry)
 
 
 def with_earlier(words: WordList, read: Callable[[], WordList]) -> WordList:

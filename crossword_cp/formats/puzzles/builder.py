@@ -20,10 +20,12 @@ from crossword_cp.puzzle.grid import (
     Slot,
     describe_cell,
 )
+from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.numbering import Numbering
 
 GREY = "#c0c0c0"
 MAX_CLUES = 2 * MAX_SIDE**2
+_AS_WRITTEN = Spelling(keep_accents=True)
 _UNFILLED = {"", "-", "?", "_"}
 
 
@@ -60,6 +62,8 @@ class PuzzleBuilder:
     bars: set[tuple[Cell, str]] = field(default_factory=set)
     """A cell and one of its sides: `T`, `R`, `B` or `L`."""
     diagramless: bool = False
+    given: set[Cell] = field(default_factory=set)
+    revealed: set[Cell] = field(default_factory=set)
     unkept: set[str] = field(default_factory=set)
     """Features of the file that a `Puzzle` has no place for."""
 
@@ -77,13 +81,13 @@ class PuzzleBuilder:
             digits = "".join(2 * digit for digit in digits)
         self.shading[cell] = f"#{digits}" if re.fullmatch("[0-9a-f]{6}", digits) else GREY
 
-    def grid(self, keep_accents: bool = True) -> Grid:
+    def grid(self, spelling: Spelling = _AS_WRITTEN) -> Grid:
         height, width = len(self.rows), len(self.rows[0]) if self.rows else 0
         right = {(r, c - (side == "L")) for (r, c), side in self.bars if side in "LR"}
         below = {(r - (side == "T"), c) for (r, c), side in self.bars if side in "TB"}
         return Grid(
             [
-                [_cell(text, (r, c), keep_accents) for c, text in enumerate(row)]
+                [_cell(text, (r, c), spelling) for c, text in enumerate(row)]
                 for r, row in enumerate(self.rows)
             ],
             bars_right=[(r, c) for r, c in right if 0 <= c < width - 1],
@@ -98,8 +102,8 @@ class PuzzleBuilder:
         self._place_clues(grid)
         return Numbering.of(grid)
 
-    def puzzle(self, keep_accents: bool) -> Puzzle:
-        grid = self.grid(keep_accents)
+    def puzzle(self, spelling: Spelling) -> Puzzle:
+        grid = self.grid(spelling)
         white = grid.white_cells()
         is_open = len(white) == grid.height * grid.width
         standard = [[s.number for s in grid.slots if s.direction == way] for way in "AD"]
@@ -123,6 +127,8 @@ class PuzzleBuilder:
             shading=self.shading,
             voids=self.voids,
             diagramless=self.diagramless,
+            given=self.given,
+            revealed=self.revealed,
         )
 
     def clue_sheet(self) -> ClueSheet:
@@ -184,12 +190,12 @@ def direction_named(heading: str) -> str:
     return "D" if word.startswith(("down", "vertical", "senkrecht")) else heading.strip()
 
 
-def _cell(text: str, cell: Cell, keep_accents: bool) -> str:
+def _cell(text: str, cell: Cell, spelling: Spelling) -> str:
     if text in (BLOCK, EMPTY):
         return text
     if text.strip(" \0") in _UNFILLED:
         return EMPTY
-    if len(text) > MAX_REBUS or len(letters := cell_letters(text, keep_accents)) > MAX_REBUS:
+    if len(text) > MAX_REBUS or len(letters := cell_letters(text, spelling)) > MAX_REBUS:
         raise InputError(f"{describe_cell(cell)} is past the limit of {MAX_REBUS} letters")
     if letters:
         return letters

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from crossword_cp.errors import located, note
 from crossword_cp.formats.files import tidy
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
-from crossword_cp.puzzle.letters import is_letter, spell
+from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_letter
 
 _BLOCKS = {"#", "■", "█", "*", "⬛"}
 _EMPTIES = {"_", "-", "?", " ", "□", "⬜", "–", "—", "·"}
@@ -37,15 +37,18 @@ def parse_grid(
     name: str = "the grid",
     dot_is_block: bool = False,
     keep_accents: bool = False,
+    language: str | None = None,
 ) -> Grid:
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
+    alphabet_of(language)
+    spelling = Spelling(keep_accents, language)
     rows = _even_rows(text, name)
     if any(separator in rows[0].text for separator in "\t;,"):
         rows = _without_margin(rows, name)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
         note(f"{name}: {' '.join(sorted(symbols))} read as part of an entry; a block is #")
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
-    cells = [[_cell(text, dot, keep_accents, name, row.line) for text in row.cells] for row in rows]
+    cells = [[_cell(text, dot, spelling, name, row.line) for text in row.cells] for row in rows]
     marked = [((r, c), text) for r, row in enumerate(rows) for c, text in enumerate(row.cells)]
     return Grid(
         cells,
@@ -54,7 +57,9 @@ def parse_grid(
     )
 
 
-def parse_drawn_rows(text: str, name: str, keep_accents: bool) -> list[str]:
+def parse_drawn_rows(
+    text: str, name: str, keep_accents: bool, language: str | None = None
+) -> list[str]:
     """The top rows of a layout that is partly known: a grid in which `?` is an unknown cell."""
     if not text.strip():
         return []
@@ -66,7 +71,11 @@ def parse_drawn_rows(text: str, name: str, keep_accents: bool) -> list[str]:
         note(f"{name}: blank cells are read as unknown; write . for a white cell")
 
     def read(text: str, line: int) -> str:
-        cell = "?" if text in ("?", " ") else _cell(text, EMPTY, keep_accents, name, line)
+        cell = (
+            "?"
+            if text in ("?", " ")
+            else _cell(text, EMPTY, Spelling(keep_accents, language), name, line)
+        )
         if len(cell) > 1:
             raise located(name, line, f"a drawn cell holds one letter, not {text[:20]!r}")
         return cell
@@ -74,12 +83,12 @@ def parse_drawn_rows(text: str, name: str, keep_accents: bool) -> list[str]:
     return ["".join(read(text, row.line) for text in row.cells) for row in rows]
 
 
-def cell_letters(text: str, keep_accents: bool) -> str:
+def cell_letters(text: str, spelling: Spelling) -> str:
     """What one cell holds: letters as an entry spells them, and any symbols as they are."""
+    shown = (each for each in tidy(text) if each.isprintable() and each not in _NEVER_IN_A_CELL)
     return "".join(
-        spell(each, keep_accents) if is_letter(each) else each
-        for each in tidy(text)
-        if each.isprintable() and each not in _NEVER_IN_A_CELL
+        spelling("".join(run)) if are_letters else "".join(run)
+        for are_letters, run in groupby(shown, is_letter)
     )
 
 
@@ -260,12 +269,12 @@ def _meaning_of_dot(rows: list[_Row], name: str) -> str:
     return EMPTY
 
 
-def _cell(text: str, dot: str, keep_accents: bool, name: str, line: int) -> str:
+def _cell(text: str, dot: str, spelling: Spelling, name: str, line: int) -> str:
     text = text[0] + text[1:].rstrip("|~")
     if text in _MARKS:
         return dot if text == "." else BLOCK if text in _BLOCKS else EMPTY
     is_rebus = text[0] == "[" and text[-1] == "]"
-    letters = cell_letters(text, keep_accents)
+    letters = cell_letters(text, spelling)
     if len(letters) > MAX_REBUS:
         raise located(name, line, f"past the limit of {MAX_REBUS} letters in a cell")
     is_bare_symbol = len(text) == 1 and not is_letter(text) and text not in _SYMBOLS

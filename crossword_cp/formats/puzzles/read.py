@@ -11,6 +11,7 @@ from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import Source, decode, read_bytes, source_name, unpack
 from crossword_cp.formats.puzzles.grid_text import parse_grid
 from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.letters import Spelling, alphabet_of
 from crossword_cp.puzzle.numbering import Numbering
 
 if TYPE_CHECKING:
@@ -24,27 +25,41 @@ _PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
 
 
 def read_puzzle(
-    path: Source, *, dot_is_block: bool = False, keep_accents: bool = False
+    path: Source,
+    *,
+    dot_is_block: bool = False,
+    keep_accents: bool = False,
+    language: str | None = None,
+    charset: str | None = None,
 ) -> "Puzzle":
     """The puzzle in a text, .puz, Across Lite, .ipuz, .xd, .jpz or .cfp file; `-` is stdin."""
     from crossword_cp.puzzle.document import Puzzle
 
-    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    found = _grid_or_puzzle(path, dot_is_block, Spelling(keep_accents, language), charset)
     return Puzzle(found) if isinstance(found, Grid) else found
 
 
-def read_grid(path: Source, *, dot_is_block: bool = False, keep_accents: bool = False) -> Grid:
+def read_grid(
+    path: Source,
+    *,
+    dot_is_block: bool = False,
+    keep_accents: bool = False,
+    language: str | None = None,
+    charset: str | None = None,
+) -> Grid:
     """The grid in any file that `read_puzzle` reads."""
-    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, keep_accents)
+    found = _grid_or_puzzle(path, dot_is_block, Spelling(keep_accents, language), charset)
     return found if isinstance(found, Grid) else found.grid
 
 
-def read_clues(path: Source) -> Numbering:
+def read_clues(path: Source, *, charset: str | None = None) -> Numbering:
     """The clue numbers in a clue list or a puzzle file; `-` is standard input."""
-    return read_diagramless(path)[0]
+    return read_diagramless(path, charset)[0]
 
 
-def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
+def read_diagramless(
+    path: Source, charset: str | None = None
+) -> tuple[Numbering, tuple[int, int] | None]:
     """The clue numbers in a file, and its rows and columns if it is a puzzle file.
 
     A clue list also gives any lengths and answers in it. A puzzle file never does.
@@ -52,7 +67,7 @@ def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
     from crossword_cp.formats.clues.text import parse_clues
 
     name = source_name(path)
-    found = _open(read_bytes(path), name, False)
+    found = _open(read_bytes(path), name, False, charset)
     if not isinstance(found, str):
         return _named(name, found.numbering), (len(found.rows), len(found.rows[0]))
     if re.fullmatch(_PLAIN_GRID, found):
@@ -61,13 +76,13 @@ def read_diagramless(path: Source) -> tuple[Numbering, tuple[int, int] | None]:
     return parse_clues(found, name=name), None
 
 
-def read_clue_sheet(path: Source) -> "ClueSheet":
+def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     """The credits and the wording of the clues in any file that `read_diagramless` reads."""
     from crossword_cp.formats.clues.text import parse_clue_texts
     from crossword_cp.puzzle.document import ClueSheet
 
     name = source_name(path)
-    found = _open(read_bytes(path), name, False)
+    found = _open(read_bytes(path), name, False, charset)
     if not isinstance(found, str):
         return _named(name, found.clue_sheet)
     return ClueSheet(
@@ -83,15 +98,24 @@ def write_puzzle(puzzle: "Puzzle", path: Source) -> None:
 
 
 def _grid_or_puzzle(
-    data: bytes, name: str, dot_is_block: bool, keep_accents: bool
+    path: Source, dot_is_block: bool, spelling: Spelling, charset: str | None
 ) -> "Grid | Puzzle":
-    found = _open(data, name, dot_is_block)
+    keep_accents, language, _ = spelling
+    alphabet_of(language)
+    name = source_name(path)
+    found = _open(read_bytes(path), name, dot_is_block, charset)
     if isinstance(found, str):
-        return parse_grid(found, name=name, dot_is_block=dot_is_block, keep_accents=keep_accents)
-    return _named(name, lambda: found.puzzle(keep_accents))
+        return parse_grid(
+            found,
+            name=name,
+            dot_is_block=dot_is_block,
+            keep_accents=keep_accents,
+            language=language,
+        )
+    return _named(name, lambda: found.puzzle(spelling))
 
 
-def _open(data: bytes, name: str, dot_is_block: bool) -> "PuzzleBuilder | str":
+def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "PuzzleBuilder | str":
     """What a puzzle file says, or the text of a file that is in no puzzle format."""
     data = unpack(data, name)
     if data.startswith(b"PK\x03\x04"):
@@ -99,7 +123,7 @@ def _open(data: bytes, name: str, dot_is_block: bool) -> "PuzzleBuilder | str":
 
         data = unzip(data, name)
     is_puz = _PUZ_MAGIC in data[:_OPENING]
-    text = "" if is_puz else decode(data, name)
+    text = "" if is_puz else decode(data, name, charset=charset)
     kind = "puz" if is_puz else _named(name, lambda: _text_format(text, name))
     if not kind:
         return text
@@ -156,4 +180,4 @@ def _named(name: str, work: Callable[[], _T]) -> _T:
     try:
         return work()
     except InputError as error:
-        raise located(name, None, str(error)) from None
+        raise located(name, None, error.args[0]) from None

@@ -9,19 +9,20 @@ import os
 import sys
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import blake2b
+from typing import Any
 
 from platformdirs import user_cache_dir
 
 from crossword_cp import __version__
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Setting, parts_of
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.puzzle.words import WordList, WordTable, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 2
+_FORMAT = 3
 _FILES_KEPT = 12
 
 
@@ -29,9 +30,9 @@ def folder() -> str:
     return os.environ.get("CROSSWORD_CP_CACHE") or user_cache_dir("crossword-cp", appauthor=False)
 
 
-def key(contents: Iterable[tuple[str, bytes]], keep_accents: bool) -> str:
+def key(contents: Iterable[tuple[str, bytes]], *settings: object) -> str:
     digest = blake2b(digest_size=16)
-    digest.update(repr((_FORMAT, __version__, sys.byteorder, sys.version, keep_accents)).encode())
+    digest.update(repr((_FORMAT, __version__, sys.byteorder, sys.version, settings)).encode())
     for name, data in contents:
         # The notes that are stored with a list quote its name.
         digest.update(repr((name, len(data))).encode())
@@ -40,16 +41,11 @@ def key(contents: Iterable[tuple[str, bytes]], keep_accents: bool) -> str:
 
 
 def load(key: str) -> tuple[WordList, list[str]] | None:
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        with open(_path(key), "rb") as file:
-            checksum, data = file.read(4), file.read()
-        if checksum == _checksum(data):
-            alphabet, stored, notes = marshal.loads(data)
-            word_tables = {n: WordTable(n, text, array("d", scores)) for n, text, scores in stored}
-            with suppress(OSError):
-                os.utime(_path(key))
-            return assemble(alphabet, word_tables), notes
-    return None
+    if (found := _load(key)) is None:
+        return None
+    alphabet, stored, notes = found
+    word_tables = {n: WordTable(n, text, array("d", scores)) for n, text, scores in stored}
+    return assemble(alphabet, word_tables), [_message(parts) for parts in notes]
 
 
 def store(key: str, words: WordList, notes: list[str]) -> None:
@@ -58,7 +54,34 @@ def store(key: str, words: WordList, notes: list[str]) -> None:
         (word_table.length, word_table.text, word_table.scores.tobytes())
         for word_table in word_tables.values()
     ]
-    data = marshal.dumps((alphabet, stored, notes))
+    _store(key, (alphabet, stored, [list(map(str, parts_of(note))) for note in notes]))
+
+
+def remembered(key: str, work: Callable[[], str]) -> str:
+    """Text that is worked out from a list, in a file of its own so that only its users load it."""
+    if (text := _load(key)) is None:
+        _store(key, text := work())
+    return str(text)
+
+
+def _message(parts: list[str]) -> Message:
+    settings = {setting.value: setting for setting in Setting}
+    return Message(*(settings.get(part, part) for part in parts))
+
+
+def _load(key: str) -> Any:
+    with suppress(OSError, ValueError, EOFError, TypeError):
+        with open(_path(key), "rb") as file:
+            checksum, data = file.read(4), file.read()
+        if checksum == _checksum(data):
+            with suppress(OSError):
+                os.utime(_path(key))
+            return marshal.loads(data)
+    return None
+
+
+def _store(key: str, value: Any) -> None:
+    data = marshal.dumps(value)
     with suppress(OSError, InputError):
         os.makedirs(folder(), mode=0o700, exist_ok=True)
         write_whole(_path(key), _checksum(data) + data)

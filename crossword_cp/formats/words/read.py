@@ -1,13 +1,20 @@
 """Read word lists from files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import crossword_cp
 from crossword_cp.errors import note
 from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, source_name, unpack
-from crossword_cp.puzzle.words import WordList, assemble, tables_by_length, with_earlier
+from crossword_cp.puzzle.letters import Spelling, alphabet_of
+from crossword_cp.puzzle.words import (
+    WordList,
+    assemble,
+    tables_by_length,
+    with_earlier,
+    with_source,
+)
 
 _DATA = os.path.join(crossword_cp.__path__[0], "data")
 BUNDLED, FIRST_BUNDLED = (os.path.join(_DATA, f"english{n}.dict.gz") for n in ("", "-1"))
@@ -15,55 +22,110 @@ _BUNDLED_NAMES = {"bundled": BUNDLED, "bundled-1": FIRST_BUNDLED}
 MAX_LIST_BYTES = 512 * MEGABYTE
 _WORTH_CACHING = 100_000  # bytes
 
+_File = tuple[str, bytes]
 
-def read_words(*paths: Source, keep_accents: bool = False) -> WordList:
+
+def read_words(
+    *paths: Source,
+    keep_accents: bool = False,
+    language: str | None = None,
+    charset: str | None = None,
+) -> WordList:
     """The words of these lists, or of the bundled English list if there are none.
 
     The first mention of a word sets its score, so put your own list before a general one.
     Unless there is a file of that name, `bundled` stands for the bundled list, and `bundled-1`
-    for its first edition.
+    for its first edition. `language`, such as `es`, chooses a crossword alphabet, and `charset`
+    is that of any list that is not in Unicode.
     """
     found = [
         path if os.path.isfile(path) else _BUNDLED_NAMES.get(os.fspath(path), path)
         for path in paths or [BUNDLED]
     ]
     contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
-    words = words_from_bytes(contents, keep_accents)
+    words = words_from_bytes(contents, keep_accents, language, charset)
     if BUNDLED not in found:
         return words
     others = [None if name == BUNDLED else (name, data) for name, data in contents]
-    return with_earlier(words, partial(_with_first_edition, others, keep_accents))
+    return with_earlier(
+        words, partial(_with_first_edition, others, keep_accents, language, charset)
+    )
 
 
-def _with_first_edition(others: list[tuple[str, bytes] | None], keep_accents: bool) -> WordList:
+def _with_first_edition(
+    others: list[_File | None], keep_accents: bool, language: str | None, charset: str | None
+) -> WordList:
     first = FIRST_BUNDLED, read_bytes(FIRST_BUNDLED)
-    return words_from_bytes([other or first for other in others], keep_accents)
+    return words_from_bytes([other or first for other in others], keep_accents, language, charset)
 
 
-def words_from_bytes(contents: Sequence[tuple[str, bytes]], keep_accents: bool) -> WordList:
+def words_from_bytes(
+    contents: Sequence[_File],
+    keep_accents: bool,
+    language: str | None = None,
+    charset: str | None = None,
+) -> WordList:
     """The words of files that are already in memory, each given with its name."""
-    if sum(len(data) for _, data in contents) < _WORTH_CACHING:
-        parsed = _parse(contents, keep_accents)
+    alphabet_of(language)
+    spelling = Spelling(keep_accents, language)
+    if _is_small(contents):
+        parsed = _parse(contents, spelling, charset)
     else:
         from crossword_cp.formats.words import cache as word_cache
 
-        key = word_cache.key(contents, keep_accents)
+        key = word_cache.key(contents, spelling, charset)
         cached = word_cache.load(key)
-        parsed = cached or _parse(contents, keep_accents)
+        parsed = cached or _parse(contents, spelling, charset)
         if not cached:
             word_cache.store(key, *parsed)
     words, notes = parsed
     for message in notes:
         note(message)
-    return words
+    spaced = spelling._replace(spaced=True)
+    return with_source(words, spelling, partial(_phrases, contents, spaced, charset))
 
 
-def _parse(contents: Sequence[tuple[str, bytes]], keep_accents: bool) -> tuple[WordList, list[str]]:
-    from crossword_cp.formats.words.text import parse_words
+def _is_small(contents: Sequence[_File]) -> bool:
+    return sum(len(data) for _, data in contents) < _WORTH_CACHING
 
+
+def _parse(
+    contents: Sequence[_File], spelling: Spelling, charset: str | None
+) -> tuple[WordList, list[str]]:
     scores: dict[str, float] = {}
     notes: list[str] = []
-    for name, data in contents:
-        text = decode(unpack(data, name, MAX_LIST_BYTES), name, notes.append)
-        parse_words(text, name, keep_accents, scores, notes.append)
+    for file in contents:
+        _add_words(file, spelling, charset, scores, notes.append)
     return assemble(*tables_by_length(scores)), notes
+
+
+def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -> list[str]:
+    """The entries that a list first writes as several words."""
+    from crossword_cp.formats.words import cache as word_cache
+
+    def find() -> str:
+        phrases = []
+        for file in contents:
+            written: dict[str, float] = {}
+            _add_words(file, spaced, charset, written, lambda _: None)
+            first = {phrase.replace(" ", ""): phrase for phrase in reversed(written)}
+            phrases += [phrase for phrase in first.values() if " " in phrase.strip()]
+        return "\n".join(phrases)
+
+    if _is_small(contents):
+        return find().splitlines()
+    return word_cache.remembered(word_cache.key(contents, spaced, charset), find).splitlines()
+
+
+def _add_words(
+    file: _File,
+    spelling: Spelling,
+    charset: str | None,
+    scores: dict[str, float],
+    warn: Callable[[str], None],
+) -> None:
+    from crossword_cp.formats.words.text import parse_words
+
+    name, data = file
+    text = decode(unpack(data, name, MAX_LIST_BYTES), name, warn, charset)
+    parse_words(text, name, spelling, scores, warn)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from crossword_cp.errors import located
-from crossword_cp.puzzle.letters import spell, spell_lines
+from crossword_cp.puzzle.letters import Spelling, spell
 from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH
 
 MAX_WORDS = 10_000_000
@@ -23,12 +23,12 @@ _HTML = r"</?[a-zA-Z][^<>]*>"
 
 
 def parse_words(
-    text: str, name: str, keep_accents: bool, scores: dict[str, float], warn: Callable[[str], None]
+    text: str, name: str, spelling: Spelling, scores: dict[str, float], warn: Callable[[str], None]
 ) -> None:
     """Add the words of `text` to `scores`. A word that is already there keeps its score."""
     if text.count("\n") > _MAX_LINES:
         raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a word list")
-    reader = _Reader(text, keep_accents)
+    reader = _Reader(text, spelling)
     usable, total = 0, 0.0
     for words, values in reader.batches():
         total += sum(values)
@@ -87,9 +87,9 @@ class _Skipped:
 
 
 class _Reader:
-    def __init__(self, text: str, keep_accents: bool) -> None:
+    def __init__(self, text: str, spelling: Spelling) -> None:
         self._text = text if text.endswith("\n") else text + "\n"
-        self._keep_accents = keep_accents
+        self._spelling = spelling
         self.unreadable = _Skipped("that could not be read")
         self.overlong = _Skipped(f"with more than {MAX_WORD_LENGTH} letters")
         self._word_column, self._score_column = 0, 1
@@ -152,7 +152,7 @@ class _Reader:
             except KeyError:
                 return None
             chunk = "\n".join(fields[::2])
-        words = spell_lines(chunk, self._keep_accents).split("\n")
+        words = self._spelling.lines(chunk).split("\n")
         return (words, values) if all(words) and max(map(len, words)) <= MAX_WORD_LENGTH else None
 
     def _line_by_line(self, chunk: str, first: int) -> tuple[list[str], list[float]]:
@@ -161,7 +161,7 @@ class _Reader:
             if not _is_content(line):
                 continue
             phrase, score = self._split(line)
-            word = spell(phrase, self._keep_accents)
+            word = self._spelling(phrase)
             if score is None or not word or ("<" in phrase and re.search(_HTML, phrase)):
                 self.unreadable.add(number, line)
             elif len(word) > MAX_WORD_LENGTH:
