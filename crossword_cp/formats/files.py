@@ -8,6 +8,7 @@ import sys
 import unicodedata
 import zlib
 from collections.abc import Callable
+from math import inf
 
 from crossword_cp.errors import InputError, Message, Setting, located, note
 
@@ -17,7 +18,17 @@ Source = str | os.PathLike[str]
 MEGABYTE = 1 << 20
 MAX_PUZZLE_BYTES = 32 * MEGABYTE
 _MAX_PUZZLE_LINES = 100_000
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_UNICODE = ["utf-8", "utf-32", "utf-16"]
+
+
+class InMemory(os.PathLike[str]):
+    """A source whose bytes are at hand, such as an upload; the name is only for messages."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.data = name, data
+
+    def __fspath__(self) -> str:
+        return self.name
 
 
 def source_name(source: Source) -> str:
@@ -28,6 +39,8 @@ def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
     """The file as it is stored."""
     name = source_name(source)
     try:
+        if isinstance(source, InMemory):
+            return read_within(io.BytesIO(source.data).read, name, limit)
         if source == "-":
             return read_within(sys.stdin.buffer.read, name, limit)
         with open(source, "rb") as file:
@@ -69,11 +82,17 @@ def as_text(data: bytes, name: str, charset: str | None = None) -> tuple[str, st
         return data.decode(), "ascii"
     from charset_normalizer import from_bytes
 
-    found = from_bytes(data, cp_isolation=[*_UNICODE, other], threshold=10).best()
-    if found is None:
-        cause = f"this is not text in UTF-8, UTF-16 or {charset or 'Windows-1252'}; see "
-        raise located(name, None, Message(cause, Setting.CHARSET))
-    return str(found), found.encoding
+    # Grids and word lists are not prose, so the library's ranking by plausibility is no guide.
+    order = [other] * other.startswith("utf") + [*_UNICODE, other]
+    matches = from_bytes(data, cp_isolation=order, threshold=inf, preemptive_behaviour=False)
+    fitting = {
+        codec_named(each): match for match in matches for each in match.could_be_from_charset
+    }
+    for codec in order:
+        if codec in fitting:
+            return str(fitting[codec]), codec
+    cause = f"this is not text in UTF-8, UTF-16 or {charset or 'Windows-1252'}; see "
+    raise located(name, None, Message(cause, Setting.CHARSET))
 
 
 def codec_named(charset: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
-from crossword_cp.errors import InputError, note
+from crossword_cp.errors import InputError, Message, note
 from crossword_cp.formats.markup import one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
@@ -140,7 +140,7 @@ class PuzzleBuilder:
         return ClueSheet(clues=clues, **self._credits(unplaced))
 
     def remark(self, message: str) -> None:
-        note(f"{self.name}: {message}")
+        note(Message(f"{self.name}: ", message))
 
     def _credits(self, unplaced: list[str]) -> _Credits:
         paragraphs = [printable(text).strip() for text in [*self.notes, "\n".join(unplaced)]]

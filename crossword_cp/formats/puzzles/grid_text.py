@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from crossword_cp.errors import located, note
+from crossword_cp.errors import Message, Setting, located, note
 from crossword_cp.formats.files import tidy
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_letter
@@ -19,6 +19,9 @@ _SYMBOLS = {"$", "@", "&"}
 _NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
 _CELL = re.compile(r"(?:\[[^\[\]]{1,64}\]|.)(?:\|~?|~\|?)?")
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s+|\s*[x×]\s*)(\d{1,3})\s*")
+DOTS_ARE_EMPTY = Message(
+    "dots are read as empty cells; use ", Setting.DOT_IS_BLOCK, " if they are blocks"
+)
 MAX_REBUS = 64
 _MAX_LINE = 8192
 _MAX_LINES = 10_000
@@ -265,7 +268,7 @@ def _meaning_of_dot(rows: list[_Row], name: str) -> str:
     if used & _EMPTIES:
         return BLOCK
     if used != {"."} and not any(text[-1] in "|~" for row in rows for text in row.cells):
-        note(f"{name}: dots are read as empty cells; use --dot-is-block if they are blocks")
+        note(Message(f"{name}: ", DOTS_ARE_EMPTY))
     return EMPTY
 
 

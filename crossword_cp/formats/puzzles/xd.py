@@ -10,6 +10,7 @@ from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.markup import one_line, printable
 from crossword_cp.formats.puzzles import xd_design
 from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder
+from crossword_cp.formats.puzzles.grid_text import DOTS_ARE_EMPTY
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, require_size
 
@@ -149,7 +150,7 @@ def _dots_block(builder: PuzzleBuilder, answers: dict[str, str]) -> bool:
     if answers and as_blocks != as_empty:
         return as_blocks > as_empty
     if any(cell != EMPTY for row in builder.rows for cell in row):
-        builder.remark("dots are read as empty cells; use --dot-is-block if they are blocks")
+        builder.remark(DOTS_ARE_EMPTY)
     return False
 
 

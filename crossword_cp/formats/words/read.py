@@ -95,7 +95,7 @@ def _parse(
     scores: dict[str, float] = {}
     notes: list[str] = []
     for file in contents:
-        _add_words(file, spelling, charset, scores, notes.append)
+        add_words(file, spelling, charset, scores, notes.append)
     return assemble(*tables_by_length(scores)), notes
 
 
@@ -107,7 +107,7 @@ def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -
         phrases = []
         for file in contents:
             written: dict[str, float] = {}
-            _add_words(file, spaced, charset, written, lambda _: None)
+            add_words(file, spaced, charset, written, lambda _: None)
             first = {phrase.replace(" ", ""): phrase for phrase in reversed(written)}
             phrases += [phrase for phrase in first.values() if " " in phrase.strip()]
         return "\n".join(phrases)
@@ -117,7 +117,7 @@ def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -
     return word_cache.remembered(word_cache.key(contents, spaced, charset), find).splitlines()
 
 
-def _add_words(
+def add_words(
     file: _File,
     spelling: Spelling,
     charset: str | None,
