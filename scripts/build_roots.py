@@ -26,7 +26,21 @@ DERIVATIONS = (
     *"OR IST ISM MENT ABLE IBLE ION ATION AL IC ICAL IVE OUS ITY IZE ISE EN ERY".split(),  # noqa: SIM905
     *"ANCE ENCE ANT ENT AGE EE ESS ETTE LET HOOD SHIP DOM WARD ILY IE AN IAN N TH".split(),  # noqa: SIM905
 )
-MORE_PREFIXES = (*PREFIXES, "DIS", "IN", "IM", "IR", "IL", "EN", "SUB", "CO", "ANTI", "A", "BE", "E")
+MORE_PREFIXES = (
+    *PREFIXES,
+    "DIS",
+    "IN",
+    "IM",
+    "IR",
+    "IL",
+    "EN",
+    "SUB",
+    "CO",
+    "ANTI",
+    "A",
+    "BE",
+    "E",
+)
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 

@@ -32,6 +32,21 @@ def _repeatable(flag: str, metavar: str, text: str) -> Any:
     return Option(flag, metavar=metavar, help=f"{text} Repeatable.")
 
 
+NoSharedRoots = Annotated[
+    bool,
+    Option(
+        "--no-shared-roots",
+        help="No two entries share an English root, as SPA and SPAS or SALE and ONSALE do.",
+    ),
+]
+AllowRoot = Annotated[
+    Texts, _repeatable("--allow-root", "WORD", "Let entries share this word's root.")
+]
+Screen = Annotated[
+    bool, Option("--screen", help="Leave out slurs and obscenities, inside phrases too.")
+]
+
+
 @dataclass(frozen=True)
 class FillOptions:
     grid: options.GridFile
@@ -71,6 +86,9 @@ class FillOptions:
         int | None,
         Option("--max-shared", metavar="N", help="No two entries share over N letters in a row."),
     ] = None
+    no_shared_roots: NoSharedRoots = False
+    allow_root: AllowRoot = None
+    screen: Screen = False
 
     def load(self) -> tuple[Puzzle, FillProblem]:
         require_one_stdin(self.grid, *self.words or ())
@@ -88,6 +106,9 @@ class FillOptions:
             required=list(map(self._word, self.require or ())),
             pangram=self.pangram,
             max_shared=self.max_shared,
+            no_shared_roots=self.no_shared_roots,
+            allowed_roots=list(map(self._word, self.allow_root or ())),
+            screen=self.screen,
         )
 
     def _word(self, text: str) -> str:

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import chain
+from itertools import chain, combinations
 from operator import itemgetter
 
 from crossword_cp.fill.problem import FillProblem, SlotRule, glob
+from crossword_cp.lexicon.roots import Roots
+from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.words import parts
 
@@ -46,6 +48,9 @@ class FillChecker:
             if all(self._given[at] != EMPTY for at in run)
         ]
         self._passed: list[set[str]] = [set() for _ in places]
+        self._roots = (
+            Roots(problem.words, problem.allowed_roots) if problem.no_shared_roots else None
+        )
 
     def faults(self, fill: Grid) -> list[str]:
         given = self._problem.grid
@@ -60,6 +65,7 @@ class FillChecker:
             *self._word_faults(words),
             *self._repeats(words),
             *self._side_faults(words),
+            *self._shared_roots(words),
         ]
 
     def _cell_faults(self, cells: list[str]) -> Iterator[str]:
@@ -90,6 +96,8 @@ class FillChecker:
             return "is banned"
         if rule.pattern is not None and not fnmatchcase(word, glob(rule.pattern)):
             return f"does not match {rule.pattern}"
+        if problem.screen and word not in problem.required and is_offensive(word):
+            return "is screened out as offensive"
         if word in problem.required and rule.words is None:
             return None
         score = (problem.words if rule.words is None else rule.words).score(word)
@@ -136,6 +144,18 @@ class FillChecker:
                     is_new_pair = other > index or other not in self._chosen
                     if is_new_pair and (shared := [piece for piece in pieces if piece in entry]):
                         yield f"{self._labels[index]} and {self._labels[other]} share {shared[0]}"
+
+    def _shared_roots(self, words: list[str]) -> Iterator[str]:
+        if self._roots is None:
+            return
+        whole = [
+            (at, word, self._roots(word)) for at, word in enumerate(words) if EMPTY not in word
+        ]
+        for (one, word, roots), (other, entry, others) in combinations(whole, 2):
+            is_shared = word != entry and not roots.isdisjoint(others)
+            if is_shared and (one in self._chosen or other in self._chosen):
+                pair = f"{self._labels[one]}, {word}, and {self._labels[other]}, {entry},"
+                yield f"{pair} share the root {min(roots & others)}"
 
 
 def _entries(grid: Grid) -> Iterator[tuple[str, list[Cell]]]:

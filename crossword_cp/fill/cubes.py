@@ -26,6 +26,7 @@ class NarrowedFills(Space):
         self.encoding, self.tables, self._side_rules = encoding, tables, side_rules
         self._rules = problem.grid.cells, sorted(problem.required), problem.pangram
         self._max_shared = problem.max_shared
+        self._allowed_roots = sorted(problem.allowed_roots) if problem.no_shared_roots else None
 
     def identity(self) -> Iterator[object]:
         tables = self.tables
@@ -37,6 +38,8 @@ class NarrowedFills(Space):
             self._rules,
             self._max_shared,
         )
+        if self._allowed_roots is not None:
+            yield "no shared roots", self._allowed_roots
         word_tables = {slot.word_table for slot in tables.slots}
         digests = {
             word_table: sha256(word_table.text.encode()).hexdigest() for word_table in word_tables

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Setting
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList
@@ -40,6 +40,12 @@ class FillProblem:
     """Use every letter that the list's words have, digits aside."""
     max_shared: int | None = None
     """The most consecutive letters that two entries may have in common."""
+    no_shared_roots: bool = False
+    """No two entries share a root, as SPA and SPAS or SALE and ONSALE do, unless both are typed."""
+    allowed_roots: Collection[str] = ()
+    """Words whose roots entries may share all the same."""
+    screen: bool = False
+    """Leave out slurs and obscenities, unless they are typed or required."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid) or not isinstance(self.words, WordList):
@@ -48,7 +54,9 @@ class FillProblem:
         if any(floor is not None and math.isnan(floor) for floor in floors):
             raise InputError("a minimum score must be a number")
         if self.max_shared is not None and self.max_shared < 1:
-            raise InputError(f"--max-shared must be at least 1, not {self.max_shared}")
+            raise InputError(
+                Message(Setting.MAX_SHARED, f" must be at least 1, not {self.max_shared}")
+            )
         rules = {
             slot_name(self.grid, name): replace(rule, banned=_spelt(rule.banned))
             for name, rule in self.rules.items()
@@ -56,6 +64,7 @@ class FillProblem:
         object.__setattr__(self, "rules", rules)
         object.__setattr__(self, "banned", _spelt(self.banned))
         object.__setattr__(self, "required", _spelt(self.required))
+        object.__setattr__(self, "allowed_roots", _spelt(self.allowed_roots))
         if self.slots is not None:
             names = _several(self.slots)
             object.__setattr__(self, "slots", frozenset(slot_name(self.grid, n) for n in names))

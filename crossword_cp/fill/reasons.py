@@ -7,6 +7,7 @@ from crossword_cp.errors import Message, Setting, joined
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import best_row, rows_matching
+from crossword_cp.lexicon.screen import offensive_rows
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.words import parts
 
@@ -52,5 +53,8 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
     if problem.min_score is not None and score < problem.min_score:
         best_word = f"the best word for {subject} is {word}, whose score {score:g} is under "
         return Message(best_word, Setting.MIN_SCORE)
-    ruled_out = "ruled out" if problem.banned or problem.max_shared else "already used"
+    if problem.screen and not fitting & ~offensive_rows(word_tables[length]):
+        return Message(f"{subject} can take only words that ", Setting.SCREEN, " leaves out")
+    is_ruled = problem.banned or problem.max_shared or problem.screen
+    ruled_out = "ruled out" if is_ruled else "already used"
     return f"{subject} can take only words that are {ruled_out}, such as {word}"

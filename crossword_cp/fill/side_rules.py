@@ -1,4 +1,4 @@
-"""Rules that span the whole grid: required words, a pangram, and a limit on shared letters.
+"""Rules that span the whole grid: required words, a pangram, and shared letters or roots.
 
 They are kept by splitting. When a fill breaks one, its problem is divided into disjoint cases, by
 narrowing tables, none of which has that fault. So every encoding can honour them, and counts and
@@ -6,10 +6,12 @@ proofs stay exact.
 """
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
+from crossword_cp.errors import Setting
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.root_rule import RootRule
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
 from crossword_cp.lexicon.matching import rows_containing, rows_of
@@ -17,9 +19,11 @@ from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.words import WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.retries import Retries
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfEffort, Run
 
-_FIRST_EFFORT = 0.15
+_FIRST_EFFORT, _EFFORT_OF_A_REFILL = 0.15, 0.03
+_ANY_EFFORT = 1e9
+"""Finite, so that what is spent is metered."""
 
 
 class SideRules:
@@ -32,13 +36,21 @@ class SideRules:
         if problem.pangram:
             present = set(str(grid)) - {EMPTY}
             self._letters = [x for x in parts(problem.words)[0] if x.isalpha() and x not in present]
+        self._roots = RootRule(problem) if problem.no_shared_roots else None
+        in_force = {
+            Setting.REQUIRE: self._words,
+            Setting.PANGRAM: self._letters,
+            Setting.MAX_SHARED: self._most,
+            Setting.NO_SHARED_ROOTS: self._roots,
+        }
+        self.settings = [setting for setting, rule in in_force.items() if rule]
 
     def __bool__(self) -> bool:
-        return bool(self._words or self._letters or self._most)
+        return bool(self.settings)
 
-    def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables] | None:
-        """None if the fill keeps the rules; else cases that together hold all the fills that do."""
-        whole = _whole_words(tables, choice)
+    def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables]:
+        """For a fill that breaks a rule: cases that lack it, and hold all that keep the rules."""
+        whole = tables.whole_words(choice)
         goals: list[Callable[[WordTable], int]] = [
             *(partial(rows_of, words=[word]) for word in self._words if word not in whole.values()),
             *(
@@ -59,14 +71,26 @@ class SideRules:
             without = {i: ~rows_containing(tables.slots[i].word_table, text) for i in whole}
             only_here = without | {index: ~without[index]}
             return map(tables.narrowed, (only_here, {index: without[index]}))
-        return None
+        assert self._roots
+        return iter(self._roots.cases(tables, choice, next(self._roots.clashes(whole))))
 
     def are_kept(self, tables: SlotTables, choice: Choice) -> bool:
-        """Whether `cases` would be None, at a small part of its cost."""
         return not self or (
             all(self.carriers(tables, choice))
-            and not self._shared_text(_whole_words(tables, choice))
+            and not self._shared_text(whole := tables.whole_words(choice))
+            and not (self._roots and any(self._roots.clashes(whole)))
         )
+
+    def repaired(
+        self, tables: SlotTables, choice: Choice, refill: Callable[[SlotTables], Choice | None]
+    ) -> Choice | None:
+        """A nearby fill that keeps the rules, if this one only shares roots and that is easy."""
+        carriers = self.carriers(tables, choice)
+        if self._roots is None or not all(carriers):
+            return None
+        held = tables.narrowed({slots[0]: 1 << choice[slots[0]] for slots in carriers})
+        found = self._roots.repaired(held, choice, refill)
+        return found if found is not None and self.are_kept(tables, found) else None
 
     def _shared_text(self, whole: dict[int, str]) -> tuple[int, str] | None:
         """A slot, and too long a run of its letters that an earlier slot has too."""
@@ -80,7 +104,7 @@ class SideRules:
 
     def carriers(self, tables: SlotTables, choice: Choice) -> list[list[int]]:
         """For each required word and letter, the slots in which a fill has it."""
-        whole = _whole_words(tables, choice).items() if self._words or self._letters else ()
+        whole = tables.whole_words(choice).items() if self._words or self._letters else ()
         return [
             *([index for index, word in whole if word == wanted] for wanted in self._words),
             *([index for index, word in whole if letter in word] for letter in self._letters),
@@ -88,21 +112,41 @@ class SideRules:
 
     def solutions(self, tables: SlotTables, encoding: Encoding, run: Run) -> Generator[Choice]:
         """Depth first. A case that shows no fill soon is put off, and later given longer."""
-        stack: list[tuple[Iterator[SlotTables], float | None]] = [(iter([tables]), None)]
+        stack: list[tuple[Iterator[SlotTables], float | None]] = []
+        first_effort = _FIRST_EFFORT * encoding.slowness
+        repairs: set[tuple[int, ...]] = set()
+
+        def refill(area: SlotTables) -> Choice | None:
+            if not all(slot.allowed for slot in area.slots):
+                return None
+            brief = run.aside(effort=_EFFORT_OF_A_REFILL * encoding.slowness)
+            with suppress(OutOfEffort), closing(encoding.solutions(area, brief)) as choices:
+                return next(choices, None)
+            return None
 
         def search(case: SlotTables, trial: Run) -> Generator[Choice]:
             """Once a case has shown a fill it cannot be split, or that fill would come again."""
-            has_yielded = False
+            has_yielded, before = False, run.meter.spent
             with closing(encoding.solutions(case, trial)) as choices:
                 for choice in choices:
-                    if (cases := self.cases(case, choice)) is None:
+                    if self.are_kept(case, choice):
                         has_yielded = True
-                        yield choice
+                        if tuple(choice) not in repairs:
+                            yield choice
                     elif not has_yielded:
-                        stack.append((cases, retries.effort))
-                        return
+                        break
+                else:
+                    return
+            effort = min(retries.effort, max(first_effort, 2 * (run.meter.spent - before)))
+            stack.append((self.cases(case, choice), effort))
+            if len(repairs) < (run.wanted or 0):
+                repair = self.repaired(case, choice, refill)
+                if repair is not None and tuple(repair) not in repairs:
+                    repairs.add(tuple(repair))
+                    yield repair
 
-        retries = Retries(search, run, _FIRST_EFFORT * encoding.slowness)
+        retries = Retries(search, run, first_effort)
+        yield from retries.turn(tables, _ANY_EFFORT)
         while stack or retries:
             if not stack:
                 yield from retries.retry()
@@ -110,14 +154,6 @@ class SideRules:
                 stack.pop()
             else:
                 yield from retries.turn(case, stack[-1][1])
-
-
-def _whole_words(tables: SlotTables, choice: Choice) -> dict[int, str]:
-    return {
-        index: word
-        for index, word in enumerate(tables.words(choice))
-        if tables.slots[index].word_table not in tables.fragments
-    }
 
 
 def _some_slot(tables: SlotTables, rows: dict[int, int]) -> Iterator[SlotTables]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from crossword_cp.errors import Message, Setting
+from crossword_cp.errors import Message, Setting, joined
 from crossword_cp.fill.abilities import Splits
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.choices import choices_of, count_of
@@ -126,5 +126,7 @@ class Filler:
                     "every fill uses some word twice; ", Setting.ALLOW_REPEATS, " permits that"
                 )
         if self.side_rules:
-            return "no fill keeps the rules set by --require, --pangram and --max-shared"
+            return Message(
+                "no fill keeps the rules set by ", joined(" and ", self.side_rules.settings)
+            )
         return "every slot has words that fit it, but no choice of them agrees at every crossing"

@@ -58,6 +58,14 @@ class SlotTables:
     def words(self, choice: Choice) -> list[str]:
         return [slot.word_table.word(row) for slot, row in zip(self.slots, choice, strict=True)]
 
+    def whole_words(self, choice: Choice) -> dict[int, str]:
+        """The word of each slot that is filled in full."""
+        return {
+            index: word
+            for index, word in enumerate(self.words(choice))
+            if self.slots[index].word_table not in self.fragments
+        }
+
     def total(self, choice: Choice) -> float:
         return sum(
             slot.word_table.scores[row] for slot, row in zip(self.slots, choice, strict=True)
@@ -78,13 +86,22 @@ class SlotTables:
                 slot.label, slot.pattern, slot.cells, slot.word_table, slot.allowed & bits
             )
         narrowed = replace(self, slots=tuple(slots))
-        narrowed.__dict__.update(crossings=self.crossings, all_different=self.all_different)
+        narrowed.__dict__.update(
+            crossings=self.crossings, all_different=self.all_different, neighbours=self.neighbours
+        )
         return narrowed
 
     def around(self, choice: Choice, free: Iterable[int]) -> "SlotTables":
         """With every slot but the free ones held to its word in `choice`."""
         fixed = set(range(len(choice))).difference(free)
         return self.narrowed({index: 1 << choice[index] for index in fixed})
+
+    def within_reach(self, slots: Iterable[int], crossings: int) -> set[int]:
+        """These slots, and those at most that many crossings away."""
+        reached = set(slots)
+        for _ in range(crossings):
+            reached.update(*(self.neighbours[index] for index in reached))
+        return reached
 
     @cached_property
     def neighbours(self) -> list[list[int]]:

@@ -13,6 +13,7 @@ from crossword_cp.lexicon.matching import (
     rows_of,
     rows_where,
 )
+from crossword_cp.lexicon.screen import offensive_rows
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 
@@ -132,6 +133,8 @@ class Tabulator:
             if rule.pattern is not None:
                 pattern = glob(rule.pattern)
                 rows &= rows_where(word_table, lambda word: fnmatchcase(word, pattern))
+            if self.problem.screen:
+                rows &= ~offensive_rows(word_table) | rows_of(word_table, self.problem.required)
             self._permitted[key] = rows & ~rows_of(word_table, [*self.problem.banned, *rule.banned])
         return self._permitted[key]
 

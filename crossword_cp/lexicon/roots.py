@@ -8,10 +8,11 @@ import gzip
 import math
 import os
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 
 import crossword_cp
+from crossword_cp.puzzle.words import WordList, spacings
 
 TABLE = os.path.join(crossword_cp.__path__[0], "data", "roots.txt.gz")
 
@@ -33,13 +34,21 @@ _MOST_COST, _MOST_COST_PER_LETTER = 8.0, 2.5
 _LONGEST_PIECE = 15
 
 
+class Roots:
+    """Gives an entry's roots, less those of the `allowed` words."""
+
+    def __init__(self, words: WordList | None = None, allowed: Collection[str] = ()) -> None:
+        self._spacings = {} if words is None else spacings(words)
+        self._allowed = frozenset[str]().union(*map(roots_of, allowed))
+
+    def __call__(self, entry: str) -> frozenset[str]:
+        return roots_of(entry, self._spacings.get(entry)) - self._allowed
+
+
 @lru_cache(maxsize=1 << 16)
-def roots_of(entry: str, spaced: str | None = None) -> frozenset[str]:
-    """`spaced` is the entry with spaces between its words, if its list gives them."""
-    pieces = spaced.split() if spaced else [entry]
-    if len(pieces) == 1:
-        return frozenset(_word_roots(entry))
-    return frozenset({entry, *_content(pieces)})
+def roots_of(entry: str, pieces: tuple[str, ...] | None = None) -> frozenset[str]:
+    """`pieces` are the entry's words, if its list spaces it."""
+    return frozenset([entry, *_content(pieces)] if pieces else _word_roots(entry))
 
 
 def _word_roots(word: str) -> list[str]:
@@ -54,7 +63,7 @@ def _word_roots(word: str) -> list[str]:
     return own
 
 
-def _content(pieces: list[str]) -> list[str]:
+def _content(pieces: Sequence[str]) -> list[str]:
     return [
         root
         for piece in pieces

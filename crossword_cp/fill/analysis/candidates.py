@@ -103,9 +103,7 @@ class _Trials:
     def _near_the_last(self, tables: SlotTables, trial: Run) -> Choice | None:
         """Most of the last fill usually suits another word too."""
         if self._last is not None:
-            free = {self._index}
-            for _ in range(3):
-                free.update(*(tables.neighbours[index] for index in free))
+            free = tables.within_reach([self._index], 3)
             brief = trial.aside(effort=_NEARBY_EFFORT * self._filler.encoding.slowness)
             with suppress(OutOfEffort):
                 return self._first(tables.around(self._last, free), brief)

@@ -51,7 +51,9 @@ def explain_fill(filler: Filler) -> Diagnosis:
 
 def _conflict(filler: Filler) -> tuple[list[Space], list[Cell], bool]:
     """A dropped slot may hold any letters, and a dropped letter leaves its cell empty."""
-    plain = replace(filler.problem, required=(), pangram=False, max_shared=None)
+    plain = replace(
+        filler.problem, required=(), pangram=False, max_shared=None, no_shared_roots=False
+    )
     tester, tabulator = Filler(plain, filler.encoding.name, filler.run), Tabulator(plain)
     patience = max(0.5, 2 * filler.run.seconds)
 

@@ -82,6 +82,10 @@ def _lifted_rules(problem: FillProblem) -> Iterator[tuple[Remedy, FillProblem]]:
         yield DropSetting(Setting.PANGRAM), replace(problem, pangram=False)
     if problem.max_shared:
         yield DropSetting(Setting.MAX_SHARED), replace(problem, max_shared=None)
+    if problem.no_shared_roots:
+        yield DropSetting(Setting.NO_SHARED_ROOTS), replace(problem, no_shared_roots=False)
+    if problem.screen:
+        yield DropSetting(Setting.SCREEN), replace(problem, screen=False)
     for word in problem.required:
         changed = replace(problem, required={*problem.required} - {word})
         yield DropSetting(Setting.REQUIRE, word), changed
