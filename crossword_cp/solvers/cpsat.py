@@ -10,6 +10,14 @@ from ortools.sat.python import cp_model
 from crossword_cp.solvers.run import OutOfEffort, Run
 from crossword_cp.solvers.statistics import record_model, start_encoding
 
+DEFAULTS = cp_model.SatParameters()
+RESERVED = (
+    "*_gap_limit", "stop_after_*", "max_*time*", "max_number_of_conflicts", "*num*_workers",
+    "enumerate_all_solutions", "instantiate_all_variables", "fix_variables_to_their_hinted_value",
+    "use_ls_only", "use_lns_only", "catch_sigint_signal", "debug_*",
+)  # fmt: skip
+"""Parameters that could cut a search short, or make it lose solutions."""
+
 
 class Undecided(Exception):
     """The solver used up its effort before it found a solution or showed that there is none."""
@@ -27,7 +35,17 @@ def make_solver(run: Run) -> cp_model.CpSolver:
     settings.symmetry_level = 0
     settings.linearization_level = 0
     settings.table_compression_level = 0
+    _tune(solver, run)
     return solver
+
+
+def _tune(solver: cp_model.CpSolver, run: Run) -> None:
+    for name, value in run.parameters.items():
+        setattr(
+            solver.parameters,
+            name,
+            getattr(cp_model.SatParameters, value) if isinstance(value, str) else value,
+        )
 
 
 def first_solution(
@@ -60,7 +78,8 @@ def best_solution(
     solver = make_solver(run)
     solver.parameters.num_workers = run.jobs
     solver.parameters.max_deterministic_time = effort
-    status = solver.solve(model)
+    _record_size(model, run)
+    status = _solve(solver, model, run)
     if status == cp_model.MODEL_INVALID:
         _require_proof(solver, status)
     found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
@@ -81,6 +100,7 @@ def all_solutions(
     # CP-SAT starts afresh after each solution, so whatever it does at a restart is paid each time.
     solver.parameters.search_branching = cp_model.FIXED_SEARCH
     solver.parameters.use_sat_inprocessing = False
+    _tune(solver, run)
     relay = _Relay(variables)
     _record_size(model, run)
 
@@ -136,7 +156,8 @@ def _solve(
     solver: cp_model.CpSolver, model: cp_model.CpModel, run: Run, relay: _Relay | None = None
 ) -> cp_model.CpSolverStatus:
     status = solver.solve(model, relay)
-    run.statistics["conflicts"] = run.statistics.get("conflicts", 0) + solver.num_conflicts
+    for name, effort in (("conflicts", solver.num_conflicts), ("nodes", solver.num_branches)):
+        run.statistics[name] = run.statistics.get(name, 0) + effort
     start_encoding(run)
     return status
 

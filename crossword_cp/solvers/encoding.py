@@ -2,12 +2,15 @@
 
 An encoding is a module that follows some of the protocols in `abilities`. Its name may go on to
 make a choice on some axes, as in `sat+minisat22+eager`. The module finds the choice for each of its
-axes in `run.settings`.
+axes in `run.settings`. The name may also set parameters, as in `bitset+first_width=20`, which the
+module finds in `run.parameters`. A name that is not built in is a plug-in's; see `plugins`.
 """
 
+import os
 from collections.abc import Callable, Collection, Generator, Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, TypeVar, cast
 
 from crossword_cp.errors import InputError
@@ -47,7 +50,12 @@ class Encoding:
     exports: str = ""
     """What its `encode` builds, if another program can read that: `cnf` or `proto`."""
     choices: tuple[str, ...] = ()
-    """What followed the `+` signs in its name."""
+    """What followed the `+` signs in its name, parameters aside."""
+    tuning: str = ""
+    """The module whose `DEFAULTS` has its parameters. A CP-SAT model has those of CP-SAT."""
+    parameters: tuple[tuple[str, Any], ...] = ()
+    plugin: str = ""
+    """A plug-in's file or module. Then `module` is the adapter that gives it the protocols."""
 
     @property
     def settings(self) -> dict[str, str]:
@@ -68,12 +76,15 @@ class Encoding:
 
     def load(self, ability: Callable[..., Ability]) -> Ability:
         """The module, in this process, as one of the protocols that it follows."""
-        return cast(Ability, import_module(self.module))
+        module = import_module(self.module)
+        return cast(Ability, module.Adapter(self.plugin) if self.plugin else module)
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
         if self.compiled and not is_compiled():
             return "is compiled code, and this install was made without a C compiler"
+        if self.exports == "proto" and not find_spec("ortools"):
+            return "needs OR-Tools, which is not installed: pip install 'crossword-cp[cpsat]'"
         lacking = sorted(self.lacks.intersection(options))
         return f"cannot honour {' or '.join(lacking)}" if lacking else None
 
@@ -86,10 +97,12 @@ class Encoding:
 
     def call(self, function: str, problem: object, run: Run) -> Generator[Any]:
         """What one of the module's generator functions yields, up to `run.wanted` items."""
-        return self._call(_generate, (self.module, function, problem), run)
+        return self._call(_generate, (self, function, problem), run)
 
     def _call(self, function: Any, arguments: tuple[object, ...], run: Run) -> Generator[Any]:
         run.settings = {**run.settings, **self.settings}
+        if self.parameters:
+            run.parameters = {**run.parameters, **dict(self.parameters)}
         if self.isolated:
             from crossword_cp.solvers.isolation import isolated
 
@@ -115,15 +128,39 @@ def choose(
     if name == "auto":
         usable = [each for each in known.values() if not each.refusal(options)]
         return next((each for each in usable if each.name == favourite), usable[0])
-    base, *choices = name.split("+")
+    base, choices = split_name(name)
     if base == "auto":
         raise InputError(f"auto makes its own choices; name an encoding in place of it in {name!r}")
-    if base not in known:
-        raise InputError(f"unknown encoding {base!r}; choose from {names(known.values())}")
-    chosen = replace(known[base], name=name, choices=tuple(choices))
+    found = known.get(base) or _plugged_in(base, list(known.values()))
+    chosen = replace(found, name=name, choices=tuple(each for each in choices if "=" not in each))
     if refusal := chosen.refusal(options) or _bad_choice(chosen):
         raise InputError(f"the {base} encoding {refusal}")
+    if assignments := [each for each in choices if "=" in each]:
+        from crossword_cp.solvers.extensions.tuning import parameters_from
+
+        tuning = f"{__package__}.cpsat" if chosen.exports == "proto" else chosen.tuning
+        parameters = parameters_from(assignments, base, chosen.plugin, tuning)
+        return replace(chosen, parameters=parameters)
     return chosen
+
+
+def split_name(name: str) -> tuple[str, list[str]]:
+    """The encoding, and what follows each `+`. The path of a plug-in may itself have a `+`."""
+    path, suffix, rest = f"{name}+".rpartition(".py+")
+    base, *choices = name.split("+")
+    return (f"{path}.py", rest.split("+")[:-1]) if suffix else (base, choices)
+
+
+def _plugged_in(name: str, built_in: list[Encoding]) -> Encoding:
+    from crossword_cp.solvers.extensions.plugins import installed
+
+    source = os.path.abspath(name) if name.endswith(".py") else installed().get(name)
+    if source is None:
+        offered = ", ".join([names(built_in), *installed()])
+        raise InputError(f"unknown encoding {name!r}; choose from {offered}, or a plug-in FILE.py")
+    # Each problem keeps its adapter beside its encodings.
+    package = built_in[0].module.partition(".encodings.")[0]
+    return cast(Encoding, import_module(f"{package}.encodings.plugin").declare(name, source))
 
 
 def _bad_choice(encoding: Encoding) -> str | None:
@@ -140,8 +177,8 @@ def _bad_choice(encoding: Encoding) -> str | None:
     return None
 
 
-def _generate(module: str, function: str, problem: object, run: Run) -> Generator[Any]:
-    for index, item in enumerate(getattr(import_module(module), function)(problem, run), 1):
+def _generate(encoding: Encoding, function: str, problem: object, run: Run) -> Generator[Any]:
+    for index, item in enumerate(getattr(encoding.load(Lists), function)(problem, run), 1):
         yield item
         if index == run.wanted:
             return
