@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from crossword_cp import __version__
+from crossword_cp.cli.interrupts import interruptible
 from crossword_cp.cli.terminal import prepare_streams, say
 from crossword_cp.errors import InputError, InputWarning
 from crossword_cp.native import is_compiled
@@ -76,7 +77,8 @@ def run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else None
     names = (first,) if first in COMMANDS else () if first == "--version" else COMMANDS
     try:
-        build(names)(arguments, prog_name="crossword-cp")
+        with interruptible():
+            build(names)(arguments, prog_name="crossword-cp")
     except SystemExit as stop:
         # Typer exits with 1, which here means "impossible", when the reader of the output has gone.
         if isinstance(stop.__context__, BrokenPipeError):

@@ -1,17 +1,19 @@
 """Show a search's solutions and its summary, as text or as JSON Lines."""
 
+import errno
 import json
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import typer
 
 from crossword_cp.cli.inputs import within_time
-from crossword_cp.cli.terminal import CtrlC, clear_progress, is_unicode, plural, say, show_progress
+from crossword_cp.cli.interrupts import Uninterrupted
+from crossword_cp.cli.terminal import clear_progress, is_unicode, plural, say, show_progress
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Progress, Run
@@ -76,8 +78,14 @@ def print_json(record: dict[str, Any]) -> None:
 
 def print_text(text: str) -> None:
     clear_progress()
-    sys.stdout.write(text + "\n")
-    sys.stdout.flush()
+    try:
+        sys.stdout.write(text + "\n")
+        sys.stdout.flush()
+    except OSError as error:
+        # This is how Windows says that the reader has gone.
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
 
 
 def picture(grid: Grid) -> str:
@@ -139,12 +147,11 @@ class Report:
         return search.summary
 
     def show(self, grids: Iterable[Grid]) -> None:
-        with self._destination() as deliver, CtrlC() as ctrl_c:
+        with self._destination() as deliver:
             for grid in grids:
-                ctrl_c.hold()
-                deliver(grid)
-                self.last, self._shown = grid, self._shown + 1
-                ctrl_c.release()
+                with Uninterrupted():
+                    deliver(grid)
+                    self.last, self._shown = grid, self._shown + 1
 
     def finish(self, summary: Summary, remark: str = "") -> NoReturn:
         if self.as_json:
@@ -204,8 +211,11 @@ class Report:
                 self._print(grid)
 
         # However the search ends, what it found is kept.
-        with closing(file):
+        try:
             yield deliver
+        finally:
+            with Uninterrupted():
+                file.close()
 
     def _print(self, grid: Grid) -> None:
         if self.as_json:

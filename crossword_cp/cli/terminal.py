@@ -1,10 +1,8 @@
-"""The terminal: notes, a progress line that gets out of their way, and Ctrl-C."""
+"""The terminal: notes, and a progress line that gets out of their way."""
 
 import io
 import shutil
-import signal
 import sys
-from typing import Self
 
 from crossword_cp.solvers.run import Progress
 
@@ -21,6 +19,11 @@ def prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if sys.platform == "win32" and (sys.stdout.isatty() or sys.stderr.isatty()):
+        from colorama import just_fix_windows_console
+
+        # Until it is asked, a console there shows escape sequences as text.
+        just_fix_windows_console()
 
 
 def is_unicode() -> bool:
@@ -49,31 +52,6 @@ def clear_progress() -> None:
     if _progress_is_shown:
         print(_ERASE, end="", file=sys.stderr, flush=True)
         _progress_is_shown = False
-
-
-class CtrlC:
-    """Puts off one Ctrl-C while a solution is written, so that none is cut short or miscounted."""
-
-    def __enter__(self) -> Self:
-        self._held = self._pressed = False
-        self._before = signal.signal(signal.SIGINT, self._press)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        signal.signal(signal.SIGINT, self._before)
-
-    def hold(self) -> None:
-        self._held = True
-
-    def release(self) -> None:
-        self._held = False
-        if self._pressed:
-            raise KeyboardInterrupt
-
-    def _press(self, *_: object) -> None:
-        if self._pressed or not self._held:
-            raise KeyboardInterrupt
-        self._pressed = True
 
 
 def plural(count: int, noun: str) -> str:

@@ -41,17 +41,44 @@ def start(tmp_path):
         process.communicate()
 
 
-@pytest.mark.parametrize("encoding", ENDLESS)
-def test_ctrl_c_keeps_what_was_found_and_leaves_no_process(start, tmp_path, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *((encoding, "SIGINT") for encoding in ENDLESS),
+        ("bitset", "SIGTERM"),
+        ("sat", "SIGTERM"),
+        ("sat", "SIGHUP"),
+    ],
+)
+def test_an_interrupt_keeps_what_was_found_and_leaves_no_process(start, tmp_path, encoding, name):
     process = start(*ENDLESS[encoding], "--json", "-o", "kept")
     seen = [process.stdout.readline() for _ in range(3)]
-    os.killpg(process.pid, signal.SIGINT)
+    # As `timeout` does.
+    process.send_signal(signal.Signals[name])
+    os.killpg(process.pid, signal.Signals[name])
     out, err = process.communicate(timeout=30)
     *grids, summary = map(json.loads, seen + out.splitlines())
     assert (process.returncode, err) == (130, b"")
     assert (summary["status"], summary["complete"]) == ("interrupted", False)
     assert summary["count"] == len(grids) == len((tmp_path / "kept").read_text().split("\n\n"))
     assert living_members(process.pid) == []
+
+
+def test_sigterm_keeps_the_best_fill(start):
+    process = start("fill", "grid", "--best", "--timeout", "100", "--jobs", "1")
+    assert b"score" in process.stderr.readline()
+    process.terminate()
+    out, err = process.communicate(timeout=30)
+    assert process.returncode == 130 and b"the best fill so far" in err
+    assert len(out.split()) == 3 and b"." not in out
+
+
+def test_under_nohup_a_hang_up_is_ignored(start):
+    arguments = (*ENDLESS["bitset"][:2], "--limit", "5000", "--json", "--jobs", "1")
+    process = start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    process.stdout.readline()
+    process.send_signal(signal.SIGHUP)
+    assert json.loads(process.communicate(timeout=60)[0].splitlines()[-1])["count"] == 5000
 
 
 @pytest.mark.parametrize("encoding", ["table", "sat"])
