@@ -19,6 +19,7 @@ VERSION = 1
 _TITLE = b"crossword-cp checkpoint "
 _FIRST_LINE = _TITLE + b"%d\n" % VERSION
 _SECONDS_BETWEEN_SYNCS = 5.0
+_FAR_BYTE = 1 << 40
 
 
 class Checkpoint:
@@ -101,13 +102,18 @@ class Checkpoint:
             raise self._unwritable(error) from None
 
     def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
-
         try:
-            fcntl.flock(self._writer, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            if sys.platform == "win32":
+                import msvcrt
+
+                # A lock there bars readers too, so it is put on a byte that no file reaches.
+                self._writer.seek(_FAR_BYTE)
+                msvcrt.locking(self._writer.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self._writer, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
             raise located(self._path, None, "another search is using this checkpoint") from None
         except OSError:
             # Some clusters' file systems have no locks. A cube closed twice shows as damage.

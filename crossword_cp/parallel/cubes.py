@@ -1,8 +1,9 @@
 """Cubes: disjoint parts of a search, each worked on for a limited time wherever there is room."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -42,6 +43,8 @@ class Budget(NamedTuple):
     seconds: float
     solutions: int | None
     """The most to list; None to count instead."""
+    deadline: float = math.inf
+    """The most seconds in all. `seconds` begin only once the solver's process has started."""
 
 
 class Space(ABC):
@@ -70,6 +73,13 @@ class Space(ABC):
     def pool(self, run: Run) -> Pool:
         return open_pool(self, run, self.encoding, is_all_compiled=self.resumes)
 
+    def started(self, run: Run) -> AbstractContextManager[None]:
+        if not self.encoding.isolated:
+            return nullcontext()
+        from crossword_cp.solvers.isolation import started_child
+
+        return started_child(self.encoding.module, run)
+
     def fingerprint(self) -> str:
         digest = sha256()
         for value in self.identity():
@@ -83,7 +93,8 @@ class Space(ABC):
     def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
         """Search the whole cube or, if that takes too long, give up and divide it."""
         parts = self.divide(path)
-        brief = run.aside(*budget) if parts != [path] else run.aside(wanted=None)
+        seconds, wanted, _ = budget if parts != [path] else Budget(math.inf, None)
+        brief = run.aside(seconds, wanted)
         found = []
         with suppress(OutOfTime):
             if budget.solutions is None:
@@ -104,13 +115,18 @@ def work_through(
 ) -> list[tuple[int, Outcome | None]]:
     """Take numbered cubes in turn. Those that the budget does not reach have no outcome."""
     outcomes: list[tuple[int, Outcome | None]] = []
-    seconds, room = budget
-    for number, path in batch:
-        left = Budget(seconds - run.seconds, room)
-        if outcomes and (left.seconds <= 0 or (room is not None and room <= 0)):
-            outcomes.append((number, None))
-            continue
-        outcome = space.work(path, left, run)
-        outcomes.append((number, outcome))
-        room = None if room is None else room - len(outcome.found)
+    room = budget.solutions
+    # On a busy machine a solver can take longer to load than its budget, and a cube that was cut
+    # up for that would only multiply.
+    with space.started(run):
+        end = min(run.seconds + budget.seconds, budget.deadline)
+        for number, path in batch:
+            left = Budget(end - run.seconds, room)
+            is_spent = left.seconds <= 0 or (room is not None and room <= 0)
+            if is_spent and (outcomes or not space.resumes):
+                outcomes.append((number, None))
+                continue
+            outcome = space.work(path, left, run)
+            outcomes.append((number, outcome))
+            room = None if room is None else room - len(outcome.found)
     return outcomes

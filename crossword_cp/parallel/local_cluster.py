@@ -3,13 +3,11 @@
 Dask's own would run the caller's main module again in each worker, and takes seconds to stop.
 """
 
-import os
-import signal
-import subprocess
-import sys
-import threading
 from contextlib import suppress
-from typing import Any
+from subprocess import DEVNULL, PIPE
+from typing import IO, Any
+
+from crossword_cp.solvers.processes import ChildProcess
 
 _LOOPBACK = "127.0.0.1"
 # Dask serves its health checks at the dashboard's address even when there is no dashboard.
@@ -20,9 +18,8 @@ _SETTINGS = {
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
     "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
     "DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING": "False",
-    "OPENBLAS_NUM_THREADS": "1",
 }
-_BOOT = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as it; it.serve(sys.argv[1])"
+_NO_ADDRESS = "-"
 
 
 class LocalCluster:
@@ -32,10 +29,13 @@ class LocalCluster:
         from tempfile import TemporaryDirectory
 
         self._scratch = TemporaryDirectory(prefix="crossword-cp-", ignore_cleanup_errors=True)
-        self._processes: list[subprocess.Popen[str]] = []
+        self._processes: list[ChildProcess] = []
         try:
-            for role in ["scheduler", *["worker"] * workers]:
-                self._processes.append(self._start(role))
+            settings = _SETTINGS | {"DASK_TEMPORARY_DIRECTORY": self._scratch.name}
+            for output in [PIPE, *[DEVNULL] * workers]:
+                process = ChildProcess(__name__, settings, stdout=output, stderr=DEVNULL)
+                self._processes.append(process)
+            _tell(self._processes[0], _NO_ADDRESS)
         except BaseException:
             self.close()
             raise
@@ -44,11 +44,10 @@ class LocalCluster:
         """Tell the workers the scheduler's address, and give it."""
         scheduler, *workers = self._processes
         assert scheduler.stdout
-        if not (address := scheduler.stdout.readline().strip()):
+        if not (address := scheduler.stdout.readline().decode().strip()):
             raise ConnectionError("the local Dask scheduler did not start")
         for worker in workers:
-            with suppress(BrokenPipeError):
-                print(address, file=worker.stdin, flush=True)
+            _tell(worker, address)
         return address
 
     def has_workers(self) -> bool:
@@ -59,45 +58,32 @@ class LocalCluster:
             process.kill()
         for process in self._processes:
             with suppress(OSError), process:
-                process.wait()
+                process.end()
         self._scratch.cleanup()
 
-    def _start(self, role: str) -> "subprocess.Popen[str]":
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, role, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE if role == "scheduler" else subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _SETTINGS | {"DASK_TEMPORARY_DIRECTORY": self._scratch.name},
-            text=True,
-        )
+
+def _tell(process: ChildProcess, address: str) -> None:
+    assert process.stdin
+    with suppress(OSError):
+        process.stdin.write(f"{address}\n".encode())
+        process.stdin.flush()
 
 
-def serve(role: str) -> None:
-    """The far side: be a scheduler or a worker until the parent, which handles Ctrl-C, ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def serve(stream: IO[bytes]) -> None:
+    """The far side: be a worker for the scheduler at the address given, or else the scheduler."""
     import asyncio
 
     import distributed
 
     dask: Any = distributed
 
-    address = sys.stdin.readline().strip() if role == "worker" else None
-    threading.Thread(target=_follow_parent, daemon=True).start()
-
-    async def node() -> None:
-        if address is None:
+    async def node(address: str) -> None:
+        if address == _NO_ADDRESS:
             server = await dask.Scheduler(port=0, **_PRIVATE)
             print(server.address, flush=True)
         else:
             server = await dask.Worker(address, nthreads=1, memory_limit=0, **_PRIVATE)
         await server.finished()
 
-    if address != "":
-        asyncio.run(node())
-
-
-def _follow_parent() -> None:
-    """The input closes however the parent ends."""
-    sys.stdin.read()
-    os._exit(0)
+    if address := stream.readline().decode().strip():
+        asyncio.run(node(address))

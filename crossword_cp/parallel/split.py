@@ -1,5 +1,6 @@
 """List or count by cubes: deal them out, and close each with its outcome until none is open."""
 
+import math
 from bisect import insort
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -138,8 +139,8 @@ class Split:
         in_time = max(run.remaining - _SECONDS_TO_HAND_IN, _SECONDS_TO_HAND_IN)
         if self._is_counting:
             # Only a cube that is handed in leaves the next run anything to resume from.
-            return Budget(min(seconds, in_time) if run.checkpoint else seconds, None)
-        return Budget(min(seconds, in_time), min(most, run.wanted or most))
+            return Budget(seconds, None, in_time if run.checkpoint else math.inf)
+        return Budget(seconds, min(most, run.wanted or most), in_time)
 
     def _publish(self) -> None:
         self._run.share = self._tally.share

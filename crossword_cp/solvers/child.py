@@ -1,27 +1,23 @@
-"""The far side of `isolation`: take requests from standard input until it closes."""
+"""The far side of `isolation`: take requests until their stream closes."""
 
 import math
 import os
 import pickle
-import signal
 import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 from crossword_cp.errors import InputError
 from crossword_cp.solvers.run import OutOfEffort, Run
 
 
-def serve() -> None:
-    # Ctrl-C is the parent's to handle. Ignoring it is not enough: the solvers set handlers.
-    if hasattr(signal, "pthread_sigmask"):
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+def serve(stream: IO[bytes]) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     requests: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_follow_parent, args=(requests,), daemon=True).start()
+    threading.Thread(target=_receive, args=(stream, requests), daemon=True).start()
 
     run = Run()
     reported: dict[str, float] = {}
@@ -52,12 +48,11 @@ def serve() -> None:
             reply("end")
 
 
-def _follow_parent(requests: SimpleQueue[Any]) -> None:
-    """The input closes however the parent ends, so no search outlives it."""
+def _receive(stream: IO[bytes], requests: SimpleQueue[Any]) -> None:
     try:
         with suppress(EOFError):
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(stream))
     except BaseException:
         _die()
     os._exit(0)

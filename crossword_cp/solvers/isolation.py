@@ -9,20 +9,19 @@ import atexit
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from queue import Empty, Queue
+from subprocess import PIPE
 from typing import IO, Any, cast
 
 from crossword_cp.solvers.cores import usable_cores
-from crossword_cp.solvers.run import REPORT_INTERVAL, Run
+from crossword_cp.solvers.processes import ChildProcess
+from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfEffort, Run
 
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[1:]; from crossword_cp.solvers.child import serve; serve()"
-)
 _SIGNS_OF_NO_MEMORY = ("alloc", "memory", "failed to map", "can't start new thread", "resource")
 _MESSAGES_AHEAD = 64
 
@@ -30,12 +29,8 @@ _MESSAGES_AHEAD = 64
 class _Child:
     def __init__(self) -> None:
         self.owner = os.getpid()
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"},
+        self.process = ChildProcess(
+            "crossword_cp.solvers.child", {"MALLOC_ARENA_MAX": "2"}, stdout=PIPE, stderr=PIPE
         )
         self.requests, self.replies, self.errors = cast(
             tuple[IO[bytes], ...], (self.process.stdin, self.process.stdout, self.process.stderr)
@@ -57,7 +52,7 @@ class _Child:
 
     def send(self, request: object) -> None:
         # If the child is dead, the listener says so.
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             pickle.dump(request, self.requests)
             self.requests.flush()
 
@@ -72,8 +67,7 @@ class _Child:
         _alive.discard(self)
         if self.owner != os.getpid():
             return
-        self.process.kill()
-        self.process.wait()
+        self.process.end()
         while self.listener.is_alive() and not sys.is_finalizing():
             with suppress(Empty):
                 self.messages.get(timeout=0.001)
@@ -84,6 +78,14 @@ class _Child:
 
 _alive: set[_Child] = set()
 _idle: list[_Child] = []
+
+
+class _OwnChildren(threading.local):
+    idle: list[_Child] | None = None
+    """Those that no other thread may take, inside `started_child`."""
+
+
+_own = _OwnChildren()
 
 
 @atexit.register
@@ -106,11 +108,38 @@ def _means_no_memory(text: str) -> bool:
 def _take_child() -> _Child:
     with suppress(IndexError):
         while True:
-            child = _idle.pop()
+            child = (_own.idle or _idle).pop()
             if child.owner == os.getpid() and child.process.poll() is None:
                 return child
             child.kill()
     return _Child()
+
+
+def _put_back(child: _Child) -> None:
+    if _own.idle is not None:
+        _own.idle.append(child)
+    elif len(_idle) < usable_cores():
+        _idle.append(child)
+    else:
+        child.kill()
+
+
+@contextmanager
+def started_child(module: str, run: Run) -> Iterator[None]:
+    """Wait until a child has imported the module, and keep that child for this thread's calls."""
+    _own.idle = kept = []
+    try:
+        list(isolated(_import, (module,), run))
+        yield
+    finally:
+        _own.idle = None
+        for child in kept:
+            _put_back(child)
+
+
+def _import(module: str, run: Run) -> Iterable[None]:
+    import_module(module)
+    return ()
 
 
 def isolated(
@@ -157,9 +186,11 @@ def isolated(
             elif kind == "end":
                 finished = True
             else:
+                # A spent budget is routine, and leaves the child fit for the next call.
+                finished = isinstance(value, OutOfEffort)
                 raise child.cause_of_death() if kind == "died" else value
     finally:
-        if finished and len(_idle) < usable_cores():
-            _idle.append(child)
+        if finished:
+            _put_back(child)
         else:
             child.kill()

@@ -1,6 +1,7 @@
 """How much memory a search may take before the system would kill it without a word."""
 
 import os
+import sys
 from contextlib import suppress
 
 from crossword_cp.errors import InputError
@@ -22,9 +23,21 @@ def memory_budget() -> int:
             raise InputError(f"CROSSWORD_CP_MEMORY is a number of megabytes, not {megabytes!r}")
         return min(int(megabytes) << 20, 2**62)
     limits = []
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with suppress(ValueError, OSError):
+        limits.append(_physical_memory())
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError), open(path) as file:
             limits.append(int(file.read()))
     return min(limits, default=_IF_UNKNOWN) // 2
+
+
+def _physical_memory() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX begins with its own size, and its second eight bytes are the total.
+        status = (ctypes.c_uint64 * 8)(64)
+        if not ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            raise ctypes.WinError()
+        return int(status[1])
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

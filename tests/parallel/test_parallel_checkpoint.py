@@ -12,6 +12,8 @@ from parallel_problems import SQUARES, random_words, split_finely
 from random_problems import all_fills, all_layouts
 
 from crossword_cp import FillProblem, Grid, InputError, LayoutProblem, WordList, count, solve
+from crossword_cp.parallel.cubes import Space
+from crossword_cp.solvers import isolation
 
 FROZEN = ROOT / "tests/frozen/checkpoints"
 WORDS = WordList((FROZEN / "words.txt").read_text().split())
@@ -139,3 +141,14 @@ def test_a_killed_command_resumes(cli, tmp_path):
     resumed = cli(*arguments, "--checkpoint", "kept")
     assert resumed.summary["complete"] and resumed.grids == cli(*arguments, "--jobs", 1).grids
     assert b'"found":[[' in begun and (tmp_path / "kept").read_bytes().startswith(begun)
+
+
+def test_a_solver_that_is_slow_to_start_takes_nothing_from_a_cubes_time(
+    file, tmp_path, monkeypatch
+):
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(1.5)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(isolation, "_idle", [])
+    monkeypatch.setattr(Space, "patience", 1.2)
+    assert count(FILL, encoding="support", checkpoint=file, jobs=2).count == len(all_fills(FILL))
+    assert b'"afresh":false' in file.read_bytes() and b'"afresh":true' not in file.read_bytes()
