@@ -35,7 +35,13 @@ def format_of(path: Source) -> str:
 
 def render(puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note) -> bytes:
     """The file's content. What the format cannot hold is refused, or passed to `warn`."""
-    write = _text if kind == "text" else import_module(f"crossword_cp.formats.{kind}").write
+    write = (
+        _text
+        if kind == "text"
+        else import_module(
+            f"crossword_cp.formats.{'render' if kind == 'svg' else 'puzzles'}.{kind}"
+        ).write
+    )
     try:
         return write(puzzle, lambda message: warn(f"{name}: {message}"))
     except InputError as error:
