@@ -13,8 +13,9 @@ COMMAND = [sys.executable, "-m", "crossword_cp"]
 
 
 @pytest.fixture(autouse=True, scope="session")
-def private_cache(tmp_path_factory):
+def private_folders(tmp_path_factory):
     os.environ["CROSSWORD_CP_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["CROSSWORD_CP_DATA"] = str(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture
