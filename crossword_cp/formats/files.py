@@ -65,20 +65,25 @@ def decode(
     data: bytes, name: str, warn: Callable[[str], None] = note, charset: str | None = None
 ) -> str:
     """Text with composed accents and `\\n` ending each line."""
-    text, found = as_text(data, name, charset)
+    try:
+        text, found = as_text(data, charset)
+    except InputError as error:
+        raise located(name, None, error.args[0]) from None
     if "\0" in text:
         raise located(name, None, "this is not a text file; save it as UTF-8 text")
+    if data.startswith(codecs.BOM_UTF8) and found != "utf-8":
+        raise located(name, None, "the UTF-8 text is damaged")
     if found == "cp1252" and not charset:
         said = f"{name}: not UTF-8, so it was read as Windows-1252; name any other with "
         warn(Message(said, Setting.CHARSET))
     return tidy(text)
 
 
-def as_text(data: bytes, name: str, charset: str | None = None) -> tuple[str, str]:
+def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """The text and its character set: Unicode, or else `charset`, by default Windows-1252."""
     other = codec_named(charset or "cp1252")
     # Loading the library takes as long as an easy fill.
-    if data.isascii() and b"\0" not in data and not charset:
+    if data.isascii() and not charset:
         return data.decode(), "ascii"
     from charset_normalizer import from_bytes
 
@@ -91,8 +96,10 @@ def as_text(data: bytes, name: str, charset: str | None = None) -> tuple[str, st
     for codec in order:
         if codec in fitting:
             return str(fitting[codec]), codec
-    cause = f"this is not text in UTF-8, UTF-16 or {charset or 'Windows-1252'}; see "
-    raise located(name, None, Message(cause, Setting.CHARSET))
+    cause = (
+        f"this is not a text file in Unicode or {charset or 'Windows-1252'}; name any other with "
+    )
+    raise InputError(Message(cause, Setting.CHARSET))
 
 
 def codec_named(charset: str) -> str:

@@ -5,6 +5,7 @@ import re
 
 from crossword_cp.formats.files import tidy
 
+LINE_BREAK = "\u2028"
 EMPHASIS = ("b", "i", "u", "s", "sub", "sup")
 TAG_SYNONYMS = {"em": "i", "strong": "b", "strike": "s"} | {tag: tag for tag in EMPHASIS}
 _EMPHASIS_TAG = re.compile(f"(</?(?:{'|'.join(EMPHASIS)})>)")
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def clue_lines(text: str) -> str:
+    """One line, but for the breaks that a file marks as meant."""
+    return "\n".join(filter(None, map(one_line, text.split(LINE_BREAK))))
 
 
 def escape(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
-from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, require_size
+from crossword_cp.puzzle.grid import DIRECTION_NAMES, require_size
 
 _SECTIONS = ("TITLE", "AUTHOR", "COPYRIGHT", "SIZE", "GRID", "REBUS", "ACROSS", "DOWN", "NOTEPAD")
 
@@ -24,7 +24,9 @@ def read(text: str, builder: PuzzleBuilder) -> None:
     if size and sorted(map(int, size.groups())) != sorted([len(rows), len(rows[0])]):
         raise InputError(f"<SIZE> is {size[0]}, but <GRID> is {len(rows[0])}x{len(rows)}")
 
-    meanings = {".": BLOCK, ":": BLOCK}
+    builder.rows = list(map(list, rows))
+    builder.read_blocks()
+    meanings = {}
     for line in sections["REBUS"]:
         if found := re.match("(.):([^:]+)", line):
             if re.fullmatch(r"\[\d+\]", found[2]):
@@ -32,8 +34,7 @@ def read(text: str, builder: PuzzleBuilder) -> None:
                 meanings[found[1]] = line.rpartition(":")[2]
             else:
                 meanings[found[1]] = found[2]
-    builder.rows = [[meanings.get(letter, letter) for letter in row] for row in rows]
-    builder.diagramless = any(":" in row for row in rows)
+    builder.rows = [[meanings.get(letter, letter) for letter in row] for row in builder.rows]
     if any("MARK" in line.upper() and ":" not in line for line in sections["REBUS"]):
         builder.circles = {
             (r, c)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
 from crossword_cp.errors import InputError, Message, note
-from crossword_cp.formats.markup import one_line, printable
+from crossword_cp.formats.markup import clue_lines, one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import (
@@ -36,6 +36,8 @@ class Clue(NamedTuple):
     text: str
     cells: Sequence[Cell] = ()
     """Where the answer goes, if the file says so."""
+    continued: Sequence[tuple[str, str]] = ()
+    """The direction and the label of each further slot that the answer runs on through."""
 
 
 class _Credits(TypedDict):
@@ -71,9 +73,22 @@ class PuzzleBuilder:
         if len(self.clues) >= MAX_CLUES:
             raise InputError(f"past the limit of {MAX_CLUES:,} clues")
         # The grid gives an answer's length, but not where its words break.
-        if enumeration and not enumeration.isdigit() and clue.text:
+        is_telling = enumeration and (clue.continued or not enumeration.isdigit())
+        if is_telling and clue.text and not clue.text.rstrip().endswith(f"({enumeration})"):
             clue = clue._replace(text=f"{clue.text} ({enumeration})")
         self.clues.append(clue)
+
+    def read_blocks(self) -> None:
+        """Across Lite's marks: `:` is a block to be found, or beside `.` a missing cell."""
+        marks = {text for row in self.rows for text in row}
+        if {".", ":"} <= marks and not self.diagramless:
+            places = (
+                ((r, c), text) for r, row in enumerate(self.rows) for c, text in enumerate(row)
+            )
+            self.voids = {cell for cell, text in places if text == ":"}
+        elif ":" in marks:
+            self.diagramless = True
+        self.rows = [[BLOCK if text in (".", ":") else text for text in row] for row in self.rows]
 
     def shade(self, cell: Cell, colour: str) -> None:
         digits = colour.strip().removeprefix("#").lower()
@@ -134,7 +149,7 @@ class PuzzleBuilder:
     def clue_sheet(self) -> ClueSheet:
         """The clues under the names that `numbering` gives them."""
         if self._listed_numbers():
-            clues = {f"{int(c.label)}{c.direction}": one_line(c.text) for c in self.clues}
+            clues = {f"{int(c.label)}{c.direction}": clue_lines(c.text) for c in self._unlinked()}
             return ClueSheet(clues=clues, **self._credits([]))
         clues, unplaced = self._place_clues(self.grid())
         return ClueSheet(clues=clues, **self._credits(unplaced))
@@ -152,10 +167,22 @@ class PuzzleBuilder:
         )
 
     def _listed_numbers(self) -> list[list[int]]:
-        numbered = all(re.fullmatch("[0-9]{1,9}", clue.label) for clue in self.clues)
+        clues = self._unlinked()
+        numbered = all(re.fullmatch("[0-9]{1,9}", clue.label) for clue in clues)
         if not (self.diagramless and self.clues and numbered):
             return []
-        return [sorted(int(c.label) for c in self.clues if c.direction == way) for way in "AD"]
+        return [sorted(int(c.label) for c in clues if c.direction == way) for way in "AD"]
+
+    def _unlinked(self) -> list[Clue]:
+        """The clues, with one such as `See 1 Across` for each slot that only continues another."""
+        own = {clue[:2] for clue in self.clues}
+        pointers = {
+            link: Clue(*link, f"See {_title(clue)}")
+            for clue in self.clues
+            for link in clue.continued
+            if link not in own
+        }
+        return [*self.clues, *pointers.values()]
 
     def _place_clues(self, grid: Grid) -> tuple[dict[str, str], list[str]]:
         labels = self.labels or {cell: str(number) for cell, number in grid.numbers.items()}
@@ -165,21 +192,30 @@ class PuzzleBuilder:
         by_start = {slot.cells[:2]: slot for slot in grid.slots}
         placed: dict[str, str] = {}
         unplaced = []
+        pointers: dict[str, Slot] = {}
         for clue in self.clues:
             slot = by_label.get((clue.direction, clue.label))
+            further = [_continuation(link, by_label) for link in clue.continued]
             if slot and _is_mistyped(clue, slot):
                 self.remark(
                     f"the cells listed for {slot} do not start at its number, so are ignored"
                 )
             elif clue.cells:
-                slot = _slot_of(clue, by_start)
+                slot, *others = _slots_of(clue, by_start) or [None]
+                further += others
             elif clue.direction.lower().startswith(("diagonal", "zones")):
                 raise _not_straight(clue)
-            text = one_line(clue.text)
-            if slot and slot.name not in placed:
+            text = clue_lines(clue.text)
+            if slot and not placed.get(slot.name):
                 placed[slot.name] = text
+                pointers |= {other.name: slot for other in further if other and other != slot}
             elif text:
                 unplaced.append(one_line(f"{_title(clue)}: {text}"))
+        for name, first in pointers.items():
+            if not placed.get(name):
+                placed[name] = f"See {first.number} {DIRECTION_NAMES[first.direction]}"
+            elif not re.search(rf"\b{first.number}(?!\d)", placed[name]):
+                self.unkept.add("links between entries that each have a clue")
         return placed, unplaced
 
 
@@ -209,20 +245,28 @@ def _is_mistyped(clue: Clue, slot: Slot) -> bool:
     return ends_alike and cells[0] != slot.cells[0]
 
 
-def _slot_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> Slot | None:
-    """The slot that has the clue's cells; the first, if the answer runs on through others."""
+def _continuation(
+    link: tuple[str, str], by_label: dict[tuple[str, str | None], Slot]
+) -> Slot | None:
+    """In a label such as `1, 6`, the 6 may be in the other list."""
+    return by_label.get(link) or by_label.get(("D" if link[0] == "A" else "A", link[1]))
+
+
+def _slots_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
+    """The slots that have the clue's cells: several, if the answer runs on through others."""
     cells = tuple(clue.cells)
-    at = 0
+    at, slots = 0, []
     while (slot := by_start.get(cells[at : at + 2])) and (
         cells[at : at + len(slot.cells)] == slot.cells
     ):
         at += len(slot.cells)
+        slots.append(slot)
     if at == len(cells):
-        return by_start[cells[:2]]
+        return slots
     steps = {(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in pairwise(cells)}
     if steps not in (set(), {(0, 1)}, {(1, 0)}):
         raise _not_straight(clue)
-    return None
+    return []
 
 
 def _title(clue: Clue) -> str:

@@ -6,14 +6,29 @@ from collections.abc import Callable
 from typing import Any
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.markup import from_html, to_html
+from crossword_cp.formats.markup import LINE_BREAK, from_html, to_html
 from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder, direction_named
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, require_size
+from crossword_cp.puzzle.letters import written_out
 
 _MAX_CONTAINERS = 1_000_000
 _REMARKS = ("editor", "publisher", "publication", "date", "explanation")
-_UNKEPT_STYLES = {"mark": "corner marks", "imagebg": "pictures in cells", "divided": "split cells"}
+_UNKEPT_STYLES = {
+    "mark": "corner marks",
+    "imagebg": "pictures in cells",
+    "divided": "split cells",
+    "dotted": "dotted and dashed borders",
+    "dashed": "dotted and dashed borders",
+    "label": "labels in cells",
+}
+_UNKEPT_IN_CLUES = {
+    "hints": "hints",
+    "explanation": "explanations of clues",
+    "image": "pictures in clues",
+}
+# The format lets a program add fields under a prefix of its own.
+_LOCKED = "crossword-cp:locked"
 
 
 def read(text: str, builder: PuzzleBuilder) -> None:
@@ -29,6 +44,7 @@ def read(text: str, builder: PuzzleBuilder) -> None:
     builder.notes += [f"{k.title()}: {from_html(_text(file[k]))}" for k in _REMARKS if file.get(k)]
     _read_cells(file, builder)
     _read_clues(file, builder)
+    builder.given = {(r - 1, c - 1) for r, c in map(_place, _list(file.get(_LOCKED)))}
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -68,7 +84,8 @@ def _read_cells(file: dict[str, Any], builder: PuzzleBuilder) -> None:
         for c in range(width):
             face = faces[r][c] if faces else 0
             label = _inner(face, "cell")
-            answer = _inner(answers[r][c], "value") if answers else 0
+            solved = answers[r][c] if answers else 0
+            answer = _answer(solved, builder)
             hidden_block = answer is None and has_letters and (builder.diagramless or not faces)
             if label is None:
                 builder.voids.add((r, c))
@@ -76,12 +93,27 @@ def _read_cells(file: dict[str, Any], builder: PuzzleBuilder) -> None:
                 builder.rows[r][c] = BLOCK
             else:
                 letters = "" if answer in unfilled else _text(answer)
-                builder.rows[r][c] = letters or _text(_dict(face).get("value"))
+                shown = _text(_dict(face).get("value"))
+                builder.rows[r][c] = letters or shown
+                if shown and shown.upper() == builder.rows[r][c].upper():
+                    builder.revealed.add((r, c))
+                elif shown:
+                    builder.unkept.add("starting letters that are not the answers")
                 if _text(label) not in ("", "0", empty) and not builder.diagramless:
                     builder.labels[r, c] = _text(label)
-            style = _dict(face).get("style")
-            style = _dict(file.get("styles")).get(style) if isinstance(style, str) else style
-            _read_style(_dict(style), (r, c), builder)
+            for style in (_dict(face).get("style"), _dict(solved).get("style")):
+                named = _dict(file.get("styles")).get(style) if isinstance(style, str) else style
+                _read_style(_dict(named), (r, c), builder)
+
+
+def _answer(cell: object, builder: PuzzleBuilder) -> object:
+    """A cell may allow several answers, or have one for each direction; the first is kept."""
+    ways = [value for key, value in _dict(cell).items() if direction_named(key) in ("A", "D")]
+    answer = _inner(cell, "value")
+    options = [*(_list(answer) or [answer] * bool(answer)), *ways]
+    if len(set(map(_text, options))) > 1:
+        builder.unkept.add("all but the first answer in cells that have several")
+    return options[0] if options else answer
 
 
 def _read_style(style: dict[str, Any], cell: Cell, builder: PuzzleBuilder) -> None:
@@ -104,10 +136,20 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
             if isinstance(clue, list):
                 clue = dict(zip(("number", "clue"), clue, strict=False))
             fields = clue if isinstance(clue, dict) else {"clue": clue}
-            label = fields.get("number", next(iter(_list(fields.get("numbers"))), ""))
+            labels = list(map(_text, _list(fields.get("numbers"))))
+            if number := _text(fields.get("number")):
+                labels = [*re.split(r" ?[,/&] ?", number), *labels]
+            label, *others = dict.fromkeys(labels or [""])
+            continued = [(way, other) for other in others] + [
+                (direction_named(_text(link.get("direction")) or way), _text(link.get("number")))
+                for link in map(_dict, _list(fields.get("continued")))
+            ]
             cells = [_place(place) for place in _list(fields.get("cells"))]
-            text = from_html(_text(fields.get("clue")))
-            builder.add_clue(Clue(way, _text(label), text, cells), _text(fields.get("enumeration")))
+            text = from_html(_text(fields.get("clue"))).replace("\n", LINE_BREAK)
+            builder.add_clue(
+                Clue(way, label, text, cells, continued), _text(fields.get("enumeration"))
+            )
+            builder.unkept.update(what for key, what in _UNKEPT_IN_CLUES.items() if fields.get(key))
     # Files disagree on whether cells count from 0 or from 1; only one way lands on white cells.
     white = set(builder.grid().white_cells())
     listed = {cell for clue in builder.clues for cell in clue.cells}
@@ -119,7 +161,7 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
 
 def _place(value: object) -> Cell:
     if not isinstance(value, list) or len(value) != 2:
-        raise InputError("a clue's cells must each be a column and a row")
+        raise InputError("a cell's place must be a column and a row")
     return _whole(value[1]), _whole(value[0])
 
 
@@ -134,7 +176,6 @@ def _whole(value: object) -> int:
 
 
 def _text(value: object) -> str:
-    """A cell that allows several answers lists them, and the first stands for them all."""
     value = value[0] if isinstance(value, list) and value else value
     return str(value) if isinstance(value, str | int | float) else ""
 
@@ -165,15 +206,25 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
             "color": puzzle.shading.get(cell, "")[1:].upper(),
             "barred": "R" * (cell in grid.bars_right) + "B" * (cell in grid.bars_below),
         }
-        style = {key: value for key, value in style.items() if value}
-        return {"cell": label, "style": style} if style else label
+        extras = {
+            "style": {key: value for key, value in style.items() if value},
+            "value": answer(cell) if cell in puzzle.revealed else "",
+        }
+        extras = {key: value for key, value in extras.items() if value}
+        return {"cell": label, **extras} if extras else label
 
     def answer(cell: Cell) -> object:
-        return None if cell in puzzle.voids else empty if grid[cell] == EMPTY else grid[cell]
+        return (
+            None
+            if cell in puzzle.voids
+            else empty
+            if grid[cell] == EMPTY
+            else written_out(grid[cell])
+        )
 
     places = [[(r, c) for c in range(grid.width)] for r in range(grid.height)]
     credits = {key: getattr(puzzle, key) for key in ("title", "author", "copyright", "notes")}
-    file = {
+    file: dict[str, object] = {
         "version": "http://ipuz.org/v2",
         "kind": [f"http://ipuz.org/crossword{'/diagramless' * puzzle.diagramless}#1"],
         **{key: to_html(text) for key, text in credits.items() if text},
@@ -191,5 +242,7 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
             for way, heading in DIRECTION_NAMES.items()
         },
     }
+    if puzzle.given:
+        file[_LOCKED] = [[c + 1, r + 1] for r, c in sorted(puzzle.given)]
     lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in file.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()

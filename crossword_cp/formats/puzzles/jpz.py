@@ -8,6 +8,7 @@ from crossword_cp.formats.puzzles.xml_tree import text_of, whole_number
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
 
 _BARS = {"top-bar": "T", "right-bar": "R", "bottom-bar": "B", "left-bar": "L"}
+_VARIETIES = {"acrostic": "an acrostic", "word-search": "a word search", "sudoku": "a sudoku"}
 _MAX_WORD_CELLS = 16 * MAX_SIDE**2
 
 
@@ -15,6 +16,9 @@ def read(root: Element, builder: PuzzleBuilder) -> None:
     grid = root.find(".//grid")
     if grid is None:
         raise InputError("this is XML, but not a .jpz or .cfp puzzle: it has no grid")
+    for kind, name in _VARIETIES.items():
+        if root.find(f".//{kind}") is not None:
+            raise InputError(f"this is {name}, whose entries are not straight runs Across and Down")
 
     def credit(tag: str) -> str:
         found = text_of(root.find(f".//metadata/{tag}")).strip()
@@ -27,13 +31,16 @@ def read(root: Element, builder: PuzzleBuilder) -> None:
     builder.notes += [f"{t.title()}: {credit(t)}" for t in ("editor", "publisher") if credit(t)]
     _read_cells(grid, builder)
     words = _words(root)
-    for clues in root.iterfind(".//crossword/clues"):
+    # An arrowword keeps its clues in cells.
+    for clues in [*root.iterfind(".//clues"), *grid.iterfind("cell[clue]")]:
         way = direction_named("".join(t for e in clues.findall("title") for t in e.itertext()))
         for clue in clues.findall("clue"):
             # One clue to a word, so that a file cannot have a long word checked many times.
-            cells = words.pop(clue.get("word", ""), [])
+            cells = [] if clue.get("is-link") else words.pop(clue.get("word", ""), [])
             found = Clue(way, clue.get("number", ""), text_of(clue), cells)
             builder.add_clue(found, clue.get("format", ""))
+            if clue.get("hint-url") or clue.get("citation"):
+                builder.unkept.add("hints and explanations")
     for label, cells in words.items():
         builder.add_clue(Clue("(no clue)", label, "", cells))
 
@@ -64,15 +71,15 @@ def _read_cells(grid: Element, builder: PuzzleBuilder) -> None:
             builder.shade(cell, colour)
         builder.bars.update((cell, s) for name, s in _BARS.items() if element.get(name) == "true")
         if kind == "clue" or element.get("hint") == "true":
-            builder.unkept.add("which letters are given to the solver")
-        if element.get("top-right-number") or len(element):
+            builder.revealed.add(cell)
+        if element.get("top-right-number") or any(child.tag != "clue" for child in element):
             builder.unkept.add("corner marks and pictures in cells")
 
 
 def _words(root: Element) -> dict[str, list[Cell]]:
     words: dict[str, list[Cell]] = {}
     total = 0
-    for word in root.iterfind(".//crossword/word"):
+    for word in root.iterfind(".//word"):
         cells = words[word.get("id", "")] = []
         for part in [word, *word.findall("cells")]:
             if "x" in part.attrib:

@@ -2,59 +2,103 @@
 
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 
 import puz
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.markup import printable
+from crossword_cp.formats.files import MEGABYTE, as_text
+from crossword_cp.formats.markup import LINE_BREAK, printable
 from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, Slot, require_size
+from crossword_cp.puzzle.letters import written_out
 
 _REBUS_CELLS, _REBUS_TABLE, _MARKUP = b"GRBS", b"RTBL", b"GEXT"
-_CIRCLED = 0x80
+_CIRCLED, _REVEALED = 0x80, 0x40
 _MAX_REBUSES = 255
 _MAX_SECTION = 0xFFFF
-# Version 1 is Latin-1 by name, but was written by Windows programs.
-_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+_MAGIC = b"ACROSS&DOWN\0"
+# From the magic string on: the width, the height and the number of clues.
+_HEADER = struct.Struct("<42xBBH4x")
+_MAX_TEXT = 2 * MEGABYTE
 
 
-def read(data: bytes, builder: PuzzleBuilder) -> None:
-    try:
-        file = puz.load(data)
-    except (puz.PuzzleFormatError, ValueError, struct.error) as error:
-        raise InputError(f"the .puz file is damaged: {getattr(error, 'message', error)}") from None
-    require_size(file.height, file.width)
-    if len(file.solution) != file.height * file.width:
-        raise InputError("the .puz file is damaged: its grid is not of the size that it states")
+class _File(puz.Puzzle):  # type: ignore[misc]
+    """Loads text as Latin-1, which loses no byte: the version is no guide to the character set."""
 
-    def text(stored: str) -> str:
-        return stored.translate(_WINDOWS)
+    def version_tuple(self) -> tuple[int, ...]:
+        return (1, 2) if self.version < b"1.3" else (1, 3)
 
-    cells = [BLOCK if letter in ".:" else text(letter) for letter in file.solution]
-    table = text(file.extensions.get(_REBUS_TABLE, b"").decode(file.encoding, "replace"))
+
+def read(data: bytes, builder: PuzzleBuilder, charset: str | None) -> None:
+    file = _load(data, builder)
+    width, size = file.width, file.width * file.height
+    table = file.extensions.get(_REBUS_TABLE, b"").decode("latin-1").replace("\0", "")
+    stored = [file.title, file.author, file.copyright, file.notes, table, *file.clues]
+    texts = as_text("\0".join(stored).encode("latin-1"), charset)[0].split("\0")
+    builder.title, builder.author, builder.copyright, notes, table, *clues = texts
+    builder.notes = [notes]
+    letters = {each: as_text(each.encode("latin-1"), charset)[0] for each in set(file.solution)}
+    builder.rows = [
+        [letters[each] for each in file.solution[at : at + width]] for at in range(0, size, width)
+    ]
+    builder.diagramless = file.puzzletype == puz.PuzzleType.Diagramless
+    builder.read_blocks()
     rebuses = {key.strip().lstrip("0"): value for key, value in puz.parse_dict(table).items()}
-    for at, key in enumerate(file.extensions.get(_REBUS_CELLS, b"")[: len(cells)]):
-        if key and cells[at] != BLOCK:
-            cells[at] = rebuses.get(str(key - 1).lstrip("0"), cells[at])
-    if file.solution_state != puz.SolutionState.Unlocked:
-        cells = [cell if cell == BLOCK else EMPTY for cell in cells]
+    keys, marks = (file.extensions.get(code, bytes(size)) for code in (_REBUS_CELLS, _MARKUP))
+    for at in range(size):
+        r, c = divmod(at, width)
+        if marks[at] & _CIRCLED:
+            builder.circles.add((r, c))
+        if builder.rows[r][c] == BLOCK:
+            continue
+        if file.solution_state != puz.SolutionState.Unlocked:
+            builder.rows[r][c] = EMPTY
+        elif keys[at]:
+            builder.rows[r][c] = rebuses.get(str(keys[at] - 1).lstrip("0"), builder.rows[r][c])
     if file.solution_state & puz.SolutionState.Locked:
         builder.remark("its solution is locked with a key, so the cells are read as empty")
-    builder.rows = [cells[at : at + file.width] for at in range(0, len(cells), file.width)]
-    marks = file.extensions.get(_MARKUP, b"")[: len(cells)]
-    builder.circles = {divmod(at, file.width) for at, mark in enumerate(marks) if mark & _CIRCLED}
-    builder.title, builder.author = text(file.title), text(file.author)
-    builder.copyright, builder.notes = text(file.copyright), [text(file.notes)]
-    builder.diagramless = file.puzzletype == puz.PuzzleType.Diagramless or ":" in file.solution
+    # A solver who asks for a letter sets the same flag, but has typed others too.
+    entered = [at for at, letter in enumerate(file.fill) if letter not in "-.: \0"]
+    if all(marks[at] & _REVEALED for at in entered):
+        builder.revealed = {divmod(at, width) for at in entered}
+    else:
+        builder.unkept.add("the letters in the solver's grid")
     slots = _in_clue_order(builder.grid())
-    if len(slots) == len(file.clues):
-        for slot, clue in zip(slots, file.clues, strict=True):
-            builder.add_clue(Clue(slot.direction, str(slot.number), text(clue)))
-    elif file.clues:
-        builder.remark(f"it has {len(file.clues)} clues for {len(slots)} slots")
-        for clue in file.clues:
-            builder.add_clue(Clue("Clue", "", text(clue)))
+    if len(slots) == len(clues):
+        for slot, clue in zip(slots, clues, strict=True):
+            builder.add_clue(Clue(slot.direction, str(slot.number), clue.replace("\n", LINE_BREAK)))
+    elif clues:
+        builder.remark(f"it has {len(clues)} clues for {len(slots)} slots")
+        for clue in clues:
+            builder.add_clue(Clue("Clue", "", clue))
+
+
+def _load(data: bytes, builder: PuzzleBuilder) -> _File:
+    """`puzpy` reads past the end without complaint, and its checksums take a step for each byte."""
+    cut_short = InputError("the .puz file is damaged: it is cut short")
+    start = data.index(_MAGIC)
+    if start < 2 or len(data) < start + _HEADER.size:
+        raise cut_short
+    width, height, clues = _HEADER.unpack_from(data, start)
+    require_size(height, width)
+    text_start = start + _HEADER.size + 2 * height * width
+    end = text_start + _MAX_TEXT
+    # The title, the author, the copyright and each clue end in a zero; the notes may be missing.
+    if data.count(b"\0", text_start, end) < 3 + clues:
+        raise cut_short if len(data) < end else InputError("past the limit of 2 MB of .puz text")
+    file = _File()
+    try:
+        file.load(data[:end])
+    except puz.PuzzleFormatError as error:
+        if "checksum" not in error.message:
+            raise InputError(f"the .puz file is damaged: {error.message}") from None
+        builder.remark("a checksum is wrong, as when another program has edited it; check the text")
+    sections = (file.extensions.get(code) for code in (_REBUS_CELLS, _MARKUP))
+    if any(section is not None and len(section) < height * width for section in sections):
+        raise cut_short
+    return file
 
 
 def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
@@ -65,7 +109,9 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
         warn("a .puz file cannot hold shading, so shaded cells are circled")
     if puzzle.voids:
         warn("a .puz file cannot hold voids, so they are written as blocks")
-    cells = [cell for row in grid.cells for cell in row]
+    if puzzle.given:
+        warn("a .puz file cannot hold which letters are locked; .ipuz and .xd can")
+    cells = [written_out(cell) for row in grid.cells for cell in row]
     # The grid has one byte for a cell, so whatever is not plain ASCII goes in the rebus table.
     rebuses = sorted({c for c in cells if len(c) > 1 or not c.isascii() or c == ":"})
     table = "".join(f"{key:2}:{rebus};" for key, rebus in enumerate(rebuses))
@@ -76,8 +122,12 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
 
     credits = [printable(t) for t in (puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes)]
     clues = [printable(puzzle.clues.get(slot.name, "")) for slot in _in_clue_order(grid)]
-    is_latin_1 = max("".join([*credits, *clues, table]), default="") <= "\xff"
-    file = puz.Puzzle("1.3" if is_latin_1 else "2.0")
+    file = puz.Puzzle("2.0")
+    if _fits_version_1("\0".join([*credits, table, *clues])):
+        file = puz.Puzzle("1.3")
+        file.encoding = "cp1252"
+    else:
+        warn("its text goes beyond Windows-1252, so it is version 2, which some programs misread")
     file.height, file.width = grid.height, grid.width
     file.title, file.author, file.copyright, file.notes = credits
     file.clues = clues
@@ -89,15 +139,27 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
         marks[EMPTY], file.solution_state = "X", puz.SolutionState.NotProvided
     marks |= {r: r[0] if r[0].isascii() and r[0].isalnum() else "X" for r in rebuses}
     file.solution = "".join(marks.get(cell, cell) for cell in cells)
-    file.fill = "".join(marks[BLOCK] if cell == BLOCK else "-" for cell in cells)
+    places = [divmod(at, grid.width) for at in range(len(cells))]
+    file.fill = "".join(
+        letter if grid[cell] == BLOCK or cell in puzzle.revealed else "-"
+        for cell, letter in zip(places, file.solution, strict=True)
+    )
     if rebuses:
         keys = {rebus: key for key, rebus in enumerate(rebuses, 1)}
         file.extensions[_REBUS_CELLS] = bytes(keys.get(cell, 0) for cell in cells)
         file.extensions[_REBUS_TABLE] = table.encode(file.encoding)
-    if circled := {*puzzle.circles, *puzzle.shading}:
-        places = (divmod(at, grid.width) for at in range(len(cells)))
-        file.extensions[_MARKUP] = bytes(_CIRCLED * (cell in circled) for cell in places)
+    if (circled := {*puzzle.circles, *puzzle.shading}) or puzzle.revealed:
+        file.extensions[_MARKUP] = bytes(
+            _CIRCLED * (cell in circled) | _REVEALED * (cell in puzzle.revealed) for cell in places
+        )
     return bytes(file.tobytes())
+
+
+def _fits_version_1(text: str) -> bool:
+    """A few texts, such as `É’`, are UTF-8 for something else once they are in Windows-1252."""
+    with suppress(UnicodeEncodeError):
+        return as_text(text.encode("cp1252"))[0] == text
+    return False
 
 
 def _in_clue_order(grid: Grid) -> list[Slot]:

@@ -130,7 +130,12 @@ def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "P
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
 
     builder = PuzzleBuilder(name)
-    _named(name, lambda: _read(kind, data, text, builder, dot_is_block))
+    if is_puz:
+        from crossword_cp.formats.puzzles import puz
+
+        _named(name, lambda: puz.read(data, builder, charset))
+    else:
+        _named(name, lambda: _read(kind, text, builder, dot_is_block))
     return builder
 
 
@@ -151,12 +156,8 @@ def _text_format(text: str, name: str) -> str | None:
     return "xml" if opening.startswith("<!--") else None
 
 
-def _read(kind: str, data: bytes, text: str, builder: "PuzzleBuilder", dot_is_block: bool) -> None:
-    if kind == "puz":
-        from crossword_cp.formats.puzzles import puz
-
-        puz.read(data, builder)
-    elif kind == "across":
+def _read(kind: str, text: str, builder: "PuzzleBuilder", dot_is_block: bool) -> None:
+    if kind == "across":
         from crossword_cp.formats.puzzles import across_text
 
         across_text.read(text, builder)

@@ -1,24 +1,23 @@
-"""The .xd format: text in parts, set off by `## Grid` headings or, in older files, by gaps."""
+"""Read .xd: text in parts, set off by gaps or by headings such as `## Grid`."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from itertools import count, groupby
+from itertools import groupby
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
-from crossword_cp.formats.markup import one_line, printable
-from crossword_cp.formats.puzzles import xd_design
+from crossword_cp.formats.markup import LINE_BREAK
 from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder
 from crossword_cp.formats.puzzles.grid_text import DOTS_ARE_EMPTY
-from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, require_size
+from crossword_cp.formats.puzzles.xd.design import read_design
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
+from crossword_cp.puzzle.letters import spell
 
 _HEADER = re.compile(r"([A-Za-z][\w -]{0,40}):(.*)")
-_CLUE = re.compile(r"([AD])(\d{1,9})\.(.*)", re.IGNORECASE)
-_EMPHASIS = {"*": "b", "/": "i", "_": "u", "-": "s", "~": "sub", "^": "sup"}
-_REBUS_MARKS = "123456789@$%&+=!"
-_VOID = "_"
+CLUE = re.compile(r"([AD])(\d{1,9})\.(.*)", re.IGNORECASE)
+EMPHASIS_MARKS = {"*": "b", "/": "i", "_": "u", "-": "s", "~": "sub", "^": "sup"}
+GENERATOR = "crossword-cp"
+VOID = "_"
 
 
 def has_grid(text: str) -> bool:
@@ -41,17 +40,25 @@ def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
     rows = [row for row in parts["grid"] if row]
     require_size(len(rows), max(map(len, rows), default=0))
     _read_cells(rows, headers.pop("rebus", ""), headers.pop("special", ""), builder)
+    builder.given = _locked(headers.pop("locked", ""))
+    if headers.get("generator") == GENERATOR:
+        del headers["generator"]
     builder.notes.append("\n".join(line.removeprefix("\\") for line in parts["notes"]))
     builder.notes += [f"{key.title()}: {value}" for key, value in headers.items()]
     answers = _read_clues(parts["clues"], builder)
-    xd_design.read(parts["design"], builder)
-    if parts["start"]:
-        builder.unkept.add("which letters are given to the solver")
+    read_design(parts["design"], builder)
+    builder.revealed = {
+        (r, c)
+        for r, row in enumerate(filter(None, parts["start"]))
+        for c, letter in enumerate(row)
+        if letter not in (BLOCK, EMPTY, VOID)
+    }
     letters = "".join(rows)
     if dot_is_block or (
         BLOCK not in letters and EMPTY in letters and _dots_block(builder, answers)
     ):
         builder.rows = _with_dots_as_blocks(builder.rows)
+    _compare(answers, builder)
 
 
 def _parts(text: str) -> defaultdict[str, list[str]]:
@@ -64,23 +71,33 @@ def _parts(text: str) -> defaultdict[str, list[str]]:
         elif bare.startswith("## "):
             current = bare[3:].strip().lower()
         else:
-            parts[current].append(line.rstrip() if current == "notes" else bare)
-    # What no heading names is told by its shape.
-    for paragraph in [list(lines) for filled, lines in groupby(parts[""], bool) if filled]:
-        if any(map(_CLUE.fullmatch, paragraph)) and " " in "".join(paragraph):
+            parts[current].append(line.rstrip() if current in ("", "notes") else bare)
+    _sort_by_shape(parts)
+    return parts
+
+
+def _sort_by_shape(parts: defaultdict[str, list[str]]) -> None:
+    """Share out what no heading names. People do not always leave two blank lines."""
+    gap = 0
+    for filled, group in groupby(parts[""], bool):
+        lines = list(group)
+        paragraph = [line.strip() for line in lines]
+        if not filled:
+            gap = len(lines)
+            parts["notes"] += lines
+        elif any(map(CLUE.fullmatch, paragraph)) and " " in "".join(paragraph):
             parts["clues"] += paragraph
         elif parts["clues"] or parts["grid"]:
-            parts["notes"] += [*paragraph, ""]
+            parts["notes"] += lines
+        elif parts["metadata"] and gap > 1 and " " not in "".join(paragraph):
+            parts["grid"] += paragraph
         elif _HEADER.fullmatch(paragraph[0]):
             headers = [line for line in paragraph if ":" in line]
             parts["metadata"] += headers
-            if _is_grid(paragraph[len(headers) :]):
-                parts["grid"] += paragraph[len(headers) :]
-        elif _is_grid(paragraph):
-            parts["grid"] += paragraph
+            rest = paragraph[len(headers) :]
+            parts["grid" if _is_grid(rest) else "notes"] += rest
         else:
-            parts["notes"] += [*paragraph, ""]
-    return parts
+            parts["grid" if _is_grid(paragraph) else "notes"] += paragraph
 
 
 def _is_grid(lines: list[str]) -> bool:
@@ -88,27 +105,47 @@ def _is_grid(lines: list[str]) -> bool:
 
 
 def _read_cells(rows: list[str], rebus: str, special: str, builder: PuzzleBuilder) -> None:
-    meanings = {_VOID: BLOCK, "■": BLOCK, "█": BLOCK}
+    meanings = {VOID: BLOCK, "■": BLOCK, "█": BLOCK}
     pairs = re.split(r"\s+|,(?=\S=)", rebus)
     meanings |= {pair[0]: pair[2:] for pair in pairs if pair[1:2] == "="}
     builder.rows = [[meanings.get(letter, letter) for letter in row] for row in rows]
     is_marked = bool(special) or not "".join(rows).islower()
     for r, row in enumerate(rows):
         for c, letter in enumerate(row):
-            if letter == _VOID and meanings[_VOID] == BLOCK:
+            if letter == VOID and meanings[VOID] == BLOCK:
                 builder.voids.add((r, c))
-            elif is_marked and builder.rows[r][c].islower():
+            elif is_marked and (builder.rows[r][c].islower() or letter.islower()):
                 if special.lower().startswith("shad"):
                     builder.shade((r, c), GREY)
                 elif special or letter not in meanings:
                     builder.circles.add((r, c))
 
 
+def _locked(runs: str) -> set[Cell]:
+    """The cells in `r1c1-5 r3c2`."""
+    cells: set[Cell] = set()
+    for run in runs.lower().split():
+        if not (found := re.fullmatch(r"r(\d\d?)c(\d\d?)(?:-(\d\d?))?", run)):
+            raise InputError(f"Locked lists cells as in r1c1-5 r3c2, not {run[:20]!r}")
+        row, first, last = map(int, found.groups(found[2]))
+        cells.update((row - 1, column) for column in range(first - 1, last))
+    return cells
+
+
+def _compare(answers: dict[str, str], builder: PuzzleBuilder) -> None:
+    """Whoever edits the file by hand may change an answer and forget the grid."""
+    grid = builder.grid()
+    written = ((slot, spell(answers.get(slot.name, ""))) for slot in grid.slots)
+    if differing := [s.name for s, answer in written if answer not in ("", spell(grid.entry(s)))]:
+        names = ", ".join(differing[:8]) + ", ..." * (len(differing) > 8)
+        builder.remark(f"the grid is kept where the answer after ~ differs from it: {names}")
+
+
 def _read_clues(lines: list[str], builder: PuzzleBuilder) -> dict[str, str]:
     """Returns the answers, by slot name."""
     answers = {}
     for line in filter(None, lines):
-        if found := _CLUE.fullmatch(line):
+        if found := CLUE.fullmatch(line):
             text, tilde, answer = f"{found[3]} ".rpartition(" ~ ")
             way, number = found[1].upper(), str(int(found[2]))
             builder.add_clue(Clue(way, number, _plain(text if tilde else found[3], builder)))
@@ -126,9 +163,10 @@ def _plain(text: str, builder: PuzzleBuilder) -> str:
         fields = found[2].split("|")
         return fields[min(found[1] == "!", len(fields) - 1)].strip()
 
+    text = re.sub(r"\\\\?", lambda found: found[0][1:] or LINE_BREAK, text)
     if "{" not in text:
         return text
-    for mark, tag in _EMPHASIS.items():
+    for mark, tag in EMPHASIS_MARKS.items():
         if text.count("{" + mark) == text.count(mark + "}"):
             text = text.replace("{" + mark, f"<{tag}>").replace(mark + "}", f"</{tag}>")
     return re.sub(r"\{([@!#])([^{}]*)\1\}", label, text)
@@ -152,51 +190,3 @@ def _dots_block(builder: PuzzleBuilder, answers: dict[str, str]) -> bool:
     if any(cell != EMPTY for row in builder.rows for cell in row):
         builder.remark(DOTS_ARE_EMPTY)
     return False
-
-
-def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
-    grid = puzzle.grid
-    used = {cell for row in grid.cells for cell in row}
-    # Lower case would read back as a circle, so such a letter goes through the rebus table too.
-    rebuses = sorted(cell for cell in used if len(cell) > 1 or cell.islower() or cell == _VOID)
-    if any(cell.split() != [cell] for cell in used):
-        raise InputError("an .xd file cannot hold a space in a cell")
-    spare = (chr(code) for codes in (map(ord, _REBUS_MARKS), count(0x4E00)) for code in codes)
-    marks = dict(zip(rebuses, (mark for mark in spare if mark not in used), strict=False))
-    if puzzle.diagramless:
-        warn("an .xd file shows the blocks of a diagramless; .puz and .ipuz hide them")
-    headers = {
-        "Title": puzzle.title,
-        "Author": puzzle.author,
-        "Copyright": puzzle.copyright,
-        "Type": "Diagramless" * puzzle.diagramless,
-        "Rebus": " ".join(f"{mark}={rebus}" for rebus, mark in marks.items()),
-    }
-    clues = []
-    for _, slots in groupby(grid.slots, lambda slot: slot.direction):
-        for slot in slots:
-            text = _marked_up(one_line(puzzle.clues.get(slot.name, "")))
-            clues.append(f"{slot.direction}{slot.number}. {text} ~ {grid.entry(slot)}")
-        clues.append("")
-    parts = {
-        "Metadata": [f"{key}: {one_line(value)}" for key, value in headers.items() if value],
-        "Grid": [
-            "".join(_VOID if (r, c) in puzzle.voids else marks.get(x, x) for c, x in enumerate(row))
-            for r, row in enumerate(grid.cells)
-        ],
-        "Clues": clues[:-1],
-        "Notes": [
-            "\\" * line.lstrip().startswith(("## ", "<!--", "\\")) + line
-            for line in printable(puzzle.notes).splitlines()
-        ],
-        "Design": xd_design.write(puzzle),
-    }
-    written = ("\n".join([f"## {name}", "", *lines, ""]) for name, lines in parts.items() if lines)
-    return "\n".join(written).encode()
-
-
-def _marked_up(text: str) -> str:
-    for mark, tag in _EMPHASIS.items():
-        if text.count(f"<{tag}>") == text.count(f"</{tag}>"):
-            text = text.replace(f"<{tag}>", "{" + mark).replace(f"</{tag}>", mark + "}")
-    return text

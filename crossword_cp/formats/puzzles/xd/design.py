@@ -13,7 +13,7 @@ _COLOURS = ("background", "background-color", "background-light")
 _MAX_SHEET = 1 << 20
 
 
-def read(lines: list[str], builder: PuzzleBuilder) -> None:
+def read_design(lines: list[str], builder: PuzzleBuilder) -> None:
     sheet, _, drawing = "\n".join(lines).rpartition("</style>")
     if len(sheet) > _MAX_SHEET:
         raise InputError("its Design is past the limit of 1 MB of styles")
@@ -39,7 +39,7 @@ def read(lines: list[str], builder: PuzzleBuilder) -> None:
                     builder.bars.add(((r, c), _BARS[key]))
 
 
-def write(puzzle: Puzzle) -> list[str]:
+def write_design(puzzle: Puzzle) -> list[str]:
     grid = puzzle.grid
 
     def style(cell: Cell) -> str:

@@ -1,0 +1,127 @@
+"""Write .xd as its corpus does: parts in a fixed order, with two blank lines between them.
+
+The format's own parser knows no headings, so only what it has no place for goes under one.
+"""
+
+from collections.abc import Callable, Iterator, Set
+from dataclasses import replace
+from itertools import chain, count, groupby
+from string import ascii_lowercase
+
+from crossword_cp.errors import InputError
+from crossword_cp.formats.markup import one_line, printable
+from crossword_cp.formats.puzzles.builder import GREY
+from crossword_cp.formats.puzzles.xd.design import write_design
+from crossword_cp.formats.puzzles.xd.reader import CLUE, EMPHASIS_MARKS, GENERATOR, VOID
+from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
+from crossword_cp.puzzle.letters import written_out
+
+_REBUS_MARKS = "123456789@$%&+=!"
+
+
+def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
+    if puzzle.diagramless:
+        warn("an .xd file shows the blocks of a diagramless; .puz and .ipuz hide them")
+    special, marked, rest = _special(puzzle)
+    rows, rebuses = _rows(puzzle, marked)
+    headers = {
+        "Title": puzzle.title,
+        "Author": puzzle.author,
+        "Copyright": puzzle.copyright,
+        "Type": "Diagramless" * puzzle.diagramless,
+        "Special": special,
+        "Rebus": " ".join(f"{mark}={text}" for mark, text in rebuses.items()),
+        "Locked": " ".join(_runs(puzzle.given)),
+    }
+    # The format's own parser refuses a file in which no header has a value.
+    headers["Generator"] = GENERATOR * (not any(headers.values()))
+    start = [
+        "".join(x if (r, c) in puzzle.revealed or x == BLOCK else EMPTY for c, x in enumerate(row))
+        for r, row in enumerate(rows)
+    ]
+    design = write_design(rest)
+    parts = [
+        [
+            f"{k}: {one_line(text)}"
+            for k, text in headers.items()
+            if text or k in ("Title", "Author")
+        ],
+        rows,
+        list(_clues(puzzle))[:-1],
+        [_escaped(line) for line in printable(puzzle.notes).splitlines()],
+        ["## Design", "", *design] if design else [],
+        ["## Start", "", *start] if puzzle.revealed else [],
+    ]
+    return ("\n\n\n".join("\n".join(lines) for lines in parts if lines) + "\n").encode()
+
+
+def _special(puzzle: Puzzle) -> tuple[str, Set[Cell], Puzzle]:
+    """The marking that lower case can show, its cells, and the puzzle without that marking."""
+
+    def have_letters(cells: Set[Cell]) -> bool:
+        return bool(cells) and all(puzzle.grid[cell] not in (BLOCK, EMPTY) for cell in cells)
+
+    if have_letters(puzzle.circles):
+        return "circle", puzzle.circles, replace(puzzle, circles=set())
+    if have_letters(puzzle.shading.keys()) and set(puzzle.shading.values()) == {GREY}:
+        return "shaded", puzzle.shading.keys(), replace(puzzle, shading={})
+    return "", set(), puzzle
+
+
+def _rows(puzzle: Puzzle, marked: Set[Cell]) -> tuple[list[str], dict[str, str]]:
+    """The grid with one character to a cell, and what each stand-in among them means."""
+    cells = [
+        [(written_out(text), (r, c) in marked) for c, text in enumerate(row)]
+        for r, row in enumerate(puzzle.grid.cells)
+    ]
+    marks, rebuses = {}, {}
+    kinds = sorted({kind for row in cells for kind in row})
+    for text, is_marked in kinds:
+        if text.split() != [text]:
+            raise InputError("an .xd file cannot hold a space in a cell")
+        mark = text.lower() if is_marked else text
+        if len(mark) == 1 and mark.islower() == is_marked and mark.upper() == text != VOID:
+            marks[text, is_marked] = mark
+    taken = set(marks.values())
+    upper = chain(_REBUS_MARKS, map(chr, count(0x4E00)))
+    lower = chain(ascii_lowercase, filter(str.islower, map(chr, range(0xE0, 0x1F000))))
+    for text, is_marked in kinds:
+        if (text, is_marked) not in marks:
+            spare = next((m for m in (lower if is_marked else upper) if m not in taken), None)
+            if spare is None:
+                raise InputError("an .xd file cannot hold so many different circled cells")
+            marks[text, is_marked], rebuses[spare] = spare, text
+    rows = [
+        "".join(VOID if (r, c) in puzzle.voids else marks[kind] for c, kind in enumerate(row))
+        for r, row in enumerate(cells)
+    ]
+    return rows, rebuses
+
+
+def _runs(cells: Set[Cell]) -> Iterator[str]:
+    for r, c in sorted(cell for cell in cells if (cell[0], cell[1] - 1) not in cells):
+        end = next(column for column in count(c) if (r, column) not in cells)
+        yield f"r{r + 1}c{c + 1}" + f"-{end}" * (end > c + 1)
+
+
+def _clues(puzzle: Puzzle) -> Iterator[str]:
+    for _, slots in groupby(puzzle.grid.slots, lambda slot: slot.direction):
+        for slot in slots:
+            lines = puzzle.clues.get(slot.name, "").replace("\\", "\\\\").splitlines()
+            text = _marked_up(" \\ ".join(map(one_line, lines)))
+            yield f"{slot.direction}{slot.number}. {text} ~ {written_out(puzzle.grid.entry(slot))}"
+        yield ""
+
+
+def _marked_up(text: str) -> str:
+    for mark, tag in EMPHASIS_MARKS.items():
+        if text.count(f"<{tag}>") == text.count(f"</{tag}>"):
+            text = text.replace(f"<{tag}>", "{" + mark).replace(f"</{tag}>", mark + "}")
+    return text
+
+
+def _escaped(line: str) -> str:
+    """A line of the notes must not read as a heading, a comment or a clue."""
+    bare = line.strip()
+    return "\\" * bool(bare.startswith(("## ", "<!--", "\\")) or CLUE.fullmatch(bare)) + line
