@@ -105,7 +105,7 @@ def _steps(finder: LayoutFinder, report: Report) -> None:
             continue
         numbers = each.grid.numbers
         for r, row in enumerate(each.grid.rows):
-            here = [number for (at, _), number in numbers.items() if at == r]
+            here = sorted(number for (at, _), number in numbers.items() if at == r)
             span = f"{here[0]}-{here[-1]}" if len(here) > 1 else "".join(map(str, here))
             chosen = [
                 f"{'block' if row[c] == BLOCK else 'white'} in column {c + 1}"

@@ -12,6 +12,7 @@ from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import Cell
+from crossword_cp.puzzle.partial import is_whole
 from crossword_cp.puzzle.words import DEFAULT_SCORE, WordTable, tables_by_length
 from crossword_cp.solvers.encoding import first_able
 from crossword_cp.solvers.run import Run
@@ -26,6 +27,7 @@ class WordVeto:
         assert problem.words is not None
         self._width, self._cells, self._run = problem.width, problem.cells, run
         self._cleared, self._prober = "", first_able(ENCODINGS, Probes)
+        self._entry = re.compile(r"\.+" if problem.grid_style.checks_every_cell else r"\.\.+")
         # Drawn letters and crossing answers may spell out entries, which then need not be listed.
         answers = dict(problem.numbering.answers) if problem.numbering else {}
         letters = any(text not in "#." for _, text in problem.known_cells())
@@ -34,6 +36,7 @@ class WordVeto:
             and len(problem.words) <= _MOST_WORDS
             and not letters
             and len(answers) < problem.min_length
+            and all(map(is_whole, answers.values()))
         )
         floor = problem.min_score
         self._words = [*answers.values()] + [
@@ -85,7 +88,7 @@ class WordVeto:
         slots = []
         for line in lines:
             known = beginning[line.start : line.stop : line.step]
-            for run in re.finditer(r"\.+", known):
+            for run in self._entry.finditer(known):
                 length = len(run[0])
                 room = len(line) - run.start() if run.end() == len(known) else length
                 word_table = self._word_table(length, room)

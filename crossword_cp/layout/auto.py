@@ -13,14 +13,13 @@ def encoding_for(
     numbering, moves = problem.numbering, implied(problem.symmetry)
     width = (problem.width + 1) // 2 if Symmetry.LEFT_RIGHT in moves else problem.width
     is_read_from_both_ends = Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves
-    are_few = numbering and (numbering.lengths or is_read_from_both_ends)
+    are_few = numbering and (numbering.known_lengths() or is_read_from_both_ends)
     widest = _widest_diagram(problem)
     if lists_all and numbering and not are_few:
         # SAT pays for each layout that it lists, and the diagram only for being built.
         widest = max(widest, 15)
     favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"
-    options = ["answers"] if numbering and numbering.answers else []
-    return choose(name, ENCODINGS, options, favourite)
+    return choose(name, ENCODINGS, problem.options, favourite)
 
 
 def _widest_diagram(problem: LayoutProblem) -> int:
@@ -28,9 +27,9 @@ def _widest_diagram(problem: LayoutProblem) -> int:
     numbering, moves = problem.numbering, implied(problem.symmetry)
     if not numbering:
         return 9
-    if Symmetry.ROTATIONAL in moves and not numbering.lengths:
+    if Symmetry.ROTATIONAL in moves and not numbering.length_bounds():
         return 29
-    if numbering.lengths or Symmetry.LEFT_RIGHT in moves:
+    if numbering.known_lengths() or Symmetry.LEFT_RIGHT in moves:
         return 17
     # The other symmetries make the sweep remember cells until it meets their images.
     return 13 if moves else 15

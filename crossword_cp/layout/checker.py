@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from crossword_cp.layout.fragment import Fragment
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Cell, Grid, describe_cell
+from crossword_cp.puzzle.numbering import span_text
+from crossword_cp.puzzle.partial import written_in
 from crossword_cp.puzzle.style import GridStyle
 from crossword_cp.puzzle.symmetry import Symmetry
 
@@ -90,22 +93,42 @@ def hint_faults(problem: LayoutProblem, grid: Grid) -> Iterator[str]:
     letters: dict[Cell, str] = {}
 
     def clashes(cell: Cell, letter: str) -> bool:
+        if letter == ".":
+            return False
         return grid[cell] not in (".", letter) or letters.setdefault(cell, letter) != letter
 
     for at, text in problem.known_cells():
         cell = divmod(at, problem.width)
-        if (text == "#") != (grid[cell] == "#") or (text not in "#." and clashes(cell, text)):
+        if (text == "#") != (grid[cell] == "#") or (text != "#" and clashes(cell, text)):
             yield f"{describe_cell(cell)} is drawn as {text}, but is {grid[cell]}"
     for number, cell in problem.positions.items():
         if grid.numbers.get(cell) != number:
             yield f"number {number} is not at {describe_cell(cell)}"
-    if problem.numbering and (lengths := problem.numbering.known_lengths()):
+    if problem.numbering and (bounds := problem.numbering.length_bounds()):
         for slot in grid.slots:
-            answer = problem.numbering.answers.get(slot.name, "")
-            if lengths.get(slot.name, len(slot.cells)) != len(slot.cells):
-                yield f"{slot} has length {len(slot.cells)}, not {lengths[slot.name]}"
-            elif any(map(clashes, slot.cells, answer)):
+            answer, length = problem.numbering.answers.get(slot.name, ""), len(slot.cells)
+            least, most = bounds.get(slot.name, (length, length))
+            if not least <= length <= most:
+                yield f"{slot} has length {length}, not {span_text(least, most)}"
+            elif any(map(clashes, slot.cells, written_in(answer, length))):
                 yield f"{slot} cannot be {answer}: a letter of it disagrees"
+    if problem.fragments and not _have_places(problem.fragments, grid.with_cells(letters)):
+        yield f"there is no place for {' together with '.join(map(str, problem.fragments))}"
+
+
+def _have_places(fragments: Sequence[Fragment], grid: Grid) -> bool:
+    if not fragments:
+        return True
+    fragment, numbers = fragments[0], grid.numbers
+    for first, marks in fragment.placements(grid.height, grid.width):
+        if fragment.number in (None, numbers.get(first)) and all(
+            (text == "#") == (grid[cell] == "#") and (text == "." or grid[cell] in (".", text))
+            for cell, text in marks.items()
+        ):
+            letters = {cell: text for cell, text in marks.items() if text != "."}
+            if _have_places(fragments[1:], grid.with_cells(letters)):
+                return True
+    return False
 
 
 def is_connected(rows: Rows) -> bool:

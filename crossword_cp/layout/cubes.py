@@ -8,6 +8,7 @@ from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
 from crossword_cp.parallel.cubes import PARTS, Cube, Path, Space
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
@@ -33,6 +34,13 @@ class Layouts(Space):
         yield sorted(self._known.items()), sorted(problem.positions.items())
         if numbering:
             yield sorted(numbering.lengths.items()), sorted(numbering.answers.items())
+        # Each only if it is used, so that checkpoints from before it existed still match.
+        if numbering and numbering.length_ranges:
+            yield "ranges", sorted(numbering.length_ranges.items())
+        if problem.fragments:
+            yield "fragments", sorted(map(str, problem.fragments))
+        if problem.grid_style != AMERICAN:
+            yield "style", problem.style
 
     def roots(self, counting: bool) -> list[Cube]:
         return super().roots(counting) if self.encoding.divides_well else [Cube((), 1.0)]
@@ -60,9 +68,10 @@ class Layouts(Space):
             if r * width + c < at and white[r * width + c] != white[at]:
                 return False
         lines = (white[at - column :], width), (white[column::width], problem.height)
-        if any(_has_short_run(line, size, problem.min_length) for line, size in lines):
+        too_short = range(1 if problem.grid_style.checks_every_cell else 2, problem.min_length)
+        if any(_has_short_run(line, size, too_short) for line, size in lines):
             return False
-        return self._kinds is None or _numbers_agree(white, width, self._kinds)
+        return self._kinds is None or _numbers_agree(white, problem, self._kinds)
 
     def _within(self, path: Path) -> LayoutProblem:
         if not path:
@@ -80,17 +89,25 @@ def _kinds_of(numbering: Numbering) -> list[tuple[bool, bool]]:
     return [(number in across, number in down) for number in range(1, numbering.last + 1)]
 
 
-def _has_short_run(line: Beginning, size: int, shortest: int) -> bool:
+def _has_short_run(line: Beginning, size: int, too_short: range) -> bool:
     """The last run of a line's beginning may still grow to the end of the line."""
     *ended, last = bytes(line).split(b"\0")
-    longest = [*map(len, ended), len(last) and len(last) + size - len(line)]
-    return any(0 < length < shortest for length in longest)
+    cannot_grow = len(last) in too_short and len(last) + size - len(line) in too_short
+    return cannot_grow or any(len(run) in too_short for run in ended)
 
 
-def _numbers_agree(white: Beginning, width: int, kinds: list[tuple[bool, bool]]) -> bool:
+def _numbers_agree(
+    white: Beginning, problem: LayoutProblem, kinds: list[tuple[bool, bool]]
+) -> bool:
+    """In a lattice, what a cell starts is not known until the cells after and below it are."""
+    width, is_lattice = problem.width, not problem.grid_style.checks_every_cell
     starts = (
-        (at % width == 0 or not white[at - 1], at < width or not white[at - width])
-        for at in range(len(white))
+        (
+            (at % width == 0 or not white[at - 1])
+            and (not is_lattice or bool((at + 1) % width and white[at + 1])),
+            (at < width or not white[at - width]) and (not is_lattice or bool(white[at + width])),
+        )
+        for at in range(len(white) - width * is_lattice)
         if white[at]
     )
     numbered = list(filter(any, starts))

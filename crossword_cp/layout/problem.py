@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from crossword_cp.errors import InputError, Message, Setting
+from crossword_cp.layout.fragment import UNKNOWN as UNKNOWN
+from crossword_cp.layout.fragment import Fragment, require_marks
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
-from crossword_cp.puzzle.letters import is_letter
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.partial import ANY, ONE
 from crossword_cp.puzzle.style import AMERICAN, STYLES, GridStyle, style_named
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
 from crossword_cp.puzzle.words import WordList
-
-UNKNOWN = "?"
 
 Pattern = str
 """A solution as encodings give it: `#` or `.` for each cell, in reading order."""
@@ -36,6 +36,8 @@ class LayoutProblem:
     """The top rows as far as known: `#` a block, `.` or a letter a white cell, `?` unknown."""
     positions: Mapping[int, Cell] = field(default_factory=dict, hash=False)
     """The cells of some clue numbers."""
+    fragments: Sequence[Fragment] = ()
+    """Pieces of the grid whose position is unknown."""
     words: WordList | None = None
     """With words, a solution is a layout together with a fill of it."""
     min_score: float | None = None
@@ -49,6 +51,7 @@ class LayoutProblem:
             raise InputError("the drawn grid is a list of rows")
         object.__setattr__(self, "drawn", tuple(self.drawn))
         object.__setattr__(self, "positions", dict(self.positions))
+        object.__setattr__(self, "fragments", tuple(self.fragments))
         if needs_square(self.symmetry) and self.height != self.width:
             raise InputError(
                 f"{self.symmetry} symmetry needs a square grid, not {self.height}x{self.width}"
@@ -70,6 +73,24 @@ class LayoutProblem:
     def grid_style(self) -> GridStyle:
         return STYLES[self.style]
 
+    @property
+    def letters_may_clash(self) -> bool:
+        """If not, answers tell only lengths. Those of one direction never meet, for example."""
+        answers = self.numbering.answers if self.numbering else {}
+        ways = {name[-1] for name, answer in answers.items() if answer.strip(ONE + ANY)}
+        is_drawn = any(text not in (BLOCK, EMPTY) for _, text in self.known_cells())
+        return len(ways) + is_drawn + sum(each.has_letters for each in self.fragments) > 1
+
+    @property
+    def options(self) -> list[str]:
+        """What it asks that some encodings lack."""
+        asked = {
+            "answers": self.letters_may_clash,
+            "fragments": self.fragments,
+            "a British style": not self.grid_style.checks_every_cell,
+        }
+        return [option for option, is_asked in asked.items() if is_asked]
+
     def known_cells(self) -> Iterator[tuple[int, str]]:
         """The place in reading order and the text of each drawn cell."""
         for r, row in enumerate(self.drawn):
@@ -82,11 +103,17 @@ class LayoutProblem:
         for number, row in enumerate(self.drawn, 1):
             if len(row) != self.width:
                 raise InputError(f"drawn row {number} has {len(row)} cells, but the grid is {size}")
-            for text in row:
-                if text not in (BLOCK, EMPTY, UNKNOWN) and not is_letter(text):
-                    raise InputError(f"drawn row {number} has {text!r}; use #, ., ? or a letter")
+        require_marks(self.drawn, "drawn")
+        last = self.numbering.last if self.numbering else 0
+        for fragment in self.fragments:
+            if not isinstance(fragment, Fragment):
+                raise InputError("each of the fragments is a Fragment")
+            if fragment.number is not None and not 1 <= fragment.number <= last:
+                raise InputError(f"{fragment.number} has a fragment, but is not a clue number")
+            if fragment.has_letters and self.words is not None:
+                raise InputError("with a word list, give a fragment's letters as answers")
         for number, (r, c) in self.positions.items():
-            if not self.numbering or not 1 <= number <= self.numbering.last:
+            if not 1 <= number <= last:
                 raise InputError(f"{number} has a position, but is not one of the clue numbers")
             if not (0 <= r < self.height and 0 <= c < self.width):
                 raise InputError(f"{describe_cell((r, c))} is outside the {size} grid")

@@ -13,6 +13,7 @@ from crossword_cp.layout.reasons import why_no_layout
 from crossword_cp.layout.solution_set import ListedSet, SolutionSet, Surveys
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.puzzle.partial import written_in
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Ledger, Search, Summary
 
@@ -71,7 +72,8 @@ class LayoutFinder:
         }
         if answers := problem.numbering and problem.numbering.answers:
             for slot in grid.slots:
-                letters.update(zip(slot.cells, answers.get(slot.name, ""), strict=False))
+                text = written_in(answers.get(slot.name, ""), len(slot.cells))
+                letters.update((c, x) for c, x in zip(slot.cells, text, strict=False) if x != EMPTY)
         return grid.with_cells(letters) if letters else grid
 
     @property

@@ -1,25 +1,37 @@
 """The clue numbers of a puzzle: all that a diagramless gives away."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import MAX_SIDE, Grid, parse_slot_name
-from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.partial import lengths_of, spell_answer
+
+
+class NumberingError(InputError):
+    """The numbers cannot be those of any grid. It keeps what was read, to search for the slip."""
+
+    across: tuple[int, ...] = ()
+    down: tuple[int, ...] = ()
+    lengths: Mapping[str, int] = {}
+    answers: Mapping[str, str] = {}
+    length_ranges: Mapping[str, tuple[int, int]] = {}
 
 
 @dataclass(frozen=True, init=False)
 class Numbering:
     """The Across and the Down clue numbers. Each list rises, and together they leave no gap.
 
-    `lengths` and `answers` hold whatever else is known of some entries, under names such as `1A`.
+    The rest is whatever else is known of some entries, under names such as `1A`. In an answer, `?`
+    is an unknown letter and `*` any number of them. A range is the least and the greatest length.
     """
 
     across: tuple[int, ...]
     down: tuple[int, ...]
     lengths: Mapping[str, int] = field(hash=False)
     answers: Mapping[str, str] = field(hash=False)
+    length_ranges: Mapping[str, tuple[int, int]] = field(hash=False)
 
     def __init__(
         self,
@@ -28,25 +40,23 @@ class Numbering:
         *,
         lengths: Mapping[str, int] | None = None,
         answers: Mapping[str, str] | None = None,
+        length_ranges: Mapping[str, tuple[int, int]] | None = None,
     ) -> None:
         object.__setattr__(self, "across", tuple(across))
         object.__setattr__(self, "down", tuple(down))
-        _require_rising("Across", self.across)
-        _require_rising("Down", self.down)
-        missing = sorted(set(range(1, self.last)).difference(self.across, self.down))
-        if missing:
-            shown = ", ".join(map(str, missing[:8])) + (", ..." if len(missing) > 8 else "")
-            subject = f"numbers {shown} are" if len(missing) > 1 else f"number {shown} is"
-            raise InputError(f"clue {subject} in neither the Across nor the Down list")
-        spelt = {self._name(n): spell(answer, True) for n, answer in (answers or {}).items()}
+        if fault := numbering_fault(self.across, self.down):
+            error = NumberingError(fault)
+            error.across, error.down, error.lengths = self.across, self.down, lengths or {}
+            error.answers, error.length_ranges = answers or {}, length_ranges or {}
+            raise error
         sizes = {self._name(name): length for name, length in (lengths or {}).items()}
-        for name, length in [*sizes.items(), *((n, len(answer)) for n, answer in spelt.items())]:
-            if not 1 <= length <= MAX_SIDE:
-                raise InputError(f"{name} cannot have length {length}")
-            if sizes.get(name, length) != length:
-                raise InputError(f"{name} has length {sizes[name]}, but its answer has {length}")
+        spans = {self._name(name): (a, b) for name, (a, b) in (length_ranges or {}).items()}
+        typed = {self._name(name): answer for name, answer in (answers or {}).items()}
+        spelt = {name: spell_answer(text, True, sizes.get(name)) for name, text in typed.items()}
         object.__setattr__(self, "lengths", sizes)
         object.__setattr__(self, "answers", spelt)
+        object.__setattr__(self, "length_ranges", spans)
+        self.length_bounds()
 
     @classmethod
     def of(cls, grid: Grid) -> "Numbering":
@@ -58,9 +68,27 @@ class Numbering:
         """The highest clue number."""
         return max(self.across[-1], self.down[-1])
 
+    def length_bounds(self) -> dict[str, tuple[int, int]]:
+        """The least and the greatest length of each entry of which anything is known."""
+        bounds: dict[str, tuple[int, int]] = {}
+        for source, spans in (
+            ("", {name: (length, length) for name, length in self.lengths.items()}),
+            ("its range is", self.length_ranges),
+            ("its answer has", {name: lengths_of(text) for name, text in self.answers.items()}),
+        ):
+            for name, (least, most) in spans.items():
+                if not 1 <= least <= most <= MAX_SIDE:
+                    raise InputError(f"{name} cannot have length {span_text(least, most)}")
+                low, high = bounds.get(name, (least, most))
+                if least > high or most < low:
+                    given, other = span_text(low, high), span_text(least, most)
+                    raise InputError(f"{name} has length {given}, but {source} {other}")
+                bounds[name] = max(low, least), min(high, most)
+        return bounds
+
     def known_lengths(self) -> dict[str, int]:
         """The lengths that are given, and those of the answers."""
-        return {**self.lengths, **{name: len(answer) for name, answer in self.answers.items()}}
+        return {name: low for name, (low, high) in self.length_bounds().items() if low == high}
 
     def _name(self, text: str) -> str:
         number, direction = parse_slot_name(text)
@@ -69,12 +97,24 @@ class Numbering:
         return f"{number}{direction}"
 
 
-def _require_rising(name: str, numbers: tuple[int, ...]) -> None:
-    if not numbers:
-        raise InputError(f"there are no {name} clue numbers")
-    for before, after in pairwise(numbers):
-        if after <= before:
-            raise InputError(f"the {name} numbers must rise, but {after} follows {before}")
-    for number in (numbers[0], numbers[-1]):
-        if not 1 <= number <= MAX_SIDE**2:
-            raise InputError(f"{number} {name} is not a clue number from 1 to {MAX_SIDE**2}")
+def span_text(least: int, most: int) -> str:
+    return str(least) if least == most else f"{least}-{most}"
+
+
+def numbering_fault(across: Sequence[int], down: Sequence[int]) -> str | None:
+    """Why these are not the two lists of a `Numbering`, if they are not."""
+    for name, numbers in (("Across", across), ("Down", down)):
+        if not numbers:
+            return f"there are no {name} clue numbers"
+        for before, after in pairwise(numbers):
+            if after <= before:
+                return f"the {name} numbers must rise, but {after} follows {before}"
+        for number in (numbers[0], numbers[-1]):
+            if not 1 <= number <= MAX_SIDE**2:
+                return f"{number} {name} is not a clue number from 1 to {MAX_SIDE**2}"
+    missing = sorted(set(range(1, max(across[-1], down[-1]))).difference(across, down))
+    if not missing:
+        return None
+    shown = ", ".join(map(str, missing[:8])) + (", ..." if len(missing) > 8 else "")
+    subject = f"numbers {shown} are" if len(missing) > 1 else f"number {shown} is"
+    return f"clue {subject} in neither the Across nor the Down list"

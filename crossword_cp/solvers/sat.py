@@ -73,6 +73,19 @@ class Formula:
     def any_of(self, *literals: int) -> int:
         return -self.all_of(*(-literal for literal in literals))
 
+    def choice(self, condition: int, if_true: int, if_false: int) -> int:
+        """A literal that equals one of two others."""
+        if if_true == if_false:
+            return if_true
+        if TRUE in (abs(condition), abs(if_true), abs(if_false)):
+            return self.any_of(self.all_of(condition, if_true), self.all_of(-condition, if_false))
+        chosen = self.variable()
+        for sign in (1, -1):
+            self.add(-condition, sign * if_true, -sign * chosen)
+            self.add(condition, sign * if_false, -sign * chosen)
+            self.add(sign * if_true, sign * if_false, -sign * chosen)
+        return chosen
+
     def at_most_one(self, literals: Sequence[int]) -> None:
         """Pair by pair for a few; for more, along a chain of "one of those so far is true"."""
         if len(literals) <= _PAIRWISE_UP_TO:

@@ -75,7 +75,10 @@ def test_an_impossible_start_names_the_one_that_works(cli):
         (("--length", "9A=3"), "9A is not one of the clue numbers"),
         (("--length", "1A=long"), "1A=5"),
         (("--at", "4=9,9"), "outside"),
-        (("--answer", "1A=CAT", "--encoding", "frontier"), "cannot honour answers"),
+        (
+            ("--answer", "1A=CAT", "--answer", "1D=COW", "--encoding", "frontier"),
+            "cannot honour answers",
+        ),
         (("--summary", "--all"), "cannot be used together"),
         (("--symmetry", "any", "--all"), "only counts"),
         (("--min-length", 1), "--min-length"),

@@ -76,8 +76,9 @@ def expected(problem):
 @pytest.mark.parametrize("answers", [False, True])
 def test_hinted_problems(encoding, answers):
     if answers and any("answers" in e.lacks for e in ENCODINGS if e.name == encoding):
+        crossing = Numbering([1, 4, 5], [1, 2, 3], answers={"1A": "CAT", "1D": "COW"})
         with pytest.raises(InputError, match="cannot honour answers"):
-            solve(hinted(0, answers), encoding=encoding)
+            solve(LayoutProblem(3, 3, crossing), encoding=encoding)
         return
     narrowed = 0
     for problem in (hinted(seed, answers) for seed in range(100)):
@@ -144,7 +145,7 @@ def test_conflicting_hints_are_a_minimal_set():
     assert len(impossible) > 5
     for problem in impossible[:10]:
         explanation = explain_layout(problem, count(problem), Run())
-        conflict = [hint for hint in hints_in(problem) if str(hint) in explanation.conflict]
+        conflict = [hint for hint in hints_in(problem) if hint in explanation.conflict]
         assert explanation.minimal and not expected(with_only(problem, conflict))
         for hint in conflict:
             assert expected(with_only(problem, [other for other in conflict if other != hint]))
@@ -163,7 +164,7 @@ def test_conflicting_numbers_are_a_minimal_set_and_remedies_are_all_that_work():
 
     for numbers in [numbers for numbers in sorted(others) if fits(numbers, set())][::20]:
         problem = LayoutProblem(6, 6, Numbering(*numbers))
-        explanation = explain_layout(problem, count(problem), Run())
+        explanation = explain_layout(problem, count(problem), Run()).worded()
         named = {int(text.split()[0]) for text in explanation.conflict}
         assert not fits(numbers, named) and all(fits(numbers, named - {n}) for n in named)
         working = {f"--symmetry {s}" for s in Symmetry if brute_force.layouts(6, 6, s, numbers)}

@@ -58,7 +58,7 @@ def fills(rows, words, allow_repeats=False):
 
 def numbered_runs(rows):
     """Each entry's cells under its name, such as 1A."""
-    across, down = runs(rows)
+    across, down = ([run for run in found if len(run) > 1] for found in runs(rows))
     starts = sorted({run[0] for run in across + down})
     return {
         f"{starts.index(run[0]) + 1}{way}": run
@@ -122,14 +122,61 @@ def valid_grids(height, width, min_length=3):
 
 
 @cache
-def layouts(height, width, symmetry, numbers=None, start=None, blank_edges=False, min_length=3):
+def british_grids(height, width, loose, min_length=3):
+    """Keith's rules, a row at a time; then the same of the columns."""
+
+    @cache
+    def is_fair(above, row, below):
+        marks = "".join(
+            x if x == "#" else "ux"["." in (a, b)]
+            for a, x, b in zip(above, row, below, strict=True)
+        )
+        return not re.search("uuu|(^|#)uu|uu(#|$)|(^|#)u(#|$)", marks) and all(
+            run.count("x") in ((len(run) + 1) // 2, (len(run) + (not loose)) // 2)
+            and (len(run) < 2 or len(run) >= min_length)
+            for run in marks.split("#")
+        )
+
+    @cache
+    def below(above, row):
+        return [line for line in lines if is_fair(above, row, line)]
+
+    def has_fair_columns(rows):
+        columns = ["#" * len(rows), *map("".join, zip(*rows, strict=True)), "#" * len(rows)]
+        return all(map(is_fair, columns, columns[1:], columns[2:]))
+
+    lines, edge = list(map("".join, product("#.", repeat=width))), "#" * width
+    grids = [(edge, line) for line in lines]
+    for _ in range(height - 1):
+        grids = [(*rows, line) for rows in grids for line in below(*rows[-2:])]
+    grids = [rows[1:] for rows in grids if is_fair(*rows[-2:], edge)]
+    return [rows for rows in grids if has_fair_columns(rows) and is_connected(rows)]
+
+
+@cache
+def layouts(
+    height,
+    width,
+    symmetry,
+    numbers=None,
+    start=None,
+    blank_edges=False,
+    min_length=3,
+    style="american",
+):
+    grids = (
+        valid_grids(height, width, min_length)
+        if style == "american"
+        else british_grids(height, width, style == "british-loose", min_length)
+    )
+
     def touches_edges(rows):
         sides = ([row[0] for row in rows], [row[-1] for row in rows])
         return all("." in edge for edge in (rows[0], rows[-1], *sides))
 
     return {
         rows
-        for rows in valid_grids(height, width, min_length)
+        for rows in grids
         if (blank_edges or touches_edges(rows))
         and start in (None, "".join(rows).index(".") % width + 1)
         and is_symmetric(rows, symmetry)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from crossword_cp.layout.checker import blocks_of, layout_faults
+from crossword_cp.layout.fragment import Fragment
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
 from crossword_cp.layout.solve import some_layouts
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, describe_cell
@@ -19,7 +20,7 @@ _RIVALS_CONSULTED = 40
 class Hint(Premise):
     """One fact about a layout, beyond its size, symmetry and clue numbers."""
 
-    kind: Literal["start", "length", "answer", "position", "row"]
+    kind: Literal["start", "length", "answer", "position", "row", "fragment"]
     subject: str
     """A slot's name, a clue number, or a row counted from 1."""
     value: str
@@ -31,6 +32,7 @@ class Hint(Premise):
         return {
             "start": f"square 1 is in column {self.value}",
             "length": f"{self.subject} has length {self.value}",
+            "fragment": f"somewhere is {self.value}",
             "answer": f"{self.subject} is {self.value}",
             "row": f"row {self.subject} is {self.value}",
         }[self.kind]
@@ -42,6 +44,10 @@ def hints_in(problem: LayoutProblem) -> Iterator[Hint]:
     if numbering := problem.numbering:
         yield from (Hint("length", name, str(size)) for name, size in numbering.lengths.items())
         yield from (Hint("answer", name, answer) for name, answer in numbering.answers.items())
+        for name, span in numbering.length_ranges.items():
+            yield Hint("length", name, "{}-{}".format(*span))
+    for each in problem.fragments:
+        yield Hint("fragment", str(each.number or ""), "/".join(each.rows))
     for number, (r, c) in problem.positions.items():
         yield Hint("position", str(number), f"{r + 1},{c + 1}")
     yield from (
@@ -55,10 +61,12 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
     def of(kind: str) -> dict[str, str]:
         return {hint.subject: hint.value for hint in hints if hint.kind == kind}
 
+    spans = [(hint.subject, hint.value.split("-")) for hint in hints if hint.kind == "length"]
     numbering = problem.numbering and Numbering(
         problem.numbering.across,
         problem.numbering.down,
-        lengths={name: int(size) for name, size in of("length").items()},
+        lengths={name: int(span[0]) for name, span in spans if len(span) == 1},
+        length_ranges={name: (int(span[0]), int(span[1])) for name, span in spans if span[1:]},
         answers=of("answer"),
     )
     places = {int(number): value.split(",") for number, value in of("position").items()}
@@ -67,6 +75,11 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
         numbering=numbering,
         start=int(of("start")["1"]) if of("start") else None,
         positions={number: (int(r) - 1, int(c) - 1) for number, (r, c) in places.items()},
+        fragments=[
+            Fragment(hint.value.split("/"), int(hint.subject) if hint.subject else None)
+            for hint in hints
+            if hint.kind == "fragment"
+        ],
         drawn=[of("row").get(str(r + 1), UNKNOWN * problem.width) for r in range(problem.height)],
     )
 
@@ -90,7 +103,7 @@ def hints_for_uniqueness(
 ) -> list[Hint]:
     """Further hints that leave only the intended layout, none of which can be spared."""
     given, blocks = list(hints_in(problem)), blocks_of(intended)
-    offers = [Hint("start", "1", str(intended.slots[0].cells[0][1] + 1))]
+    offers = [Hint("start", "1", str(min(intended.numbers)[1] + 1))]
     offers += [Hint("length", slot.name, str(len(slot.cells))) for slot in intended.slots]
     offers += [
         Hint("position", str(n), f"{r + 1},{c + 1}") for (r, c), n in intended.numbers.items()

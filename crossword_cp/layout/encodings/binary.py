@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from crossword_cp.layout.encodings.known import require_known
 from crossword_cp.layout.encodings.lazy_rules import layouts_of
-from crossword_cp.layout.encodings.sat import Lines, grid_rules, require_lengths_and_answers
+from crossword_cp.layout.encodings.sat import Lines, grid_rules
 from crossword_cp.layout.encodings.windows import count_windows, counts_in
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.numbering import Numbering
@@ -30,7 +31,7 @@ def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
         def is_at(number: int, cell: int) -> int:
             return formula.all_of(numbered[cell], *spelling(bits[cell + 1], number))
 
-        require_lengths_and_answers(formula, is_at, white, problem, numbering)
+    require_known(formula, white, problem, is_at if numbering else None)
     return formula, white
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from crossword_cp.layout.encodings import sat
+from crossword_cp.layout.encodings.known import require_known
 from crossword_cp.layout.encodings.lazy_rules import layouts_of
 from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
@@ -17,12 +18,12 @@ def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
 
 def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
     """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
-    formula = Formula()
+    formula, is_at = Formula(), None
     white, starts = sat.grid_rules(formula, problem)
     if numbering := problem.numbering:
         windows = count_windows(problem, numbering, mirror=False)
         reached = sat.counter(formula, windows, numbering.last)
         sat.require_numbering(formula, reached, starts, numbering)
         is_at = partial(sat.number_is_at, formula, reached)
-        sat.require_lengths_and_answers(formula, is_at, white, problem, numbering)
+    require_known(formula, white, problem, is_at)
     return formula, white

@@ -18,13 +18,13 @@ from crossword_cp.layout.veto import Veto, veto_of
 from crossword_cp.native.layout._diagram import Diagram, Rule
 from crossword_cp.native.layout._regions import Regions
 from crossword_cp.native.layout._runs import Runs
-from crossword_cp.native.layout.sweep import Fold, Sweep
+from crossword_cp.native.layout.sweep import SLACK, Fold, Sweep
 from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 from crossword_cp.solvers.memory import TooLarge, memory_budget
 from crossword_cp.solvers.run import Run
 
-_NODES_BETWEEN_TICKS = 100_000
+_NODES_BETWEEN_TICKS, _NODES_PER_EFFORT = 100_000, 10_000_000
 _AS_PATTERN = bytes.maketrans(b"\0\1", b"#.")
 _MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
 
@@ -64,6 +64,7 @@ class Layouts:
         while not diagram.grow(_NODES_BETWEEN_TICKS):
             self._run.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
             self._run.tick()
+            self._run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
         for layer in reversed(range(diagram.depth + 1)):
             self._run.tick()
             diagram.prune(layer)
@@ -117,7 +118,8 @@ def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
     swept = (problem.height + 1) // 2 * problem.width if fold else problem.cells
     numbers = range(numbering.last + 2 if numbering else 2)
     across, down = (set(numbering.across), set(numbering.down)) if numbering else (set(), set())
-    lengths = numbering.lengths if numbering else {}
+    bounds = numbering.length_bounds() if numbering else {}
+    lengths = {name: _length_code(*span, problem, name[-1]) for name, span in bounds.items()}
     windows = count_windows(problem, numbering) if numbering else []
     counts = len(numbers) - 1
     as_bytes = bytes.maketrans(b"01", b"\0\1")
@@ -134,16 +136,23 @@ def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
         recalls=recalls,
         remembers=remembers,
         kinds=bytes((n in across) + 2 * (n in down) for n in numbers),
-        across_lengths=bytes(lengths.get(f"{n}A", 0) for n in numbers),
-        down_lengths=bytes(lengths.get(f"{n}D", 0) for n in numbers),
+        across_lengths=array("i", [lengths.get(f"{n}A", 0) for n in numbers]),
+        down_lengths=array("i", [lengths.get(f"{n}D", 0) for n in numbers]),
         windows="".join(f"{w:0{counts}b}"[::-1] for w in windows).encode().translate(as_bytes),
     )
+
+
+def _length_code(least: int, most: int, problem: LayoutProblem, direction: str) -> int:
+    """As in `Sweep.across_lengths`. An entry that cannot fit is given one cell, which none has."""
+    least = max(least, problem.min_length)
+    most = min(most, problem.width if direction == "A" else problem.height)
+    return most + SLACK * (most - least) if least <= most else 1
 
 
 def _fold(problem: LayoutProblem) -> Fold:
     """Under a half turn the clue list is read from both ends, but lengths only from the start."""
     moves, numbering = implied(problem.symmetry), problem.numbering
-    if Symmetry.ROTATIONAL in moves and not (numbering and numbering.lengths):
+    if Symmetry.ROTATIONAL in moves and not (numbering and numbering.length_bounds()):
         return Fold.HALF_TURN
     return Fold.MIRROR if Symmetry.UP_DOWN in moves and not numbering else Fold.NONE
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from crossword_cp.layout.encodings.known import require_known
 from crossword_cp.layout.encodings.reachability import first_white
-from crossword_cp.layout.encodings.sat import grid_rules, require_lengths_and_answers
+from crossword_cp.layout.encodings.sat import grid_rules
 from crossword_cp.layout.encodings.windows import count_windows, counts_in, mirrored_boundaries
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
@@ -28,6 +29,8 @@ def encode(problem: LayoutProblem) -> tuple[cp_model.CpModel, list[cp_model.IntV
     white, starts = grid_rules(model.formula, problem)
     if numbering := problem.numbering:
         require_numbering(model, white, starts, problem, numbering)
+    else:
+        require_known(model.formula, white, problem)
     require_distances(model, white, problem)
     for clause in model.formula.clauses:
         model.cp.add_bool_or(map(model.boolean, clause))
@@ -96,7 +99,7 @@ def require_numbering(
         cp.add(count[cell + 1] != number).only_enforce_if(model.boolean(-equal))
         return formula.all_of(numbered[cell], equal)
 
-    require_lengths_and_answers(formula, is_at, white, problem, numbering)
+    require_known(formula, white, problem, is_at)
 
 
 def require_distances(model: _Model, white: list[int], problem: LayoutProblem) -> None:

@@ -1,14 +1,15 @@
 """Cells, entries and clue numbers as SAT clauses, with connectivity by cuts."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise, product
 
+from crossword_cp.layout.encodings.known import require_known
+from crossword_cp.layout.encodings.lattice import in_an_entry, require_british_checking
 from crossword_cp.layout.encodings.lazy_rules import layouts_of
 from crossword_cp.layout.encodings.windows import count_windows, mirrored_boundaries
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, describe_cell, parse_slot_name
+from crossword_cp.puzzle.grid import BLOCK, describe_cell
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 from crossword_cp.solvers.run import Run
@@ -24,7 +25,7 @@ def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
 
 def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula, list[int]]:
     """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
-    formula = Formula()
+    formula, is_at = Formula(), None
     white, starts = grid_rules(formula, problem)
     if numbering := problem.numbering:
         reached = counter(formula, count_windows(problem, numbering), numbering.last)
@@ -34,12 +35,14 @@ def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula
             require_down_mirror_counts(formula, reached, white, problem, numbering)
         # With a half turn as well, these take longer to write than they save.
         if implied(problem.symmetry) == (Symmetry.LEFT_RIGHT,):
-            across_at_axis, down_at_axis = entries_on_the_axis(white, starts, problem.width)
+            across_at_axis, down_at_axis = entries_on_the_axis(
+                formula, white, starts, problem.width
+            )
             require_even_rows(formula, reached, numbering.across, across_at_axis)
             if counts == "across-down":
                 require_even_rows(formula, reached, numbering.down, down_at_axis)
         is_at = partial(number_is_at, formula, reached)
-        require_lengths_and_answers(formula, is_at, white, problem, numbering)
+    require_known(formula, white, problem, is_at)
     return formula, white
 
 
@@ -48,8 +51,13 @@ def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], lis
     white = cells_shared_by_symmetry(formula, problem)
     rows = [white[start : start + problem.width] for start in range(0, len(white), problem.width)]
     columns = [white[column :: problem.width] for column in range(problem.width)]
-    across = entry_starts(formula, rows, problem.min_length)
-    down = entry_starts(formula, columns, problem.min_length)
+    across = entry_starts(formula, rows, problem)
+    down = entry_starts(formula, columns, problem)
+    if not problem.grid_style.checks_every_cell:
+        for lines, others in ((rows, columns), (columns, rows)):
+            crossed = zip(*(in_an_entry(formula, other) for other in others), strict=True)
+            for line, crossings in zip(lines, crossed, strict=True):
+                require_british_checking(formula, line, list(crossings), problem.grid_style)
     # Connected cells that touch all four edges leave no line blank.
     for line in [white] if problem.allow_blank_edges else rows + columns:
         formula.add(*line)
@@ -75,14 +83,19 @@ def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[i
     return white
 
 
-def entry_starts(formula: Formula, lines: Lines, min_length: int) -> Lines:
-    """A white cell after a block starts an entry, which runs on for the minimum length."""
-    starts = []
+def entry_starts(formula: Formula, lines: Lines, problem: LayoutProblem) -> Lines:
+    """A white cell after a block starts an entry, which runs on for the minimum length.
+
+    In a lattice it does so only if the next cell is white too.
+    """
+    shortest, first = problem.min_length, 1 if problem.grid_style.checks_every_cell else 2
+    starts: Lines = []
     for line in lines:
-        starts.append([formula.all_of(-before, cell) for before, cell in pairwise([FALSE, *line])])
-        padded = line + [FALSE] * min_length
-        for at, start in enumerate(starts[-1]):
-            for following in padded[at + 1 : at + min_length]:
+        padded = line + [FALSE] * shortest
+        starts.append([])
+        for at, before in enumerate([FALSE, *line[:-1]]):
+            starts[-1].append(start := formula.all_of(-before, *padded[at : at + first]))
+            for following in padded[at + first : at + shortest]:
                 formula.add(-start, following)
     return starts
 
@@ -194,11 +207,12 @@ def require_down_mirror_counts(
 
 
 def entries_on_the_axis(
-    white: list[int], starts: list[tuple[int, int]], width: int
+    formula: Formula, white: list[int], starts: list[tuple[int, int]], width: int
 ) -> tuple[list[int], list[int]]:
     """For each row, whether an Across and a Down entry that starts in it is its own image."""
     middles = range((width - 1) // 2, len(white), width)
-    return [white[at] for at in middles], [starts[at][1] if width % 2 else FALSE for at in middles]
+    across = [formula.all_of(*white[at : at + 2]) if width > 1 else FALSE for at in middles]
+    return across, [starts[at][1] if width % 2 else FALSE for at in middles]
 
 
 def require_even_rows(
@@ -220,39 +234,6 @@ def require_even_rows(
                 formula.add(*fewer, -is_odd, at_least(middle, half + 1))
                 formula.add(*more, -at_least(middle, rounded_up + 1))
                 formula.add(*more, is_odd, -at_least(middle, half + 1))
-
-
-def require_lengths_and_answers(
-    formula: Formula,
-    is_at: Callable[[int, int], int],
-    white: list[int],
-    problem: LayoutProblem,
-    numbering: Numbering,
-) -> None:
-    """Wherever its number falls, an entry covers its length, ends there, and spells its answer."""
-    letters: defaultdict[int, defaultdict[str, int]] = defaultdict(
-        lambda: defaultdict(formula.variable)
-    )
-    for name, length in numbering.known_lengths().items():
-        number, direction = parse_slot_name(name)
-        for cell in range(problem.cells):
-            here = is_at(number, cell)
-            if here == FALSE:
-                continue
-            row_end = cell - cell % problem.width + problem.width
-            run = (
-                range(cell, row_end) if direction == "A" else range(cell, len(white), problem.width)
-            )
-            covered = [white[each] for each in run[: length + 1]] + [FALSE] * (length + 1)
-            for literal in (*covered[:length], -covered[length]):
-                formula.add(-here, literal)
-            for each, letter in zip(run, numbering.answers.get(name, ""), strict=False):
-                formula.add(-here, letters[each][letter])
-    for cell, text in problem.known_cells():
-        if text not in (BLOCK, EMPTY):
-            formula.add(letters[cell][text])
-    for candidates in letters.values():
-        formula.at_most_one(list(candidates.values()))
 
 
 def _possible(tally: list[int]) -> list[int]:

@@ -14,6 +14,8 @@ from crossword_cp.puzzle.symmetry import Symmetry, implied
 # A state is the length of the current white run, capped at the minimum; or this, before the
 # first white cell of a row.
 _ROW_START = -1
+# After a white cell of a lattice that lies in no Across entry.
+_LONE = -2
 
 # A step is the state before, the state after, and the clue numbers that the cell may take, as
 # bits (none: the cell is not numbered).
@@ -22,7 +24,10 @@ _Step = tuple[int, int, int | None]
 
 def count_windows(problem: LayoutProblem, numbering: Numbering, mirror: bool = True) -> list[int]:
     """Bit k of entry i is set if the first i cells may hold exactly k numbers."""
-    steps = [list(_steps(problem, numbering, cell)) for cell in range(problem.cells)]
+    steps = []
+    for row in range(problem.height):
+        within, at_the_end = _steps(problem, numbering, row)
+        steps += [within] * (problem.width - 1) + [at_the_end]
     windows = [(2 << numbering.last) - 1] * (problem.cells + 1)
     for number, (row, column) in problem.positions.items():
         windows[row * problem.width + column] &= 1 << number - 1
@@ -47,12 +52,14 @@ def mirrored_boundaries(problem: LayoutProblem) -> Iterator[tuple[int, int]]:
             yield boundary, problem.cells - boundary
 
 
-def _steps(problem: LayoutProblem, numbering: Numbering, cell: int) -> Iterator[_Step]:
-    row, column = divmod(cell, problem.width)
-    shortest = problem.min_length
+def _steps(
+    problem: LayoutProblem, numbering: Numbering, row: int
+) -> tuple[list[_Step], list[_Step]]:
+    """Those of a cell within this row, and those of its last cell."""
+    shortest, is_lattice = problem.min_length, not problem.grid_style.checks_every_cell
     across, down = (sum(1 << n for n in numbers) for numbers in (numbering.across, numbering.down))
     starts_across, inside = across, down & ~across
-    if row == 0:
+    if row == 0 and not is_lattice:
         starts_across &= down
     if row + shortest > problem.height:
         starts_across, inside = starts_across & ~down, 0
@@ -61,14 +68,14 @@ def _steps(problem: LayoutProblem, numbering: Numbering, cell: int) -> Iterator[
     steps += [(_ROW_START, 1, starts_across), (0, 1, starts_across)]
     for run in range(1, shortest + 1):
         steps.append((run, min(run + 1, shortest), inside))
-        if row > 0:
+        if row > 0 or is_lattice:
             steps.append((run, min(run + 1, shortest), None))
-    if column < problem.width - 1:
-        yield from steps
-        return
+    if is_lattice:
+        steps += [(_LONE, 0, None), (_ROW_START, _LONE, inside), (0, _LONE, inside)]
+        steps += [(_ROW_START, _LONE, None), (0, _LONE, None)] if row > 0 else []
     # Connected cells that touch the top and the bottom edge leave no row blank.
-    closed = {0, shortest, _ROW_START} if problem.allow_blank_edges else {0, shortest}
-    yield from ((before, _ROW_START, takes) for before, after, takes in steps if after in closed)
+    closed = {0, shortest, _LONE, *([_ROW_START] if problem.allow_blank_edges else [])}
+    return steps, [(before, _ROW_START, takes) for before, after, takes in steps if after in closed]
 
 
 def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[int]:

@@ -4,8 +4,8 @@ from crossword_cp.native.layout._diagram cimport Rule
 
 cdef class Runs(Rule):
     cdef int width, height, shortest, last, fold, bits, fields
-    cdef const uint8_t[::1] colours, kinds, windows, across_lengths, down_lengths
-    cdef const int32_t[::1] copies
+    cdef const uint8_t[::1] colours, kinds, windows
+    cdef const int32_t[::1] copies, across_lengths, down_lengths
     cdef int word_of[65]
     cdef int shift_of[65]
 

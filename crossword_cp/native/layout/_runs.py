@@ -2,18 +2,21 @@
 
 A key has, in its low 32 bits, how many numbers are used from the start of the list and from its
 end. Then comes a field for each column's open run, and one for the row's. A run is 0 after a
-block, its length up to `shortest`, or `shortest + 1 + n` if exactly n more cells must follow.
+block, its length up to `shortest`, or `shortest + 1 + n + SLACK * s` if n more cells may follow,
+and all but s of them must.
 """
 
 import cython
 from cython.cimports.crossword_cp.native.layout._diagram import Rule
 from cython.cimports.libc.stdint import uint64_t
 
+from crossword_cp.native.layout.sweep import SLACK as SWEEP_SLACK
 from crossword_cp.native.layout.sweep import Sweep
 
 ACROSS = cython.declare(cython.int, 1)
 DOWN = cython.declare(cython.int, 2)
 HALF_TURN = cython.declare(cython.int, 2)
+SLACK = cython.declare(cython.int, SWEEP_SLACK)
 
 
 class Runs(Rule):
@@ -43,10 +46,14 @@ class Runs(Rule):
 
     def extended(self, run: cython.int, white: cython.bint, length: cython.int) -> cython.int:
         """The run after one more cell, or -1. `length` is that of a new entry, if it is known."""
-        if not white:
-            return 0 if run == 0 or self.shortest <= run <= self.shortest + 1 else -1
         if run > self.shortest:
-            return run - 1 if run > self.shortest + 1 else -1
+            slack: cython.int = (run - self.shortest - 1) // SLACK
+            more: cython.int = (run - self.shortest - 1) % SLACK
+            if not white:
+                return 0 if more == slack else -1
+            return run - 1 - SLACK * (more == slack) if more else -1
+        if not white:
+            return 0 if run in (0, self.shortest) else -1
         if run == 0 and length:
             return self.shortest + length if length >= self.shortest else -1
         return min(run + 1, self.shortest)

@@ -4,6 +4,8 @@ from array import array
 from dataclasses import dataclass
 from enum import IntEnum
 
+SLACK = 64 + 1
+
 
 class Fold(IntEnum):
     """How the bottom half follows from the top half, if only that is swept."""
@@ -32,8 +34,8 @@ class Sweep:
     """For each swept cell: the memory bit that keeps its colour for a later row, or -1."""
     kinds: bytes
     """For each number, and 0 on both sides: bit 0 if it is Across, bit 1 if it is Down."""
-    across_lengths: bytes
-    down_lengths: bytes
-    """Laid out like `kinds`, with 0 where the length is not known."""
+    across_lengths: "array[int]"
+    down_lengths: "array[int]"
+    """Laid out like `kinds`: the most cells, plus `SLACK` for each that may be left off; or 0."""
     windows: bytes
     """A row for each cell boundary, with a 1 for each count of numbers that it may have."""
