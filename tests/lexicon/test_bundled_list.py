@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import hashlib
 import re
 from pathlib import Path
 
@@ -12,7 +13,8 @@ LIST = Path(__file__).resolve().parents[2] / "crossword_cp" / "data" / "english.
 # In ROT13, so that neither this file nor a test report displays the words.
 BLOCKED = {
     "words": """
-    SHPX FUVG PHAG GJNG AVTTRE XVXR FCVP PBBA PUVAX TBBX JBC QNTB SNTTBG QLXR GENAAL ERGNEQ
+    SHPX FUVG PHAG GJNG AVTTRE XVXR FCVP ENCR ANMV PBBA PUVAX TBBX JBC QNTB SNTTBG QLXR GENAAL
+    ERGNEQ
     """,
     "inflections": """
     SHPXRQ FUVGGVAT PHAGF AVTTREF XVXRF FCVPF QNTBRF QNEXVRF SNTTBGF OVGPUVRFG PENCCVRE TLCCRQ
@@ -37,11 +39,12 @@ def lines() -> list[str]:
 
 @pytest.fixture(scope="module")
 def scores(lines: list[str]) -> dict[str, int]:
-    return {entry: int(score) for entry, score in (line.split(";") for line in lines)}
+    pairs = (line.replace(" ", "").split(";") for line in lines)
+    return {entry: int(score) for entry, score in pairs}
 
 
 def test_every_line_is_an_entry_and_a_score(lines: list[str]) -> None:
-    pattern = re.compile("[A-Z]{1,25};[2-9][05]")
+    pattern = re.compile("[A-Z]+( [A-Z]+)*;[2-9][05]")
     assert [line for line in lines if not pattern.fullmatch(line)] == []
 
 
@@ -51,7 +54,7 @@ def test_entries_are_sorted_and_distinct(lines: list[str], scores: dict[str, int
 
 
 def test_size(scores: dict[str, int]) -> None:
-    assert 280_000 < len(scores) < 340_000
+    assert 250_000 < len(scores) <= 317_923  # The first edition, which loads quickly enough.
     assert {len(entry) for entry in scores} == set(range(1, 26))
 
 
@@ -59,19 +62,29 @@ def test_gzip_header_holds_no_name_or_time() -> None:
     assert LIST.read_bytes()[3:8] == bytes(5)
 
 
-@pytest.mark.parametrize("entry", ["THE", "HOUSE", "WATER", "AREA", "COLOR", "PUZZLE", "OX"])
-def test_everyday_words_score_high(scores: dict[str, int], entry: str) -> None:
-    assert scores[entry] >= 60
+@pytest.mark.parametrize(
+    ("least", "most", "entries"),
+    [
+        (60, 90, "HOUSE WATER PUZZLE ISEE LOL SNL TSA USA DNA ASAP OREO"),
+        (50, 90, "PARIS ERIE ECLAIR OCLOCK ICECREAM TAKEOFF APP AXE ETUI OX"),
+        (50, 50, "THE AND WHICH"),
+        (45, 45, "COLOUR CENTRE ORGANISE"),
+        (20, 45, "ANOA GEED ZOEAE SADNESSES"),
+    ],
+    ids=["familiar", "acceptable", "function words", "British", "obscure or contrived"],
+)
+def test_score_bands(scores: dict[str, int], least: int, most: int, entries: str) -> None:
+    assert [entry for entry in entries.split() if not least <= scores[entry] <= most] == []
 
 
-@pytest.mark.parametrize("entry", ["PARIS", "ERIE", "ECLAIR", "OCLOCK", "ICECREAM", "TAKEOFF"])
-def test_names_accents_and_phrases_are_acceptable(scores: dict[str, int], entry: str) -> None:
-    assert scores[entry] >= 50
+def test_phrases_keep_their_spacing(lines: list[str]) -> None:
+    written = {line.partition(";")[0] for line in lines}
+    assert {"ICE CREAM", "I SEE", "CARPET", "NOTABLE", "ATONE"} <= written
 
 
-@pytest.mark.parametrize("entry", ["ANOA", "ETUI", "FBI", "NCAA", "XIV"])
-def test_obscure_words_and_abbreviations_score_low(scores: dict[str, int], entry: str) -> None:
-    assert scores[entry] <= 45
+def test_the_first_edition_is_frozen() -> None:
+    digest = hashlib.sha256(LIST.with_name("english-1.dict.gz").read_bytes()).hexdigest()
+    assert digest == "850e06e5424cdde90ce8f59a11ff11264265e9b256efdcce08d706e305701a00"
 
 
 @pytest.mark.parametrize("entry", ["ABRAHAMS", "OHIOS", "GENUSFELIS", "FELISCATUS"])
@@ -89,7 +102,7 @@ def test_offensive_entries_are_absent(scores: dict[str, int], kind: str) -> None
     assert found == []
 
 
-@pytest.mark.parametrize("entry", ["ENCR", "ANMV", "TLCFVRF"])
+@pytest.mark.parametrize("entry", ["ZBEBA", "TLCFVRF"])
 def test_unwelcome_words_have_the_lowest_score(scores: dict[str, int], entry: str) -> None:
     assert scores[codecs.decode(entry, "rot13")] == min(scores.values())
 
