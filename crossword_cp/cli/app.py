@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from importlib import import_module
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 
 from crossword_cp import __version__
 from crossword_cp.cli.interrupts import interruptible
+from crossword_cp.cli.plain_values import PlainCommand, PlainGroup
 from crossword_cp.cli.terminal import prepare_streams, say
 from crossword_cp.errors import InputError, InputWarning
 from crossword_cp.native import is_compiled
@@ -56,6 +58,7 @@ def _root(
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="crossword-cp",
+        cls=PlainGroup,
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -65,11 +68,12 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     for name in names:
         command = import_module(f"crossword_cp.cli.commands.{name}").command
         # Left to itself, Typer cuts the list of commands short in mid-sentence.
-        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
+        summary = (command.__doc__ or "").partition("\n")[0]
+        app.command(name, cls=PlainCommand, short_help=summary)(command)
     return app
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], when_loaded: Callable[[], None] = lambda: None) -> int:
     prepare_streams()
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
@@ -78,7 +82,9 @@ def run(arguments: list[str]) -> int:
     names = (first,) if first in COMMANDS else () if first == "--version" else COMMANDS
     try:
         with interruptible():
-            build(names)(arguments, prog_name="crossword-cp")
+            app = build(names)
+            when_loaded()
+            app(arguments, prog_name="crossword-cp")
     except SystemExit as stop:
         # Typer exits with 1, which here means "impossible", when the reader of the output has gone.
         if isinstance(stop.__context__, BrokenPipeError):
