@@ -33,11 +33,8 @@ def memory_budget() -> int:
 
 def _physical_memory() -> int:
     if sys.platform == "win32":
-        import ctypes
+        import psutil
 
-        # MEMORYSTATUSEX begins with its own size, and its second eight bytes are the total.
-        status = (ctypes.c_uint64 * 8)(64)
-        if not ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
-            raise ctypes.WinError()
-        return int(status[1])
+        return int(psutil.virtual_memory().total)
+    # Loading psutil would add to the time of every quick layout.
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

@@ -10,6 +10,7 @@ from importlib.machinery import ExtensionFileLoader
 from importlib.util import find_spec
 from itertools import product
 
+import psutil
 import pytest
 
 import crossword_cp as cw
@@ -130,7 +131,6 @@ def test_a_child_that_runs_no_python_still_ends_with_a_killed_parent(tmp_path):
 
 
 def test_the_memory_budget_is_at_most_half_of_the_machine(monkeypatch):
-    psutil = pytest.importorskip("psutil")
     monkeypatch.delenv("CROSSWORD_CP_MEMORY", raising=False)
     half = psutil.virtual_memory().total // 2
     # Only Linux has containers' limits.
