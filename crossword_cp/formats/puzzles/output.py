@@ -15,6 +15,14 @@ from crossword_cp.puzzle.grid import Grid
 
 FORMATS = ("text", "puz", "ipuz", "xd", "svg")
 _READ_ONLY = ("jpz", "cfp", "xml")
+# Text under such a name would fail to open in the program that the name calls up.
+WELL_KNOWN = {
+    *("doc", "docx", "odt", "pages", "rtf", "wpd", "epub", "htm", "html", "xhtml", "tex"),
+    *("xls", "xlsx", "ods", "numbers", "csv", "tsv", "ppt", "pptx", "odp", "json", "jsonl"),
+    *("png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "heic", "avif", "svgz"),
+    *("ps", "eps", "ai", "psd", "indd", "zip", "gz", "bz2", "xz", "7z", "tar", "rar"),
+    *("xpf", "ccw", "ccj", "qxw", "rgz"),
+}
 _CHOICES = "write .puz, .ipuz, .xd, .svg or .txt"
 
 
@@ -23,6 +31,8 @@ def format_of(path: Source) -> str:
     extension = os.path.splitext(name)[1][1:].lower()
     if extension in _READ_ONLY:
         raise located(name, None, f".{extension} can be read but not written; {_CHOICES}")
+    if extension in WELL_KNOWN:
+        raise located(name, None, f".{extension} files cannot be written; {_CHOICES}")
     if extension in FORMATS:
         return extension
     # Across Lite's text files are named .txt too, and a bare grid would wipe out their clues.
@@ -53,7 +63,17 @@ def save(puzzle: Puzzle, path: Source, kind: str | None = None) -> None:
 
 
 def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
-    extras = ("title", "author", "copyright", "notes", "clues", "circles", "shading", "voids")
+    extras: tuple[str, ...] = (
+        "title",
+        "author",
+        "copyright",
+        "notes",
+        "clues",
+        "circles",
+        "shading",
+        "voids",
+    )
+    extras += ("given", "revealed")
     if lost := [extra for extra in extras if getattr(puzzle, extra)]:
         warn(f"a text grid leaves out the {', '.join(lost)}; .ipuz and .xd keep them")
     return f"{grid_text(puzzle.grid)}\n".encode()
