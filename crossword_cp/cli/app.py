@@ -24,6 +24,7 @@ COMMANDS = (
     "check",
     "generate",
     "convert",
+    "words",
     "compare",
     "export",
     "serve",
@@ -55,6 +56,11 @@ def _root(
     """
 
 
+def _summary(text: str | None) -> str:
+    """Left to itself, Typer cuts the list of commands short in mid-sentence."""
+    return (text or "").partition("\n")[0]
+
+
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="crossword-cp",
@@ -67,9 +73,14 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app.callback()(_root)
     for name in names:
         command = import_module(f"crossword_cp.cli.commands.{name}").command
-        # Left to itself, Typer cuts the list of commands short in mid-sentence.
-        summary = (command.__doc__ or "").partition("\n")[0]
-        app.command(name, cls=PlainCommand, short_help=summary)(command)
+        if isinstance(command, typer.Typer):
+            for each in command.registered_commands:
+                each.cls = PlainCommand
+            app.add_typer(
+                command, name=name, cls=PlainGroup, short_help=_summary(command.info.help)
+            )
+        else:
+            app.command(name, cls=PlainCommand, short_help=_summary(command.__doc__))(command)
     return app
 
 
