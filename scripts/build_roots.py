@@ -82,7 +82,8 @@ def read_wordnet(folder: Path) -> tuple[dict[str, set[str]], dict[str, list[str]
                 starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
                 pointers = [fields[at : at + 3] for at in starts]
                 synsets[part, fields[0]] = names, pointers, gloss.partition('"')[0].upper()
-    explained, apart = defaultdict(set), {}
+    explained: defaultdict[str, set[str]] = defaultdict(set)
+    apart = {}
     for _, (names, pointers, definition) in sorted(synsets.items()):
         linked = [
             name

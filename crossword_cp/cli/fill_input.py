@@ -4,24 +4,24 @@ import inspect
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Annotated, Any
 
 from typer import Option
 
 from crossword_cp.cli import options
-from crossword_cp.cli.inputs import require_one_stdin
-from crossword_cp.cli.options import split_assignment
+from crossword_cp.cli.inputs import Reading, require_one_stdin, spelt
+from crossword_cp.cli.options import parse_range, split_assignment
 from crossword_cp.errors import InputError, note
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, SlotRule, slot_name
-from crossword_cp.formats.puzzles.read import read_puzzle
+from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
-from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.words import MAX_WORD_LENGTH
 from crossword_cp.solvers.encoding import names
 
 FillEncoding = Annotated[str, Option("--encoding", metavar="NAME", help=names(ENCODINGS))]
@@ -42,6 +42,14 @@ NoSharedRoots = Annotated[
 AllowRoot = Annotated[
     Texts, _repeatable("--allow-root", "WORD", "Let entries share this word's root.")
 ]
+LengthMinScore = Annotated[
+    Texts,
+    _repeatable(
+        "--length-min-score",
+        "3-4=N",
+        "A minimum score of their own for lengths such as 3, 3-4 or 8+.",
+    ),
+]
 Screen = Annotated[
     bool, Option("--screen", help="Leave out slurs and obscenities, inside phrases too.")
 ]
@@ -54,9 +62,19 @@ class FillOptions:
     min_score: options.MinScore = None
     allow_repeats: options.AllowRepeats = False
     keep_accents: options.KeepAccents = False
+    language: options.Language = None
+    charset: options.Charset = None
     dot_is_block: options.DotIsBlock = False
+    given: Annotated[
+        str | None,
+        Option(
+            "--given",
+            metavar="FILE",
+            help="A grid whose letters are locked, such as the theme. .ipuz and .xd keep locks.",
+        ),
+    ] = None
     clear: Annotated[
-        bool, Option("--clear", help="Erase the letters first; with --slots, only theirs.")
+        bool, Option("--clear", help="Erase unlocked letters first; with --slots, only theirs.")
     ] = False
     slots: Annotated[
         str | None,
@@ -70,10 +88,21 @@ class FillOptions:
         Texts, _repeatable("--ban", "WORD|1A=WORD", "Keep a word out of the grid, or one slot.")
     ] = None
     pattern: Annotated[
-        Texts, _repeatable("--pattern", "1A=PATTERN", "Hold a slot to a pattern such as ?[AO]*S.")
+        Texts,
+        _repeatable(
+            "--pattern",
+            "1A=PATTERN",
+            "Hold a slot to a pattern such as ?[AO]*S, or to a regular expression.",
+        ),
     ] = None
     slot_words: Annotated[
-        Texts, _repeatable("--slot-words", "1A=FILE", "Give a slot a word list of its own.")
+        Texts,
+        _repeatable(
+            "--slot-words",
+            "1A=FILE",
+            "Give a slot a list of its own. Minimum scores are read in that list; --best and the "
+            "mean take a word's score from --words, and from this list only if it is not there.",
+        ),
     ] = None
     slot_min_score: Annotated[
         Texts, _repeatable("--slot-min-score", "1A=N", "Give a slot a minimum score of its own.")
@@ -89,15 +118,22 @@ class FillOptions:
     no_shared_roots: NoSharedRoots = False
     allow_root: AllowRoot = None
     screen: Screen = False
+    length_min_score: LengthMinScore = None
 
-    def load(self) -> tuple[Puzzle, FillProblem]:
-        require_one_stdin(self.grid, *self.words or ())
-        accents = self.keep_accents
-        puzzle = read_puzzle(self.grid, dot_is_block=self.dot_is_block, keep_accents=accents)
+    @property
+    def reading(self) -> Reading:
+        return Reading(keep_accents=self.keep_accents, language=self.language, charset=self.charset)
+
+    def load(self, locked_only: bool = False) -> tuple[Puzzle, FillProblem]:
+        """With `locked_only`, the problem's grid has none of the puzzle's other letters."""
+        require_one_stdin(self.grid, self.given, *self.words or ())
+        puzzle = read_puzzle(self.grid, dot_is_block=self.dot_is_block, **self.reading)
+        if self.given is not None:
+            puzzle = _locking(puzzle, read_grid(self.given, **self.reading))
         grid, slots = self._part(puzzle)
         return puzzle, FillProblem(
-            grid,
-            read_words(*self.words or (), keep_accents=accents),
+            puzzle.cleared_grid() if locked_only else grid,
+            read_words(*self.words or (), **self.reading),
             min_score=self.min_score,
             allow_repeats=self.allow_repeats,
             slots=slots,
@@ -109,10 +145,11 @@ class FillOptions:
             no_shared_roots=self.no_shared_roots,
             allowed_roots=list(map(self._word, self.allow_root or ())),
             screen=self.screen,
+            min_score_by_length=floors_by_length(self.length_min_score),
         )
 
     def _word(self, text: str) -> str:
-        return spell(text, self.keep_accents) or text
+        return spelt(text, self.reading) or text
 
     def _part(self, puzzle: Puzzle) -> tuple[Grid, list[str] | None]:
         grid, chosen = puzzle.grid, None
@@ -121,10 +158,10 @@ class FillOptions:
             chosen = [slot_name(grid, name) for name in listed]
         if self.clear:
             cells = {c for slot in grid.slots if slot.name in (chosen or ()) for c in slot.cells}
-            erased = {cell: EMPTY for cell in cells if len(grid[cell]) == 1}
+            erased = {cell: EMPTY for cell in cells - puzzle.given if len(grid[cell]) == 1}
             grid = puzzle.cleared_grid() if chosen is None else grid.with_cells(erased)
         if self.region is not None:
-            from crossword_cp.fill.analysis.review import open_region
+            from crossword_cp.fill.analysis.shape import open_region
 
             (slot,) = [slot for slot in grid.slots if slot.name == slot_name(grid, self.region)]
             chosen = [*(chosen or ()), *(each.name for each in open_region(grid, slot))]
@@ -149,8 +186,28 @@ class FillOptions:
                 rules[name][key] = read(value)
         for rule in rules.values():
             if "words" in rule:
-                rule["words"] = read_words(*rule["words"], keep_accents=self.keep_accents)
+                rule["words"] = read_words(*rule["words"], **self.reading)
         return {name: SlotRule(**rule) for name, rule in rules.items()}
+
+
+def floors_by_length(texts: Texts) -> dict[int, float]:
+    floors: dict[int, float] = {}
+    for text in texts or ():
+        if not (found := re.fullmatch(r"\s*(\d[\d\s-]*?)(\+?)\s*=\s*(-?\d+\.?\d*)\s*", text)):
+            raise InputError(f"--length-min-score is written as in 3-4=60 or 8+=70, not {text!r}")
+        least, most = parse_range(found[1], "--length-min-score")
+        for length in range(least, min(MAX_WORD_LENGTH if found[2] else most, MAX_WORD_LENGTH) + 1):
+            if floors.setdefault(length, float(found[3])) != float(found[3]):
+                raise InputError(f"--length-min-score is given twice for length {length}")
+    return floors
+
+
+def _locking(puzzle: Puzzle, locked: Grid) -> Puzzle:
+    """These locks take the place of any that the file had."""
+    from crossword_cp.fill.analysis.differences import with_locks
+
+    cells = {cell for cell in locked.white_cells() if locked[cell] != EMPTY}
+    return replace(puzzle, grid=with_locks(puzzle.grid, locked), given=cells)
 
 
 def with_fill_options(command: Callable[..., None]) -> Callable[..., None]:

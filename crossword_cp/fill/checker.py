@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import chain, combinations
 from operator import itemgetter
 
-from crossword_cp.fill.problem import FillProblem, SlotRule, glob
+from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test
 from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
@@ -94,14 +93,15 @@ class FillChecker:
         problem = self._problem
         if word in problem.banned or word in rule.banned:
             return "is banned"
-        if rule.pattern is not None and not fnmatchcase(word, glob(rule.pattern)):
+        if not pattern_test(problem, rule)(word):
             return f"does not match {rule.pattern}"
         if problem.screen and word not in problem.required and is_offensive(word):
             return "is screened out as offensive"
-        if word in problem.required and rule.words is None:
+        is_wanted = word in problem.required or word in (problem.preferred or ())
+        if word in rule.extra or (is_wanted and rule.words is None):
             return None
         score = (problem.words if rule.words is None else rule.words).score(word)
-        floor = problem.min_score if rule.min_score is None else rule.min_score
+        floor = floor_of(problem, len(word), rule)
         if score is None:
             return "is not in the word list"
         if floor is not None and score < floor:
@@ -112,7 +112,8 @@ class FillChecker:
         word_table = parts(self._problem.words if rule.words is None else rule.words)[1].get(
             len(pattern)
         )
-        text = (word_table.text if word_table else "\n") + "\n".join([*self._problem.required, ""])
+        unlisted = [*self._problem.required, *(self._problem.preferred or ()), *rule.extra]
+        text = (word_table.text if word_table else "\n") + "\n".join([*unlisted, ""])
         fitting = re.finditer("\n({})(?=\n)".format(re.escape(pattern).replace("\\.", ".")), text)
         used = () if self._problem.allow_repeats else self._typed
         is_viable = any(hit[1] not in used and not self._objection(hit[1], rule) for hit in fitting)

@@ -1,13 +1,16 @@
 """What the user asks of a fill."""
 
+import fnmatch
 import math
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from unicodedata import normalize
 
 from crossword_cp.errors import InputError, Message, Setting
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.letters import spell
-from crossword_cp.puzzle.words import WordList
+from crossword_cp.puzzle.words import WordList, spelling_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,8 +20,13 @@ class SlotRule:
     words: WordList | None = None
     min_score: float | None = None
     pattern: str | None = None
-    """As for file names: `?` or `.` is any letter, `*` any letters, `[AEIOU]` one of these."""
+    """As for file names: `?` or `.` is any letter, `*` any letters, `[AEIOU]` one of these.
+
+    One with any of `^$\\(){}|+` is a regular expression, of the whole word unless it is anchored.
+    """
     banned: Collection[str] = ()
+    extra: Collection[str] = ()
+    """Words that it may take although they are unlisted or score too little."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +54,20 @@ class FillProblem:
     """Words whose roots entries may share all the same."""
     screen: bool = False
     """Leave out slurs and obscenities, unless they are typed or required."""
+    min_score_by_length: Mapping[int, float] = field(default_factory=dict, hash=False)
+    """For entries of these lengths, a floor in place of `min_score`."""
+    preferred: WordList | None = None
+    """Words that any slot may take. The best fill has most letters in them, whatever it scores."""
+    weigh_by_length: bool = False
+    """In the best fill's total, an entry's score counts once for each of its letters."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid) or not isinstance(self.words, WordList):
             raise TypeError("a FillProblem takes a Grid and a WordList")
+        if not isinstance(self.preferred, WordList | None):
+            raise TypeError("the preferred words must be a WordList")
         floors = [self.min_score, *(rule.min_score for rule in self.rules.values())]
+        floors += self.min_score_by_length.values()
         if any(floor is not None and math.isnan(floor) for floor in floors):
             raise InputError("a minimum score must be a number")
         if self.max_shared is not None and self.max_shared < 1:
@@ -58,9 +75,13 @@ class FillProblem:
                 Message(Setting.MAX_SHARED, f" must be at least 1, not {self.max_shared}")
             )
         rules = {
-            slot_name(self.grid, name): replace(rule, banned=_spelt(rule.banned))
+            slot_name(self.grid, name): replace(
+                rule, banned=_spelt(rule.banned), extra=_spelt(rule.extra)
+            )
             for name, rule in self.rules.items()
         }
+        for rule in rules.values():
+            pattern_test(self, rule)
         object.__setattr__(self, "rules", rules)
         object.__setattr__(self, "banned", _spelt(self.banned))
         object.__setattr__(self, "required", _spelt(self.required))
@@ -84,13 +105,36 @@ def slot_name(grid: Grid, text: str) -> str:
 
 def score_of(problem: FillProblem, word: str) -> float:
     """A word has one score wherever it stands: the first that a list gives it, or else 0."""
-    lists = [problem.words, *(rule.words for rule in problem.rules.values() if rule.words)]
-    return next((score for words in lists if (score := words.score(word)) is not None), 0.0)
+    lists = [problem.words, *(rule.words for rule in problem.rules.values()), problem.preferred]
+    scores = (words.score(word) for words in lists if words is not None)
+    return next((score for score in scores if score is not None), 0.0)
 
 
-def glob(pattern: str) -> str:
-    """A slot's pattern in the form that `fnmatch` reads."""
-    return pattern.upper().replace(".", "?").replace("[^", "[!").replace(" ", "")
+def floor_of(problem: FillProblem, length: int, rule: SlotRule | None = None) -> float | None:
+    if rule is not None and rule.min_score is not None:
+        return rule.min_score
+    return problem.min_score_by_length.get(length, problem.min_score)
+
+
+def pattern_test(problem: FillProblem, rule: SlotRule) -> Callable[[str], object]:
+    """Whether a word matches the rule's pattern, whose letters are spelt as the list's are."""
+    if rule.pattern is None:
+        return bool
+    spelling = spelling_of(problem.words)
+    text = re.sub(
+        r"[^\x00-\x7f]+", lambda found: spelling(found[0]), normalize("NFC", rule.pattern)
+    )
+    text = text.replace(" ", "")
+    wildcards = text.upper().replace(".", "?").replace("[^", "[!")
+    if not re.search(r"[\^$\\(){}|+]", wildcards):
+        if stray := re.search(r"(?![\w?*])[ -~]|_", re.sub(r"\[.+?\]", "", wildcards)):
+            raise InputError(f"{stray[0]!r} means nothing in the pattern {text}; ? is any letter")
+        return re.compile(fnmatch.translate(wildcards)).match
+    try:
+        expression = re.compile(text, re.IGNORECASE)
+    except re.error as error:
+        raise InputError(f"the pattern {text} is not a regular expression: {error}") from None
+    return expression.search if text[0] == "^" or text[-1] == "$" else expression.fullmatch
 
 
 def _several(texts: Collection[str]) -> Collection[str]:

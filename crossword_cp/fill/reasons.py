@@ -4,7 +4,7 @@ from functools import reduce
 from operator import or_
 
 from crossword_cp.errors import Message, Setting, joined
-from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.problem import FillProblem, floor_of
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import best_row, rows_matching
 from crossword_cp.lexicon.screen import offensive_rows
@@ -50,8 +50,10 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
         return f"no word fits {subject}"
     best = best_row(fitting)
     word, score = word_tables[length].word(best), word_tables[length].scores[best]
-    if problem.min_score is not None and score < problem.min_score:
+    if (floor := floor_of(problem, length)) is not None and score < floor:
         best_word = f"the best word for {subject} is {word}, whose score {score:g} is under "
+        if length in problem.min_score_by_length:
+            return f"{best_word}the minimum for its length"
         return Message(best_word, Setting.MIN_SCORE)
     if problem.screen and not fitting & ~offensive_rows(word_tables[length]):
         return Message(f"{subject} can take only words that ", Setting.SCREEN, " leaves out")

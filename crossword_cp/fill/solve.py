@@ -41,7 +41,7 @@ class Filler:
         self.encoding = choose(encoding, ENCODINGS)
         self.run = run
         self.side_rules = SideRules(problem)
-        self.ledger = Ledger(self.encoding.name, run, self._why_impossible)
+        self.ledger = Ledger(self.encoding.name, run, self.why_impossible)
 
     @cached_property
     def tables(self) -> SlotTables:
@@ -115,7 +115,7 @@ class Filler:
         space = PausedFills if self.can_pause else NarrowedFills
         return space(self.problem, self.tables, self.encoding, self.side_rules)
 
-    def _why_impossible(self) -> str:
+    def why_impossible(self) -> str:
         if reason := evident_reason(self.problem, self.tables):
             return reason
         seconds = min(max(self.run.seconds, 0.2), 1.0)

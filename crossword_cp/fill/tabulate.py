@@ -1,10 +1,10 @@
 """Work out each slot's table from the rules."""
 
 from collections.abc import Collection, Iterator
-from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
-from crossword_cp.fill.problem import FillProblem, SlotRule, glob, score_of
+from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test, score_of
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import (
     each_row,
@@ -50,7 +50,9 @@ class Tabulator:
         self._word_tables: dict[int, WordTable] = {}
         self._permitted: dict[tuple[int, str], int] = {}
         own_lists = [rule.words for rule in problem.rules.values() if rule.words is not None]
-        letters = [parts(words)[0] for words in (problem.words, *own_lists)]
+        self._preferred = WordList(()) if problem.preferred is None else problem.preferred
+        letters = [parts(words)[0] for words in (problem.words, self._preferred, *own_lists)]
+        letters += [word for rule in problem.rules.values() for word in rule.extra]
         self._alphabet = "".join(sorted(set("".join([*letters, *problem.required]))))
         self._wanted = {
             cell
@@ -98,45 +100,56 @@ class Tabulator:
         """Slots of one length share a word table, so that the same word is the same row in each."""
         if length not in self._word_tables:
             problem = self.problem
-            word_table = self._offered(problem.words, problem.min_score, length)
-            extra = {word for word in problem.required if len(word) == length}
+            extra = self._unlisted(_NO_RULE, length)
             for slot in problem.grid.slots if problem.rules else ():
-                if slot.name in problem.rules and len(problem.grid.entry(slot)) == length:
-                    extra.update(self._offered_to(problem.rules[slot.name], length))
-            if extra := extra and extra.difference(word_table):
-                scores = dict(zip(word_table, word_table.scores, strict=True))
-                scores |= {word: score_of(problem, word) for word in sorted(extra)}
-                words = sorted(scores, key=scores.__getitem__, reverse=True)
-                word_table = WordTable(
-                    length, "\n".join(["", *words, ""]), map(scores.__getitem__, words)
-                )
+                rule = problem.rules.get(slot.name)
+                if rule and len(problem.grid.entry(slot)) == length:
+                    extra.update(self._unlisted(rule, length))
+                    if rule.words is not None or rule.min_score is not None:
+                        extra.update(self._offered(rule, length))
+            word_table = self._offered(_NO_RULE, length)
+            if added := sorted(word for word in extra if word_table.row(word) is None):
+                scored = tuple((word, score_of(problem, word)) for word in added)
+                word_table = _extended(word_table, scored)
             self._word_tables[length] = word_table
         return self._word_tables[length]
 
-    def _offered(self, words: WordList, floor: float | None, length: int) -> WordTable:
+    def _offered(self, rule: SlotRule, length: int) -> WordTable:
+        words = self.problem.words if rule.words is None else rule.words
         word_table = parts(words)[1].get(length) or WordTable(length)
+        floor = floor_of(self.problem, length, rule)
         return word_table if floor is None else word_table.at_least(floor)
 
-    def _offered_to(self, rule: SlotRule, length: int) -> WordTable:
-        words = self.problem.words if rule.words is None else rule.words
-        floor = self.problem.min_score if rule.min_score is None else rule.min_score
-        return self._offered(words, floor, length)
+    def _unlisted(self, rule: SlotRule, length: int) -> set[str]:
+        """The words that a slot may take whatever its list says of them."""
+        words = [*rule.extra]
+        if rule.words is None:
+            words += [*self.problem.required, *parts(self._preferred)[1].get(length, ())]
+        return {word for word in words if len(word) == length}
 
     def _permitted_rows(self, word_table: WordTable, name: str) -> int:
-        rule = self.problem.rules.get(name, _NO_RULE)
-        key = (word_table.length, name if rule is not _NO_RULE else "")
+        rule, length = self.problem.rules.get(name, _NO_RULE), word_table.length
+        key = (length, name if rule is not _NO_RULE else "")
         if key not in self._permitted:
-            offered, rows = self._offered_to(rule, word_table.length), (1 << len(word_table)) - 1
-            if offered is not word_table:
-                required = self.problem.required if rule.words is None else ()
-                rows = rows_where(word_table, {*offered, *required}.__contains__)
+            offered, rows = self._offered(rule, length), (1 << len(word_table)) - 1
+            if self.problem.rules and offered is not word_table:
+                rows = rows_where(
+                    word_table, {*offered, *self._unlisted(rule, length)}.__contains__
+                )
             if rule.pattern is not None:
-                pattern = glob(rule.pattern)
-                rows &= rows_where(word_table, lambda word: fnmatchcase(word, pattern))
+                rows &= rows_where(word_table, pattern_test(self.problem, rule))
             if self.problem.screen:
                 rows &= ~offensive_rows(word_table) | rows_of(word_table, self.problem.required)
             self._permitted[key] = rows & ~rows_of(word_table, [*self.problem.banned, *rule.banned])
         return self._permitted[key]
+
+
+@lru_cache(maxsize=32)
+def _extended(word_table: WordTable, added: tuple[tuple[str, float], ...]) -> WordTable:
+    """Remembered, since a search for blocks asks for the same one with every pattern."""
+    scores = dict(zip(word_table, word_table.scores, strict=True)) | dict(added)
+    words = sorted(scores, key=scores.__getitem__, reverse=True)
+    return WordTable(word_table.length, "\n".join(["", *words, ""]), map(scores.__getitem__, words))
 
 
 def _fragment(slot: OpenSlot) -> OpenSlot:

@@ -2,28 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from crossword_cp.errors import Setting
+from crossword_cp.fill.analysis.block_changes import block_changes
 from crossword_cp.fill.analysis.findings import (
-    AddBlocks,
     DropBans,
     DropEntries,
+    DropLengthFloors,
     DropSlotRules,
     EraseLetter,
+    GridRemedy,
 )
-from crossword_cp.fill.analysis.review import is_in_one_piece, symmetry_of
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tabulate import Space, spaces
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from crossword_cp.puzzle.style import AMERICAN
-from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
 from crossword_cp.puzzle.words import parts
 from crossword_cp.solvers.explanation import ChangeSetting, DropSetting, Remedy, shrink
 
 _SECONDS_EACH = 0.7
-_SECONDS_IN_ALL = 7.0
+_SECONDS_IN_ALL = 10.0
 _MOST_OF_A_KIND = 3
 
 
@@ -31,6 +30,7 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> list[Re
     problem = filler.problem
     scale = 5 if filler.encoding.isolated else 1
     run = filler.run.aside(scale * _SECONDS_IN_ALL)
+    run_seconds = run.remaining
 
     def fills(changed: FillProblem) -> bool | None:
         if not run.remaining:
@@ -38,6 +38,9 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> list[Re
         attempt = Filler(changed, filler.encoding.name, run)
         found = attempt.first(attempt.tables, scale * _SECONDS_EACH)
         return None if found is None else any(map(attempt.checked, found))
+
+    def applied(remedy: GridRemedy) -> tuple[Remedy, FillProblem]:
+        return remedy, replace(problem, grid=problem.grid.with_cells(remedy.changes))
 
     def working(changes: Iterator[tuple[Remedy, FillProblem]]) -> list[Remedy]:
         return list(
@@ -56,14 +59,20 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> list[Re
                 fails = middle
         found.append(ChangeSetting(Setting.MIN_SCORE, f"{floors[works]:g}"))
     found += working(_lifted_rules(problem))
+    # Blocks renumber the grid, so they are not tried when rules name slots.
+    if not problem.rules and problem.slots is None:
+        trouble = {cell for space in slots for cell in space.cells}
+        changes = block_changes(problem.grid, trouble)
+        in_time = takewhile(lambda _: run.remaining > run_seconds / 3, changes)
+        found += working(map(applied, in_time))
     typed = [space for space in spaces(problem.grid) if EMPTY not in space.pattern]
-    dropped = working(_dropped_typing(problem, typed, slots, letters))
-    if not dropped and len(typed) > 1 and fills(_without(problem, typed, typed)):
+    dropped = working(map(applied, _dropped_typing(problem.grid, typed, slots, letters)))
+    if not dropped and len(typed) > 1 and fills(applied(_dropping(typed, typed))[1]):
         # The grid fails in several places, so several entries have to go.
         going = list(typed)
-        shrink(going, lambda some: fills(_without(problem, some, typed)))
-        dropped = [DropEntries(tuple(going))]
-    return found + dropped + working(_added_blocks(problem, slots))
+        shrink(going, lambda some: fills(applied(_dropping(some, typed))[1]))
+        dropped = [_dropping(going, typed)]
+    return found + dropped
 
 
 def _lower_floors(problem: FillProblem) -> list[float]:
@@ -89,6 +98,8 @@ def _lifted_rules(problem: FillProblem) -> Iterator[tuple[Remedy, FillProblem]]:
     for word in problem.required:
         changed = replace(problem, required={*problem.required} - {word})
         yield DropSetting(Setting.REQUIRE, word), changed
+    if problem.min_score_by_length:
+        yield DropLengthFloors(), replace(problem, min_score_by_length={})
     if problem.banned:
         yield DropBans(), replace(problem, banned=())
     for name in problem.rules:
@@ -97,40 +108,18 @@ def _lifted_rules(problem: FillProblem) -> Iterator[tuple[Remedy, FillProblem]]:
 
 
 def _dropped_typing(
-    problem: FillProblem, typed: list[Space], slots: list[Space], letters: list[Cell]
-) -> Iterator[tuple[Remedy, FillProblem]]:
+    grid: Grid, typed: list[Space], slots: list[Space], letters: list[Cell]
+) -> Iterator[GridRemedy]:
     for entry in typed:
         if entry in slots or set(letters).intersection(entry.cells):
-            yield DropEntries((entry,)), _without(problem, [entry], typed)
-    for cell in letters:
+            yield _dropping([entry], typed)
+    rebuses = {cell: None for space in slots for cell in space.cells if len(grid[cell]) > 1}
+    for cell in [*letters, *rebuses]:
         if all(cell not in entry.cells for entry in typed):
-            changed = replace(problem, grid=problem.grid.with_cells({cell: EMPTY}))
-            yield EraseLetter(problem.grid[cell], cell), changed
+            yield EraseLetter(grid[cell], cell)
 
 
-def _without(problem: FillProblem, going: Sequence[Space], typed: list[Space]) -> FillProblem:
+def _dropping(going: Sequence[Space], typed: list[Space]) -> DropEntries:
     staying = {cell for entry in typed if entry not in going for cell in entry.cells}
-    erased = {cell: EMPTY for entry in going for cell in entry.cells if cell not in staying}
-    return replace(problem, grid=problem.grid.with_cells(erased))
-
-
-def _added_blocks(problem: FillProblem, slots: list[Space]) -> Iterator[tuple[Remedy, FillProblem]]:
-    """Blocks renumber the grid, so they are not tried when rules name slots."""
-    grid = problem.grid
-    if problem.rules or problem.slots is not None:
-        return
-    symmetry = symmetry_of(grid)
-    tried = set()
-    for cell in (cell for space in slots for cell in space.cells):
-        cells = frozenset(orbit(symmetry, cell, grid.height, grid.width))
-        if cells in tried or any(grid[each] != EMPTY for each in cells):
-            continue
-        tried.add(cells)
-        changed = grid.with_cells(dict.fromkeys(cells, BLOCK))
-        if _weak_spots(changed) <= _weak_spots(grid) and is_in_one_piece(changed):
-            yield AddBlocks(tuple(sorted(cells))), replace(problem, grid=changed)
-
-
-def _weak_spots(grid: Grid) -> int:
-    short = AMERICAN.short_slots(grid)
-    return len(AMERICAN.unchecked_cells(grid)) + sum(len(slot.cells) for slot in short)
+    erased = {cell for entry in going for cell in entry.cells} - staying
+    return DropEntries(tuple(going), tuple(sorted(erased)))

@@ -1,86 +1,150 @@
 """What an editor would remark on in a grid, finished or not. None of it makes a grid invalid."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Set
+from itertools import combinations
 
+from crossword_cp.errors import Message, Setting
+from crossword_cp.fill.analysis.clue_review import clue_remarks
+from crossword_cp.fill.analysis.remark import Remark, about_slots, some
+from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece, symmetry_of
+from crossword_cp.lexicon.roots import Roots
+from crossword_cp.lexicon.screen import is_offensive
+from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot, describe_cell
-from crossword_cp.puzzle.style import AMERICAN, GridStyle
-from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
-from crossword_cp.puzzle.words import WordList
-
-_SHOWN = 6
-
-
-def review(grid: Grid, words: WordList | None = None) -> list[str]:
-    """Warnings about symmetry, connectivity, unchecked cells, entries and counts."""
-    return [*_shape(grid, AMERICAN), *_entries(grid, words, AMERICAN)]
+from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE, GridStyle, style_named
+from crossword_cp.puzzle.symmetry import Symmetry, symmetry_named
+from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList
 
 
-def symmetry_of(grid: Grid) -> Symmetry:
-    """The commonest of the symmetries that the blocks have."""
-    white, size = set(grid.white_cells()), (grid.height, grid.width)
-    return next(
-        symmetry
-        for symmetry in Symmetry
-        if (grid.height == grid.width or not needs_square(symmetry))
-        and all(orbit(symmetry, cell, *size) <= white for cell in white)
+def review(
+    grid: Grid | Puzzle,
+    words: WordList | None = None,
+    *,
+    given: Grid | None = None,
+    symmetry: str | None = None,
+    style: str = "american",
+    allowed_roots: Collection[str] = (),
+    familiar: float = DEFAULT_SCORE,
+) -> list[str]:
+    """Warnings about the blocks, the entries and, for a `Puzzle`, the clues.
+
+    A declared `symmetry` draws none, nor do entries that are `given` or locked in the puzzle, for
+    being unlisted or like each other. An entry that scores under `familiar` should cross no other.
+    """
+    found = remarks(
+        grid,
+        words,
+        given=given,
+        symmetry=symmetry,
+        style=style,
+        allowed_roots=allowed_roots,
+        familiar=familiar,
     )
+    return list(map(str, found))
 
 
-def open_region(grid: Grid, slot: Slot) -> list[Slot]:
-    """The slots that can be reached from this one through empty cells."""
-    return _reached(grid, slot, {cell for cell in grid.white_cells() if grid[cell] == EMPTY})
+def remarks(
+    reviewed: Grid | Puzzle,
+    words: WordList | None = None,
+    *,
+    given: Grid | None = None,
+    symmetry: str | None = None,
+    style: str = "american",
+    allowed_roots: Collection[str] = (),
+    familiar: float = DEFAULT_SCORE,
+) -> list[Remark]:
+    """`review` for the package's own front ends."""
+    puzzle = reviewed if isinstance(reviewed, Puzzle) else Puzzle(reviewed)
+    grid, locked = puzzle.grid, set(puzzle.given)
+    if given is not None and (given.height, given.width) == (grid.height, grid.width):
+        locked.update(cell for cell in given.white_cells() if given[cell] == grid[cell])
+    whole = {slot: entry for slot in grid.slots if EMPTY not in (entry := grid.entry(slot))}
+    declared = {slot for slot in whole if locked.issuperset(slot.cells)}
+    roots = Roots(words, [spell(word, keep_accents=True) for word in allowed_roots])
+    return [
+        *_symmetry(grid, None if symmetry is None else symmetry_named(symmetry)),
+        *_shape(grid, style_named(style)),
+        *(() if words is None else _familiarity(whole, declared, words, familiar)),
+        *_duplicates(whole, declared, roots),
+        *about_slots(
+            "offensive", "offensive entries", {s: e for s, e in whole.items() if is_offensive(e)}
+        ),
+        *(clue_remarks(puzzle.clues, whole, roots) if reviewed is puzzle else ()),
+    ]
 
 
-def is_in_one_piece(grid: Grid) -> bool:
-    white = set(grid.white_cells())
-    reached = _reached(grid, grid.slots[0], white) if grid.slots else []
-    return len(white) < 2 or {cell for slot in reached for cell in slot.cells} == white
-
-
-def _reached(grid: Grid, start: Slot, through: set[Cell]) -> list[Slot]:
-    holders: dict[Cell, list[Slot]] = {cell: [] for cell in through}
-    for slot in grid.slots:
-        for cell in through.intersection(slot.cells):
-            holders[cell].append(slot)
-    reached = {start: None}
-    waiting = [start]
-    for slot in waiting:
-        for other in (other for cell in slot.cells for other in holders.get(cell, ())):
-            if other not in reached:
-                reached[other] = None
-                waiting.append(other)
-    return waiting
-
-
-def _shape(grid: Grid, style: GridStyle) -> Iterator[str]:
+def _symmetry(grid: Grid, declared: Symmetry | None) -> Iterator[Remark]:
+    if declared is not None and has_symmetry(grid, declared):
+        return
     if (symmetry := symmetry_of(grid)) == Symmetry.NONE:
-        yield "the blocks have no symmetry"
+        yield Remark("symmetry", "the blocks have no symmetry")
+    elif declared is not None:
+        yield Remark("symmetry", f"the blocks have {symmetry} symmetry, not {declared}")
     elif symmetry != Symmetry.ROTATIONAL:
-        yield f"the blocks have {symmetry} symmetry, not the usual rotational"
+        yield Remark("symmetry", f"the blocks have {symmetry} symmetry, not the usual rotational")
+
+
+def _shape(grid: Grid, style: GridStyle) -> Iterator[Remark]:
     if not is_in_one_piece(grid):
-        yield "the white cells are not all connected"
-    if unchecked := [describe_cell(cell) for cell in style.unchecked_cells(grid)]:
-        yield f"unchecked cells: {_some(unchecked)}"
+        yield Remark("connection", "the white cells are not all connected")
+    if unchecked := style.unchecked_cells(grid):
+        heading = "unchecked cells" if style.checks_every_cell else "cells in no entry"
+        text = f"{heading}: {some(list(map(describe_cell, unchecked)))}"
+        yield Remark("unchecked", text, cells=tuple(unchecked))
+        if (
+            style is AMERICAN
+            and len(grid.slots) > 9
+            and not BRITISH_LOOSE.badly_checked_slots(grid)
+        ):
+            yield Remark("style", Message("this is a British lattice; see ", Setting.STYLE))
+    if not style.checks_every_cell:
+        yield from about_slots("checking", "badly checked entries", style.badly_checked_slots(grid))
     most = style.most_entries.get((grid.height, grid.width))
     if most and len(grid.slots) > most:
-        yield f"{len(grid.slots)} entries; the usual most at this size is {most}"
+        yield Remark("entries", f"{len(grid.slots)} entries; the usual most at this size is {most}")
     area, blocks = grid.height * grid.width, sum(row.count(BLOCK) for row in grid.cells)
-    if area > 100 and blocks > style.most_blocks * area:
-        yield f"{blocks} blocks; the usual most at this size is {int(style.most_blocks * area)}"
+    if area > 100 and blocks > (most := int(style.most_blocks * area)):
+        yield Remark("blocks", f"{blocks} blocks; the usual most at this size is {most}")
+    short = dict.fromkeys(style.short_slots(grid), "")
+    yield from about_slots("short", "entries of two cells", short)
 
 
-def _entries(grid: Grid, words: WordList | None, style: GridStyle) -> Iterator[str]:
-    if short := [str(slot) for slot in style.short_slots(grid)]:
-        yield f"entries of two cells: {_some(short)}"
-    whole = {slot: entry for slot in grid.slots if EMPTY not in (entry := grid.entry(slot))}
-    if words is not None and (unlisted := [f"{s} {e}" for s, e in whole.items() if e not in words]):
-        yield f"entries that are not in the list: {_some(unlisted)}"
-    if repeated := [entry for entry, uses in Counter(whole.values()).items() if uses > 1]:
-        yield f"repeated entries: {_some(repeated)}"
+def _familiarity(
+    whole: dict[Slot, str], declared: Set[Slot], words: WordList, familiar: float
+) -> Iterator[Remark]:
+    scores = {slot: words.score(entry) for slot, entry in whole.items() if slot not in declared}
+    unlisted = {slot: whole[slot] for slot, score in scores.items() if score is None}
+    yield from about_slots("unlisted", "entries that are not in the list", unlisted)
+    holders: defaultdict[Cell, list[Slot]] = defaultdict(list)
+    for slot, score in scores.items():
+        for cell in slot.cells if score is None or score < familiar else ():
+            holders[cell].append(slot)
+    if crossings := {cell: slots for cell, slots in sorted(holders.items()) if slots[1:]}:
+        texts = [
+            f"{whole[one]} and {whole[other]} at {describe_cell(cell)}"
+            for cell, (one, other) in crossings.items()
+        ]
+        names = dict.fromkeys(slot.name for slots in crossings.values() for slot in slots)
+        text = f"unfamiliar entries cross: {some(texts)}"
+        yield Remark("crossing", text, tuple(names), tuple(crossings))
 
 
-def _some(items: list[str]) -> str:
-    return "; ".join(items[:_SHOWN]) + (
-        f"; and {len(items) - _SHOWN} more" if items[_SHOWN:] else ""
-    )
+def _duplicates(whole: dict[Slot, str], declared: Set[Slot], roots: Roots) -> Iterator[Remark]:
+    repeated: dict[Slot, str] = {}
+    related = []
+    found = {slot: roots(entry) for slot, entry in whole.items()}
+    for one, other in combinations(whole, 2):
+        if one in declared and other in declared:
+            continue
+        if whole[one] == whole[other]:
+            repeated[one] = repeated[other] = whole[one]
+        elif shared := found[one] & found[other]:
+            pair = f"{one} {whole[one]} and {other} {whole[other]}"
+            text = f"{pair} share the root {min(shared)}"
+            related.append(Remark.on("root", text, [one, other]))
+    if repeated:
+        text = f"repeated entries: {some(list(dict.fromkeys(repeated.values())))}"
+        yield Remark.on("repeated", text, repeated)
+    yield from related

@@ -40,9 +40,10 @@ def one_letter_per_cell(
 
 def columns_of(slot: OpenSlot, letters: Letters) -> list[dict[str, int]]:
     """For each column of the slot, its letters' literals. A typed letter is simply true."""
+    # A slot that is only partly to be filled has a column for each of those cells alone.
     return [
-        letters[cell] if cell else {typed: TRUE}
-        for cell, typed in zip(slot.cells, slot.pattern, strict=True)
+        letters[cell] if cell else {slot.pattern[column]: TRUE}
+        for column, cell in enumerate(slot.cells)
     ]
 
 

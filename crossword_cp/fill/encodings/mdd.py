@@ -35,7 +35,7 @@ def encode(tables: SlotTables) -> tuple[Formula, Letters]:
     diagrams: dict[tuple[WordTable, int], list[list[Node]]] = {}
     for slot, table, literals in zip(tables.slots, words, columns, strict=True):
         if (key := (slot.word_table, slot.allowed)) not in diagrams:
-            diagrams[key] = diagram(table.values(), len(slot.pattern))
+            diagrams[key] = diagram(table.values(), len(slot.cells))
         require_path(formula, diagrams[key], literals, slot.label)
     for group in tables.all_different:
         for one, other in combinations(group, 2):

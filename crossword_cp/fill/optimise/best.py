@@ -9,74 +9,122 @@ from operator import neg
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Bound, Improvement, Optimises, Task
+from crossword_cp.fill.optimise.objective import Objective
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import best_row
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.solvers.run import OutOfTime
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Search
 
 _MOST_SECONDS_PER_FLOOR = 10.0
+_FIRST_SECONDS_OF_PACKING = 3.0
 
 
 def best_fills(filler: Filler, raise_worst: bool) -> Search:
     """Ever better fills. The summary counts one, the last; it is `solved` once there is any."""
-    encoding, ledger, run = filler.encoding, filler.ledger, filler.run
-    findings = ledger.findings
+    encoding = filler.encoding
     if not encoding.can(Optimises):
         raise InputError(f"the {encoding.name} encoding cannot honour --best")
     if filler.side_rules and (refusal := encoding.refusal([BEST_WITH_SIDE_RULES])):
         raise InputError(f"the {encoding.name} encoding {refusal}")
+    if raise_worst and filler.problem.preferred:
+        raise InputError("--raise-worst and --prefer each say what comes first; choose one")
+    return Search(filler.ledger, _Climb(filler).fills(raise_worst), None)
 
-    def announce(choice: Choice) -> Grid:
-        run.count = 1
-        findings.score = round(filler.tables.total(choice), 6)
-        return filler.checked(choice)
 
-    def tighten(searched: SlotTables, bound: float) -> None:
-        """A fill with a worse entry than the floor may well have a higher total."""
-        if searched.slots == filler.tables.slots:
-            findings.bound = round(bound, 6)
+class _Climb:
+    def __init__(self, filler: Filler) -> None:
+        self._filler, self._run, self._findings = filler, filler.run, filler.ledger.findings
+        self._weight = float if filler.problem.weigh_by_length else lambda _: 1.0
+        self._best: Choice = ()
 
-    def fills() -> Generator[Grid]:
-        tables, is_floor_proved = filler.tables, True
+    def fills(self, raise_worst: bool) -> Generator[Grid]:
+        filler, run, findings = self._filler, self._run, self._findings
         with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
-            best = next(choices, None)
-        if best is None:
-            ledger.complete = True
-            return
-        tops = [best_row(slot.allowed) for slot in tables.slots]
-        findings.bound, findings.optimal = round(tables.total(tops), 6), False
-        yield announce(best)
+            if (first := next(choices, None)) is None:
+                filler.ledger.complete = True
+                return
+        tables, is_floor_proved = filler.tables, True
+        findings.bound = self._total([best_row(slot.allowed) for slot in tables.slots])
+        findings.optimal = False
+        yield self._announce(first)
         with suppress(OutOfTime, MemoryError):
             while raise_worst:
                 seconds = min(run.remaining / 3, _MOST_SECONDS_PER_FLOOR)
-                worst = _worst(tables, best)
+                worst = _worst(tables, self._best)
                 higher = filler.first(_above(tables, worst), seconds) if worst < math.inf else []
                 if not higher:
                     is_floor_proved = higher is not None
                     tables = _above(tables, math.nextafter(worst, -math.inf))
                     break
-                yield announce(best := higher[0])
-            task = Task(tables, best, filler.side_rules)
-            with closing(_improvements(filler, task)) as news:
-                for item in news:
-                    if isinstance(item, Bound):
-                        tighten(tables, item.total)
-                    else:
-                        yield announce(best := item.choice)
-            tighten(tables, tables.total(best))
+                yield self._announce(higher[0])
+            yield from self._packing() if filler.problem.preferred else self._raising(tables, run)
             findings.optimal = is_floor_proved
 
-    return Search(ledger, fills(), None)
+    def _packing(self) -> Generator[Grid]:
+        """Beside a bonus that outweighs them all, scores hardly steer; so the two take turns."""
+        tables, run = self._filler.tables, self._run
+        preferred = set(self._filler.problem.preferred or ())
+        spans = (
+            self._weight(table.length) * (table.scores[0] - table.scores[-1])
+            for table in (slot.word_table for slot in tables.slots)
+        )
+        per_letter = math.ceil(sum(spans)) + 1
+        packing = Objective(tables, self._weight, {w: per_letter * len(w) for w in preferred})
+        seconds = _FIRST_SECONDS_OF_PACKING
+        while True:
+            seconds = run.remaining * 0.75 if run.remaining < 3 * seconds else seconds
+            with suppress(OutOfTime):
+                yield from self._climbing(packing, self._turn(seconds), is_bounding=False)
+                return
+            words = tables.whole_words(self._best)
+            held = {at: 1 << self._best[at] for at, word in words.items() if word in preferred}
+            with suppress(OutOfTime):
+                yield from self._raising(tables.narrowed(held), self._turn(seconds / 3))
+            run.tick()
+            seconds *= 2
+
+    def _turn(self, seconds: float) -> Run:
+        turn = self._run.aside(seconds)
+        return replace(turn, cluster=self._run.cluster, seed=turn.seed + sum(self._best))
+
+    def _raising(self, tables: SlotTables, run: Run) -> Generator[Grid]:
+        """What bounds narrower tables says nothing of the fills outside them."""
+        is_whole = tables.slots == self._filler.tables.slots
+        yield from self._climbing(Objective(tables, self._weight, {}), run, is_whole)
+        if is_whole:
+            self._findings.bound = self._total(self._best)
+
+    def _climbing(self, objective: Objective, run: Run, is_bounding: bool) -> Generator[Grid]:
+        task = Task(objective.tables, objective.forth(self._best), self._filler.side_rules)
+        with closing(_improvements(self._filler.encoding, task, run)) as news:
+            for item in news:
+                if not isinstance(item, Bound):
+                    yield self._announce(objective.back(item.choice))
+                elif is_bounding:
+                    self._findings.bound = round(item.total, 6)
+
+    def _announce(self, choice: Choice) -> Grid:
+        self._best, self._run.count = choice, 1
+        self._findings.score = self._total(choice)
+        return self._filler.checked(choice)
+
+    def _total(self, choice: Choice) -> float:
+        tables = (slot.word_table for slot in self._filler.tables.slots)
+        chosen = zip(tables, choice, strict=True)
+        return round(
+            sum(self._weight(table.length) * table.scores[row] for table, row in chosen), 6
+        )
 
 
-def _improvements(filler: Filler, task: Task) -> Generator[Improvement]:
-    if filler.run.is_spread:
+def _improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Improvement]:
+    if run.is_spread:
         from crossword_cp.fill.optimise.parallel_lns import improvements
 
-        return improvements(filler.encoding, task, filler.run)
-    return filler.encoding.call("improvements", task, filler.run.aside(wanted=None))
+        return improvements(encoding, task, run)
+    return encoding.call("improvements", task, run.aside(wanted=None))
 
 
 def _worst(tables: SlotTables, choice: Choice) -> float:

@@ -1,0 +1,51 @@
+"""What the crossings alone show of a grid being typed: dead slots, tight ones and forced letters.
+
+The compiled search stops at the first dead slot. This leaves one aside and goes on, so that every
+part of the grid is described, and with no compiled code.
+"""
+
+from typing import NamedTuple
+
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.tabulate import spaces, tabulate
+from crossword_cp.lexicon.matching import rows_with
+from crossword_cp.puzzle.grid import Cell
+from crossword_cp.solvers.run import Run
+
+
+class Fillability(NamedTuple):
+    words: dict[str, int]
+    """For each open slot, such as `1A`, the most words it can take. A 0 proves there is no fill."""
+    forced: dict[Cell, str]
+    """The empty cells that can take only one letter."""
+
+
+def fillability(problem: FillProblem, run: Run) -> Fillability:
+    tables = tabulate(problem)
+    live = [slot.allowed for slot in tables.slots]
+    letters = dict.fromkeys(tables.crossings, tables.alphabet)
+    waiting = set(range(len(live)))
+    while waiting:
+        run.tick()
+        # The tightest slot first, so that a dead end is met where it begins.
+        index = min(waiting, key=lambda at: (live[at].bit_count(), at))
+        waiting.remove(index)
+        slot = tables.slots[index]
+        columns = [(column, cell) for column, cell in enumerate(slot.cells) if cell]
+        for column, cell in columns:
+            if letters[cell] != tables.alphabet:
+                live[index] &= sum(rows_with(slot.word_table, column, x) for x in letters[cell])
+        for column, cell in columns if live[index] else ():
+            left = [x for x in letters[cell] if live[index] & rows_with(slot.word_table, column, x)]
+            if len(left) < len(letters[cell]):
+                letters[cell] = "".join(left)
+                waiting.update(other for other, _ in tables.crossings[cell] if other != index)
+    names = {space.label: space.name for space in spaces(problem.grid) if space.name}
+    return Fillability(
+        {
+            names[slot.label]: rows.bit_count()
+            for slot, rows in zip(tables.slots, live, strict=True)
+            if slot.label in names
+        },
+        {cell: left for cell, left in letters.items() if len(left) == 1},
+    )

@@ -1,0 +1,184 @@
+"""Change part of a fill, and as little else as will do.
+
+The problem's grid holds the letters that are locked. Areas are tried from the smallest up. Outside
+its area the fill counts as typed, so a fault that it has elsewhere is no obstacle.
+"""
+
+import math
+from collections.abc import Collection, Generator, Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from crossword_cp.errors import InputError
+from crossword_cp.fill.analysis.differences import changes, with_locks
+from crossword_cp.fill.optimise.diverse import diverse_fills
+from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, score_of, slot_name
+from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.lexicon.matching import rows_of
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.words import spelling_of
+from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
+from crossword_cp.solvers.search import Ledger, Search
+
+_EFFORT_FOR_AN_AREA, _EFFORT_FOR_SPARING = 0.3, 0.02
+_FEWEST_COMPARED = 8
+_LONG = 8
+
+
+def corner(grid: Grid, name: str) -> set[Cell]:
+    """The cells of a slot and of those that cross it."""
+    (cells,) = [set(slot.cells) for slot in grid.slots if slot.name == slot_name(grid, name)]
+    return _widened(grid, cells)
+
+
+class Rework:
+    def __init__(self, problem: FillProblem, fill: Grid, encoding: str, run: Run) -> None:
+        locked = problem.grid
+        self._problem, self._fill, self._run = problem, with_locks(fill, locked), run
+        if [slot.cells for slot in fill.slots] != [slot.cells for slot in locked.slots]:
+            raise InputError("the fill's blocks are not those of the grid")
+        self._free = {
+            cell
+            for slot in locked.slots
+            if problem.slots is None or slot.name in problem.slots
+            for cell in slot.cells
+            if locked[cell] == EMPTY
+        }
+        self._latest = Filler(problem, encoding, run)
+        self._ledger = Ledger(
+            self._latest.encoding.name, run, lambda: self._latest.why_impossible()
+        )
+
+    def replacing(self, entries: Mapping[str, str | None]) -> Search:
+        """Fills without these slots' entries, least changed first. A slot may name its new word."""
+        problem, fill = self._problem, self._fill
+        spelling, rules = spelling_of(problem.words), dict(problem.rules)
+        wanted = {slot_name(fill, name): word and spelling(word) for name, word in entries.items()}
+        if not (slots := [slot for slot in fill.slots if slot.name in wanted]):
+            raise InputError("name a slot whose entry is to be replaced")
+        for slot in slots:
+            if EMPTY in (entry := fill.entry(slot)):
+                raise InputError(f"{slot} ({entry}) is not filled in, so it cannot be replaced")
+            if self._free.isdisjoint(slot.cells):
+                raise InputError(f"{slot}, {entry}, is locked, so it cannot be replaced")
+            if (word := wanted[slot.name]) is not None:
+                if len(word) != len(entry) or word == entry:
+                    raise InputError(
+                        f"{slot} needs another word of {len(entry)} letters, not {word!r}"
+                    )
+                rules[slot.name] = SlotRule(pattern=word, extra=[word])
+        dropped = [entry for entry in map(fill.entry, slots) if entry not in wanted.values()]
+        self._problem = replace(problem, rules=rules, banned=[*problem.banned, *dropped])
+        return Search(self._ledger, self._ranked(slots), self._run.wanted)
+
+    def refilling(self, cells: Collection[Cell]) -> Search:
+        """Other fills of these cells, as unlike each other as can be managed."""
+
+        def refills() -> Generator[Grid]:
+            with closing(diverse_fills(self._filler(self._free.intersection(cells)))) as fills:
+                yield from (fill for fill in fills if fill != self._fill)
+
+        limit = self._run.wanted
+        return Search(self._ledger, self._ledger.listing(refills(), limit), limit)
+
+    def _ranked(self, slots: list[Slot]) -> Generator[Grid]:
+        def rank(fill: Grid) -> tuple[int, float]:
+            scores = [score_of(self._problem, each.new) for each in changes(self._fill, fill)]
+            return len(scores), -sum(scores)
+
+        found: dict[str, Grid] = {}
+        try:
+            self._gather(slots, found)
+        except OutOfTime:
+            if not found:
+                raise
+        self._ledger.complete = not found
+        for fill in sorted(found.values(), key=rank)[: self._run.wanted]:
+            self._run.count += 1
+            yield fill
+
+    def _gather(self, slots: list[Slot], found: dict[str, Grid]) -> None:
+        """One fill for each new word of the first slot; none only if there is proved to be none."""
+        fill, wanted = self._fill, self._run.wanted or _FEWEST_COMPARED
+        whole = [slot for slot in fill.slots if EMPTY not in fill.entry(slot)]
+        widest = self._free.intersection(cell for slot in whole for cell in slot.cells)
+        area = widest.intersection(cell for slot in slots for cell in slot.cells)
+        for cell in sorted(area) if len(slots) == 1 else ():
+            self._explore({cell}, slots, found, _EFFORT_FOR_AN_AREA)
+        while len(found) < wanted:
+            is_last = area == widest
+            self._explore(
+                area, slots, found, math.inf if is_last and not found else _EFFORT_FOR_AN_AREA
+            )
+            if is_last:
+                return
+            wider = _widened(fill, area) & widest
+            area = widest if wider == area else wider
+
+    def _explore(
+        self, area: set[Cell], slots: list[Slot], found: dict[str, Grid], effort: float
+    ) -> None:
+        filler = self._filler(area)
+        tables = filler.tables
+        index = [slot.label for slot in tables.slots].index(str(slots[0]))
+        for _ in range(max(self._run.wanted or 0, _FEWEST_COMPARED)):
+            seen = rows_of(tables.slots[index].word_table, found)
+            unseen = tables.narrowed({index: ~seen})
+            if (choice := self._first(filler, unseen, effort)) is None:
+                return
+            fill = filler.checked(self._sparing(filler, unseen, choice, slots))
+            found[fill.entry(slots[0])] = fill
+            effort = _EFFORT_FOR_AN_AREA
+
+    def _sparing(
+        self, filler: Filler, tables: SlotTables, choice: Choice, slots: list[Slot]
+    ) -> Choice:
+        """Give each slot its old entry back if it can be done: long ones first, then distant."""
+
+        def claim(slot: Slot) -> tuple[bool, int]:
+            centre = (cell for each in slots for cell in each.cells)
+            distance = min(abs(r - y) + abs(c - x) for y, x in centre for r, c in slot.cells)
+            return len(slot.cells) >= _LONG, distance
+
+        places = {slot.label: index for index, slot in enumerate(tables.slots)}
+        held: dict[int, int] = {}
+        for slot in sorted(self._fill.slots, key=claim, reverse=True):
+            if (index := places.get(str(slot))) is None:
+                continue
+            old = rows_of(tables.slots[index].word_table, [self._fill.entry(slot)])
+            if old != 1 << choice[index]:
+                spared = tables.narrowed(held | {index: old})
+                if (other := self._first(filler, spared, _EFFORT_FOR_SPARING)) is None:
+                    continue
+                choice = other
+            held[index] = old
+        return choice
+
+    def _first(self, filler: Filler, tables: SlotTables, effort: float) -> Choice | None:
+        brief = self._run.aside(effort=effort * filler.encoding.slowness)
+        with suppress(OutOfEffort), closing(filler.choices(tables, brief)) as choices:
+            return next(choices, None)
+        return None
+
+    def _filler(self, area: set[Cell]) -> Filler:
+        """For the fill with this area erased. An entry there may stay, even if it is unlisted."""
+        self._run.tick()
+        problem, fill = self._problem, self._fill
+        grid, rules, chosen = fill.with_cells(dict.fromkeys(area, EMPTY)), {}, []
+        for slot in (slot for slot in fill.slots if not area.isdisjoint(slot.cells)):
+            rule, entry = problem.rules.get(slot.name, SlotRule()), fill.entry(slot)
+            score, floor = problem.words.score(entry), floor_of(problem, len(entry), rule)
+            if EMPTY not in entry and (score is None or (floor is not None and score < floor)):
+                rule = replace(rule, extra=[*rule.extra, entry])
+            if rule != SlotRule():
+                rules[slot.name] = rule
+            if all(cell in area or fill[cell] != EMPTY for cell in slot.cells):
+                chosen.append(slot.name)
+        erased = replace(problem, grid=grid, rules=rules, slots=chosen)
+        self._latest = Filler(erased, self._latest.encoding.name, self._run)
+        return self._latest
+
+
+def _widened(grid: Grid, cells: set[Cell]) -> set[Cell]:
+    return {cell for slot in grid.slots if not cells.isdisjoint(slot.cells) for cell in slot.cells}
