@@ -243,4 +243,4 @@ def test_convert(tmp_path):
     assert read_puzzle(tmp_path / "a.puz", keep_accents=True) == replace(puzzle, diagramless=True)
     assert convert(tmp_path / "a.puz").stdout == "CAT\nO#É\nWIN\n"
     assert json.loads(convert(tmp_path / "a.puz", "--to", "ipuz").stdout)["title"] == "Ring"
-    assert "unknown format" in str(convert(tmp_path / "a.puz", "--to", "pdf").exception)
+    assert "unknown format" in str(convert(tmp_path / "a.puz", "--to", "docx").exception)

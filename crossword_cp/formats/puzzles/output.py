@@ -6,14 +6,15 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Self
 
-from crossword_cp.errors import InputError, located, note
+from crossword_cp.errors import InputError, Message, located, note
 from crossword_cp.formats.atomic import AtomicFile, write_whole
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.puzzles.grid_text import grid_text
 from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
 from crossword_cp.puzzle.grid import Grid
 
-FORMATS = ("text", "puz", "ipuz", "xd", "svg")
+FORMATS = ("text", "puz", "ipuz", "xd", "svg", "pdf")
+PICTURES = ("svg", "pdf")
 _READ_ONLY = ("jpz", "cfp", "xml")
 # Text under such a name would fail to open in the program that the name calls up.
 WELL_KNOWN = {
@@ -23,7 +24,7 @@ WELL_KNOWN = {
     *("ps", "eps", "ai", "psd", "indd", "zip", "gz", "bz2", "xz", "7z", "tar", "rar"),
     *("xpf", "ccw", "ccj", "qxw", "rgz"),
 }
-_CHOICES = "write .puz, .ipuz, .xd, .svg or .txt"
+_CHOICES = "write .puz, .ipuz, .xd, .pdf, .svg or .txt"
 
 
 def format_of(path: Source) -> str:
@@ -43,19 +44,19 @@ def format_of(path: Source) -> str:
     return "text"
 
 
-def render(puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note) -> bytes:
-    """The file's content. What the format cannot hold is refused, or passed to `warn`."""
-    write = (
-        _text
-        if kind == "text"
-        else import_module(
-            f"crossword_cp.formats.{'render' if kind == 'svg' else 'puzzles'}.{kind}"
-        ).write
-    )
+def render(
+    puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note, **choices: object
+) -> bytes:
+    """The file's content. What the format cannot hold is refused, or passed to `warn`.
+
+    `choices` are the keywords of `puzzle_pdf` or `puzzle_svg`.
+    """
+    module = f"crossword_cp.formats.{'render' if kind in PICTURES else 'puzzles'}.{kind}"
+    write: Callable[..., bytes] = _text if kind == "text" else import_module(module).write
     try:
-        return write(puzzle, lambda message: warn(f"{name}: {message}"))
+        return write(puzzle, lambda message: warn(Message(f"{name}: ", message)), **choices)
     except InputError as error:
-        raise located(name, None, str(error)) from None
+        raise located(name, None, error.args[0]) from None
 
 
 def save(puzzle: Puzzle, path: Source, kind: str | None = None) -> None:
@@ -120,7 +121,7 @@ class GridOutput:
             try:
                 self._stream.write(("\n" * bool(self._added) + grid_text(grid) + "\n").encode())
             except InputError:
-                # The builder may end in half a grid, so it must not take the old file's place.
+                # The draft may end in half a grid, so it must not take the old file's place.
                 self._stream.discard()
                 self._stream = None
                 raise

@@ -1,15 +1,31 @@
 """Draw a printable numbered puzzle, or the odds of a block in each cell, as SVG."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.markup import escape, one_line, split_emphasis
+from crossword_cp.formats.markup import escape, one_line
+from crossword_cp.formats.render.figure import (
+    BAR_WIDTH,
+    BLACK,
+    CELL,
+    RING_COLOUR,
+    WHITE,
+    Bar,
+    Box,
+    Label,
+    Ring,
+    Shape,
+    emphasised,
+    ink_on,
+    shapes,
+    square,
+)
 from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, Grid, require_size
+from crossword_cp.puzzle.grid import DIRECTION_NAMES, Cell, require_size
 
-_CELL, _MARGIN, _LINE = 36, 24, 16
+_MARGIN, _LINE = 24, 16
 _COLUMN, _NUMBER_WIDTH = 200, 26
 # No font is embedded, so lines are broken by a generous mean width of a 12-pixel character.
 _CHARACTER = 6.4
@@ -28,14 +44,14 @@ _STYLES = {
 _UNLIKELY, _LIKELY = (204, 226, 246), (24, 84, 168)
 
 
-def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
-    return puzzle_svg(puzzle).encode()
+def write(puzzle: Puzzle, warn: Callable[[str], None], unsolved: bool = False) -> bytes:
+    return puzzle_svg(puzzle, unsolved=unsolved).encode()
 
 
 def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False) -> str:
     """The title, the grid and the clues. `unsolved` hides letters, and a diagramless's blocks."""
     grid = puzzle.grid
-    width = max(grid.width * _CELL, _NARROWEST_PAGE if puzzle.clues or puzzle.notes else 0)
+    width = max(grid.width * CELL, _NARROWEST_PAGE if puzzle.clues or puzzle.notes else 0)
     width = max(width, min(_NARROWEST_PAGE, 12 * max(len(puzzle.title), len(puzzle.author))))
     if len(puzzle.clues) > _CLUES_FOR_FOUR_COLUMNS:
         width = max(width, 4 * _COLUMN)
@@ -52,8 +68,8 @@ def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False) -> str:
 
     paragraph(puzzle.title, 20, _STYLES["b"])
     paragraph(puzzle.author, 14)
-    parts += [f'<g transform="translate(0 {y})">', *_grid(puzzle, unsolved), "</g>"]
-    y += grid.height * _CELL
+    parts += [f'<g transform="translate(0 {y})">', *map(_shape, shapes(puzzle, unsolved)), "</g>"]
+    y += grid.height * CELL
     if puzzle.clues or puzzle.notes or puzzle.copyright:
         y += 12
     paragraph(puzzle.notes, 12)
@@ -63,37 +79,20 @@ def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False) -> str:
     return _page(width, y, puzzle.title or "Crossword", parts)
 
 
-def _grid(puzzle: Puzzle, unsolved: bool) -> Iterator[str]:
-    grid = puzzle.grid
-    if unsolved and puzzle.diagramless:
-        puzzle = Puzzle(grid := Grid([EMPTY * grid.width] * grid.height))
-        numbers = {}
-    else:
-        numbers = grid.numbers
-    for r, row in enumerate(grid.cells):
-        for c, letters in enumerate(row):
-            cell, x, y = (r, c), c * _CELL, r * _CELL
-            if cell in puzzle.voids:
-                continue
-            colour = "#000000" if letters == BLOCK else puzzle.shading.get(cell, "#ffffff")
-            yield _square(cell, colour)
-            ink = _ink_on(colour)
-            if cell in puzzle.circles:
-                centre = f'cx="{x + _CELL // 2}" cy="{y + _CELL // 2}"'
-                yield f'<circle {centre} r="{_CELL // 2 - 1}" fill="none" stroke="#777777"/>'
-            if cell in numbers:
-                if cell in puzzle.circles:
-                    box = f'width="{6 * len(str(numbers[cell])) + 2}" height="10"'
-                    yield f'<rect x="{x + 1}" y="{y + 1}" {box} fill="{colour}"/>'
-                yield _text(x + 2, y + 10, str(numbers[cell]), 10, ink)
-            if letters not in (BLOCK, EMPTY) and not unsolved:
-                size = max(2, min(20, 42 // len(letters)))
-                style = f'text-anchor="middle" {ink}'
-                yield _text(x + _CELL // 2, y + 22 + size // 3, escape(letters), size, style)
-    bars = [f"M{(c + 1) * _CELL} {r * _CELL}v{_CELL}" for r, c in sorted(grid.bars_right)]
-    bars += [f"M{c * _CELL} {(r + 1) * _CELL}h{_CELL}" for r, c in sorted(grid.bars_below)]
-    if bars:
-        yield f'<path d="{"".join(bars)}" stroke="#000000" stroke-width="4"/>'
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Box(x, y, width, height, colour, outlined):
+            place = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+            outline = f' stroke="{BLACK}"' * outlined
+            return f'<rect {place} fill="{colour}"{outline}/>'
+        case Ring(x, y, radius):
+            return f'<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{RING_COLOUR}"/>'
+        case Label(x, y, text, size, colour, centred):
+            anchor = 'text-anchor="middle" ' * centred
+            return _text(x, y, escape(text), size, f'{anchor}fill="{colour}"')
+        case Bar(x, y, across, down):
+            line = f"M{x} {y}l{across} {down}"
+            return f'<path d="{line}" stroke="{BLACK}" stroke-width="{BAR_WIDTH}"/>'
 
 
 def _clue_columns(puzzle: Puzzle, width: int, top: int, parts: list[str]) -> int:
@@ -127,19 +126,13 @@ def _clue_columns(puzzle: Puzzle, width: int, top: int, parts: list[str]) -> int
 
 def _clue_lines(clue: str, width: int) -> list[str]:
     """The clue, wrapped and escaped, with its emphasis."""
-    parts = split_emphasis(one_line(clue))
+    plain, lines, at = "", [], 0
     styles: list[str] = []
-    active: dict[str, None] = {}
-    for at, part in enumerate(parts):
-        if at % 2 == 0:
-            # An attribute may be given only once, so of two tags that set it the inner one wins.
-            chosen = {_STYLES[tag].partition("=")[0]: _STYLES[tag] for tag in active}
-            styles += [" ".join(chosen.values())] * len(part)
-        elif part[1] == "/":
-            active.pop(part[2:-1], None)
-        else:
-            active[part[1:-1]] = None
-    plain, lines, at = "".join(parts[::2]), [], 0
+    for run, tags in emphasised(one_line(clue)):
+        # An attribute may be given only once, so of two tags that set it the inner one wins.
+        chosen = {_STYLES[tag].partition("=")[0]: _STYLES[tag] for tag in tags}
+        styles += [" ".join(chosen.values())] * len(run)
+        plain += run
     for line in _wrap(plain, width):
         at = plain.index(line, at)
         runs = groupby(zip(line, styles[at : at + len(line)], strict=True), lambda pair: pair[1])
@@ -159,30 +152,27 @@ def odds_svg(odds: Sequence[Sequence[float]]) -> str:
     for r, row in enumerate(odds):
         for c, share in enumerate(row):
             parts += _odds_cell((r, c), share)
-    legend = height * _CELL + 48
+    legend = height * CELL + 48
     parts.append(f'<g transform="translate(0 {legend})">')
     parts.append(_text(0, -8, "Key", 12, _STYLES["b"]))
     for c, share in enumerate((0.001, 0.25, 0.5, 0.75, 0.999)):
         parts += _odds_cell((0, c), share)
     parts += [*_odds_cell((1, 0), 0), *_odds_cell((2, 0), 1)]
-    parts.append(_text(5 * _CELL + 8, 22, "% of layouts with a block", 12))
-    parts.append(_text(_CELL + 8, _CELL + 22, "white in every layout", 12))
-    parts.append(_text(_CELL + 8, 2 * _CELL + 22, "a block in every layout", 12))
+    parts.append(_text(5 * CELL + 8, 22, "% of layouts with a block", 12))
+    parts.append(_text(CELL + 8, CELL + 22, "white in every layout", 12))
+    parts.append(_text(CELL + 8, 2 * CELL + 22, "a block in every layout", 12))
     parts.append("</g>")
-    return _page(max(width, 10) * _CELL, legend + 3 * _CELL, "The odds of a block", parts)
+    return _page(max(width, 10) * CELL, legend + 3 * CELL, "The odds of a block", parts)
 
 
 def _odds_cell(cell: Cell, share: float) -> list[str]:
     if share in (0, 1):
-        return [_square(cell, "#000000" if share else "#ffffff")]
+        return [_shape(square(cell, BLACK if share else WHITE))]
     mixed = (round(a + (b - a) * share) for a, b in zip(_UNLIKELY, _LIKELY, strict=True))
     colour = "#" + bytes(mixed).hex()
-    label = "&lt;1" if share < 0.01 else "&gt;99" if share > 0.99 else str(round(100 * share))
-    x, y = cell[1] * _CELL + _CELL // 2, cell[0] * _CELL + 22
-    return [
-        _square(cell, colour),
-        _text(x, y, label, 12, f'text-anchor="middle" {_ink_on(colour)}'),
-    ]
+    label = "<1" if share < 0.01 else ">99" if share > 0.99 else str(round(100 * share))
+    x, y = cell[1] * CELL + CELL // 2, cell[0] * CELL + 22
+    return [_shape(square(cell, colour)), _shape(Label(x, y, label, 12, ink_on(colour), True))]
 
 
 def _wrap(text: str, width: float) -> list[str]:
@@ -190,16 +180,6 @@ def _wrap(text: str, width: float) -> list[str]:
     widest = max(text, default="")
     stretch = 1.9 if "\u2e80" <= widest <= "\uffff" else 1.1 if "\u0370" <= widest < "\u2000" else 1
     return textwrap.wrap(text, max(4, int(width / _CHARACTER / stretch)))
-
-
-def _ink_on(colour: str) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return 'fill="#ffffff"' if 0.3 * red + 0.59 * green + 0.11 * blue < 135 else 'fill="#000000"'
-
-
-def _square(cell: Cell, colour: str) -> str:
-    place = f'x="{cell[1] * _CELL}" y="{cell[0] * _CELL}" width="{_CELL}" height="{_CELL}"'
-    return f'<rect {place} fill="{colour}" stroke="#000000"/>'
 
 
 def _text(x: int, y: int, markup: str, size: int, style: str = "") -> str:

@@ -1,0 +1,108 @@
+"""What every picture of a puzzle shares: the shapes of its grid, and the emphasis in its text.
+
+Lengths are in units of which a cell has `CELL`, and y runs down the page.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crossword_cp.formats.markup import split_emphasis
+from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
+
+CELL, BAR_WIDTH = 36, 4
+BLACK, WHITE, RING_COLOUR = "#000000", "#ffffff", "#777777"
+_LONGEST_REBUS_LINE = 5
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    colour: str
+    outlined: bool
+
+
+class Ring(NamedTuple):
+    x: int
+    y: int
+    radius: int
+
+
+class Label(NamedTuple):
+    """`y` is the baseline."""
+
+    x: int
+    y: int
+    text: str
+    size: int
+    colour: str
+    centred: bool
+
+
+class Bar(NamedTuple):
+    x: int
+    y: int
+    across: int
+    down: int
+
+
+Shape = Box | Ring | Label | Bar
+
+
+def shapes(puzzle: Puzzle, unsolved: bool) -> Iterator[Shape]:
+    """In drawing order. `unsolved` hides the letters, and all of a diagramless but its size."""
+    grid = puzzle.grid
+    cells = [(r, c) for r in range(grid.height) for c in range(grid.width)]
+    if unsolved and puzzle.diagramless:
+        yield from (square(cell, WHITE) for cell in cells)
+        return
+    numbers = grid.numbers
+    for cell in cells:
+        if cell in puzzle.voids:
+            continue
+        x, y, letters = cell[1] * CELL, cell[0] * CELL, grid[cell]
+        colour = BLACK if letters == BLOCK else puzzle.shading.get(cell, WHITE)
+        yield square(cell, colour)
+        if cell in puzzle.circles:
+            yield Ring(x + CELL // 2, y + CELL // 2, CELL // 2 - 1)
+        if cell in numbers:
+            number = str(numbers[cell])
+            if cell in puzzle.circles:
+                yield Box(x + 1, y + 1, 6 * len(number) + 2, 10, colour, outlined=False)
+            yield Label(x + 2, y + 10, number, 10, ink_on(colour), centred=False)
+        if letters not in (BLOCK, EMPTY) and (not unsolved or cell in puzzle.revealed):
+            yield from _lettering(x + CELL // 2, y + 22, letters, ink_on(colour))
+    yield from (Bar((c + 1) * CELL, r * CELL, 0, CELL) for r, c in sorted(grid.bars_right))
+    yield from (Bar(c * CELL, (r + 1) * CELL, CELL, 0) for r, c in sorted(grid.bars_below))
+
+
+def _lettering(x: int, middle: int, letters: str, colour: str) -> Iterator[Label]:
+    half = (len(letters) + 1) // 2
+    lines = [letters] if len(letters) <= _LONGEST_REBUS_LINE else [letters[:half], letters[half:]]
+    size = max(2, min(20 // len(lines), 42 // len(lines[0])))
+    top = middle + size // 3 - size // 2 * (len(lines) - 1)
+    for at, line in enumerate(lines):
+        yield Label(x, top + at * size, line, size, colour, centred=True)
+
+
+def square(cell: Cell, colour: str) -> Box:
+    return Box(cell[1] * CELL, cell[0] * CELL, CELL, CELL, colour, outlined=True)
+
+
+def ink_on(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return WHITE if 0.3 * red + 0.59 * green + 0.11 * blue < 135 else BLACK
+
+
+def emphasised(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each run of text and the tags that hold it, outermost first, however badly they nest."""
+    active: dict[str, None] = {}
+    for at, part in enumerate(split_emphasis(text)):
+        if at % 2 == 0:
+            yield part, tuple(active)
+        elif part[1] == "/":
+            active.pop(part[2:-1], None)
+        else:
+            active[part[1:-1]] = None

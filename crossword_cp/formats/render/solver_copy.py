@@ -1,0 +1,209 @@
+"""A newspaper's page: the grid at the top right, and columns of clues beside it and under it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+from math import prod
+from typing import NamedTuple
+
+from reportlab.platypus import Flowable, HRFlowable, Paragraph, Spacer
+
+from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
+from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.grid import DIRECTION_NAMES, Grid, describe_cell
+from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
+
+MARGIN = 36
+# Clues are set once, at this size, and the page is scaled to whichever size fits.
+_SIZE = 10
+_SIZES = [size / 4 for size in range(44, 19, -1)]
+_GUTTER, _CLUE_SPACE, _HEADING_SPACE = 10, 2, 8
+_SMALLEST_CELL, _ROOMY_CELL, _LARGEST_CELL = 12, 26, 46
+_ROOMY_LINE = 13  # ems
+# How many columns the page has, and over how many of them the grid lies.
+_COLUMNS = ((3, 2), (4, 3), (4, 2), (5, 4), (5, 3), (6, 4), (6, 3), (7, 5), (7, 4))
+# The strictest comes first.
+_SYMMETRIES = {
+    Symmetry.SUPER: "every kind of symmetry",
+    Symmetry.THREE_WAY: "left-right and up-down symmetry",
+    Symmetry.DUAL_ROTATIONAL: "quarter-turn symmetry",
+    Symmetry.ROTATIONAL: "standard half-turn symmetry",
+    Symmetry.LEFT_RIGHT: "left-right symmetry",
+    Symmetry.UP_DOWN: "up-down symmetry",
+    Symmetry.DIAGONAL_TOP_LEFT: "symmetry about the diagonal from the top left",
+    Symmetry.DIAGONAL_TOP_RIGHT: "symmetry about the diagonal from the top right",
+    Symmetry.NONE: "no symmetry",
+}
+
+
+class _Plan(NamedTuple):
+    columns: int
+    span: int
+    side: float
+    size: float
+
+
+class _Place(NamedTuple):
+    paragraph: Paragraph
+    column: int
+    bottom: float
+
+
+def story(
+    puzzle: Puzzle, hints: bool, width: float, height: float, setter: Typesetter
+) -> tuple[list[Flowable], bool]:
+    """The flowables, and whether they fit on one page."""
+    heading = list(_heading(puzzle, setter))
+    footing: list[Flowable] = []
+    if puzzle.copyright:
+        footing.append(setter.paragraph(puzzle.copyright, 7, spaceBefore=4))
+    if puzzle.diagramless and hints:
+        footing.append(_UpsideDown(setter.paragraph(_hints(puzzle.grid), 8), width))
+    room = height - 1
+    for each in heading + footing:
+        room -= each.wrap(width, height)[1] + each.getSpaceBefore() + each.getSpaceAfter()
+    body = _Body(puzzle, width, room, setter)
+    if body.plan:
+        return [*heading, body, *footing], True
+    side = min(_ROOMY_CELL, width / puzzle.grid.width, 0.8 * height / puzzle.grid.height)
+    grid = GridPicture(puzzle, side, True, setter)
+    return [*heading, grid, Spacer(0, _GUTTER), *_clues(puzzle, setter), *footing], False
+
+
+def _heading(puzzle: Puzzle, setter: Typesetter) -> Iterator[Flowable]:
+    yield setter.paragraph(f"<b>{puzzle.title or 'Crossword'}", 18, spaceAfter=2)
+    if puzzle.author:
+        yield setter.paragraph(puzzle.author, _SIZE, spaceAfter=2)
+    if puzzle.diagramless:
+        size = f"{puzzle.grid.width} squares wide by {puzzle.grid.height} squares deep"
+        yield setter.paragraph(f"This diagramless is {size}.", _SIZE, spaceAfter=2)
+    if puzzle.notes:
+        yield setter.paragraph(f"<i>{puzzle.notes}", 9, spaceAfter=2)
+    yield HRFlowable(width="100%", thickness=0.8, color="black", spaceBefore=0, spaceAfter=_GUTTER)
+
+
+def _hints(grid: Grid) -> str:
+    white = set(grid.white_cells())
+    wording = next(
+        wording
+        for symmetry, wording in _SYMMETRIES.items()
+        if (grid.height == grid.width or not needs_square(symmetry))
+        and all(orbit(symmetry, cell, grid.height, grid.width) <= white for cell in white)
+    )
+    start = f" Square 1 is in {describe_cell(min(grid.numbers))}." if grid.slots else ""
+    return f"Optional help: the grid has {wording}.{start}"
+
+
+def _clues(puzzle: Puzzle, setter: Typesetter) -> list[Paragraph]:
+    """With a heading, which has no bullet, before each direction."""
+    if not puzzle.clues:
+        return []
+    digits = len(str(max(slot.number for slot in puzzle.grid.slots)))
+    end = 0.64 * _SIZE * digits
+    style = {"bulletIndent": end, "leftIndent": end + 4, "leading": 1.14 * _SIZE}
+    paragraphs = []
+    for direction, name in DIRECTION_NAMES.items():
+        slots = [slot for slot in puzzle.grid.slots if slot.direction == direction]
+        if slots:
+            paragraphs.append(setter.paragraph(f"<b>{name.upper()}", 1.1 * _SIZE, keepWithNext=1))
+        for slot in slots:
+            clue = puzzle.clues.get(slot.name, "")
+            paragraphs.append(setter.paragraph(clue, _SIZE, str(slot.number), **style))
+    return paragraphs
+
+
+class _Body(Flowable):
+    """The grid and the clues, as large as the room allows; `plan` is None if nothing will do."""
+
+    def __init__(self, puzzle: Puzzle, width: float, height: float, setter: Typesetter) -> None:
+        super().__init__()
+        self.width, self.height = width, height
+        self._puzzle, self._setter = puzzle, setter
+        self._clues = _clues(puzzle, setter)
+        self._heights = cache(self._measure)
+        # A small puzzle has its grid in the middle, over a column for each direction.
+        simple = _Plan(2, 2, self._side(2, 2), _SIZES[0])
+        self.plan: _Plan | None = simple
+        if height <= 0 or (self._clues and not self._flow(simple, height)):
+            plans = filter(None, (self._largest(*each) for each in _COLUMNS))
+            self.plan = max(plans, key=self._comfort, default=None)
+
+    def _comfort(self, plan: _Plan) -> float:
+        """Small type is the hardest to bear, then small cells, then short lines."""
+        ems = self._column_width(plan.columns) / plan.size
+        shares = (plan.size / _SIZE, plan.side / _ROOMY_CELL, ems / _ROOMY_LINE)
+        return prod(min(share, 1) ** n for share, n in zip(shares, (4, 3, 2), strict=True))
+
+    def _column_width(self, columns: int) -> float:
+        return (self.width + _GUTTER) / columns - _GUTTER
+
+    def _side(self, columns: int, span: int) -> float:
+        grid = self._puzzle.grid
+        across = span * (self._column_width(columns) + _GUTTER) - _GUTTER
+        return min(_LARGEST_CELL, across / grid.width, self.height / grid.height)
+
+    def _largest(self, columns: int, span: int) -> _Plan | None:
+        if (side := self._side(columns, span)) < _SMALLEST_CELL:
+            return None
+        plans = [_Plan(columns, span, side, size) for size in _SIZES]
+        at = bisect_left(plans, True, key=lambda plan: bool(self._flow(plan, self.height)))
+        return plans[at] if at < len(plans) else None
+
+    def _measure(self, columns: int, size: float) -> list[float]:
+        scale = size / _SIZE
+        width = self._column_width(columns) / scale
+        return [(each.wrap(width, self.height)[1] + _CLUE_SPACE) * scale for each in self._clues]
+
+    def _flow(self, plan: _Plan, depth: float) -> list[_Place]:
+        """Where each clue goes in columns that end at `depth`; nowhere, if they do not all fit."""
+        under_grid = plan.side * self._puzzle.grid.height + _GUTTER
+        tops = [0.0] * (plan.columns - plan.span) + [under_grid + 4] * plan.span
+        heights = self._heights(plan.columns, plan.size)
+        places: list[_Place] = []
+        column, y = 0, tops[0]
+        for at, (paragraph, height) in enumerate(zip(self._clues, heights, strict=True)):
+            needed, is_heading = height, not paragraph.bulletText
+            if is_heading:
+                y += _HEADING_SPACE * (y > tops[column])
+                needed += heights[at + 1]
+                if at and plan.span == plan.columns:
+                    y = depth
+            while y + needed > depth:
+                column += 1
+                if column == plan.columns or (plan.span == plan.columns and not is_heading):
+                    return []
+                y = tops[column]
+            y += height
+            places.append(_Place(paragraph, column, y))
+        return places
+
+    def draw(self) -> None:
+        plan, canvas = self.plan, self.canv
+        assert plan
+        grid = GridPicture(self._puzzle, plan.side, True, self._setter)
+        spare = self.width - grid.width
+        grid.drawOn(canvas, spare / (1 + (plan.span == plan.columns)), self.height - grid.height)
+        # The least depth that holds the clues makes the columns end level.
+        depths = [*range(int(self.height)), self.height]
+        least = bisect_left(
+            depths, True, hi=len(depths) - 1, key=lambda d: bool(self._flow(plan, d))
+        )
+        scale, width = plan.size / _SIZE, self._column_width(plan.columns)
+        canvas.scale(scale, scale)
+        for paragraph, column, bottom in self._flow(plan, depths[least]):
+            paragraph.wrap(width / scale, self.height)
+            x, y = column * (width + _GUTTER), self.height - bottom
+            paragraph.drawOn(canvas, x / scale, y / scale + _CLUE_SPACE)
+
+
+class _UpsideDown(Flowable):
+    """Text that a solver will not read by accident."""
+
+    def __init__(self, paragraph: Paragraph, width: float) -> None:
+        super().__init__()
+        self._paragraph = paragraph
+        self.width, self.height = width, paragraph.wrap(width, width)[1] + 4
+
+    def draw(self) -> None:
+        self.canv.rotate(180)
+        self._paragraph.drawOn(self.canv, -self.width, 4 - self.height)
