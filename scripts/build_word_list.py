@@ -32,7 +32,7 @@ def build(scowl_folder: Path, wordnet_folder: Path, frequencies: Path) -> list[S
     ranks = scowl.read_ranks(frequencies)
     words = dict(best_readings(scowl.read_scowl(scowl_folder, ranks)).values())
     senses = list(wordnet.read_senses(wordnet_folder))
-    phrases = wordnet.score_phrases(senses, words, ranks, wordnet.read_tag_counts(wordnet_folder))
+    phrases = wordnet.score_phrases(senses, words, wordnet.read_tag_counts(wordnet_folder))
     forms = partial(
         conjugate,
         irregular=wordnet.read_irregular_verbs(wordnet_folder),

@@ -13,8 +13,9 @@ PHRASE_SCORES = ((55, 45), (50, 40), (35, 30), (0, 20))
 ATTESTED_BONUS = 5
 # Everyday words also make up obscure names (BLACK HAWK, LITTLE WABASH) and species.
 UNATTESTED_NAME_CEILING = 40
-# A phrase made only of words this common is nearly always one that people say.
-EVERYDAY_RANK = 9_000
+# Many phrases are ones that nobody says (LONG PLANE), so none this short reaches 50 from here:
+# the good ones are in entries/.
+LONGEST_LABELLED = 9
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 FILES = (*(f"data.{part}" for part in PARTS_OF_SPEECH), "cntlist.rev", "verb.exc")
@@ -98,7 +99,6 @@ def is_latin_name(sense: Sense, word_scores: Mapping[str, int]) -> bool:
 def score_phrases(
     senses: Iterable[Sense],
     word_scores: Mapping[str, int],
-    ranks: Mapping[str, int],
     tag_counts: Counter[str],
 ) -> Iterator[Scored]:
     for sense in senses:
@@ -108,10 +108,8 @@ def score_phrases(
         words = spaced(sense.lemma.replace("'s", "")).split()
         rarest = min(word_scores.get(word, 0) for word in words)
         score = next(score for least, score in PHRASE_SCORES if rarest >= least)
-        if rarest >= 50 and all(ranks.get(word, EVERYDAY_RANK) < EVERYDAY_RANK for word in words):
-            score = 50
         if tag_counts[sense.lemma.lower()]:
-            score += ATTESTED_BONUS
+            score += ATTESTED_BONUS * (len(letters(entry)) > LONGEST_LABELLED)
         elif sense.is_organism or not sense.lemma.islower():
             score = min(score, UNATTESTED_NAME_CEILING)
         yield entry, score
