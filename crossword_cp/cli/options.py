@@ -19,9 +19,9 @@ Words = Annotated[
     Option(
         "--words",
         "-w",
-        metavar="FILE",
-        help="A word list, WORD or WORD;SCORE on each line. Repeat it for several: the first "
-        "mention of a word sets its score. Default: the English list, named bundled.",
+        metavar="FILE|NAME",
+        help="A word list, WORD or WORD;SCORE on each line, or a name from `words list`. Repeat it "
+        "for several: the first mention of a word sets its score. Default: bundled, in English.",
     ),
 ]
 MinScore = Annotated[
@@ -108,7 +108,13 @@ Checkpoint = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Output = Annotated[
-    str | None, Option("--output", "-o", metavar="FILE", help="Write the grids to this file.")
+    str | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write the grids to this file: .xd, .ipuz, .puz, .pdf, .svg, or else text.",
+    ),
 ]
 
 

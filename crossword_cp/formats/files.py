@@ -7,7 +7,8 @@ import re
 import sys
 import unicodedata
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 
 from crossword_cp.errors import InputError, Message, Setting, located, note
@@ -33,6 +34,16 @@ class InMemory(os.PathLike[str]):
 
 def source_name(source: Source) -> str:
     return "standard input" if source == "-" else os.fspath(source)
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Add the file's name to an error that gives only a cause. The error keeps its type."""
+    try:
+        yield
+    except InputError as error:
+        error.args = located(name, None, error.args[0]).args
+        raise
 
 
 def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
@@ -65,10 +76,8 @@ def decode(
     data: bytes, name: str, warn: Callable[[str], None] = note, charset: str | None = None
 ) -> str:
     """Text with composed accents and `\\n` ending each line."""
-    try:
+    with naming(name):
         text, found = as_text(data, charset)
-    except InputError as error:
-        raise located(name, None, error.args[0]) from None
     if "\0" in text:
         raise located(name, None, "this is not a text file; save it as UTF-8 text")
     if data.startswith(codecs.BOM_UTF8) and found != "utf-8":
@@ -104,7 +113,7 @@ def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
 
 def codec_named(charset: str) -> str:
     try:
-        b"".decode(charset)
+        "".encode(charset)
         return codecs.lookup(charset).name
     except (LookupError, ValueError):
         cause = f" names a character set, such as cp1251 or latin-2, not {charset!r}"

@@ -130,6 +130,10 @@ def test_the_bundled_list_can_follow_ones_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").write_text("AREA;0\nTACO;99\n")
     words = read_words("mine", "bundled")
-    assert [words.score(word) for word in ("AREA", "TACO", "HOUSE")] == [None, 99, 90]
+    assert [words.score(word) for word in ("AREA", "TACO", "HOUSE")] == [
+        None,
+        99,
+        read_words().score("HOUSE"),
+    ]
     (tmp_path / "bundled").write_text("CAT\n")
     assert list(read_words("bundled")) == ["CAT"]

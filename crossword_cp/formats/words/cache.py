@@ -9,35 +9,36 @@ import os
 import sys
 import zlib
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from hashlib import blake2b
 from typing import Any
-
-from platformdirs import user_cache_dir
 
 from crossword_cp import __version__
 from crossword_cp.errors import InputError, Message, Setting, parts_of
-from crossword_cp.formats.atomic import write_whole
 from crossword_cp.puzzle.words import WordList, WordTable, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 3
+_FORMAT = 4
 _FILES_KEPT = 12
 
 
 def folder() -> str:
-    return os.environ.get("CROSSWORD_CP_CACHE") or user_cache_dir("crossword-cp", appauthor=False)
+    if chosen := os.environ.get("CROSSWORD_CP_CACHE"):
+        return chosen
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("crossword-cp", appauthor=False)
 
 
-def key(contents: Iterable[tuple[str, bytes]], *settings: object) -> str:
-    digest = blake2b(digest_size=16)
-    digest.update(repr((_FORMAT, __version__, sys.byteorder, sys.version, settings)).encode())
-    for name, data in contents:
-        # The notes that are stored with a list quote its name.
-        digest.update(repr((name, len(data))).encode())
-        digest.update(data)
-    return digest.hexdigest()
+def key(contents: Sequence[tuple[str, bytes]], *settings: object) -> str:
+    """Two checksums are enough against accidents, in half the time of a hash."""
+    # The notes that are stored with a list quote its name.
+    names = [(name, len(data)) for name, data in contents]
+    setting = repr((_FORMAT, __version__, sys.byteorder, sys.version, settings, names)).encode()
+    crc, adler = zlib.crc32(setting), zlib.adler32(setting)
+    for _, data in contents:
+        crc, adler = zlib.crc32(data, crc), zlib.adler32(data, adler)
+    return f"{crc:08x}{adler:08x}"
 
 
 def load(key: str) -> tuple[WordList, list[str]] | None:
@@ -81,6 +82,8 @@ def _load(key: str) -> Any:
 
 
 def _store(key: str, value: Any) -> None:
+    from crossword_cp.formats.atomic import write_whole
+
     data = marshal.dumps(value)
     with suppress(OSError, InputError):
         os.makedirs(folder(), mode=0o700, exist_ok=True)

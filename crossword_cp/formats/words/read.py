@@ -4,10 +4,19 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import crossword_cp
 from crossword_cp.errors import note
-from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, source_name, unpack
-from crossword_cp.puzzle.letters import Spelling, alphabet_of
+from crossword_cp.formats.files import (
+    MEGABYTE,
+    InMemory,
+    Source,
+    decode,
+    read_bytes,
+    source_name,
+    unpack,
+)
+from crossword_cp.lexicon.named import BUNDLED as BUNDLED
+from crossword_cp.lexicon.named import FIRST_BUNDLED, locate
+from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_mark
 from crossword_cp.puzzle.words import (
     WordList,
     assemble,
@@ -16,9 +25,6 @@ from crossword_cp.puzzle.words import (
     with_source,
 )
 
-_DATA = os.path.join(crossword_cp.__path__[0], "data")
-BUNDLED, FIRST_BUNDLED = (os.path.join(_DATA, f"english{n}.dict.gz") for n in ("", "-1"))
-_BUNDLED_NAMES = {"bundled": BUNDLED, "bundled-1": FIRST_BUNDLED}
 MAX_LIST_BYTES = 512 * MEGABYTE
 _WORTH_CACHING = 100_000  # bytes
 
@@ -34,14 +40,11 @@ def read_words(
     """The words of these lists, or of the bundled English list if there are none.
 
     The first mention of a word sets its score, so put your own list before a general one.
-    Unless there is a file of that name, `bundled` stands for the bundled list, and `bundled-1`
-    for its first edition. `language`, such as `es`, chooses a crossword alphabet, and `charset`
-    is that of any list that is not in Unicode.
+    Unless there is a file of that name, a name stands for a list that `crossword-cp words` keeps,
+    such as `bundled`. `language`, such as `es`, chooses a crossword alphabet, and `charset` is
+    that of any list that is not in Unicode.
     """
-    found = [
-        path if os.path.isfile(path) else _BUNDLED_NAMES.get(os.fspath(path), path)
-        for path in paths or [BUNDLED]
-    ]
+    found = [p if isinstance(p, InMemory) else locate(os.fspath(p)) for p in paths or [BUNDLED]]
     contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
     words = words_from_bytes(contents, keep_accents, language, charset)
     if BUNDLED not in found:
@@ -96,7 +99,11 @@ def _parse(
     notes: list[str] = []
     for file in contents:
         add_words(file, spelling, charset, scores, notes.append)
-    return assemble(*tables_by_length(scores)), notes
+    alphabet, word_tables = tables_by_length(scores)
+    if marks := [each for each in alphabet if is_mark(each)]:
+        sign = f"a sign such as ◌{marks[0]} takes a cell of its own"
+        notes.append(f"one syllable to a cell is not supported: {sign}")
+    return assemble(alphabet, word_tables), notes
 
 
 def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -> list[str]:
