@@ -1,7 +1,8 @@
 import pytest
 
 from crossword_cp import InputError, InputWarning, Numbering, parse_clues
-from crossword_cp.formats.clues.text import parse_numbers
+from crossword_cp.formats.clues.text import parse_clue_texts, parse_numbers
+from crossword_cp.puzzle.numbering import NumberingError
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
 MINI = Numbering([1, 4, 5], [1, 2, 3])
@@ -67,3 +68,74 @@ def test_a_table_in_any_order():
     )
     with pytest.raises(InputError, match="line 3: 'n/a' is not a clue number"):
         parse_clues(table.replace("4.0", "n/a"))
+
+
+FIVE = Numbering([1, 4, 6, 7, 8], [1, 2, 3, 4, 5])
+DOWN = "Down\n1 Pilot\n2 Join\n3 Taken\n4 Fan\n5 Led\n"
+
+
+@pytest.mark.parametrize(
+    "label", ["1, 6", "1/6", "1,6.", "1 & 6", "1 and 6 across", "1/6A", "1, 6ac", "1"]
+)
+def test_the_enumeration_of_a_linked_clue_is_no_length(label):
+    text = f"Across\n{label} Two words (3,5)\n4 Exam (5)\n6 See 1\n7 Famous\n8 Ten\n{DOWN}"
+    with pytest.warns(InputWarning, match="linked clue .*: 1A"):
+        assert parse_clues(text) == Numbering(FIVE.across, FIVE.down, lengths={"4A": 5})
+    assert parse_clue_texts(text, "a")["1A"] == "Two words (3,5)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Across\n1, 6 Two words (3,5)\n4 Exam\n7 Famous\n8 Ten\n{DOWN}",
+        f"Across\n1, 4 Two words (3,5)\n6 Alike\n7 Famous\n8 Ten\n{DOWN}",
+        "Across\n1/4 down Two (3,3)\n4 A\n6 B\n7 C\n8 D\nDown\n1 E\n2 F\n3 G\n5 H\n",
+        "Across\n1, 5 Two (3,3)\n4 A\n6 B\n7 C\n8 D\nDown\n1 E\n2 F\n3 G\n4 H\n5 See 1 (3,3)\n",
+        "1A/6A Two (3,5)\n4A B\n7A C\n8A D\n1D E\n2D F\n3D G\n4D H\n5D I\n",
+        'No,Dir,Length\n"1, 6",A,"3,5"\n4,A\n7,A\n8,A\n1,D\n2,D\n3,D\n4,D\n5,D\n',
+    ],
+)
+def test_an_entry_that_only_a_link_names_is_listed(text):
+    assert parse_clues(text) == FIVE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Across\n1 Set down 4 Top 10 Hit\n6 Like 7 dwarfs 7 See 8 Across 8 Ten\n{DOWN}",
+        f"Across\n1. Set down 4. Top 10 Hit\n6. Like 7\ndwarfs 7. See 8 Across\n8. Ten\n{DOWN}",
+        "Mini ACROSS 1 Set down 4 Top 10 Hit 6 Like 7 dwarfs 7 See 8 Across 8 Ten "
+        "DOWN 1 Pilot 2 Join 3 Taken 4 Fan 5 Led",
+        f"Across\n1,Set down\n4,Top 10 Hit\n6,Like 7 dwarfs\n7,See 8 Across\n8,Ten\n{DOWN}",
+    ],
+)
+def test_clues_that_have_run_together(text):
+    assert parse_clues(text) == FIVE
+    texts = parse_clue_texts(text, "a")
+    wanted = ["Set down", "Top 10 Hit", "Like 7 dwarfs", "See 8 Across", "Ten"]
+    assert [texts[f"{number}A"] for number in FIVE.across] == wanted
+
+
+def test_each_of_two_clues_on_a_line_keeps_its_length():
+    found = parse_clues(f"Across\n1 Set (3) 4 Exam (5)6 Alike (5)\n7 B\n8 C\n{DOWN}")
+    assert found.lengths == {"1A": 3, "4A": 5, "6A": 5}
+
+
+def test_wildcards_and_ranges():
+    wanted = Numbering(
+        [1, 4, 5], [1, 2, 3], answers={"1A": "C?T", "4A": "A*"}, length_ranges={"5A": (3, 5)}
+    )
+    assert parse_numbers("1=C.T 4=a* 5(3..5)", "1 2 3") == wanted
+    assert parse_clues("Across\n1. A ~ C_T\n4. B ~ A*\n5. C (3 to 5)\nDown\n1 2 3") == wanted
+
+
+@pytest.mark.parametrize("mark", ["", "."])
+def test_a_mistyped_number_is_passed_on_as_typed(mark):
+    across = "".join(f"{number}{mark} Clue\n" for number in (1, 4, 9, 7, 8))
+    with pytest.raises(NumberingError, match=r"^mine: .*7 follows 9") as caught:
+        parse_clues(f"Across\n{across}{DOWN}", name="mine")
+    assert caught.value.across == (1, 4, 9, 7, 8)
+
+
+def test_a_lattice_may_have_no_1_down():
+    assert parse_clues("1A Pet\n4A Be\n2D Top\n3D End") == Numbering([1, 4], [2, 3])

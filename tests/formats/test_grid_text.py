@@ -122,3 +122,27 @@ def test_symbols_and_a_code_fence():
 )
 def test_drawn_rows_keep_white_apart_from_unknown(text):
     assert parse_drawn_rows(text, "drawn", False) == ["#..??", ".A???"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My mini,,,\n,,,\n#,A,,#\n,,,\n,,,\n#,,,#\n",
+        "MINI,,,\n,,,\n#,A,,#\n,,,\n,,,\n#,,,#\n",
+        "My mini\n,,,\n#,A,,#\n,,,\n,,,\n#,,,#\n,,,\nBy a friend,,,\n",
+        '#,A,,#,"Theme here, I think"\n,,,,\n,,,,TODO\n#,,,#,check\n',
+        "#,A,,#,,\n,,,,,ok\n,,,,,\n#,,,#,,\n",
+        "#;A;;#\n;;;;needs work\n;;;\n#;;;#\n",
+        "My mini,,,,,Notes\n,,,,,\n#,A,,#,,Top row\n,,,,,\n,,,,,\n#,,,#,,\n",
+        ",1,2,3,4\n1,#,A,,#\n2,,,,\n3,,,,\n4,#,,,#\n",
+    ],
+)
+def test_titles_remarks_and_labels_in_a_spreadsheet_are_not_cells(text):
+    with pytest.warns(InputWarning, match="not taken"):
+        assert parse_grid(text) == Grid(["#A.#", "....", "....", "#..#"])
+
+
+def test_an_open_row_under_a_title_and_a_rebus_at_the_edge_are_cells():
+    assert parse_grid("My mini,,\n,,\n,#,\n,,\n") == Grid(["...", ".#.", "..."])
+    assert parse_grid("My mini,,\n,,\n,,\n,,\n,,\n") == Grid(["..."] * 3)
+    assert parse_grid(",,star\n,#,\n,,\n")[0, 2] == "STAR"

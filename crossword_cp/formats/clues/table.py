@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from crossword_cp.errors import located
+from crossword_cp.formats.clues.clue import LINKS, Clue, Line
 
 _COLUMNS = {
     "number": ("number", "num", "no", "no.", "#", "clue number"),
@@ -17,8 +18,8 @@ _MEANINGS = {heading: column for column, headings in _COLUMNS.items() for headin
 _LINES_BEFORE_HEADER = 6
 
 
-def table_rows(lines: list[tuple[int, str]], name: str) -> Iterator[tuple[int, str, int, str]]:
-    """Each clue's line, direction, number and `clue (length) ~ ANSWER`; none, if it is no table."""
+def table_rows(lines: list[Line], name: str) -> Iterator[tuple[str, Clue]]:
+    """Each clue and its direction; none, if it is no table."""
     for at, (_, header) in enumerate(lines[:_LINES_BEFORE_HEADER]):
         for separator in "\t;,":
             columns = [_MEANINGS.get(x.strip(' "').lower()) for x in header.split(separator)]
@@ -28,8 +29,8 @@ def table_rows(lines: list[tuple[int, str]], name: str) -> Iterator[tuple[int, s
 
 
 def _rows(
-    lines: list[tuple[int, str]], separator: str, columns: list[str | None], name: str
-) -> Iterator[tuple[int, str, int, str]]:
+    lines: list[Line], separator: str, columns: list[str | None], name: str
+) -> Iterator[tuple[str, Clue]]:
     reader = csv.reader((text for _, text in lines), delimiter=separator, skipinitialspace=True)
     try:
         for fields in reader:
@@ -41,12 +42,13 @@ def _rows(
                 continue
             if way.lower() not in ("a", "across", "d", "down"):
                 raise located(name, line, f"{way[:20]!r} is neither Across nor Down")
-            if not (found := re.fullmatch(r"'?(\d{1,9})(?:[.,]0*)?", number)):
+            if not (found := re.fullmatch(rf"'?(\d{{1,9}})(?:[.,]0*|({LINKS}))?", number)):
                 raise located(name, line, f"{number[:20]!r} is not a clue number")
             length = re.sub(r"[()]|\.0+$", "", row.get("length", ""))
             text = row.get("clue", "")
             if length and not text.endswith(f"({length})"):
                 text += f" ({length})"
-            yield line, way[0].upper(), int(found[1]), f"{text} ~ {row.get('answer', '')}"
+            text += f" ~ {row.get('answer', '')}"
+            yield way[0].upper(), Clue(line, int(found[1]), text, links=found[2])
     except csv.Error as error:
         raise located(name, lines[reader.line_num - 1][0], f"not CSV: {error}") from None

@@ -4,16 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby
-from typing import NamedTuple
 
 from crossword_cp.errors import Message, Setting, located, note
 from crossword_cp.formats.files import tidy
+from crossword_cp.formats.puzzles.grid_sheet import (
+    BLOCKS,
+    Row,
+    fields,
+    without_margin,
+    without_remarks,
+)
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_letter
 
-_BLOCKS = {"#", "■", "█", "*", "⬛"}
 _EMPTIES = {"_", "-", "?", " ", "□", "⬜", "–", "—", "·"}
-_MARKS = _BLOCKS | _EMPTIES | {"."}
+_MARKS = BLOCKS | _EMPTIES | {"."}
 # These stand for themselves in published grids. Any other symbol needs brackets, as in [!].
 _SYMBOLS = {"$", "@", "&"}
 _NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
@@ -28,12 +33,6 @@ _MAX_LINES = 10_000
 _MAX_TEXT = 400_000
 
 
-class _Row(NamedTuple):
-    line: int
-    text: str
-    cells: list[str]
-
-
 def parse_grid(
     text: str,
     *,
@@ -43,11 +42,8 @@ def parse_grid(
     language: str | None = None,
 ) -> Grid:
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
-    alphabet_of(language)
     spelling = Spelling(keep_accents, language)
-    rows = _even_rows(text, name)
-    if any(separator in rows[0].text for separator in "\t;,"):
-        rows = _without_margin(rows, name)
+    rows = _even_rows(text, name, language)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
         note(f"{name}: {' '.join(sorted(symbols))} read as part of an entry; a block is #")
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
@@ -69,7 +65,7 @@ def parse_drawn_rows(
     if "?" in text:
         # With its own mark for unknown, a spreadsheet's spare rows and columns are not cells.
         text = "\n".join(line.rstrip(" \t,;") for line in text.split("\n"))
-    rows = _even_rows(text, name, one_stretch=False)
+    rows = _even_rows(text, name, language, is_whole=False)
     if any(" " in row.cells for row in rows):
         note(f"{name}: blank cells are read as unknown; write . for a white cell")
 
@@ -112,8 +108,8 @@ def grid_text(grid: Grid) -> str:
     return "\n".join(rows)
 
 
-def _even_rows(text: str, name: str, one_stretch: bool = True) -> list[_Row]:
-    """Rows of one width. With `one_stretch`, a blank line ends the grid."""
+def _even_rows(text: str, name: str, language: str | None, is_whole: bool = True) -> list[Row]:
+    """Rows of one width. In a whole grid, a blank line is the end and a margin is left out."""
     text = tidy(text).replace("…", "...").rstrip("\n")
     if len(text) > _MAX_TEXT or text.count("\n") > _MAX_LINES:
         cause = f"past the limit of {_MAX_LINES:,} lines and {_MAX_TEXT:,} characters for a grid"
@@ -122,9 +118,13 @@ def _even_rows(text: str, name: str, one_stretch: bool = True) -> list[_Row]:
     for number, line in enumerate(lines, 1):
         if len(line) > _MAX_LINE:
             raise located(name, number, f"past the limit of {MAX_SIDE} cells a side")
-    split = _way_of_splitting(lines)
-    numbered = [_Row(n, line, split(line)) for n, line in enumerate(lines, 1)]
-    rows = _grid_rows([row for row in numbered if one_stretch or row.cells], name)
+    separator = _separator(lines)
+    split = _way_of_splitting(lines, separator)
+    numbered = [Row(n, line, split(line)) for n, line in enumerate(lines, 1)]
+    if separator and is_whole:
+        numbered = without_remarks(numbered, separator, name)
+    rows = _grid_rows([row for row in numbered if is_whole or row.cells], name)
+    rows = _with_digraphs(rows, language)
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     for row in rows:
         if len(row.cells) != width:
@@ -133,22 +133,51 @@ def _even_rows(text: str, name: str, one_stretch: bool = True) -> list[_Row]:
     if max(len(rows), width) > MAX_SIDE:
         cause = f"a {len(rows)}x{width} grid is past the limit of {MAX_SIDE} cells a side"
         raise located(name, None, cause)
-    return rows
+    if not (separator and is_whole):
+        return rows
+    texts = [row.line for row in numbered if not row.is_blank]
+    above, below = any(n < rows[0].line for n in texts), any(n > rows[-1].line for n in texts)
+    return without_margin(rows, name, above, below)
 
 
-def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:
-    """Judged from the longest stretch of lines, which is the grid and not its title."""
+def _with_digraphs(rows: list[Row], language: str | None) -> list[Row]:
+    """A pair such as IJ is one cell if its row would otherwise be too long."""
+    pairs = "|".join(alphabet_of(language).digraphs)
+    if not pairs or len({len(row.cells) for row in rows}) == 1:
+        return rows
+    joined = (re.sub(rf"(?i)(\[.*?\])|({pairs})", _bracketed, "".join(row.cells)) for row in rows)
+    merged = [row._replace(cells=_CELL.findall(x)) for row, x in zip(rows, joined, strict=True)]
+    return merged if len({len(row.cells) for row in merged}) == 1 else rows
+
+
+def _bracketed(found: re.Match[str]) -> str:
+    return found[1] or f"[{found[2]}]"
+
+
+def _body(lines: list[str]) -> list[str]:
+    """The longest stretch of lines, which is the grid and not its title."""
     stretches = [list(group) for filled, group in groupby(lines, bool) if filled]
     longest = max(reversed(stretches), key=len, default=[])
     sample = set(longest[len(longest) // 3 :] if len(longest) > 2 else longest)
-    body = [line for line in longest if line in sample or not _is_prose(line)]
-    for separator in "\t;,":
-        fields = [field for line in body for field in _fields(line, separator)]
-        single = sum(len(_CELL.findall(field)) == 1 for field in fields)
-        separated = sum(separator in line for line in body)
-        if 2 * separated > len(body) and len(fields) - single <= single / 2:
-            return lambda line: _fields(line, separator) if line.strip(" ") else []
+    return [line for line in longest if line in sample or not _is_prose(line)]
 
+
+def _separator(lines: list[str]) -> str:
+    """That of a spreadsheet, or none."""
+    body = _body(lines)
+    for separator in "\t;,":
+        if 2 * sum(separator in line for line in body) > len(body):
+            found = [field for line in body for field in fields(line, separator)]
+            single = sum(len(_CELL.findall(field)) == 1 for field in found)
+            if len(found) - single <= single / 2:
+                return separator
+    return ""
+
+
+def _way_of_splitting(lines: list[str], separator: str) -> Callable[[str], list[str]]:
+    if separator:
+        return lambda line: fields(line, separator) if line.strip(" ") else []
+    body = _body(lines)
     filled = [line for line in body if line.strip()]
     words = [line.split() for line in filled]
     spaced = all(len(_CELL.findall(word)) == 1 for line in words for word in line)
@@ -162,7 +191,7 @@ def _way_of_splitting(lines: list[str]) -> Callable[[str], list[str]]:
 
 def _spaces_are_cells(body: list[str]) -> bool:
     marks = _MARKS.intersection("".join(body))
-    if " " not in marks or len(marks & _EMPTIES) > 1 or ("." in marks and marks & _BLOCKS):
+    if " " not in marks or len(marks & _EMPTIES) > 1 or ("." in marks and marks & BLOCKS):
         return False
     trimmed = [line.strip() for line in body if line.strip()]
     indents = {len(line) - len(line.lstrip()) for line in body if line.strip()}
@@ -178,11 +207,6 @@ def _spaces_are_cells(body: list[str]) -> bool:
     return True
 
 
-def _fields(line: str, separator: str) -> list[str]:
-    fields = [field.strip().strip('"').strip() or " " for field in line.split(separator)]
-    return [f"[{field}]" if len(field) > 1 and field.isalnum() else field for field in fields]
-
-
 def _is_prose(line: str) -> bool:
     """Words with spaces between them, or one capitalised word: nobody writes a row so."""
     words = re.findall(r"[^\W\d_]{2,}", line)
@@ -194,7 +218,7 @@ def _is_prose(line: str) -> bool:
     return is_capitalised or bool(re.search(r"\w\w,? \w\w|\w: ", line))
 
 
-def _grid_rows(rows: list[_Row], name: str) -> list[_Row]:
+def _grid_rows(rows: list[Row], name: str) -> list[Row]:
     """The rows of the one grid, without the blank lines, title and remarks around it."""
     blocks = [list(group) for filled, group in groupby(rows, lambda r: bool(r.cells)) if filled]
     grids = [kept for block in blocks if (kept := _without_prose(block))]
@@ -221,11 +245,11 @@ def _grid_rows(rows: list[_Row], name: str) -> list[_Row]:
     return kept
 
 
-def _without_prose(block: list[_Row]) -> list[_Row]:
+def _without_prose(block: list[Row]) -> list[Row]:
     plain = [row for row in block if not _is_prose(row.text)]
     widths = {len(row.cells) for row in plain}
 
-    def is_row(row: _Row) -> bool:
+    def is_row(row: Row) -> bool:
         if not _is_prose(row.text):
             return True
         fits = len(row.cells) in widths or (not plain and len(block) > 1 and " " not in row.text)
@@ -236,36 +260,9 @@ def _without_prose(block: list[_Row]) -> list[_Row]:
     return block[kept[0] : kept[-1] + 1] if kept else []
 
 
-def _without_margin(rows: list[_Row], name: str) -> list[_Row]:
-    """A spreadsheet's spare rows and columns look like empty cells; only the blocks can tell."""
-    used = [(r, c) for r, row in enumerate(rows) for c, x in enumerate(row.cells) if x != " "]
-    if not used or _is_symmetric(rows):
-        return rows
-    (top, bottom), (left, right) = ((min(on), max(on) + 1) for on in zip(*used, strict=True))
-    inner = [row._replace(cells=row.cells[left:right]) for row in rows[top:bottom]]
-    height, width = len(rows), len(rows[0].cells)
-    if (bottom - top, right - left) == (height, width):
-        return rows
-    has_blocks = any(text in _BLOCKS for row in inner for text in row.cells)
-    if has_blocks and bottom - top == right - left > 2 and _is_symmetric(inner):
-        note(f"{name}: the blank rows or columns around the grid are not taken as cells")
-        return inner
-    note(f"{name}: blank rows or columns at the edge are cells, so the grid is {height}x{width}")
-    return rows
-
-
-def _is_symmetric(rows: list[_Row]) -> bool:
-    """Whether the blocks keep to a half turn or a left-right mirror, or, if none, to a square."""
-    blocks = [[text in _BLOCKS for text in row.cells] for row in rows]
-    if not any(map(any, blocks)):
-        return len(blocks) == len(blocks[0])
-    mirrored = [row[::-1] for row in blocks]
-    return blocks in (mirrored, mirrored[::-1])
-
-
-def _meaning_of_dot(rows: list[_Row], name: str) -> str:
+def _meaning_of_dot(rows: list[Row], name: str) -> str:
     used = {text[0] for row in rows for text in row.cells}
-    if "." not in used or used & _BLOCKS:
+    if "." not in used or used & BLOCKS:
         return EMPTY
     if used & _EMPTIES:
         return BLOCK
@@ -277,7 +274,7 @@ def _meaning_of_dot(rows: list[_Row], name: str) -> str:
 def _cell(text: str, dot: str, spelling: Spelling, name: str, line: int) -> str:
     text = text[0] + text[1:].rstrip("|~")
     if text in _MARKS:
-        return dot if text == "." else BLOCK if text in _BLOCKS else EMPTY
+        return dot if text == "." else BLOCK if text in BLOCKS else EMPTY
     is_rebus = text[0] == "[" and text[-1] == "]"
     letters = cell_letters(text, spelling)
     if len(letters) > MAX_REBUS:

@@ -4,11 +4,9 @@ The format modules are imported only when a file needs them: a text grid needs n
 """
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from crossword_cp.errors import InputError, located
-from crossword_cp.formats.files import Source, decode, read_bytes, source_name, unpack
+from crossword_cp.formats.files import Source, decode, naming, read_bytes, source_name, unpack
 from crossword_cp.formats.puzzles.grid_text import parse_grid
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
     from crossword_cp.puzzle.document import ClueSheet, Puzzle
 
-_T = TypeVar("_T")
 _PUZ_MAGIC = b"ACROSS&DOWN\0"
 _OPENING = 1 << 16
 _PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
@@ -69,10 +66,12 @@ def read_diagramless(
     name = source_name(path)
     found = _open(read_bytes(path), name, False, charset)
     if not isinstance(found, str):
-        return _named(name, found.numbering), (len(found.rows), len(found.rows[0]))
+        with naming(name):
+            return found.numbering(), (len(found.rows), len(found.rows[0]))
     if re.fullmatch(_PLAIN_GRID, found):
         grid = parse_grid(found, name=name)
-        return _named(name, lambda: Numbering.of(grid)), (grid.height, grid.width)
+        with naming(name):
+            return Numbering.of(grid), (grid.height, grid.width)
     return parse_clues(found, name=name), None
 
 
@@ -84,14 +83,15 @@ def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     name = source_name(path)
     found = _open(read_bytes(path), name, False, charset)
     if not isinstance(found, str):
-        return _named(name, found.clue_sheet)
+        with naming(name):
+            return found.clue_sheet()
     return ClueSheet(
         clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
     )
 
 
 def write_puzzle(puzzle: "Puzzle", path: Source) -> None:
-    """Write .puz, .ipuz, .xd or .svg by the extension, or else text, wholly or not at all."""
+    """Write .puz, .ipuz, .xd, .pdf or .svg by the extension, or else text, wholly or not at all."""
     from crossword_cp.formats.puzzles.output import save
 
     save(puzzle, path)
@@ -112,7 +112,8 @@ def _grid_or_puzzle(
             keep_accents=keep_accents,
             language=language,
         )
-    return _named(name, lambda: found.puzzle(spelling))
+    with naming(name):
+        return found.puzzle(spelling)
 
 
 def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "PuzzleBuilder | str":
@@ -124,18 +125,20 @@ def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "P
         data = unzip(data, name)
     is_puz = _PUZ_MAGIC in data[:_OPENING]
     text = "" if is_puz else decode(data, name, charset=charset)
-    kind = "puz" if is_puz else _named(name, lambda: _text_format(text, name))
+    with naming(name):
+        kind = "puz" if is_puz else _text_format(text, name)
     if not kind:
         return text
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
 
     builder = PuzzleBuilder(name)
-    if is_puz:
-        from crossword_cp.formats.puzzles import puz
+    with naming(name):
+        if is_puz:
+            from crossword_cp.formats.puzzles import puz
 
-        _named(name, lambda: puz.read(data, builder, charset))
-    else:
-        _named(name, lambda: _read(kind, text, builder, dot_is_block))
+            puz.read(data, builder, charset)
+        else:
+            _read(kind, text, builder, dot_is_block)
     return builder
 
 
@@ -174,11 +177,3 @@ def _read(kind: str, text: str, builder: "PuzzleBuilder", dot_is_block: bool) ->
 
         root = xml_tree.parse_xml(text)
         (cfp if root.tag == "crossfire" else jpz).read(root, builder)
-
-
-def _named(name: str, work: Callable[[], _T]) -> _T:
-    """The format modules give the cause of an error; this adds the file."""
-    try:
-        return work()
-    except InputError as error:
-        raise located(name, None, error.args[0]) from None

@@ -1,0 +1,49 @@
+"""A clue as it was found in a list, and the notation that every kind of list shares."""
+
+import re
+from collections.abc import Sequence
+
+ENUMERATION = r"\(\s*(\d{1,2}(?:\s*[-–,/ '’]\s*\d{1,2})*|\d{1,2}\s*(?:\.\.+|to)\s*\d{1,2})\s*\)"
+LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
+BETWEEN = ' \t,;[]"'
+LINKS = r"(?i:\s*(?:[,/&+]|and\b)\s*[1-9]\d{0,2}(?!\d)(?:[- ]?(?:across|down|ac|dn)\b|[ad]\b)?)+"
+NUMBER_FIRST = (
+    rf'[\s"*]*(\d{{1,4}})(?:({LINKS})(?=[\s.):])|(?!\.\d))(?:([.):]|"?[,;\t])|\s|$)\s*(.*)'
+)
+
+Line = tuple[int, str]
+
+
+class Clue:
+    def __init__(
+        self, line: int, number: int, text: str, punctuated: bool = True, links: str | None = None
+    ) -> None:
+        self.line, self.number, self.text, self.punctuated = line, number, text, punctuated
+        # The further entries in a label such as `1, 6 down`, each with its direction if stated.
+        self.links: Sequence[tuple[int, str]] = [
+            (int(number), way.upper())
+            for number, way in re.findall(r"(?i)(\d+)(?:[- ]?(?!and)([ad]))?", links or "")
+        ]
+
+    def parts(self) -> tuple[str, str, str]:
+        """Its wording with any enumeration, the enumeration alone, and its answer."""
+        text, tilde, answer = self.text.rpartition(" ~ ")
+        text, answer = (text, answer) if tilde else (answer, "")
+        found = re.search(ENUMERATION + r'[\s",;.]*$', text)
+        return text.strip(), found[1] if found else "", answer.strip()
+
+
+Lists = dict[str, list[Clue]]
+
+
+def stray(text: str) -> str:
+    """What is left of a line without its numbers, lengths and separators."""
+    return re.sub(LISTED, " ", text).strip(BETWEEN)
+
+
+def listed(lines: list[Line]) -> list[Clue]:
+    return [
+        Clue(line, int(number), f"({length}) ~ {answer}")
+        for line, text in lines
+        for number, length, answer in re.findall(LISTED, text)
+    ]
