@@ -1,22 +1,23 @@
 """Compiled hot loops, written in Cython's pure-Python mode. They set no search policy."""
 
 import os
-from importlib.machinery import ExtensionFileLoader
-from importlib.util import find_spec
+from functools import cache
+from importlib.machinery import EXTENSION_SUFFIXES
 
 
-def kernels() -> list[str]:
-    """The modules that `setup.py` compiles."""
-    folders = [entry for entry in os.scandir(__path__[0]) if entry.is_dir()]
-    return [
-        f"{__name__}.{folder.name}.{name.removesuffix('.py')}"
-        for folder in folders
-        for name in os.listdir(folder)
-        if name[0] == "_" and name[1].islower() and name.endswith(".py")
-    ]
+def kernels() -> dict[str, bool]:
+    """The modules that `setup.py` is to compile, and for each whether it has."""
+    found = {}
+    for folder in filter(os.DirEntry.is_dir, os.scandir(__path__[0])):
+        files = os.listdir(folder)
+        for stem, kind in map(os.path.splitext, files):
+            if kind == ".py" and stem[0] == "_" and stem[1:2].islower():
+                is_built = any(stem + suffix in files for suffix in EXTENSION_SUFFIXES)
+                found[f"{__name__}.{folder.name}.{stem}"] = is_built
+    return found
 
 
+@cache
 def is_compiled() -> bool:
-    """Whether the install had a C compiler; the sources here cannot run uncompiled."""
-    spec = find_spec(f"{__name__}.fill._search")
-    return spec is not None and isinstance(spec.loader, ExtensionFileLoader)
+    """Whether the install compiled every kernel; the sources here cannot run uncompiled."""
+    return all(kernels().values())

@@ -47,7 +47,7 @@ class Cluster(Pool):
             import distributed
 
             _silence_dask(stack)
-            address = self._local.open() if self._local else self._name
+            address = self._local.open(run.tick) if self._local else self._name
             patience = SECONDS_TO_CONNECT if self._local else min(SECONDS_TO_CONNECT, run.remaining)
             try:
                 self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]

@@ -3,11 +3,14 @@
 Dask's own would run the caller's main module again in each worker, and takes seconds to stop.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
+from threading import Thread
 from typing import IO, Any
 
 from crossword_cp.solvers.processes import ChildProcess
+from crossword_cp.solvers.run import REPORT_INTERVAL
 
 _LOOPBACK = "127.0.0.1"
 # Dask serves its health checks at the dashboard's address even when there is no dashboard.
@@ -40,11 +43,18 @@ class LocalCluster:
             self.close()
             raise
 
-    def open(self) -> str:
+    def open(self, tick: Callable[[], None] = lambda: None) -> str:
         """Tell the workers the scheduler's address, and give it."""
         scheduler, *workers = self._processes
         assert scheduler.stdout
-        if not (address := scheduler.stdout.readline().decode().strip()):
+        read, lines = scheduler.stdout.readline, list[bytes]()
+        # In a thread, so that a scheduler that is slow to start holds up no time-out or Ctrl-C.
+        reader = Thread(target=lambda: lines.append(read()), daemon=True)
+        reader.start()
+        while reader.is_alive():
+            reader.join(REPORT_INTERVAL)
+            tick()
+        if not (address := b"".join(lines).decode().strip()):
             raise ConnectionError("the local Dask scheduler did not start")
         for worker in workers:
             _tell(worker, address)

@@ -127,7 +127,8 @@ def _put_back(child: _Child) -> None:
 @contextmanager
 def started_child(module: str, run: Run) -> Iterator[None]:
     """Wait until a child has imported the module, and keep that child for this thread's calls."""
-    _own.idle = kept = []
+    kept: list[_Child] = []
+    _own.idle = kept
     try:
         list(isolated(_import, (module,), run))
         yield

@@ -171,3 +171,10 @@ def test_a_stopped_command_leaves_no_process(tmp_path, options, sent):
         *grids, summary = map(json.loads, [first, *out.splitlines()])
         assert (process.returncode, err) == (130, b"")
         assert (summary["status"], summary["count"]) == ("interrupted", len(grids))
+
+
+def test_a_local_scheduler_that_never_starts_does_not_outlast_the_time_out(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(3600)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    summary = count(SQUARES, cluster="local", jobs=1, timeout=1, checkpoint=tmp_path / "kept")
+    assert (summary.status, summary.complete) == ("timeout", False)
