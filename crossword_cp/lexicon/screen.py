@@ -1,72 +1,116 @@
-"""Find slurs and obscenities in any word list, even inside phrases that have lost their spaces."""
+"""Find slurs and obscenities in any word list, even inside phrases that have lost their spaces.
+
+A pattern is sought as plain text in lines of entries: a line end stands where it has no `*`.
+"""
 
 import codecs
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import crossword_cp
+from crossword_cp.lexicon.matching import rows_of
 from crossword_cp.puzzle.words import WordTable
 
-if TYPE_CHECKING:
-    from ahocorasick_rs import BytesAhoCorasick
-
 PATTERNS = os.path.join(crossword_cp.__path__[0], "data", "screen.txt")
+_WORTH_REMEMBERING = 5_000  # letters
 
 _screened: WeakKeyDictionary[WordTable, int] = WeakKeyDictionary()
 
 
+class _Patterns(NamedTuple):
+    written: str
+    entries: frozenset[str]
+    fragments: list[str]
+    innocent: list[str]
+
+
 def is_offensive(entry: str) -> bool:
     """Whether an entry, spelt as in a grid, is or holds a slur or an obscenity."""
-    return any(True for _ in _offences(f"\n{entry}\n"))
+    patterns, line = _patterns(), f"\n{entry}\n"
+    found = [fragment for fragment in patterns.fragments if fragment in line]
+    if entry in patterns.entries:
+        found.append(line)
+    if not found:
+        return False
+    excused = {place for word in patterns.innocent for span in _spans(word, line) for place in span}
+    return any(excused.isdisjoint(span) for word in found for span in _spans(word, line))
 
 
 def offensive_rows(word_table: WordTable) -> int:
     """The rows for which `is_offensive` holds, as bits."""
     if word_table not in _screened:
-        rows = {place // (word_table.length + 1) for place in _offences(word_table.text)}
-        _screened[word_table] = sum(1 << row for row in rows)
+        is_large = len(word_table.text) > _WORTH_REMEMBERING
+        _screened[word_table] = _remembered(word_table) if is_large else _scan(word_table)
     return _screened[word_table]
 
 
-def _offences(lines: str) -> Iterator[int]:
-    """Where each offensive match starts, unless it shares a letter with an innocent one."""
-    automaton, innocent = _automaton()
-    # One byte for each letter, so that a place in the bytes is a place in the text.
-    text = lines.encode("ascii", "replace")
-    matches = automaton.find_matches_as_indexes(text, overlapping=True)
-    excused = {
-        place
-        for pattern, start, stop in matches
-        if innocent[pattern]
-        for place in range(start, stop)
-        if lines[place] != "\n"
+def _scan(word_table: WordTable) -> int:
+    patterns = _patterns()
+    suspects = {
+        word_table.word(span.start // (word_table.length + 1))
+        for fragment in patterns.fragments
+        for span in _spans(fragment, word_table.text)
     }
-    return (start for _, start, stop in matches if excused.isdisjoint(range(start, stop)))
+    suspects |= patterns.entries.intersection(word_table)
+    return rows_of(word_table, filter(is_offensive, suspects))
+
+
+def _remembered(word_table: WordTable) -> int:
+    """Scanning a large list takes longer than filling a grid, so the answer is kept on disk."""
+    from hashlib import blake2b
+
+    from platformdirs import user_cache_dir
+
+    content = crossword_cp.__version__ + _patterns().written + word_table.text
+    home = os.environ.get("CROSSWORD_CP_CACHE") or user_cache_dir("crossword-cp", appauthor=False)
+    path = os.path.join(home, blake2b(content.encode(), digest_size=16).hexdigest() + ".screen")
+    with suppress(OSError, ValueError), open(path, encoding="ascii") as file:
+        # The count comes last, so a file that is cut short or half written is a miss.
+        bits, count, _ = file.read().split("\n")
+        if int(bits, 16).bit_count() == int(count):
+            return int(bits, 16)
+    rows = _scan(word_table)
+    with suppress(OSError):
+        os.makedirs(home, mode=0o700, exist_ok=True)
+        with open(path, "w", encoding="ascii") as file:
+            file.write(f"{rows:x}\n{rows.bit_count()}\n")
+    return rows
+
+
+def _spans(fragment: str, text: str) -> Iterator[range]:
+    """The places of the fragment's letters, each time that it occurs."""
+    start = -1
+    while (start := text.find(fragment, start + 1)) >= 0:
+        yield range(start + (fragment[0] == "\n"), start + len(fragment.rstrip("\n")))
 
 
 @cache
-def _automaton() -> tuple["BytesAhoCorasick", list[bool]]:
-    """A search for every pattern at once, and for each whether it is an innocent one."""
-    from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+def _patterns() -> _Patterns:
     with open(PATTERNS, encoding="ascii") as file:
         written = " ".join(line for line in file if not line.startswith("#"))
-    needles, innocent = [], []
+    entries, fragments, innocent = set(), [], []
     for pattern in codecs.decode(written, "rot13").upper().split():
-        for form in [pattern] if pattern[0] == "!" or pattern[-1] == "*" else _numbers(pattern):
-            needle = f"\n{form.lstrip('!')}\n".replace("\n*", "").replace("*\n", "")
-            needles.append(needle.encode())
-            innocent.append(pattern[0] == "!")
-    return BytesAhoCorasick(needles, implementation=Implementation.DFA), innocent
+        forms = [pattern] if pattern[-1] == "*" else [pattern, _plural(pattern)]
+        if pattern[0] == "!":
+            innocent.append(_as_text(pattern[1:]))
+        elif "*" in pattern:
+            fragments += map(_as_text, forms)
+        else:
+            entries.update(forms)
+    return _Patterns(written, frozenset(entries), fragments, innocent)
 
 
-def _numbers(word: str) -> list[str]:
-    """The singular and the regular plural."""
+def _as_text(pattern: str) -> str:
+    return f"\n{pattern}\n".replace("\n*", "").replace("*\n", "")
+
+
+def _plural(word: str) -> str:
     if word.endswith(("S", "X", "Z", "CH", "SH")):
-        return [word, word + "ES"]
+        return word + "ES"
     if word[-1] == "Y" and word[-2] not in "AEIOU":
-        return [word, word[:-1] + "IES"]
-    return [word, word + "S"]
+        return word[:-1] + "IES"
+    return word + "S"

@@ -1,6 +1,7 @@
 """The screen for slurs and obscenities. Offensive words are in ROT13, so no report shows them."""
 
 import codecs
+from itertools import product
 
 import pytest
 
@@ -40,3 +41,14 @@ def test_rows_agree_with_entries_whatever_their_neighbours():
 
 def test_an_empty_table_has_no_offensive_rows():
     assert offensive_rows(WordTable(5)) == 0
+
+
+@pytest.mark.parametrize("kept", [None, 0, 5, -2], ids=["whole", "empty", "cut", "no count"])
+def test_a_large_table_is_remembered_and_a_damaged_record_is_a_miss(kept, tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSWORD_CP_CACHE", str(tmp_path))
+    words = ["".join(letters) for letters in product("EIKL", *["AEIKLSY"] * 3)]
+    first, second = (parts(WordList(words))[1][4] for _ in range(2))
+    rows = offensive_rows(first)
+    [record] = tmp_path.iterdir()
+    record.write_text(record.read_text()[:kept])
+    assert offensive_rows(second) == rows == rows_where(first, is_offensive) != 0
