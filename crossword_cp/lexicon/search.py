@@ -36,6 +36,8 @@ def search_words(
     """
     if kind not in KINDS:
         raise InputError(f"unknown kind of search {kind!r}; choose from {', '.join(KINDS)}")
+    if not query.strip():
+        raise InputError("there is nothing to search for")
     test = KINDS[kind](words, unicodedata.normalize("NFC", query.strip()))
     found: list[tuple[str, float]] = []
     for length, word_table in parts(words)[1].items():
@@ -55,7 +57,7 @@ def _pattern(words: WordList, query: str) -> _Test:
         else:
             pieces.append(_letters(words, token, _REGEX_SIGNS))
     if not any(pieces):
-        raise InputError("there is nothing to search for; a pattern is written as in C.T or *FISH")
+        raise InputError(f"a pattern is written as in C.T or *FISH, not {query!r}")
     first, *rest = "".join(pieces).split(_ANY_RUN)
     # Taking each middle part at its first place loses no match, and rules out backtracking.
     tail = "".join(f"(?>.*?{part})" for part in rest[:-1]) + "".join(f".*{p}" for p in rest[-1:])
@@ -74,8 +76,10 @@ def _choice(words: WordList, token: str) -> str:
 
 def _regex(words: WordList, query: str) -> _Test:
     spelling = spelling_of(words)
-    # A backslash changes the meaning of what follows it, as does `(?`.
-    spelt = re.sub(r"(\\.|\(\?\w+)|[^\W\d_]+", lambda found: found[1] or spelling(found[0]), query)
+    # What follows a backslash or `(?` is syntax, and is not spelt.
+    spelt = re.sub(
+        r"(\\.|\(\?(?:P[<=])?\w+)|[^\W\d_]+", lambda found: found[1] or spelling(found[0]), query
+    )
     try:
         return re.compile(spelt, re.IGNORECASE).search
     except (re.error, OverflowError, RecursionError, ValueError) as error:

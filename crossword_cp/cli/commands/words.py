@@ -11,7 +11,7 @@ from crossword_cp.cli import options, word_editing
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.cli.terminal import plural, say
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, note
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.lexicon import named
@@ -120,6 +120,8 @@ def merge(
 ) -> None:
     """Join lists into one that can be edited, keeping bans, accents and spaces.
 
+    Comments and clues are not copied.
+
     Example: crossword-cp words merge mine theirs.csv -o both.dict
     """
     from crossword_cp.formats.words.write import RULES, list_text, merged
@@ -127,7 +129,7 @@ def merge(
     if keep not in RULES:
         raise InputError(f"--keep is one of {', '.join(RULES)}, not {keep!r}")
     require_one_stdin(*lists)
-    _require_text(output)
+    _check_output(output, lists)
     _deliver(list_text(merged(lists, keep, language, charset)), output)
 
 
@@ -147,7 +149,7 @@ def export(
     """
     from crossword_cp.formats.words.write import list_text
 
-    _require_text(output)
+    _check_output(output, lists)
     found = sorted(_matching(lists, reading, "*", "pattern", length, min_score, screen))
     if not found:
         raise InputError("no word is left to export")
@@ -207,12 +209,18 @@ def _matching(
     return [pair for pair in found if not (screen and is_offensive(pair[0]))]
 
 
-def _require_text(output: str | None) -> None:
+def _check_output(output: str | None, lists: list[str]) -> None:
     from crossword_cp.formats.puzzles.output import FORMATS, WELL_KNOWN
 
     extension = os.path.splitext(output or "")[1][1:].lower()
     if extension in WELL_KNOWN or extension in FORMATS[1:]:
         raise InputError(f"{output}: a list is written as WORD;SCORE text; name it .dict or .txt")
+    if output and os.path.isfile(output):
+        paths = filter(os.path.isfile, map(named.locate, lists))
+        if any(os.path.samefile(output, path) for path in paths):
+            raise InputError(f"{output} would lose whatever is not copied; name another file")
+    if output and output.lower() in named.stored():
+        note(f"-o writes a file, which here will hide the list named {output}; see `words get`")
 
 
 def _deliver(text: str, output: str | None) -> None:

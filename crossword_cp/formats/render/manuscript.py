@@ -1,6 +1,7 @@
 """The pages that an editor is sent: the solution, then double-spaced clues beside their answers."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from reportlab.lib.enums import TA_CENTER, TA_RIGHT
 from reportlab.pdfgen.canvas import Canvas
@@ -69,7 +70,7 @@ def _counts(puzzle: Puzzle) -> str:
 def _clue_table(
     name: str, answers: dict[Slot, str], puzzle: Puzzle, columns: list[float], setter: Typesetter
 ) -> Flowable:
-    def double_spaced(text: str, **style: int) -> Flowable:
+    def double_spaced(text: str, **style: Any) -> Flowable:
         return setter.paragraph(text, _SIZE, leading=2 * _SIZE, **style)
 
     rows: list[list[Flowable | str]] = [[double_spaced(f"<b>{name.upper()}"), "", ""]]
@@ -79,7 +80,7 @@ def _clue_table(
         text = double_spaced(clue, leftIndent=8) if clue else _WritingLine(columns[1], 2 * _SIZE)
         rows.append([number, text, double_spaced(answer, leftIndent=_GAP)])
     sides = ("LEFT", "RIGHT", "TOP", "BOTTOM")
-    style = [
+    style: list[Any] = [
         *((f"{side}PADDING", (0, 0), (-1, -1), 0) for side in sides),
         ("TOPPADDING", (0, 0), (-1, 0), 14),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),

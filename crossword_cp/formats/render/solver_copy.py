@@ -15,7 +15,7 @@ from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
 
 MARGIN = 36
 # Clues are set once, at this size, and the page is scaled to whichever size fits.
-_SIZE = 10
+_SIZE, _ILLEGIBLE = 10, 4
 _SIZES = [size / 4 for size in range(44, 19, -1)]
 _GUTTER, _CLUE_SPACE, _HEADING_SPACE = 10, 2, 8
 _SMALLEST_CELL, _ROOMY_CELL, _LARGEST_CELL = 12, 26, 46
@@ -131,8 +131,9 @@ class _Body(Flowable):
     def _comfort(self, plan: _Plan) -> float:
         """Small type is the hardest to bear, then small cells, then short lines."""
         ems = self._column_width(plan.columns) / plan.size
-        shares = (plan.size / _SIZE, plan.side / _ROOMY_CELL, ems / _ROOMY_LINE)
-        return prod(min(share, 1) ** n for share, n in zip(shares, (4, 3, 2), strict=True))
+        legibility = (plan.size - _ILLEGIBLE) / (_SIZE - _ILLEGIBLE)
+        shares = (legibility, plan.side / _ROOMY_CELL, ems / _ROOMY_LINE)
+        return prod(min(share, 1) ** n for share, n in zip(shares, (3, 3, 2), strict=True))
 
     def _column_width(self, columns: int) -> float:
         return (self.width + _GUTTER) / columns - _GUTTER

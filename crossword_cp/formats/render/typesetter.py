@@ -20,7 +20,7 @@ from crossword_cp.puzzle.document import Puzzle
 
 _FONTS = os.path.join(os.path.dirname(__file__), "fonts")
 _FACES = ("", "-Bold", "-Oblique", "-BoldOblique")
-_TAGS = {"s": "strike", "sup": "super"}
+_TAGS = {"s": "strike", "sub": 'sub rise="15%" size="70%"', "sup": 'sup rise="35%" size="70%"'}
 _CHARACTERS_NAMED = 8
 
 
@@ -61,9 +61,9 @@ class Typesetter:
             self._is_misordered |= _needs_shaping(run)
             piece = "".join(map(self._markup, self.plain(run)))
             for tag in (_TAGS.get(tag, tag) for tag in reversed(tags)):
-                piece = f"<{tag}>{piece}</{tag}>"
+                piece = f"<{tag}>{piece}</{tag.split()[0]}>"
             markup += piece
-        usual = {"fontName": self.regular, "fontSize": size, "leading": 1.2 * size}
+        usual: dict[str, Any] = {"fontName": self.regular, "fontSize": size, "leading": 1.2 * size}
         usual |= {"bulletFontName": self.bold, "bulletFontSize": size, "bulletAnchor": "end"}
         # An empty paragraph would have no height, and lose its bullet.
         return Paragraph(markup or "&nbsp;", ParagraphStyle("", **usual | style), bullet)

@@ -1,7 +1,7 @@
 """Download a file, whole or not at all."""
 
 import ssl
-from http.client import HTTPException
+from http.client import HTTPException, IncompleteRead
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -21,6 +21,7 @@ def download(url: str, limit: int) -> bytes:
         request = Request(url, headers={"User-Agent": f"crossword-cp/{__version__}"})
         with urlopen(request, timeout=_SILENT_SECONDS, context=context) as response:
             promised = getattr(response, "length", None)
+            is_measured = promised is not None or getattr(response, "chunked", False)
             if promised and promised > limit:
                 raise located(
                     url, None, f"past the limit of {limit // MEGABYTE} MB for such a file"
@@ -28,6 +29,8 @@ def download(url: str, limit: int) -> bytes:
             data = read_within(response.read, url, limit)
     except InputError:
         raise
+    except IncompleteRead:
+        raise located(url, None, "the download was cut off") from None
     except HTTPError as error:
         error.close()
         raise located(url, None, f"the server answered {error.code} {error.reason}") from None
@@ -36,4 +39,9 @@ def download(url: str, limit: int) -> bytes:
         raise located(url, None, f"the download failed: {cause}") from None
     if promised and len(data) < promised:
         raise located(url, None, f"the download was cut off at {len(data):,} of {promised:,} bytes")
+    if not (is_measured or data.endswith((b"\n", b"\r")) or data.startswith(b"\x1f\x8b")):
+        cause = (
+            "it ends in mid-line, so it may be cut off; save it with a browser, and give the file"
+        )
+        raise located(url, None, cause)
     return data

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Mapping
 
 from crossword_cp.errors import InputError, located, note
 from crossword_cp.formats.atomic import write_whole
-from crossword_cp.formats.files import as_text, read_bytes, source_name
+from crossword_cp.formats.files import as_text, naming, read_bytes, source_name
 from crossword_cp.formats.words.read import MAX_LIST_BYTES, add_words
 from crossword_cp.lexicon.named import locate
 from crossword_cp.puzzle.letters import Spelling, written_out
 from crossword_cp.puzzle.words import MAX_WORD_LENGTH
 
 _LARGEST_SCORE = 1e15
+_OTHER_SEPARATOR = r"[^#;,\t]*[,\t][^;]*$"
 RULES: dict[str, Callable[[float, float], float]] = {
     "first": lambda earlier, later: earlier,
     "highest": lambda earlier, later: earlier and later and max(earlier, later),
@@ -64,7 +65,8 @@ class OwnList:
         data = read_bytes(path, MAX_LIST_BYTES) if os.path.exists(path) else b""
         if data.startswith(b"\x1f\x8b") or path.endswith(".gz"):
             raise self._not_plain()
-        text, codec = as_text(data, path, charset)
+        with naming(path):
+            text, codec = as_text(data, charset)
         is_marked = data.startswith(codecs.BOM_UTF8)
         self._codec = "utf-8-sig" if is_marked else "utf-8" if codec == "ascii" else codec
         ending = re.search("\r\n|\r|\n", text)
@@ -72,6 +74,9 @@ class OwnList:
         self._lines = re.split("\r\n|\r|\n", text.removeprefix("\ufeff"))
         if not self._lines[-1]:
             self._lines.pop()
+        # A table can hold a stray WORD;SCORE line for us, but not for the program that made it.
+        if 2 * sum(bool(re.match(_OTHER_SEPARATOR, x)) for x in self._lines) > len(self._lines):
+            raise self._not_plain()
         self.scores = self._parse()
 
     def set(self, changes: Mapping[str, float]) -> None:
