@@ -70,6 +70,10 @@ class LayoutProblem:
         return self.height * self.width
 
     @property
+    def size(self) -> str:
+        return f"{self.height}x{self.width}"
+
+    @property
     def grid_style(self) -> GridStyle:
         return STYLES[self.style]
 
@@ -97,7 +101,7 @@ class LayoutProblem:
             yield from ((r * self.width + c, x) for c, x in enumerate(row) if x != UNKNOWN)
 
     def _require_hints_inside(self) -> None:
-        size = f"{self.height}x{self.width}"
+        size = self.size
         if len(self.drawn) > self.height:
             raise InputError(f"{len(self.drawn)} rows are drawn, but the grid is {size}")
         for number, row in enumerate(self.drawn, 1):

@@ -52,7 +52,7 @@ class Numbering:
         sizes = {self._name(name): length for name, length in (lengths or {}).items()}
         spans = {self._name(name): (a, b) for name, (a, b) in (length_ranges or {}).items()}
         typed = {self._name(name): answer for name, answer in (answers or {}).items()}
-        spelt = {name: spell_answer(text, True, sizes.get(name)) for name, text in typed.items()}
+        spelt = {name: spell_answer(text, sizes.get(name)) for name, text in typed.items()}
         object.__setattr__(self, "lengths", sizes)
         object.__setattr__(self, "answers", spelt)
         object.__setattr__(self, "length_ranges", spans)

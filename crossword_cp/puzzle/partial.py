@@ -1,6 +1,8 @@
 """An answer that may be known only in part: `?` is one unknown cell, and `*` any number."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import EMPTY, MAX_SIDE
@@ -8,21 +10,24 @@ from crossword_cp.puzzle.letters import spell
 
 ONE, ANY = "?", "*"
 _WILDCARDS = {"?": ONE, "？": ONE, "_": ONE, ".": ONE, "·": ONE, "*": ANY, "…": ANY}
+_as_typed = partial(spell, keep_accents=True)
 
 
-def spell_answer(text: str, keep_accents: bool = True, length: int | None = None) -> str:
+def spell_answer(
+    text: str, length: int | None = None, spelt: Callable[[str], str] = _as_typed
+) -> str:
     """Its letters and wildcards. `.` and `_` are read as `?`, unless they are plainly punctuation.
 
     They are if `length` is that of the letters alone, and a dot is if a space and a word follow it.
     """
-    letters = spell(text, keep_accents)
+    letters = spelt(text)
     if len(letters) == length and not re.search(r"[_*]|[.?]{2}", text):
         return letters
     if re.search(r"--|^\s*-|-\s*$", text):
         raise InputError(f"the answer {text!r} has dashes; write ? for each unknown letter")
     plain = re.sub(r"(?<=[^\W_])\.\s+(?=[^\W_])", "", text)
     pieces = re.split(f"([{re.escape(''.join(_WILDCARDS))}])", plain)
-    answer = "".join(_WILDCARDS.get(piece) or spell(piece, keep_accents) for piece in pieces)
+    answer = "".join(_WILDCARDS.get(piece) or spelt(piece) for piece in pieces)
     answer = re.sub(r"\*+", ANY, answer)
     if answer.count(ANY) > 1:
         raise InputError(f"the answer {text!r} has more than one *; write ? for an unknown letter")

@@ -128,7 +128,12 @@ def loaded(formula: Formula, run: Run, with_proof: bool = False) -> Iterator[Sol
         try:
             yield solver
         finally:
-            run.statistics["conflicts"] = solver.accum_stats()["conflicts"]
+            _record_effort(solver, run)
+
+
+def _record_effort(solver: Solver, run: Run) -> None:
+    effort = solver.accum_stats()
+    run.statistics.update(conflicts=effort["conflicts"], nodes=effort["decisions"])
 
 
 def models(
@@ -171,6 +176,23 @@ def models(
                 cubes += _halves(cube, blocked)
 
 
+def model_within(
+    solver: Solver,
+    assumptions: list[int],
+    shown: Sequence[int],
+    run: Run,
+    objections: Callable[[set[int]], Iterable[Clause]],
+) -> set[int] | None:
+    """The true variables among `shown` in a model that meets no objection, if there is one."""
+    while satisfiable(solver, assumptions, run):
+        model = solver.get_model()
+        true = {variable for variable in shown if model[variable - 1] > 0}
+        if not (broken := list(objections(true))):
+            return true
+        solver.append_formula(broken)
+    return None
+
+
 def smallest_core(
     formula: Formula,
     shown: Sequence[int],
@@ -182,13 +204,8 @@ def smallest_core(
     with loaded(formula, run) as solver:
 
         def core_within(tried: list[int]) -> list[int] | None:
-            while satisfiable(solver, tried, run):
-                model = solver.get_model()
-                broken = list(objections({v for v in shown if model[v - 1] > 0}))
-                if not broken:
-                    return None
-                solver.append_formula(broken)
-            return sorted(solver.get_core() or [])
+            is_met = model_within(solver, tried, shown, run, objections) is not None
+            return None if is_met else sorted(solver.get_core() or [])
 
         core = core_within(assumptions)
         needed: set[int] = set()
@@ -233,6 +250,6 @@ def satisfiable(solver: Solver, assumptions: list[int], run: Run) -> bool:
         solver.conf_budget(budget)
         if (outcome := solver.solve_limited(assumptions)) is not None:
             return bool(outcome)
-        run.statistics["conflicts"] = conflicts = solver.accum_stats()["conflicts"]
-        run.note = f"{conflicts:,} dead ends"
+        _record_effort(solver, run)
+        run.note = f"{run.statistics['conflicts']:,} dead ends"
         run.spend(budget / _CONFLICTS_PER_EFFORT)

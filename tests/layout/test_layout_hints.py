@@ -19,7 +19,8 @@ from crossword_cp import (
     solve,
 )
 from crossword_cp.layout.analysis.explain import explain_layout
-from crossword_cp.layout.analysis.hints import hints_for_uniqueness, hints_in, with_only
+from crossword_cp.layout.analysis.hints import hints_in, with_only
+from crossword_cp.layout.analysis.setter import hints_for_uniqueness
 from crossword_cp.layout.checker import blocks_of
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.solvers.run import Run

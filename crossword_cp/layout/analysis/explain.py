@@ -1,13 +1,18 @@
 """Why no layout fits, and which single change would let one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 from crossword_cp.errors import Setting
+from crossword_cp.layout.analysis.fits import SYMMETRY_COSTS, Shape, Size, find_fits, likely_shapes
 from crossword_cp.layout.analysis.hints import Hint, hints_in, with_only
+from crossword_cp.layout.analysis.slips import CorrectNumber, corrections, verified
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import some_layouts
+from crossword_cp.puzzle.numbering import NumberingError
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy, shrink
@@ -16,8 +21,13 @@ from crossword_cp.solvers.search import Summary
 
 _NUMBER_CORE = Encoding("sat", "crossword_cp.layout.analysis.number_core", isolated=True)
 _SECONDS_PER_REMEDY = 2.0
-# Proving a set of numbers minimal can take far longer than finding a useful one.
-_SECONDS_FOR_NUMBERS = 20.0
+# Proving a set of numbers minimal can take far longer than finding a useful one, and matters
+# little beside a remedy.
+_SECONDS_FOR_NUMBERS, _SECONDS_BESIDE_A_REMEDY = 20.0, 1.0
+_EFFORT_FOR_OTHER_SHAPES, _PATIENCE_FOR_OTHER_SHAPES = 3.0, 0.5
+_MOST_CORRECTIONS, _MOST_SHAPES = 5, 3
+_SHAPES_FOR_A_MISREADING = 12
+_SYMMETRIC = [symmetry for symmetry in SYMMETRY_COSTS if symmetry != Symmetry.NONE]
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,20 @@ class DropHint(Remedy):
         return f"drop the hint that {self.hint}"
 
 
-def explain_layout(problem: LayoutProblem, summary: Summary, run: Run) -> Diagnosis:
+@dataclass(frozen=True)
+class ChangeShape(Remedy):
+    """Another size or style, and perhaps another symmetry with it."""
+
+    shape: Shape
+    changes: tuple[ChangeSetting, ...]
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.changes))
+
+
+def explain_layout(
+    problem: LayoutProblem, summary: Summary, run: Run, with_conflict: bool = True
+) -> Diagnosis:
     """Given that the problem is impossible, say as much as there is time for."""
 
     def fits(changed: LayoutProblem, seconds: float) -> bool | None:
@@ -51,23 +74,66 @@ def explain_layout(problem: LayoutProblem, summary: Summary, run: Run) -> Diagno
         found = fits(with_only(problem, hints), run.remaining)
         return None if found is None else not found
 
+    def working(changes: Iterable[tuple[Remedy, LayoutProblem]]) -> list[Remedy]:
+        return [r for r, p in changes if fits(p, min(_SECONDS_PER_REMEDY, run.remaining / 4))]
+
     if problem.words is not None and fits(problem, run.remaining) is not False:
         return Diagnosis(summary=summary)
     hints = list(hints_in(problem))
+    hints = hints if hints and not conflicts([]) else []
     minimal = not hints or shrink(hints, conflicts)
-    remedies = [
-        remedy
-        for remedy, changed in _changes(problem, hints)
-        if fits(changed, min(_SECONDS_PER_REMEDY, run.remaining / 4))
-    ]
+    remedies = working(_hint_changes(problem, hints))
+    slips: list[Remedy] = []
+    doubts_numbers = problem.numbering and not remedies
+    if doubts_numbers:
+        slips += _slips(problem, run, retyped=True)
+    remedies += working(_symmetry_changes(problem, set(Symmetry) - {Symmetry.NONE}))
+    if doubts_numbers and not slips:
+        remedies += _other_shapes(problem, run.aside(run.remaining / 2))
+    if doubts_numbers:
+        slips += _slips(problem, run.aside(run.remaining * 0.8), retyped=False)
+    # Nearly any list of numbers fits some grid with no symmetry, so beside a slip that misleads.
+    if not slips:
+        remedies += working(_symmetry_changes(problem, {Symmetry.NONE}))
+    if not problem.allow_blank_edges:
+        blank = replace(problem, allow_blank_edges=True)
+        remedies += working([(ChangeSetting(Setting.ALLOW_BLANK_EDGES), blank)])
+    remedies = slips[:_MOST_CORRECTIONS] + remedies
     conflict: Sequence[Premise] = hints
-    if not hints and (clues := problem.numbering):
-        numbers, minimal = _conflicting_numbers(with_only(problem, []), run)
+    if not with_conflict:
+        conflict, minimal = (), False
+    elif not hints and (clues := problem.numbering):
+        brief = run.aside(_SECONDS_BESIDE_A_REMEDY if remedies else _SECONDS_FOR_NUMBERS, None)
+        numbers, minimal = _conflicting_numbers(with_only(problem, []), brief)
         conflict = [NumberStarts(n, n in clues.across, n in clues.down) for n in numbers]
     return Diagnosis(summary=summary, conflict=conflict, minimal=minimal, remedies=remedies)
 
 
-def _changes(
+def explain_misreading(
+    error: NumberingError,
+    run: Run,
+    sizes: Collection[Size] | None = None,
+    symmetries: Collection[str] | None = None,
+    styles: Collection[str] | None = None,
+    **known: Any,
+) -> list[CorrectNumber]:
+    """Corrections that make lists which could not be read fit a grid. None stands for any.
+
+    If none fits a grid of the symmetries asked for, the other symmetries are tried.
+    """
+    found: list[CorrectNumber] = []
+    with suppress(OutOfTime):
+        candidates = corrections(error, run)
+        for kinds in (symmetries or [Symmetry.ROTATIONAL], _SYMMETRIC):
+            if candidates and not found:
+                ranked = likely_shapes(candidates[0].numbering, sizes, kinds, styles)
+                for _, shape in ranked[:_SHAPES_FOR_A_MISREADING]:
+                    if not found:
+                        found.extend(verified(candidates, shape, run, **known))
+    return found[:_MOST_CORRECTIONS]
+
+
+def _hint_changes(
     problem: LayoutProblem, conflict: list[Hint]
 ) -> Iterator[tuple[Remedy, LayoutProblem]]:
     if any(hint.kind == "start" for hint in conflict):
@@ -78,20 +144,63 @@ def _changes(
         if hint.kind != "start":
             others = [other for other in hints_in(problem) if other != hint]
             yield DropHint(hint), with_only(problem, others)
-    for symmetry in Symmetry:
+
+
+def _symmetry_changes(
+    problem: LayoutProblem, among: set[Symmetry]
+) -> Iterator[tuple[Remedy, LayoutProblem]]:
+    for symmetry in filter(among.__contains__, Symmetry):
         is_possible = problem.height == problem.width or not needs_square(symmetry)
         if is_possible and problem.symmetry not in (symmetry, Symmetry.NONE):
             yield ChangeSetting(Setting.SYMMETRY, symmetry), replace(problem, symmetry=symmetry)
-    if not problem.allow_blank_edges:
-        yield ChangeSetting(Setting.ALLOW_BLANK_EDGES), replace(problem, allow_blank_edges=True)
+
+
+def _slips(problem: LayoutProblem, run: Run, retyped: bool) -> Iterator[CorrectNumber]:
+    assert problem.numbering
+    with suppress(OutOfTime):
+        candidates = [c for c in corrections(problem.numbering, run) if c.is_retyped == retyped]
+        found = verified(candidates, Shape.of(problem), run, **_known(problem))
+        yield from islice(found, _MOST_CORRECTIONS)
+
+
+def _other_shapes(problem: LayoutProblem, run: Run) -> Iterable[ChangeShape]:
+    assert problem.numbering
+    own, found = Shape.of(problem), dict[tuple[str, str], ChangeShape]()
+    shapes = [
+        (cost, shape)
+        for cost, shape in likely_shapes(problem.numbering, None, {own.symmetry, *_SYMMETRIC})
+        if shape._replace(symmetry=own.symmetry) != own
+    ]
+    brief = run.aside(effort=_EFFORT_FOR_OTHER_SHAPES)
+    patience, known = _PATIENCE_FOR_OTHER_SHAPES, _known(problem)
+    with suppress(OutOfTime, MemoryError):
+        for fit in find_fits(problem.numbering, brief, shapes, patience=patience, **known):
+            new = fit.problem
+            changes = tuple(
+                ChangeSetting(setting, after)
+                for setting, before, after in (
+                    (Setting.SIZE, problem.size, new.size),
+                    (Setting.SYMMETRY, problem.symmetry, new.symmetry),
+                    (Setting.STYLE, problem.style, new.style),
+                )
+                if after != before
+            )
+            earlier = found.get((new.size, new.style))
+            if not earlier or len(changes) < len(earlier.changes):
+                found[new.size, new.style] = ChangeShape(Shape.of(new), changes)
+    return list(found.values())[:_MOST_SHAPES]
+
+
+def _known(problem: LayoutProblem) -> dict[str, Any]:
+    names = ("start", "allow_blank_edges", "min_length", "positions", "fragments", "drawn")
+    return {name: getattr(problem, name) for name in names}
 
 
 def _conflicting_numbers(problem: LayoutProblem, run: Run) -> tuple[list[int], bool]:
     found: tuple[list[int], bool] = [], False
-    brief = run.aside(_SECONDS_FOR_NUMBERS, wanted=None)
     with (
         suppress(OutOfTime, MemoryError),
-        closing(_NUMBER_CORE.call("conflicting_numbers", problem, brief)) as cores,
+        closing(_NUMBER_CORE.call("conflicting_numbers", problem, run)) as cores,
     ):
         for core in cores:
             found = core

@@ -1,40 +1,56 @@
-"""Hints: the next one for a solver, and the few that an editor must print."""
+"""Hints as values: those that a problem has, and the next one for a solver."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from crossword_cp.layout.checker import blocks_of, layout_faults
 from crossword_cp.layout.fragment import Fragment
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
-from crossword_cp.layout.solve import some_layouts
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, describe_cell
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, describe_cell
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.solvers.explanation import Premise
-from crossword_cp.solvers.run import Run
 
-_RIVALS_CONSULTED = 40
+_COLOURS = {BLOCK: "a block", EMPTY: "white"}
 
 
 @dataclass(frozen=True)
 class Hint(Premise):
-    """One fact about a layout, beyond its size, symmetry and clue numbers."""
+    """One fact about a layout, beyond its clue numbers. `clue` only points at an entry."""
 
-    kind: Literal["start", "length", "answer", "position", "row", "fragment"]
+    kind: Literal[
+        "start", "length", "answer", "position", "row", "cell", "fragment",
+        "size", "symmetry", "clue",
+    ]  # fmt: skip
     subject: str
-    """A slot's name, a clue number, or a row counted from 1."""
+    """A slot's name, a clue number, a row, or a cell as `row,column`; all counted from 1."""
     value: str
 
+    @classmethod
+    def of_cell(cls, cell: Cell, text: str) -> "Hint":
+        return cls("cell", f"{cell[0] + 1},{cell[1] + 1}", text)
+
+    @property
+    def cell(self) -> Cell | None:
+        """That of a hint of the kind `cell` or `position`."""
+        if self.kind not in ("cell", "position"):
+            return None
+        row, column = map(int, (self.subject if self.kind == "cell" else self.value).split(","))
+        return row - 1, column - 1
+
     def __str__(self) -> str:
-        if self.kind == "position":
-            row, column = map(int, self.value.split(","))
-            return f"number {self.subject} is at {describe_cell((row - 1, column - 1))}"
+        subject, value = self.subject, self.value
+        where = describe_cell(self.cell) if self.cell else ""
         return {
-            "start": f"square 1 is in column {self.value}",
-            "length": f"{self.subject} has length {self.value}",
-            "fragment": f"somewhere is {self.value}",
-            "answer": f"{self.subject} is {self.value}",
-            "row": f"row {self.subject} is {self.value}",
+            "start": f"square 1 is in column {value}",
+            "length": f"{subject} has length {value}",
+            "answer": f"{subject} is {value}",
+            "position": f"number {subject} is at {where}",
+            "row": f"row {subject} is {value}",
+            "cell": f"{where} is {_COLOURS.get(value, value)}",
+            "fragment": f"{value} lies {f'at number {subject}' if subject else 'somewhere'}",
+            "size": f"the likeliest size is {value}",
+            "symmetry": f"the likeliest symmetry is {value}",
+            "clue": f"the length of {subject} would settle most",
         }[self.kind]
 
 
@@ -69,59 +85,43 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
         length_ranges={name: (int(span[0]), int(span[1])) for name, span in spans if span[1:]},
         answers=of("answer"),
     )
-    places = {int(number): value.split(",") for number, value in of("position").items()}
+    rows = [list(of("row").get(str(r + 1), UNKNOWN * problem.width)) for r in range(problem.height)]
+    for hint in hints:
+        if hint.kind == "cell" and hint.cell:
+            rows[hint.cell[0]][hint.cell[1]] = hint.value
     return replace(
         problem,
         numbering=numbering,
         start=int(of("start")["1"]) if of("start") else None,
-        positions={number: (int(r) - 1, int(c) - 1) for number, (r, c) in places.items()},
+        positions={int(h.subject): h.cell for h in hints if h.kind == "position" and h.cell},
         fragments=[
             Fragment(hint.value.split("/"), int(hint.subject) if hint.subject else None)
             for hint in hints
             if hint.kind == "fragment"
         ],
-        drawn=[of("row").get(str(r + 1), UNKNOWN * problem.width) for r in range(problem.height)],
+        drawn=list(map("".join, rows)),
     )
 
 
+def start_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
+    start = "".join(certain).lstrip(BLOCK)
+    column = (problem.cells - len(start)) % problem.width + 1
+    return Hint("start", "1", str(column)) if start.startswith(EMPTY) else None
+
+
 def next_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
-    """The starting square if it is certain and not known; else the next such row; else cells."""
+    """The starting square if it is certain and not known; else the top row that has any news.
+
+    A first row without its starting square is little help, so a whole second row goes before it.
+    """
     drawn = [*problem.drawn, *[UNKNOWN * problem.width] * problem.height]
-    start, known = ("".join(rows).lstrip(BLOCK) for rows in (certain, drawn))
-    if not problem.start and known[0] == UNKNOWN and start[0] == EMPTY:
-        return Hint("start", "1", str((problem.cells - len(start)) % problem.width + 1))
+    start = start_hint(problem, certain)
+    if start and not problem.start and "".join(drawn).lstrip(BLOCK)[0] == UNKNOWN:
+        return start
     news = [
         Hint("row", str(number), row)
         for number, (row, known) in enumerate(zip(certain, drawn, strict=False), 1)
-        if row.count(UNKNOWN) < known.count(UNKNOWN)
+        if any(old == UNKNOWN != new for old, new in zip(known, row, strict=True))
     ]
-    return min(news, key=lambda hint: UNKNOWN in hint.value, default=None)
-
-
-def hints_for_uniqueness(
-    problem: LayoutProblem, intended: Grid, encoding: str, run: Run
-) -> list[Hint]:
-    """Further hints that leave only the intended layout, none of which can be spared."""
-    given, blocks = list(hints_in(problem)), blocks_of(intended)
-    offers = [Hint("start", "1", str(min(intended.numbers)[1] + 1))]
-    offers += [Hint("length", slot.name, str(len(slot.cells))) for slot in intended.slots]
-    offers += [
-        Hint("position", str(n), f"{r + 1},{c + 1}") for (r, c), n in intended.numbers.items()
-    ]
-    alone = {hint: with_only(problem, [hint]) for hint in offers}
-
-    def rivals(hints: list[Hint], most: int) -> list[Grid]:
-        run.tick(f"trying {len(hints)} hints")
-        found = some_layouts(with_only(problem, given + hints), most + 1, encoding, run)
-        return [Grid(rows) for rows in map(blocks_of, found) if rows != blocks]
-
-    chosen: list[Hint] = []
-    while others := rivals(chosen, _RIVALS_CONSULTED):
-        while others:
-            left = {h: [g for g in others if not layout_faults(alone[h], g)] for h in offers}
-            chosen.append(min(offers, key=lambda hint: len(left[hint])))
-            others = left[chosen[-1]]
-    for hint in list(chosen):
-        if not rivals([other for other in chosen if other != hint], 1):
-            chosen.remove(hint)
-    return sorted(chosen, key=offers.index)
+    whole = [hint for hint in news if hint.subject == "2" and UNKNOWN not in hint.value]
+    return next(iter(news if start else whole + news), None)

@@ -1,6 +1,6 @@
 """Questions about all the layouts together: what they share, and fair draws from them."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -22,8 +22,11 @@ class Survey:
     @property
     def certain(self) -> tuple[str, ...]:
         """Rows of `#` for a certain block, `.` for a certain white cell, and `?`."""
-        marks = {0.0: EMPTY, 1.0: BLOCK}
-        return tuple("".join(marks.get(share, UNKNOWN) for share in row) for row in self.odds)
+        return tuple(map(certain_marks, self.odds))
+
+
+def certain_marks(odds: Iterable[float]) -> str:
+    return "".join({0.0: EMPTY, 1.0: BLOCK}.get(share, UNKNOWN) for share in odds)
 
 
 def take_survey(finder: LayoutFinder) -> Survey:

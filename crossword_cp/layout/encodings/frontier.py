@@ -65,6 +65,7 @@ class Layouts:
             self._run.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
             self._run.tick()
             self._run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
+        self._run.statistics["nodes"] = self._run.statistics.get("nodes", 0) + diagram.nodes
         for layer in reversed(range(diagram.depth + 1)):
             self._run.tick()
             diagram.prune(layer)

@@ -88,6 +88,8 @@ def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[
             reached[after] = reached.get(after, 0) | counts & window
         forward.append(reached)
 
+    if not forward[-1].get(_ROW_START, 0) >> last:
+        return [0] * len(windows)
     finishing = {_ROW_START: forward[-1].get(_ROW_START, 0) & 1 << last}
     reachable = [finishing[_ROW_START]]
     for cell_steps, reached in zip(reversed(steps), reversed(forward[:-1]), strict=True):

@@ -1,0 +1,1 @@
+"""The answers of `layout` that go beyond listing and counting one problem's solutions."""

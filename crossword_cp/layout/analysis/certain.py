@@ -1,0 +1,72 @@
+"""The cells that every layout shares, found without counting the layouts if there are many."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from random import Random
+
+from crossword_cp.layout.analysis.survey import certain_marks
+from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
+from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.solvers.search import Summary
+
+_BACKBONE = "crossword_cp.layout.analysis.backbone"
+_LAYOUTS_DRAWN = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certainty:
+    """Its summary counts only the layouts that were seen, unless it is `complete`."""
+
+    summary: Summary
+    certain: tuple[str, ...]
+    """Rows of `#` for a certain block, `.` for a certain white cell, and `?`."""
+    settled: int
+    """How many cells, in reading order, were decided before it stopped. The rest are `?` too."""
+    layouts: tuple[Pattern, ...]
+    """Some of the layouts, as unlike each other as came cheaply."""
+
+
+def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = None) -> Certainty:
+    """It stops early once `until` is true of the first cells, and keeps them at a time-out."""
+    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    marks, layouts = "", list[Pattern]()
+    with ledger.keeping():
+        if finder.encoding.exports != "cnf" or problem.words is not None:
+            every, random = finder.solution_set(), Random(run.seed)
+            marks = certain_marks(every.odds()) if every.total else ""
+            few = every.total <= _LAYOUTS_DRAWN
+            draws = (random.randrange(every.total) for _ in range(_LAYOUTS_DRAWN))
+            layouts += map(every.pattern, range(every.total) if few else draws)
+            run.count, ledger.complete = every.total, True
+        else:
+            run.wanted, task = None, (finder.encoding.module, problem)
+            steps = replace(finder.encoding, module=_BACKBONE).call("backbone", task, run)
+            with closing(steps):
+                for marks, layout in steps:
+                    if layout:
+                        finder.checked(layout)
+                        layouts.append(layout)
+                    run.count, run.note = len(layouts), f"{len(marks)} cells settled"
+                    if until and until(marks):
+                        break
+                    run.tick()
+            ledger.complete = not layouts or (len(marks) == problem.cells and len(layouts) == 1)
+    return Certainty(
+        summary=ledger.result(),
+        certain=rows_of(marks, problem),
+        settled=len(marks),
+        layouts=tuple(layouts),
+    )
+
+
+def with_certain(problem: LayoutProblem, found: Certainty) -> LayoutProblem:
+    """The same layouts, with the certain cells drawn in."""
+    marks = dict(enumerate("".join(found.certain))) | dict(problem.known_cells())
+    return replace(problem, drawn=rows_of("".join(marks.values()), problem))
+
+
+def rows_of(marks: str, problem: LayoutProblem) -> tuple[str, ...]:
+    """The whole grid, of which these are the first cells."""
+    text, width = marks.ljust(problem.cells, UNKNOWN), problem.width
+    return tuple(text[start : start + width] for start in range(0, len(text), width))

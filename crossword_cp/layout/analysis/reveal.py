@@ -1,0 +1,115 @@
+"""A hint for a solver: one thing that holds of every layout, and as little else as can be."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crossword_cp.errors import InputError
+from crossword_cp.layout.analysis.certain import find_certain, rows_of
+from crossword_cp.layout.analysis.hints import Hint, hints_in, next_hint, start_hint, with_only
+from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
+from crossword_cp.layout.solve import LayoutFinder, some_layouts
+from crossword_cp.puzzle.grid import BLOCK, Grid, parse_slot_name
+from crossword_cp.puzzle.numbering import span_text
+from crossword_cp.solvers.search import Summary
+
+TOPICS = ("next", "start", "block", "clue")
+_LAYOUTS_LISTED = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revelation:
+    summary: Summary
+    hint: Hint | None
+    """None if nothing of the kind is certain and new, or if the status is not `solved`."""
+
+
+def reveal(finder: LayoutFinder, about: str = "next") -> Revelation:
+    """`about` is one of these, or an entry's name, as in `17A`, for its length.
+
+    `next`: the starting square, then a row at a time. `start`: the starting square.
+    `block`: the first block not yet drawn. `clue`: the entry whose length would settle most.
+    """
+    problem = finder.problem
+    if about not in TOPICS:
+        return _length(finder, "{}{}".format(*parse_slot_name(about)))
+    if about == "clue":
+        if not problem.numbering:
+            raise InputError("there is no clue to point to without clue numbers")
+        found = find_certain(finder)
+        hint = _most_telling(problem, found.layouts) if found.settled == problem.cells else None
+        return Revelation(summary=found.summary, hint=hint)
+    choose: Callable[[LayoutProblem, Sequence[str]], Hint | None]
+    choose = {"next": next_hint, "start": start_hint, "block": _next_block}[about]
+
+    def hint_from(marks: str) -> Hint | None:
+        # Only whole rows are judged, and the first needs the second: see `next_hint`.
+        rows = len(marks) // problem.width
+        is_enough = rows >= min(2, problem.height)
+        return choose(problem, rows_of(marks[: rows * problem.width * is_enough], problem))
+
+    def is_answered(marks: str) -> bool:
+        if about == "start" and marks.lstrip(BLOCK).startswith(UNKNOWN):
+            return True
+        return bool(hint_from(marks))
+
+    found = find_certain(finder, until=is_answered)
+    marks = "".join(found.certain)[: found.settled]
+    return Revelation(summary=found.summary, hint=hint_from(marks))
+
+
+def _next_block(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
+    drawn = dict(problem.known_cells())
+    for at, mark in enumerate("".join(certain)):
+        if mark == BLOCK and at not in drawn:
+            return Hint.of_cell(divmod(at, problem.width), BLOCK)
+    return None
+
+
+def _most_telling(problem: LayoutProblem, layouts: Sequence[Pattern]) -> Hint | None:
+    """The entry whose length leaves the fewest of these layouts, on a geometric average."""
+    lengths: dict[str, Counter[int]] = {}
+    for layout in layouts:
+        for slot in Grid(rows_of(layout, problem)).slots:
+            lengths.setdefault(slot.name, Counter())[len(slot.cells)] += 1
+    left = {
+        name: sum(count * math.log(count) for count in counts.values())
+        for name, counts in lengths.items()
+        if len(counts) > 1
+    }
+    return Hint("clue", min(left, key=left.__getitem__), "") if left else None
+
+
+def _length(finder: LayoutFinder, name: str) -> Revelation:
+    """From a few layouts, and then by asking for one in which it is shorter or longer."""
+    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    if not problem.numbering or problem.words is not None:
+        raise InputError("an entry's length is revealed from clue numbers, without a word list")
+    others = [hint for hint in hints_in(problem) if (hint.kind, hint.subject) != ("length", name)]
+    widest = 1, max(problem.height, problem.width)
+    lowest, highest = problem.numbering.length_bounds().get(name, widest)
+
+    def lengths(least: int, most: int) -> list[int]:
+        if least > most:
+            return []
+        narrowed = with_only(problem, [*others, Hint("length", name, span_text(least, most))])
+        return measured(narrowed, 1)
+
+    def measured(asked: LayoutProblem, most: int) -> list[int]:
+        encoding = finder.encoding.name if asked is problem else "auto"
+        grids = some_layouts(asked, most, encoding, run)
+        return [len(slot.cells) for grid in grids for slot in grid.slots if slot.name == name]
+
+    # This refuses a name that is not among the clues.
+    with_only(problem, [Hint("length", name, "1")])
+    hint = None
+    with ledger.keeping():
+        seen = measured(problem, _LAYOUTS_LISTED)
+        run.count, ledger.complete = len(seen), len(seen) < _LAYOUTS_LISTED
+        while not ledger.complete and (
+            beyond := lengths(lowest, min(seen) - 1) or lengths(max(seen) + 1, highest)
+        ):
+            seen += beyond
+        hint = Hint("length", name, span_text(min(seen), max(seen))) if seen else None
+    return Revelation(summary=ledger.result(), hint=hint)

@@ -1,0 +1,45 @@
+"""Is a solver's work right so far? It names mistakes, and gives nothing else away."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from crossword_cp.layout.analysis.hints import Hint, hints_in, with_only
+from crossword_cp.layout.solve import LayoutFinder, some_layouts
+from crossword_cp.solvers.explanation import shrink
+from crossword_cp.solvers.run import OutOfTime
+from crossword_cp.solvers.search import Summary
+
+_MOST_MISTAKES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkCheck:
+    summary: Summary
+    """`solved` if some layout agrees with all of the work, and `impossible` if none does."""
+    mistakes: tuple[tuple[Hint, ...], ...]
+    """The first few. Each is a wrong hint or drawn cell, or several that cannot all be right.
+
+    An impossible problem has none if its clue numbers fit no layout, whatever the work.
+    """
+
+
+def check_work(finder: LayoutFinder) -> WorkCheck:
+    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    work = [hint for hint in hints_in(problem) if hint.kind != "row"]
+    work += [Hint.of_cell(divmod(at, problem.width), text) for at, text in problem.known_cells()]
+    mistakes: list[tuple[Hint, ...]] = []
+
+    def conflicts(hints: Sequence[Hint]) -> bool:
+        return not some_layouts(with_only(problem, hints), 1, "auto", run)
+
+    with ledger.keeping():
+        run.count = len(some_layouts(problem, 1, finder.encoding.name, run))
+        ledger.complete = not run.count
+    with suppress(OutOfTime, MemoryError):
+        if ledger.complete and not conflicts([]):
+            while len(mistakes) < _MOST_MISTAKES and conflicts(work):
+                shrink(mistake := list(work), conflicts)
+                mistakes.append(tuple(mistake))
+                work = [hint for hint in work if hint not in mistake]
+    return WorkCheck(summary=ledger.result(), mistakes=tuple(mistakes))
