@@ -10,7 +10,7 @@ from crossword_cp.cli.report import EXIT_CODES, Report
 from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError
 from crossword_cp.layout.analysis.explain import explain_layout, explain_misreading
-from crossword_cp.layout.analysis.fits import Size, likely_shapes
+from crossword_cp.layout.analysis.shapes import Size, likely_shapes
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.numbering import NumberingError
 from crossword_cp.solvers.run import Run

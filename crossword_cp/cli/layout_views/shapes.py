@@ -13,7 +13,8 @@ from crossword_cp.cli.report import Report, print_text
 from crossword_cp.cli.terminal import plural
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError
-from crossword_cp.layout.analysis.fits import Fit, Size, find_fits, likely_shapes, require_usable
+from crossword_cp.layout.analysis.fits import first_fits
+from crossword_cp.layout.analysis.shapes import Size, likely_shapes
 from crossword_cp.layout.analysis.hints import Hint
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
@@ -43,26 +44,12 @@ def show_fits(
     """
     if not (numbering := known.pop("numbering")):
         raise InputError(f"the likeliest {mode} is found from clue numbers")
-    shapes = likely_shapes(numbering, sizes, symmetries, styles)
-    require_usable(numbering, shapes, known)
     run, is_hint = report.run, mode in ("size", "symmetry")
-    most = 1 if is_hint else _FITS_SHOWN if mode is None else run.wanted
+    most = run.wanted if mode in ("all", "limit") else 1 if is_hint else _FITS_SHOWN
     patience = math.inf if mode in ("all", "limit") else _EFFORT_AFTER_A_FIT
-    largest = max(shape.height * shape.width for _, shape in shapes)
-    reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
-    ledger, fits = Ledger(encoding, run, lambda: reason), list[Fit]()
-    with suppress(KeyboardInterrupt), ledger.keeping():
-        try:
-            with closing(find_fits(numbering, run, shapes, encoding, patience, **known)) as found:
-                for fit in islice(found, most):
-                    fits.append(fit)
-                    run.count = 1
-        except OutOfTime:
-            # Unless it was asked for a number of fits, the search may end anywhere after one.
-            if not fits or patience == math.inf:
-                raise
-        ledger.complete = not fits
-    summary = ledger.result()
+    shapes = likely_shapes(numbering, sizes, symmetries, styles)
+    found = first_fits(numbering, run, most, shapes, encoding, patience, **known)
+    summary, fits = found.summary, found.fits
     if not fits:
         report.finish(summary)
     first = fits[0].problem
@@ -83,6 +70,7 @@ def show_fits(
     report.show([fits[0].grid])
     report.fields["unique"] = None
     others = "" if mode == "all" else "; less likely ones may fit too: see --limit"
+    summary = replace(summary, count=1, complete=False)
     report.finish(summary, f"it is {first.size} {first.symmetry}, the likeliest that fits{others}")
 
 

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any
 
 from crossword_cp.errors import Setting
-from crossword_cp.layout.analysis.fits import SYMMETRY_COSTS, Shape, Size, find_fits, likely_shapes
+from crossword_cp.layout.analysis.fits import find_fits
 from crossword_cp.layout.analysis.hints import Hint, hints_in, with_only
+from crossword_cp.layout.analysis.shapes import SYMMETRY_COSTS, Shape, Size, likely_shapes
 from crossword_cp.layout.analysis.slips import CorrectNumber, corrections, verified
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import some_layouts

@@ -1,63 +1,29 @@
-"""The sizes, symmetries and styles that a clue list fits, likeliest first.
-
-A cost is about the negative logarithm of how often published puzzles are like that.
-"""
+"""Find the shapes that a clue list fits, testing each for one layout and counting none."""
 
 import math
-from collections.abc import Collection, Generator, Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from crossword_cp.errors import InputError
+from crossword_cp.layout.analysis.shapes import Ranking, Shape, likely_shapes
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.reasons import plain_obstacle
 from crossword_cp.layout.solve import some_layouts
-from crossword_cp.puzzle.grid import MAX_SIDE, Grid
+from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.style import AMERICAN, BRITISH, BRITISH_LOOSE, STYLES, style_named
-from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
-from crossword_cp.solvers.run import OutOfEffort, Run
+from crossword_cp.puzzle.style import BRITISH, BRITISH_LOOSE
+from crossword_cp.puzzle.symmetry import Symmetry
+from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
+from crossword_cp.solvers.search import Ledger, Summary
 
-Size = tuple[int, int]
-
-MOST_CELLS_PER_ENTRY = 24
-SYMMETRY_COSTS = {
-    Symmetry.ROTATIONAL: 0.0,
-    Symmetry.LEFT_RIGHT: 2.0,
-    Symmetry.DIAGONAL_TOP_LEFT: 3.0,
-    Symmetry.DIAGONAL_TOP_RIGHT: 3.0,
-    Symmetry.UP_DOWN: 3.5,
-    Symmetry.NONE: 8.0,
-}
 # These are tried only where a half turn fits. They hardly ever fit by chance, so they go before it.
 _WITH_A_HALF_TURN = (Symmetry.SUPER, Symmetry.THREE_WAY, Symmetry.DUAL_ROTATIONAL)
-_STYLE_COSTS = {AMERICAN.name: 0.0, BRITISH.name: 2.5, BRITISH_LOOSE.name: 4.0}
-_STANDARD_SIDES = (5, 15, 21)
 _FIRST_EFFORT, _COST_OF_A_RETRY = 1.0, 3.0
 _EFFORT_PER_SWEPT_CELL, _EFFORT_PER_ENCODED_CELL = 4e-5, 1e-3
-
-
-class Shape(NamedTuple):
-    height: int
-    width: int
-    symmetry: Symmetry
-    style: str
-
-    @classmethod
-    def of(cls, problem: LayoutProblem) -> "Shape":
-        return cls(problem.height, problem.width, Symmetry(problem.symmetry), problem.style)
-
-    def problem(self, numbering: Numbering, **known: Any) -> LayoutProblem:
-        height, width, symmetry, style = self
-        return LayoutProblem(height, width, numbering, symmetry=symmetry, style=style, **known)
-
-
-Ranking = list[tuple[float, Shape]]
-"""Shapes with their costs, least first."""
 
 
 @dataclass(frozen=True)
@@ -68,26 +34,44 @@ class Fit:
     grid: Grid
 
 
-def likely_shapes(
+@dataclass(frozen=True, kw_only=True)
+class Fits:
+    """Its summary counts the fits, and is `complete` only if every shape was settled."""
+
+    summary: Summary
+    fits: tuple[Fit, ...]
+    """Likeliest first."""
+
+
+def first_fits(
     numbering: Numbering,
-    sizes: Collection[Size] | None = None,
-    symmetries: Collection[str] | None = None,
-    styles: Collection[str] | None = None,
-) -> Ranking:
-    """None stands for any."""
-    entries, sides = len(numbering.across) + len(numbering.down), range(2, MAX_SIDE + 1)
-    if sizes is None:
-        sizes = [(h, w) for h in sides for w in sides if h * w <= MOST_CELLS_PER_ENTRY * entries]
-    kinds = list(map(symmetry_named, symmetries or SYMMETRY_COSTS))
-    shapes = []
-    for (height, width), style in product(sizes, [style_named(s).name for s in styles or STYLES]):
-        cost = _size_cost(height, width) + _style_cost(style, height * width, entries)
-        shapes += [
-            (cost + SYMMETRY_COSTS.get(symmetry, 0), Shape(height, width, symmetry, style))
-            for symmetry in kinds
-            if height == width or not needs_square(symmetry)
-        ]
-    return sorted(shapes)
+    run: Run,
+    most: int | None,
+    shapes: Ranking | None = None,
+    encoding: str = "auto",
+    patience: float = math.inf,
+    **known: Any,
+) -> Fits:
+    """What `find_fits` gives in the time. With limited `patience`, one fit is a whole answer."""
+    shapes = likely_shapes(numbering) if shapes is None else shapes
+    _require_usable(numbering, shapes, known)
+    largest = max(shape.height * shape.width for _, shape in shapes)
+    reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
+    ledger, fits = Ledger(encoding, run, lambda: reason), list[Fit]()
+    found = find_fits(numbering, run, shapes, encoding, patience, **known)
+    with ledger.keeping(), closing(found):
+        try:
+            for fit in found:
+                fits.append(fit)
+                run.count += 1
+                if run.count == most:
+                    break
+            else:
+                ledger.complete = not fits or patience == math.inf
+        except OutOfTime:
+            if not fits or patience == math.inf:
+                raise
+    return Fits(summary=ledger.result(), fits=tuple(fits))
 
 
 def find_fits(
@@ -138,7 +122,7 @@ def find_fits(
         yield from found
 
 
-def require_usable(numbering: Numbering, shapes: Ranking, known: dict[str, Any]) -> None:
+def _require_usable(numbering: Numbering, shapes: Ranking, known: dict[str, Any]) -> None:
     """A hint may rule out some shapes, but one that is refused with them all is a mistake."""
     refusals = []
     for _, shape in shapes:
@@ -158,19 +142,3 @@ def first_layout(problem: LayoutProblem, run: Run, encoding: str = "auto") -> Gr
     is_diagram = encoding_for(problem, encoding, needs_all=False).compiled
     run.spend(problem.cells * (_EFFORT_PER_SWEPT_CELL if is_diagram else _EFFORT_PER_ENCODED_CELL))
     return next(iter(some_layouts(problem, 1, encoding, run)), None)
-
-
-def _size_cost(height: int, width: int) -> float:
-    unusual = sum(side not in _STANDARD_SIDES for side in (height, width))
-    even = sum(side % 2 == 0 for side in (height, width))
-    oblong = 1 + 0.4 * abs(height - width) if height != width else 0
-    return 0.6 * unusual + 0.4 * even + oblong + 0.2 * max(0, max(height, width) - 25)
-
-
-def _style_cost(style: str, cells: int, entries: int) -> float:
-    """A grid cannot be much denser than usual, but a picture may have far more blocks."""
-    is_lattice = not STYLES[style].checks_every_cell
-    usual = max(8.5 * entries - 28, 9) if is_lattice else max(3.1 * entries - 6, 9)
-    excess = math.log(cells / usual)
-    jumbo = 0.4 * max(0, math.sqrt(cells) - 15) if is_lattice else 0
-    return _STYLE_COSTS[style] + jumbo + max(7 * excess, -20 * (excess + 0.1), 0)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from crossword_cp.errors import InputError
-from crossword_cp.layout.analysis.fits import Shape, first_layout
+from crossword_cp.layout.analysis.fits import first_layout
+from crossword_cp.layout.analysis.shapes import Shape
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Direction, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering, NumberingError, numbering_fault
 from crossword_cp.solvers.explanation import Remedy
