@@ -16,8 +16,8 @@ class _Converter:
     def __init__(self, parameter: Any) -> None:
         described = parameter.type_descriptor
         info = described.parameter_info
-        is_plain = info.parser is info.min is info.max is None
-        self._kind: Any = described.annotation if is_plain else None
+        self._kind: Any = None if info.parser else described.annotation
+        self._least, self._most = info.min, info.max
         self._build_typers = parameter.get_runtime_param
 
     def itself(self) -> Self:
@@ -28,7 +28,10 @@ class _Converter:
             return () if param.multiple or param.nargs == -1 else None
         if self._kind in (str, int, float, list[str]) or type(value) is self._kind is bool:
             with suppress(ValueError):
-                return self._kind(value)
+                plain = self._kind(value)
+                is_enough = self._least is None or plain >= self._least
+                if is_enough and (self._most is None or plain <= self._most):
+                    return plain
         return self._build_typers().coerce(value, param=param, ctx=ctx)
 
 

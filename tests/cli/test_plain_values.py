@@ -19,7 +19,7 @@ def command(
     seconds: float = 120,
     many: list[str] | None = None,
     flag: bool = False,
-    ranged: Annotated[int, typer.Option(min=1)] = 1,
+    ranged: Annotated[int, typer.Option(min=1, max=9)] = 1,
     shouted: Annotated[str, typer.Option(callback=lambda value: value.upper())] = "a",
 ):
     print(locals())
@@ -42,7 +42,9 @@ def outcome(kind, arguments):
         ([], 2),
         (["g", "--whole", "1.5"], 2),
         (["g", "--real", ""], 2),
+        (["g", "--ranged", "9"], 0),
         (["g", "--ranged", "0"], 2),
+        (["g", "--ranged", "10"], 2),
     ],
 )
 def test_the_same_values_and_the_same_errors(arguments, status):

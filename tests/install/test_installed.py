@@ -65,6 +65,11 @@ def test_the_bundled_list_fills():
     assert {*rows, *map("".join, zip(*rows, strict=True))} < set(cw.read_words())
 
 
+def test_a_fill_is_printed_with_the_bundled_fonts(tmp_path):
+    run("fill", "grid", "--words", "words", "-o", "fill.pdf")
+    assert b"/FontFile2" in (tmp_path / "fill.pdf").read_bytes()
+
+
 def test_bitset_counts():
     _, summary = run("fill", *EVERY_SQUARE, "--count", "--encoding", "bitset", "--jobs", "2")
     assert (summary["count"], summary["complete"]) == (SQUARES, True)
