@@ -12,10 +12,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from crossword_cp.experiments.breakdowns import by_instance, by_size, model_sizes
-from crossword_cp.experiments.plots import plots
-from crossword_cp.experiments.ranking import Table, figure, par2, ranked, standings
-from crossword_cp.experiments.reports import describe_environments, describe_group
+from crossword_cp.experiments.report.breakdowns import by_instance, by_size, model_sizes
+from crossword_cp.experiments.report.files import describe_environments, describe_group
+from crossword_cp.experiments.report.plots import plots
+from crossword_cp.experiments.report.ranking import Table, figure, par2, ranked, standings
 from crossword_cp.experiments.results import Result, grouped, read_results
 
 ROOT = Path(__file__).resolve().parent.parent

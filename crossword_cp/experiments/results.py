@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
+from hashlib import blake2b
 from pathlib import Path
 from types import GenericAlias
 from typing import Any, NamedTuple
 
 from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import MEGABYTE, read_bytes
+from crossword_cp.puzzle.grid import Grid
 
-VERSION = 1
+VERSION = 2
 SETTLED = ("solved", "impossible")
 STATUSES = (*SETTLED, "timeout", "out-of-memory", "error")
 _MAX_BYTES = 1024 * MEGABYTE
+_DIGEST_BYTES = 16
 
 
 class Key(NamedTuple):
@@ -27,6 +30,7 @@ class Key(NamedTuple):
     seed: int
     timeout: float
     memory: int
+    repeat: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +63,17 @@ class Result:
     tuples: int | None = None
     conflicts: int | None = None
     error: str | None = None
+    repeat: int = 0
+    expected: int | str | None = None
+    source: str | None = None
+    """An outside command, or a hash of a plug-in."""
+    nodes: int | None = None
+    preprocessed: bool = False
+    """Whether the instance was settled before any model was built."""
+    score: float | None = None
+    bound: float | None = None
+    trace: list[list[float]] = field(default_factory=list)
+    """The time and the score of each better fill."""
     environment: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -68,6 +83,11 @@ class Result:
     @property
     def is_settled(self) -> bool:
         return self.status in SETTLED
+
+    @property
+    def version(self) -> int:
+        """The lowest whose readers would not misjudge it. They skip the fields that they lack."""
+        return 2 if self.goal == "best" or self.repeat or self.expected is not None else 1
 
 
 def read_results(path: Path) -> list[Result]:
@@ -97,7 +117,13 @@ def append_result(path: Path, result: Result) -> None:
                 file.truncate(file.tell() - len(last))
             else:
                 file.write(b"\n")
-        file.write(json.dumps({"version": VERSION, **asdict(result)}).encode() + b"\n")
+        file.write(json.dumps({"version": result.version, **asdict(result)}).encode() + b"\n")
+
+
+def digest_of(solutions: Iterable[Grid]) -> str:
+    """It does not depend on their order."""
+    hashes = (blake2b(str(grid).encode(), digest_size=_DIGEST_BYTES).digest() for grid in solutions)
+    return f"{sum(map(int.from_bytes, hashes)) % 256**_DIGEST_BYTES:x}"
 
 
 def grouped(results: Iterable[Result], *names: str) -> dict[Any, list[Result]]:
@@ -128,6 +154,9 @@ def _result(record: Any) -> Result:
         allowed: Any = kind.__origin__ if isinstance(kind, GenericAlias) else kind
         if not isinstance(value, allowed) and not (type(value) is int and isinstance(0.0, allowed)):
             raise InputError(f"{each.name} cannot be {value!r}")
+    for point in record.get("trace", ()):
+        if [type(each) in (int, float) for each in point] != [True, True]:
+            raise InputError(f"trace cannot hold {point!r}")
     result = Result(**{each.name: record[each.name] for each in known})
     if result.status not in STATUSES or not (result.timeout > 0 and result.seconds >= 0):
         raise ValueError

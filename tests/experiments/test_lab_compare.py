@@ -15,14 +15,17 @@ import pytest
 from conftest import ROOT
 
 from crossword_cp import FillProblem, Grid, InputError, InputWarning, LayoutProblem, read_words
-from crossword_cp.experiments import reports
-from crossword_cp.experiments.breakdowns import by_instance, by_size, model_sizes
 from crossword_cp.experiments.instances import Instance, instances_of
-from crossword_cp.experiments.ranking import faults, standings
+from crossword_cp.experiments.plan import plan
+from crossword_cp.experiments.report import files as reports
+from crossword_cp.experiments.report.agreement import faults
+from crossword_cp.experiments.report.breakdowns import by_instance, by_size, model_sizes
+from crossword_cp.experiments.report.ranking import standings
 from crossword_cp.experiments.results import append_result, read_results
-from crossword_cp.experiments.runner import plan, run_trials
-from crossword_cp.experiments.suite import Group, read_suite
-from crossword_cp.experiments.trial import Trial, run_trial
+from crossword_cp.experiments.runner import run_trials
+from crossword_cp.experiments.settings import Group
+from crossword_cp.experiments.suite import read_suite
+from crossword_cp.experiments.trial.process import Trial, run_trial
 
 FROZEN = ROOT / "tests" / "frozen" / "lab"
 STORED = read_results(FROZEN / "results-v1.jsonl")
@@ -34,7 +37,8 @@ GROUP = '[[group]]\nproblem = "layout"\nsizes = [5]\n'
 
 def trial_of(problem, encoding, **changes):
     settings = {"group": "g", "goal": "count", "seed": 0, "timeout": 30.0, "memory": 4000}
-    return Trial(instance=Instance("i", problem), encoding=encoding, **settings | changes)
+    settings |= {"encoding": encoding, "solver": encoding}
+    return Trial(instance=Instance("i", problem), **settings | changes)
 
 
 def test_version_1_files_still_open_and_resume(cli, tmp_path):
@@ -131,9 +135,9 @@ def test_a_disagreement_fails_the_command(cli, tmp_path):
 def test_time_outs_cost_twice_the_cap_and_are_shown_as_time_outs():
     results = [TIMED_OUT, SOLVED, replace(SOLVED, seed=1, seconds=3.0)]
     results.append(replace(SOLVED, encoding="other", seed=1, seconds=2.0))
-    assert [row[:6] for row in standings(results)[1:]] == [
-        ["one", "2/2", "0", "2.00", "2.00", "1.00 to 3.00"],
-        ["other", "1/2", "1", "11.00", "time-out", "2.00 to 20.00"],
+    assert [row[:7] for row in standings(results)[1:]] == [
+        ["one", "2/2", "0", "2.00", "1.00 to 3.00", "2.00", "1.00 to 3.00"],
+        ["other", "1/2", "1", "11.00", "2.00 to 20.00", "time-out", "2.00 to 20.00"],
     ]
     assert by_instance(results)[1][1:] == ["2", "2.00", "time-out"]
 
@@ -213,17 +217,17 @@ def test_smaller_lists_lie_inside_larger_ones():
     assert len({word[0] for word in small}) > 10
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("encodings/suites/*")), ids=lambda p: p.name)
-def test_the_project_suites_need_no_other_file(path):
-    groups = read_suite(str(path)).groups
+@pytest.mark.parametrize("name", ["quick", "fill", "threshold", "layout", "choices"])
+def test_the_generated_suites_need_no_other_file(name):
+    groups = read_suite(str(ROOT / "encodings" / "suites" / f"{name}.toml")).groups
     assert groups and not any(group.files or group.words for group in groups)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (GROUP, "version = 1"),
-        (f"version = 2\n{GROUP}", "upgrade"),
+        (GROUP, "version = 2"),
+        (f"version = 3\n{GROUP}", "upgrade"),
         (f"version = '1'\n{GROUP}", "whole number, not '1'"),
         (f'version = 1\n{GROUP}files = ["C:\\Users\\a.txt"]', "line 5.*single quotes"),
         (f"version = 1\n{GROUP}grids = 13", "grids is 13, but the generator found"),
@@ -247,7 +251,7 @@ def test_a_bad_suite_is_refused_before_any_run(tmp_path, text, cause):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"version": 2}, "upgrade"), ({"seconds": "1"}, "cannot be"), ({"status": "?"}, "not a")],
+    [({"version": 3}, "upgrade"), ({"seconds": "1"}, "cannot be"), ({"status": "?"}, "not a")],
 )
 def test_a_bad_result_names_its_line(tmp_path, changes, cause):
     good = (FROZEN / "results-v1.jsonl").read_text().splitlines()[0]

@@ -9,10 +9,9 @@ from pysat.solvers import Solver
 from random_problems import all_fills, all_layouts, fill_problem, layout_problem
 
 from crossword_cp import Grid, InputError, LayoutProblem, Numbering
-from crossword_cp.experiments.exchange import answer_in, dimacs, proto
-from crossword_cp.experiments.proof import certify
-from crossword_cp.experiments.runner import REGISTRIES
-from crossword_cp.experiments.whole_model import whole_model
+from crossword_cp.experiments.export.answers import solutions_in
+from crossword_cp.experiments.export.exported import REGISTRIES, Exported
+from crossword_cp.experiments.export.proof import certify
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
@@ -42,8 +41,8 @@ def is_proof(formula, proof):
 @exporting("cnf")
 def test_the_projected_models_of_a_dimacs_file_are_the_solutions(kind, encoding):
     for problem, expected in cases(kind, 40):
-        whole = whole_model(problem, encoding)
-        text = dimacs(whole, ["a heading"]).decode()
+        exported = Exported(problem, "cnf", encoding.name)
+        whole, text = exported.whole, exported.as_bytes().decode()
         (line,) = [line for line in text.splitlines() if line.startswith("c p show")]
         shown, found = [int(each) for each in line.split()[3:-1]], []
         assert all(f"\nc var {variable} row " in text for variable in shown)
@@ -51,7 +50,7 @@ def test_the_projected_models_of_a_dimacs_file_are_the_solutions(kind, encoding)
             while solver.solve():
                 model = solver.get_model()
                 answer = f"s SATISFIABLE\nv {' '.join(map(str, model))} 0\n"
-                found.append(whole.decode(answer_in(answer, "cnf")).cells)
+                found.append(whole.decode(*solutions_in(answer, "cnf")).cells)
                 solver.add_clause([-model[variable - 1] for variable in shown])
         assert sorted(found) == sorted(expected), problem
 
@@ -59,15 +58,16 @@ def test_the_projected_models_of_a_dimacs_file_are_the_solutions(kind, encoding)
 @exporting("proto")
 def test_a_proto_is_feasible_exactly_when_the_problem_is(kind, encoding):
     for problem, expected in cases(kind, 25):
-        whole = whole_model(problem, encoding)
+        as_text, as_binary = (Exported(problem, form, encoding.name) for form in ("pbtxt", "pb"))
+        whole = as_text.whole
         model, solver = cp_model.CpModel(), cp_model.CpSolver()
-        model.proto.parse_text_format(proto(whole, as_text=True).decode())
-        binary = cp_model_pb2.CpModelProto.FromString(proto(whole, as_text=False))
+        model.proto.parse_text_format(as_text.as_bytes().decode())
+        binary = cp_model_pb2.CpModelProto.FromString(as_binary.as_bytes())
         assert len(binary.constraints) == len(model.proto.constraints)
         solver.parameters.num_workers, solver.parameters.catch_sigint_signal = 1, False
         assert solver.solve(model) == (cp_model.OPTIMAL if expected else cp_model.INFEASIBLE)
         if expected and whole.shown:
-            assert whole.decode(answer_in(str(solver.response_proto), "proto")).cells in expected
+            assert whole.decode(*solutions_in(str(solver.response_proto), "pb")).cells in expected
 
 
 @exporting("cnf")
@@ -76,7 +76,8 @@ def test_proofs_pass_an_independent_checker(kind, encoding, solver):
     encoding = choose(f"{encoding.name}+{solver}", REGISTRIES[kind])
     for problem, expected in cases(kind, 12):
         if len(expected) < 30:
-            (made,) = certify(problem, encoding, 30, "", Run(settings=encoding.settings))
+            exported = Exported(problem, "cnf", encoding.name)
+            (made,) = certify(exported, 30, Run(settings=encoding.settings))
             assert {grid.cells for grid in made.solutions} == expected
             assert is_proof(made.formula.decode(), made.proof.decode()), problem
 
@@ -115,9 +116,9 @@ def test_an_outside_answer_is_decoded_and_checked(cli):
     ],
 )
 def test_answers_that_are_no_solution(answer, cause):
-    whole = whole_model(APART, choose("sat", REGISTRIES["layout"]))
+    whole = Exported(APART).whole
     with pytest.raises(InputError, match=cause):
-        whole.decode(answer_in(answer, "cnf"))
+        whole.decode(*solutions_in(answer, "cnf"))
 
 
 @pytest.mark.parametrize(
@@ -125,6 +126,9 @@ def test_answers_that_are_no_solution(answer, cause):
     [
         ("--encoding bitset", 2, "can be exported are"),
         ("--size 5", 2, "none of the options of a layout"),
+        ("-o m.fzn", 2, "does not write .fzn files"),
+        ("-o m.cnf --encoding table", 2, "cnf needs a SAT encoding"),
+        ("--proof p.pdf -o f", 2, "not as a .pdf file"),
         ("--proof p", 2, "needs two files"),
         ("--proof p -o f --encoding table", 2, "needs a SAT encoding"),
         ("--proof p -o f --encoding mdd+minisat22", 2, "writes no proofs"),

@@ -10,9 +10,11 @@ import pytest
 from conftest import ROOT
 from random_problems import all_fills, fill_problem
 
+from crossword_cp.experiments.export.exported import REGISTRIES
+from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.results import Result, append_result, read_results
-from crossword_cp.experiments.runner import REGISTRIES, plan
-from crossword_cp.experiments.suite import Group, read_suite
+from crossword_cp.experiments.settings import Group
+from crossword_cp.experiments.suite import read_suite
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.solvers.encoding import AXES
 from crossword_cp.solvers.run import Run

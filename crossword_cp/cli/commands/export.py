@@ -9,28 +9,26 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from crossword_cp import __version__
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import FillOptions
-from crossword_cp.cli.inputs import require_one_stdin
+from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.layout_input import clues_and_size, problems_for
 from crossword_cp.cli.report import EXIT_CODES, picture, print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
 from crossword_cp.fill.encodings import ENCODINGS as FILL_ENCODINGS
 from crossword_cp.layout.encodings import ENCODINGS as LAYOUT_ENCODINGS
-from crossword_cp.solvers.encoding import Encoding, choose
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Status
 
 if TYPE_CHECKING:
-    from crossword_cp.experiments.whole_model import Problem
+    from crossword_cp.experiments.export.exported import Exported
+    from crossword_cp.experiments.export.whole_model import Problem
 
-_EXPORTABLE = {
-    "fill": [each for each in FILL_ENCODINGS if each.exports],
-    "layout": [each for each in LAYOUT_ENCODINGS if each.exports],
-}
-_OFFERED = "; ".join(f"{k}: {', '.join(e.name for e in v)}" for k, v in _EXPORTABLE.items())
+_OFFERED = "; ".join(
+    f"{kind}: {', '.join(each.name for each in encodings if each.exports)}"
+    for kind, encodings in (("fill", FILL_ENCODINGS), ("layout", LAYOUT_ENCODINGS))
+)
 _MOST_SOLUTIONS = 100
 
 Kind = Annotated[str, Argument(metavar="fill|layout", help="The problem.")]
@@ -38,15 +36,26 @@ File = Annotated[
     str | None, Argument(metavar="[FILE]", help="The grid to fill, or the clue list to lay out.")
 ]
 EncodingName = Annotated[
-    str, Option("--encoding", metavar="NAME", help=f"{_OFFERED}. auto is support or sat.")
+    str,
+    Option("--encoding", metavar="NAME", help=f"{_OFFERED}; or a plug-in. Default: by the format."),
 ]
 Output = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="For the model. A proto is binary unless *txt."),
+    Option("--output", "-o", metavar="FILE", help="For the model. Its extension sets the format."),
 ]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        help="cnf (DIMACS), wcnf (MaxSAT), mzn (MiniZinc), xcsp (XCSP3), or pb or pbtxt (CP-SAT). "
+        "Default: by the extension, else by the encoding.",
+    ),
+]
+Best = Annotated[bool, Option("--best", help="Add the objective: a fill's highest total score.")]
 Decode = Annotated[
     str | None,
-    Option("--decode", metavar="FILE", help="Print the grid in a solver's answer to the model."),
+    Option("--decode", metavar="FILE", help="Check and print the grids in a solver's answer."),
 ]
 Proof = Annotated[
     str | None,
@@ -62,11 +71,14 @@ Limit = Annotated[
 ]
 
 
+@with_reading
 def command(
     kind: Kind,
     file: File = None,
     encoding: EncodingName = "auto",
     output: Output = None,
+    form: Format = None,
+    best: Best = False,
     decode: Decode = None,
     proof: Proof = None,
     limit: Limit = None,
@@ -74,7 +86,7 @@ def command(
     words: options.Words = None,
     min_score: options.MinScore = None,
     allow_repeats: options.AllowRepeats = False,
-    keep_accents: options.KeepAccents = False,
+    reading: Reading = USUAL_READING,
     size: options.Size = None,
     across: options.Across = None,
     down: options.Down = None,
@@ -83,11 +95,14 @@ def command(
     allow_blank_edges: options.AllowBlankEdges = False,
     min_length: options.MinLength = 3,
 ) -> None:
-    """Write a whole problem as DIMACS or as a CP-SAT proto, for another solver.
+    """Write a whole problem for another solver: DIMACS, WCNF, MiniZinc, XCSP3 or CP-SAT.
 
     Example: crossword-cp export layout examples/diagramless.txt --size 15 -o layout.cnf
     """
-    if kind not in _EXPORTABLE:
+    from crossword_cp.experiments.export.exported import REGISTRIES, Exported
+    from crossword_cp.experiments.export.forms import format_for
+
+    if kind not in REGISTRIES:
         raise InputError(f"the first argument is fill or layout, not {kind!r}")
     options.at_most_one(decode=decode, proof=proof)
     options.at_most_one(decode=decode, output=output)
@@ -99,10 +114,9 @@ def command(
         rules = size, across, down, symmetry, start, allow_blank_edges, min_length
         if file is None or rules != (None, None, None, "rotational", None, False, 3):
             raise InputError("export fill takes a grid file, and none of the options of a layout")
-        problem = FillOptions(file, words, min_score, allow_repeats, keep_accents).load()[1]
-        has_answers = False
+        problem = FillOptions(file, words, min_score, allow_repeats, **reading).load()[1]
     else:
-        if words or min_score is not None or allow_repeats or keep_accents:
+        if words or min_score is not None or allow_repeats:
             raise InputError("export layout takes none of the options of a word list")
         numbering, sizes = clues_and_size(file, across, down, size, None)
         problem, *others = problems_for(
@@ -115,67 +129,49 @@ def command(
         )
         if others:
             raise InputError("a model has one --size and one --symmetry")
-        has_answers = bool(numbering and numbering.answers)
-    chosen = _encoding(kind, encoding, has_answers)
-    heading = f"crossword-cp {__version__}: a {kind} in the {chosen.name} encoding"
     output = None if output == "-" else output
+    as_text = output is None or output.endswith("txt")
+    exported = Exported(problem, format_for(output, form), encoding, best, as_text)
     if decode is not None:
-        _decode(problem, chosen, decode)
+        _decode(exported, decode)
     elif proof is not None:
-        run = start_run(_MOST_SOLUTIONS if limit is None else limit, timeout, 0, 1)
-        _prove(problem, chosen, heading, output, proof, run)
+        _prove(
+            exported,
+            output,
+            proof,
+            start_run(_MOST_SOLUTIONS if limit is None else limit, timeout, 0, 1),
+        )
     else:
-        _write(problem, chosen, heading, output)
+        with _writer(output) as write:
+            write(exported.as_bytes())
 
 
-def _encoding(kind: str, name: str, has_answers: bool) -> Encoding:
-    able = _EXPORTABLE[kind]
-    if name == "auto":
-        name = next(each.name for each in able if each.exports == "cnf")
-    if name.partition("+")[0] not in [each.name for each in able]:
-        names = ", ".join(each.name for each in able)
-        raise InputError(f"the {kind} encodings that can be exported are {names}, not {name!r}")
-    return choose(name, able, ["answers"] if has_answers else [])
-
-
-def _write(problem: "Problem", encoding: Encoding, heading: str, output: str | None) -> None:
-    from crossword_cp.experiments.exchange import dimacs, proto
-    from crossword_cp.experiments.whole_model import whole_model
-
-    with _writer(output) as write:
-        whole = whole_model(problem, encoding)
-        as_text = output is None or output.endswith("txt")
-        write(dimacs(whole, [heading]) if encoding.exports == "cnf" else proto(whole, as_text))
-
-
-def _decode(problem: "Problem", encoding: Encoding, path: str) -> None:
-    from crossword_cp.experiments.exchange import answer_in
-    from crossword_cp.experiments.whole_model import whole_model
+def _decode(exported: "Exported", path: str) -> None:
+    from crossword_cp.experiments.export.answers import solutions_in
     from crossword_cp.formats.files import MEGABYTE, decode, read_bytes, source_name
 
-    text = decode(read_bytes(path, 1024 * MEGABYTE), source_name(path))
+    text, whole = decode(read_bytes(path, 1024 * MEGABYTE), source_name(path)), exported.whole
     try:
-        value = answer_in(text, encoding.exports)
-        grid = whole_model(problem, encoding).decode(value)
+        grids = dict.fromkeys(map(whole.decode, solutions_in(text, exported.form)))
     except InputError as error:
         raise located(source_name(path), None, str(error)) from None
-    print_text(picture(grid))
+    print_text("\n\n".join(map(picture, grids)))
 
 
-def _prove(
-    problem: "Problem", encoding: Encoding, heading: str, output: str | None, proof: str, run: Run
-) -> None:
-    from crossword_cp.experiments.proof import certify
+def _prove(exported: "Exported", output: str | None, proof: str, run: Run) -> None:
+    from crossword_cp.experiments.export.forms import require_proof_name
+    from crossword_cp.experiments.export.proof import certify
     from crossword_cp.solvers.isolation import isolated
 
-    if encoding.exports != "cnf":
-        raise InputError(f"--proof needs a SAT encoding, and {encoding.name} is a CP-SAT model")
+    if exported.form != "cnf" or not exported.encoding:
+        raise InputError(f"--proof needs a SAT encoding written as cnf, not as {exported.form}")
     if output is None or proof == "-" or os.path.realpath(output) == os.path.realpath(proof):
         raise InputError("--proof needs two files: its own, and -o for the formula that it refutes")
-    run.settings = encoding.settings
+    require_proof_name(proof)
+    run.settings = exported.encoding.settings
     try:
         with _writer(output) as write_formula, _writer(proof) as write_proof:
-            (certificate,) = isolated(certify, (problem, encoding, run.wanted, heading), run)
+            (certificate,) = isolated(certify, (exported, run.wanted), run)
             write_formula(certificate.formula)
             write_proof(certificate.proof)
     except OutOfTime:

@@ -88,7 +88,7 @@ class Adapter:
 
         task, formula = LayoutTask(problem, self._plugin, run or Run()), Formula()
         if _has_hints(problem, task):
-            raise InputError("a plug-in's formula cannot hold lengths, answers, --at or --drawn")
+            raise InputError("a plug-in's formula cannot hold hints, such as --answer or --drawn")
         rows = self._plugin.layout_formula(task, formula)
         return formula, [plugins.variable_for(literal, formula) for row in rows for literal in row]
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from crossword_cp.errors import InputError
-from crossword_cp.experiments.exchange import dimacs
-from crossword_cp.experiments.whole_model import Problem, whole_model
+from crossword_cp.experiments.export.exchange import as_bytes, dimacs
+from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import loaded, models
 
@@ -24,12 +23,10 @@ class Certificate:
     """In DRAT, that this formula is unsatisfiable."""
 
 
-def certify(
-    problem: Problem, encoding: Encoding, most: int, heading: str, run: Run
-) -> Iterator[Certificate]:
+def certify(exported: Exported, most: int, run: Run) -> Iterator[Certificate]:
     if (solver_name := run.settings["solver"]) in _WITHOUT_PROOFS:
         raise InputError(f"{solver_name} writes no proofs; choose another solver")
-    whole = whole_model(problem, encoding)
+    whole = exported.whole
     found = list(islice(models(whole.model, whole.shown, run), most + 1))
     if len(found) > most:
         raise InputError(f"there are more than {most:,} solutions to rule out; raise --limit")
@@ -39,9 +36,10 @@ def certify(
     # The listing's own refutation rests on assumptions, which a checker knows nothing of.
     with loaded(whole.model, run, with_proof=True) as solver:
         if solver.solve():
-            raise RuntimeError(f"{encoding.name} missed a solution")
+            raise RuntimeError("the listing missed a solution")
         steps = [step for step in solver.get_proof() if step.strip() != "0"]
-    comments = [heading, f"the last {len(found)} clauses rule out these solutions:"]
+    comments = [f"the last {len(found)} clauses rule out these solutions:"]
     comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
     proof = "".join(f"{step}\n" for step in [*steps, "0"]).encode()
-    yield Certificate(solutions, dimacs(whole, comments if found else [heading]), proof)
+    formula = as_bytes(dimacs(whole, exported.comments + (comments if found else [])))
+    yield Certificate(solutions, formula, proof)

@@ -1,4 +1,4 @@
-"""Write results as CSV and as one HTML page that needs no other file."""
+"""Write results as CSV, as LaTeX tables, and as one HTML page that needs no other file."""
 
 import csv
 import io
@@ -11,16 +11,32 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from crossword_cp.errors import note
-from crossword_cp.experiments.breakdowns import by_instance, by_size, model_sizes
-from crossword_cp.experiments.ranking import Table, faults, standings
+from crossword_cp.experiments.report.agreement import faults
+from crossword_cp.experiments.report.breakdowns import by_instance, by_size, effort, model_sizes
+from crossword_cp.experiments.report.latex import latex_table
+from crossword_cp.experiments.report.ranking import (
+    Table,
+    across_groups,
+    comparable,
+    paired,
+    standings,
+)
 from crossword_cp.experiments.results import Result, grouped
-from crossword_cp.formats.atomic import AtomicFile
+from crossword_cp.formats.atomic import write_whole
 
-_GOALS = {"first": "find one solution", "all": "list every solution", "count": "count solutions"}
-_BREAKDOWNS = {
+_GOALS = {
+    "first": "find one solution",
+    "all": "list every solution",
+    "count": "count solutions",
+    "best": "find the best fill",
+}
+_TABLES = {
+    "Standings": standings,
+    "Paired tests": paired,
+    "Median size and effort of the runs that gave an answer": effort,
     "Median time by size": by_size,
     "Models of the largest instance that every encoding settled": model_sizes,
-    "Median time by instance": by_instance,
+    "Median result by instance": by_instance,
 }
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _STYLE = """
@@ -34,31 +50,43 @@ img { width: 34rem; max-width: 100% }
 _LEGEND = (
     "Times are CPU seconds. Solved counts the runs that gave an answer, impossible included. "
     "PAR-2 is the mean time, with twice the cap for any other run. "
-    "Over seeds is the range of the PAR-2 of each seed."
+    "Over seeds is the range of the PAR-2 of each seed. "
+    "Intervals come from a bootstrap over the instances. "
+    "Times faster is the geometric mean of the ratios of PAR-2 on each instance, and p comes from "
+    "a two-sided permutation test of their logarithms; Holm corrects it for the number of pairs. "
+    "A * marks runs that preprocessing settled, with no model built."
 )
 
 
 def write_reports(title: str, results: Sequence[Result], folder: Path) -> None:
-    """`results.csv`, `report.html`, and each plot as an SVG file as well."""
-    _write(folder / "results.csv", as_csv(results).encode("utf-8-sig", "backslashreplace"))
-    page = "\n".join(_page(title, results, folder))
-    _write(folder / "report.html", page.encode(errors="backslashreplace"))
+    """`results.csv`, `tables.tex`, `report.html`, and each plot as an SVG file as well."""
+    write_whole(folder / "results.csv", as_csv(results).encode("utf-8-sig", "backslashreplace"))
+    sections = [(runs, dict(_tables(runs))) for runs in rankings(results)]
+    latex = [
+        latex_table(f"{runs[0].group}: {caption.lower()}; goal: {describe_group(runs)}.", table)
+        for runs, tables in sections
+        for caption, table in tables.items()
+    ]
+    write_whole(folder / "tables.tex", "\n".join(latex).encode(errors="backslashreplace"))
+    page = "\n".join(_page(title, results, sections, folder))
+    write_whole(folder / "report.html", page.encode(errors="backslashreplace"))
 
 
 def describe_group(results: Sequence[Result]) -> str:
-    first = results[0]
-    goal = _GOALS.get(first.goal, first.goal)
-    return f"{goal} within {first.timeout:g} CPU seconds and {first.memory:,} MB"
+    goals = " or ".join(_GOALS.get(goal, goal) for goal in grouped(results, "goal"))
+    seconds = " or ".join(f"{each:g}" for each in grouped(results, "timeout"))
+    memory = " or ".join(f"{each:,}" for each in grouped(results, "memory"))
+    return f"{goals} within {seconds} CPU seconds and {memory} MB"
 
 
 def describe_environments(results: Sequence[Result]) -> list[str]:
     lines = (", ".join(f"{k} {v}" for k, v in each.environment.items()) for each in results)
-    return list(dict.fromkeys(lines))
+    sources = (f"{each.encoding}: {each.source}" for each in results if each.source)
+    return list(dict.fromkeys([*lines, *sources]))
 
 
-def comparable(results: Sequence[Result]) -> list[list[Result]]:
-    """The sets of runs that may be ranked together. A stored file can hold a group twice."""
-    return list(grouped(results, "group", "goal", "timeout", "memory").values())
+def rankings(results: Sequence[Result]) -> list[list[Result]]:
+    return [*comparable(results), *across_groups(results)]
 
 
 def as_csv(results: Sequence[Result]) -> str:
@@ -80,7 +108,16 @@ def _inert(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def _page(title: str, results: Sequence[Result], folder: Path) -> Iterator[str]:
+def _tables(runs: Sequence[Result]) -> Iterator[tuple[str, Table]]:
+    yield from ((caption, table) for caption, make in _TABLES.items() if (table := make(runs))[1:])
+
+
+def _page(
+    title: str,
+    results: Sequence[Result],
+    sections: list[tuple[list[Result], dict[str, Table]]],
+    folder: Path,
+) -> Iterator[str]:
     yield '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n<h1>{escape(title)}</h1>"
@@ -89,25 +126,23 @@ def _page(title: str, results: Sequence[Result], folder: Path) -> Iterator[str]:
     can_plot = find_spec("matplotlib") is not None
     if not can_plot:
         note("the report has no plots; for those, pip install 'crossword-cp[plots]'")
-    for runs in comparable(results):
+    for runs, tables in sections:
         yield f"<h2>{escape(runs[0].group)}</h2>\n<p>Goal: {escape(describe_group(runs))}.</p>"
-        yield _table(standings(runs))
-        if can_plot:
-            yield from _images(runs, folder)
-        for caption, breakdown in _BREAKDOWNS.items():
-            if (table := breakdown(runs))[1:]:
-                yield f"<h3>{caption}</h3>\n{_table(table)}"
+        for caption, table in tables.items():
+            yield f"<h3>{caption}</h3>\n{_table(table)}"
+            if can_plot and caption == "Standings":
+                yield from _images(runs, folder)
     yield "<h2>Versions and hardware</h2>"
     yield from (f"<p>{escape(line)}</p>" for line in describe_environments(results))
     yield "</html>\n"
 
 
 def _images(results: Sequence[Result], folder: Path) -> Iterator[str]:
-    from crossword_cp.experiments.plots import plots
+    from crossword_cp.experiments.report.plots import plots
 
     stem = re.sub(r"[^\w-]+", "-", results[0].group)[:60]
     for kind, image in plots(results).items():
-        _write(folder / f"{stem}-{kind}.svg", image)
+        write_whole(folder / f"{stem}-{kind}.svg", image)
         yield f'<img alt="{kind} plot" src="data:image/svg+xml;base64,{b64encode(image).decode()}">'
 
 
@@ -118,9 +153,3 @@ def _table(table: Table) -> str:
     return "\n".join(
         ["<table>", row(table[0], "th"), *(row(r, "td") for r in table[1:]), "</table>"]
     )
-
-
-def _write(path: Path, data: bytes) -> None:
-    file = AtomicFile(path)
-    file.write(data)
-    file.commit()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from crossword_cp.experiments.ranking import Table, figure, ranked, typical
+from crossword_cp.experiments.report.ranking import Table, figure, ranked, typical
 from crossword_cp.experiments.results import Result, grouped
 
 _VERDICTS = ("solvable", "impossible", "unsettled")
@@ -14,18 +14,20 @@ _FIGURES = {
     "clauses": "clauses",
     "tuples": "tuples",
     "conflicts": "conflicts",
+    "nodes": "nodes",
     "encode_seconds": "encode",
     "seconds": "total",
 }
 
 
 def by_instance(results: Sequence[Result]) -> Table:
-    """Each instance's answer, and each encoding's median time on it."""
+    """Each instance's answer, and each encoding's median time on it, or its score."""
     encodings = list(ranked(results))
     table = [["instance", "answer", *encodings]]
     for name, runs in grouped(results, "instance").items():
         answers = sorted({_answer(each) for each in runs if each.is_settled})
-        table.append([name, " or ".join(answers) or "unsettled", *_times(runs, encodings)])
+        cells = (_scores if runs[0].goal == "best" else _times)(runs, encodings)
+        table.append([name, " or ".join(answers) or "unsettled", *cells])
     return table
 
 
@@ -38,13 +40,20 @@ def by_size(results: Sequence[Result]) -> Table:
         verdicts = Counter(map(_verdict, grouped(runs, "instance").values()))
         counts = [str(verdicts[each]) for each in _VERDICTS]
         table.append([f"{size or 0:,}", *counts, *_times(runs, encodings)])
-    return table if sizes[1:] else []
+    return table if sizes[1:] and results[0].goal != "best" else []
 
 
 def model_sizes(results: Sequence[Result]) -> Table:
     """Medians over the seeds, on one instance: a run that was stopped has only partial figures."""
     instances = grouped(results, "instance").values()
-    settled = [runs for runs in instances if all(each.is_settled for each in runs)]
+    # The first release did not mark the runs that built no model.
+    modelling = {each.encoding for each in results if each.variables}
+
+    def has_figures(run: Result) -> bool:
+        lacks_model = run.preprocessed or (run.encoding in modelling and not run.variables)
+        return run.is_settled and not lacks_model
+
+    settled = [runs for runs in instances if all(map(has_figures, runs))]
     if not settled:
         return []
     largest = max(settled, key=lambda runs: (runs[0].cells, runs[0].list_size or 0))
@@ -56,6 +65,17 @@ def model_sizes(results: Sequence[Result]) -> Table:
     ]
 
 
+def effort(results: Sequence[Result]) -> Table:
+    """Medians over the runs that searched and gave an answer, which differ between encodings."""
+    fields = [f for f in _FIGURES if any(getattr(each, f) for each in results)]
+    table = [["encoding", "runs", "preprocessed", *map(_FIGURES.__getitem__, fields)]]
+    for name, runs in ranked(results).items():
+        searched = [r for r in runs if (r.is_settled or r.goal == "best") and not r.preprocessed]
+        counts = len(searched), sum(each.preprocessed for each in runs)
+        table.append([name, *map(str, counts), *(_median(searched, field) for field in fields)])
+    return table
+
+
 def growing_field(results: Sequence[Result]) -> str:
     """What "size" means in this group: the word list's if that varies, or else the grid's."""
     return "list_size" if len({each.list_size for each in results}) > 1 else "cells"
@@ -63,10 +83,20 @@ def growing_field(results: Sequence[Result]) -> str:
 
 def _times(results: Sequence[Result], encodings: list[str]) -> list[str]:
     own = grouped(results, "encoding")
-    return [typical(own[each]) if each in own else "-" for each in encodings]
+    marks = {name: "*" * all(each.preprocessed for each in runs) for name, runs in own.items()}
+    return [typical(own[each]) + marks[each] if each in own else "-" for each in encodings]
+
+
+def _scores(results: Sequence[Result], encodings: list[str]) -> list[str]:
+    own = grouped((each for each in results if each.score is not None), "encoding")
+    return [
+        f"{median(r.score or 0 for r in own[name]):g}" if name in own else "-" for name in encodings
+    ]
 
 
 def _answer(result: Result) -> str:
+    if result.score is not None:
+        return f"{result.score:g}"
     is_total = result.status == "solved" and result.goal != "first"
     return f"{result.count:,}" if is_total else result.status
 

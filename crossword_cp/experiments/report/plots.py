@@ -1,23 +1,30 @@
-"""Cactus, scatter and scaling plots of one group. Importing this needs matplotlib."""
+"""Cactus, scatter, scaling and score plots of one group. Importing this needs matplotlib."""
 
 import io
 import math
 import warnings
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, FixedLocator, MaxNLocator, NullFormatter, NullLocator
+from matplotlib.ticker import (
+    EngFormatter,
+    FixedLocator,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    NullLocator,
+)
 
-from crossword_cp.experiments.breakdowns import growing_field
-from crossword_cp.experiments.ranking import median_seconds, ranked
+from crossword_cp.experiments.report.breakdowns import growing_field
+from crossword_cp.experiments.report.ranking import SHORTEST, median_seconds, ranked, shortfall
 from crossword_cp.experiments.results import Result, grouped
 
 _SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "plots", "text.parse_math": False}
 _MARKERS = "osD^vP<>*"
-_SHORTEST = 0.001  # seconds; a logarithmic axis has no zero
 _UNSETTLED_AT = 2.5  # times the cap
 _MOST_TICKS = 10
 
@@ -31,10 +38,12 @@ def plots(results: Sequence[Result]) -> dict[str, bytes]:
     with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         # The browser draws the text, with whatever fonts it has.
         warnings.filterwarnings("ignore", "Glyph")
-        for kind, draw in (("cactus", _cactus), ("scatter", _scatter), ("scaling", _scaling)):
+        by_time = {"cactus": _cactus, "scatter": _scatter, "scaling": _scaling}
+        for kind, draw in ({"score": _score} if results[0].goal == "best" else by_time).items():
             figure = Figure(figsize=(7, 3.8), layout="constrained")
             axes = figure.subplots()
-            _time_axis(axes, "y", cap, min(map(_place, results)))
+            if kind in by_time:
+                _time_axis(axes, "y", cap, min(map(_place, results)))
             axes.set(ylabel="CPU seconds", title=f"{results[0].group}: {kind}")
             if draw(axes, runs, cap):
                 figure.legend(loc="outside right upper", frameon=False, fontsize="small")
@@ -58,10 +67,10 @@ def _cactus(axes: Axes, runs: _Ranked, cap: float) -> bool:
 
 def _scatter(axes: Axes, runs: _Ranked, cap: float) -> bool:
     best, *others = [name for name in runs if name != "auto"] or ["auto"]
-    baseline = {(each.instance, each.seed): _place(each) for each in runs[best]}
+    baseline = {_pairing(each): _place(each) for each in runs[best]}
     for name in others:
-        paired = [each for each in runs[name] if (each.instance, each.seed) in baseline]
-        across = [baseline[each.instance, each.seed] for each in paired]
+        paired = [each for each in runs[name] if _pairing(each) in baseline]
+        across = [baseline[_pairing(each)] for each in paired]
         axes.plot(across, list(map(_place, paired)), linestyle="", **_style(name, runs))
     _time_axis(axes, "x", cap, min(_place(each) for own in runs.values() for each in own))
     axes.plot(axes.get_xlim(), axes.get_xlim(), color="grey", linewidth=0.8)
@@ -75,7 +84,7 @@ def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
     for name, own in runs.items():
         by_size = sorted(grouped(own, size).items(), key=lambda item: item[0] or 0)
         sizes = [math.sqrt(n) if size == "cells" else n for n, _ in by_size]
-        medians = [max(median_seconds(each), _SHORTEST) for _, each in by_size]
+        medians = [max(median_seconds(each), SHORTEST) for _, each in by_size]
         style = _style(name, runs)
         axes.plot(sizes, [time if time < math.inf else math.nan for time in medians], **style)
         beyond = [n for n, time in zip(sizes, medians, strict=True) if time == math.inf]
@@ -92,6 +101,43 @@ def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
     return len(ticks) > 1
 
 
+def _score(axes: Axes, runs: _Ranked, cap: float) -> bool:
+    """On one instance, the score and its bound. Scores of several are not on one scale."""
+    every = [each for own in runs.values() for each in own]
+    is_alone, percent = len(grouped(every, "instance")) == 1, shortfall(every)
+
+    def height(run: Result, time: float) -> float:
+        score = max(score for at, score in run.trace if at <= time)
+        return score if is_alone else 100 - percent(run, score)
+
+    for name, own in runs.items():
+        if filled := [each for each in own if each.trace]:
+            # A mean over a growing set of runs would fall whenever another found its first fill.
+            first = max(each.trace[0][0] for each in filled)
+            times = sorted({cap, *(at for each in filled for at, _ in each.trace if at >= first)})
+            heights = [fmean(height(each, max(time, first)) for each in filled) for time in times]
+            style = _style(name, runs) | {"label": f"{name} ({len(filled)}/{len(own)} filled)"}
+            axes.step(
+                [max(time, SHORTEST) for time in times],
+                heights,
+                where="post",
+                markevery=[0, -1],
+                **style,
+            )
+            if is_alone and (bounds := [each.bound for each in filled if each.bound is not None]):
+                axes.axhline(min(bounds), color=style["color"], linestyle=":", linewidth=1)
+    label = "mean score; dotted: the last bound" if is_alone else "mean score, % of the best found"
+    axes.set(xscale="log", xlabel="CPU seconds", ylabel=label)
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    return any(each.trace for each in every)
+
+
+def _pairing(result: Result) -> tuple[str, int, int]:
+    return result.instance, result.seed, result.repeat
+
+
 def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
     """Runs that settled nothing stand in a labelled band beyond the cap, never among the times."""
     low, high = 10 ** math.floor(math.log10(min(least, cap))) / 1.3, cap * _UNSETTLED_AT**2
@@ -105,7 +151,7 @@ def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
 
 
 def _place(result: Result) -> float:
-    return max(result.seconds, _SHORTEST) if result.is_settled else result.timeout * _UNSETTLED_AT
+    return max(result.seconds, SHORTEST) if result.is_settled else result.timeout * _UNSETTLED_AT
 
 
 def _lane(name: str, runs: _Ranked, cap: float) -> float:

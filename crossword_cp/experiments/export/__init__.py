@@ -1,0 +1,1 @@
+"""Write a problem for another solver, and read that solver's answer."""

@@ -1,0 +1,163 @@
+"""A problem as one self-contained model, and the way back from a solver's answer to a grid."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from crossword_cp.errors import InputError
+from crossword_cp.experiments.export.answers import Value
+from crossword_cp.experiments.export.fill_constraints import fill_constraints
+from crossword_cp.experiments.export.layout_constraints import layout_constraints
+from crossword_cp.experiments.export.objective import Objective
+from crossword_cp.fill.checker import FillChecker
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.tables import SlotTables
+from crossword_cp.layout.checker import layout_faults
+from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.solvers.abilities import Exports
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.run import Run
+
+Problem = FillProblem | LayoutProblem
+_NO_SOLUTION = "this is no solution of the problem"
+
+
+@dataclass(frozen=True)
+class WholeModel:
+    model: Any
+    """A `Formula`, a `CpModel` or a `ConstraintModel`."""
+    shown: Sequence[int]
+    """The variables that tell one solution from another."""
+    grid: Callable[[Value], Grid]
+    faults: Callable[[Grid], Sequence[object]]
+    costs: Mapping[int, int] = field(default_factory=dict)
+    """In a formula with an objective: the points that each of these variables loses if true."""
+
+    def decode(self, value: Value) -> Grid:
+        grid = self.grid(value)
+        if faults := self.faults(grid):
+            raise InputError(f"{_NO_SOLUTION}: {faults[0]}")
+        return grid
+
+
+def layout_model(problem: LayoutProblem, encoding: Encoding | None) -> WholeModel:
+    """Without an encoding, the constraint model."""
+    if encoding is None:
+        model, white = layout_constraints(problem), list(range(problem.cells))
+    elif encoding.exports == "cnf":
+        from crossword_cp.layout.encodings.reachability import require_reachable
+
+        model, white = _encoder(encoding)(problem)
+        require_reachable(model, white, problem)  # type: ignore[arg-type]
+    else:
+        model, variables = _encoder(encoding)(problem)
+        white = [variable.index for variable in variables]
+
+    def grid(value: Value) -> Grid:
+        cells = [EMPTY if value(variable) else BLOCK for variable in white]
+        return Grid(cells[at : at + problem.width] for at in range(0, len(cells), problem.width))
+
+    return WholeModel(model, sorted(set(white)), grid, partial(layout_faults, problem))
+
+
+def fill_model(
+    problem: FillProblem, tables: SlotTables, encoding: Encoding | None, objective: Objective | None
+) -> WholeModel:
+    """Without an encoding, the constraint model."""
+    if encoding:
+        build = _fill_formula if encoding.exports == "cnf" else _fill_proto
+        return build(problem, tables, _encoder(encoding), objective)
+    shown = range(len(tables.crossings))
+
+    def grid(value: Value) -> Grid:
+        if not all(0 <= value(at) < len(tables.alphabet) for at in shown):
+            raise InputError(f"{_NO_SOLUTION}: a cell has no letter of the list")
+        letters = (tables.alphabet[value(at)] for at in shown)
+        return problem.grid.with_cells(dict(zip(tables.crossings, letters, strict=True)))
+
+    model = fill_constraints(tables, problem.grid, objective)
+    return WholeModel(model, shown, grid, FillChecker(problem).faults)
+
+
+def _encoder(encoding: Encoding) -> Any:
+    encode: Any = encoding.load(Exports).encode
+    if encoding.plugin:
+        return partial(encode, run=Run(parameters=dict(encoding.parameters)))
+    return (
+        partial(encode, counts=encoding.settings["counts"]) if "counts" in encoding.axes else encode
+    )
+
+
+def _fill_formula(
+    problem: FillProblem, tables: SlotTables, encode: Any, objective: Objective | None
+) -> WholeModel:
+    from crossword_cp.fill.encodings.letters import projection
+
+    formula, letters = encode(tables)
+
+    def grid(value: Value) -> Grid:
+        held = {cell: [x for x in each if value(each[x])] for cell, each in letters.items()}
+        if any(len(found) != 1 for found in held.values()):
+            raise InputError(f"{_NO_SOLUTION}: a cell has no letter, or several")
+        return problem.grid.with_cells({cell: found[0] for cell, found in held.items()})
+
+    whole = WholeModel(formula, projection(letters), grid, FillChecker(problem).faults)
+    return replace(whole, costs=_costs(formula, letters, tables, objective)) if objective else whole
+
+
+def _costs(formula: Any, letters: Any, tables: SlotTables, objective: Objective) -> dict[int, int]:
+    """A word's letters imply that its slot has so few points, and so each higher level as well."""
+    from crossword_cp.fill.encodings.letters import columns_of
+    from crossword_cp.solvers.sat import FALSE
+
+    costs = {}
+    for slot, points in zip(tables.slots, objective.points, strict=True):
+        levels = sorted(set(points.values()))
+        at_most = {level: formula.variable() for level in levels[:-1]}
+        formula.label([(v, f"{slot.label} has at most {n} points") for n, v in at_most.items()])
+        for level, higher in zip(at_most, levels[1:], strict=True):
+            costs[at_most[level]] = higher - level
+            if higher in at_most:
+                formula.add(-at_most[level], at_most[higher])
+        columns = columns_of(slot, letters)
+        for row, level in points.items():
+            if level in at_most:
+                spelt = zip(columns, slot.word_table.word(row), strict=True)
+                formula.add(*(-column.get(x, FALSE) for column, x in spelt), at_most[level])
+    return costs
+
+
+def _fill_proto(
+    problem: FillProblem, tables: SlotTables, encode: Any, objective: Objective | None
+) -> WholeModel:
+    from ortools.sat.python import cp_model
+
+    from crossword_cp.fill.encodings.pruning import full_tables
+
+    if all(words := full_tables(tables)):
+        model, word = encode(tables, dict(enumerate(words)))
+        model.proto.clear_solution_hint()
+        for slot, variable in zip(tables.slots, word, strict=True):
+            variable.name = f"the word in {slot.label}"
+    else:
+        # CP-SAT takes a variable with no values for an invalid model, not an infeasible one.
+        model, word = cp_model.CpModel(), []
+        model.add_bool_or([])
+    if objective and word:
+        total = []
+        for variable, points in zip(word, objective.points, strict=True):
+            domain = cp_model.Domain.from_values(list(points.values()))
+            total.append(model.new_int_var_from_domain(domain, f"the points of {variable.name}"))
+            model.add_allowed_assignments([variable, total[-1]], list(points.items()))
+        model.maximize(sum(total))
+    shown = [variable.index for variable in word]
+
+    def grid(value: Value) -> Grid:
+        rows = list(map(value, shown))
+        if not all(words) or any(row not in t.rows for row, t in zip(rows, words, strict=True)):
+            raise InputError(f"{_NO_SOLUTION}: a slot has a word it cannot take")
+        return tables.decode(rows, problem.grid)
+
+    return WholeModel(model, shown, grid, FillChecker(problem).faults)

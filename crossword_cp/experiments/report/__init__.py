@@ -1,0 +1,1 @@
+"""What a set of results says: rankings, tests of significance, tables and plots."""

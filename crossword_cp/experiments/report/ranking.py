@@ -1,0 +1,209 @@
+"""How the encodings rank, and how sure that is."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from statistics import fmean, median
+
+from crossword_cp.experiments.report.inference import holm, interval, paired_test
+from crossword_cp.experiments.results import Result, grouped
+
+Table = list[list[str]]
+"""The headings, and then the rows."""
+
+UNSETTLED = {"timeout": "time-out", "out-of-memory": "out of memory", "error": "error"}
+SHORTEST = 0.001  # seconds; neither a ratio nor a logarithmic axis can take zero
+
+_Loss = Callable[[Result], float]
+
+
+def penalised(result: Result) -> float:
+    return result.seconds if result.is_settled else 2 * result.timeout
+
+
+def par2(results: Sequence[Result]) -> float:
+    """The mean time, where a run that settled nothing counts as twice its cap."""
+    return fmean(map(penalised, results))
+
+
+def median_seconds(results: Sequence[Result]) -> float:
+    """Infinite unless most of the runs settled their question."""
+    return median(each.seconds if each.is_settled else math.inf for each in results)
+
+
+def shortfall(results: Sequence[Result]) -> Callable[[Result, float | None], float]:
+    """How far, in per cent, a score is below the best on its instance. No fill is 100."""
+    tops = {
+        name: max((each.score for each in runs if each.score is not None), default=None)
+        for name, runs in grouped(results, "instance").items()
+    }
+
+    def percent(result: Result, score: float | None) -> float:
+        if (top := tops[result.instance]) is None:
+            return 0.0
+        return 100.0 if score is None else min(100 * (top - score) / (abs(top) or 1), 100.0)
+
+    return percent
+
+
+def ranked(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """Each encoding's results, the best first."""
+    loss = _loss(results)
+    runs = grouped(results, "encoding").items()
+    return dict(sorted(runs, key=lambda item: (fmean(map(loss, item[1])), par2(item[1]))))
+
+
+def standings(results: Sequence[Result]) -> Table:
+    if results[0].goal == "best":
+        return _standings_by_score(results)
+    table = [
+        [
+            "encoding",
+            "solved",
+            "time-outs",
+            "PAR-2",
+            "95% interval",
+            "median",
+            "over seeds",
+            "peak MB",
+        ]
+    ]
+    for encoding, runs in ranked(results).items():
+        by_seed = [par2(each) for each in grouped(runs, "seed").values()]
+        table.append(
+            [
+                encoding,
+                f"{sum(each.is_settled for each in runs)}/{len(runs)}",
+                str(sum(each.status == "timeout" for each in runs)),
+                figure(par2(runs)),
+                _span(interval(list(_units(runs, penalised).values()))),
+                typical(runs),
+                _span((min(by_seed), max(by_seed)) if by_seed[1:] else None),
+                _peak(runs),
+            ]
+        )
+    return table
+
+
+def paired(results: Sequence[Result]) -> Table:
+    """Each two encodings on the instances that both ran: by the ratio of times, or by score."""
+    by_score, loss = results[0].goal == "best", _loss(results)
+    units = {name: _units(runs, loss) for name, runs in ranked(results).items()}
+    rows, chances = [], []
+    for one, other in combinations(units, 2):
+        pairs = [(units[one][key], units[other][key]) for key in units[one] if key in units[other]]
+        gains = [
+            b - a if by_score else math.log(max(b, SHORTEST) / max(a, SHORTEST)) for a, b in pairs
+        ]
+        if span := interval(gains):
+            mean, low, high = (x if by_score else math.exp(x) for x in (fmean(gains), *span))
+            record = f"{sum(each > 0 for each in gains)} to {sum(each < 0 for each in gains)}"
+            chances.append(paired_test(gains))
+            rows.append([one, other, record, figure(mean), _span((low, high))])
+    effect = "% more score" if by_score else "times faster"
+    return [["encoding", "against", "wins", effect, "95% interval", "p", "p (Holm)"]] + [
+        [*row, f"{raw:.2g}", f"{corrected:.2g}"]
+        for row, raw, corrected in zip(rows, chances, holm(chances), strict=True)
+    ]
+
+
+def comparable(results: Sequence[Result]) -> list[list[Result]]:
+    """The sets of runs that may be ranked together. A stored file can hold a group twice."""
+    return list(grouped(results, "group", "goal", "timeout", "memory").values())
+
+
+def across_groups(results: Sequence[Result]) -> list[list[Result]]:
+    """For each problem, one group of all its instances, with the encodings that ran on them all."""
+    kinds: dict[str, list[list[Result]]] = {}
+    for runs in comparable(results):
+        kind = (
+            "layout"
+            if runs[0].list_size is None
+            else "best-fill"
+            if runs[0].goal == "best"
+            else "fill"
+        )
+        kinds.setdefault(kind, []).append(runs)
+    merged = []
+    for kind, groups in kinds.items():
+        common = set.intersection(*({each.encoding for each in runs} for runs in groups))
+        if groups[1:] and len(common) > 1:
+            named = [(f"{run.group}/{run.instance}", run) for runs in groups for run in runs]
+            name = f"all {kind} groups"
+            merged.append(
+                [replace(r, group=name, instance=i) for i, r in named if r.encoding in common]
+            )
+    return merged
+
+
+def typical(results: Sequence[Result]) -> str:
+    """The median time or, if there is none, the usual way of failing."""
+    if (seconds := median_seconds(results)) < math.inf:
+        return figure(seconds)
+    endings = Counter(each.status for each in results if not each.is_settled)
+    return UNSETTLED[endings.most_common(1)[0][0]]
+
+
+def figure(seconds: float) -> str:
+    return f"{seconds:.3f}" if abs(seconds) < 1 else f"{seconds:.2f}"
+
+
+def _standings_by_score(results: Sequence[Result]) -> Table:
+    loss = _loss(results)
+    table = [
+        [
+            "encoding",
+            "filled",
+            "proved",
+            "% below best",
+            "95% interval",
+            "% below bound",
+            "time to best",
+            "peak MB",
+        ]
+    ]
+    for encoding, runs in ranked(results).items():
+        gaps = [
+            100 * (r.bound - r.score) / abs(r.bound)
+            for r in runs
+            if r.bound and r.score is not None
+        ]
+        times = [each.trace[-1][0] for each in runs if each.trace]
+        table.append(
+            [
+                encoding,
+                f"{sum(each.score is not None for each in runs)}/{len(runs)}",
+                f"{sum(each.is_settled for each in runs)}/{len(runs)}",
+                figure(fmean(map(loss, runs))),
+                _span(interval(list(_units(runs, loss).values()))),
+                figure(fmean(gaps)) if gaps else "-",
+                figure(median(times)) if times else "-",
+                _peak(runs),
+            ]
+        )
+    return table
+
+
+def _loss(results: Sequence[Result]) -> _Loss:
+    if results[0].goal != "best":
+        return penalised
+    percent = shortfall(results)
+    return lambda result: percent(result, result.score)
+
+
+def _units(runs: Sequence[Result], loss: _Loss) -> dict[object, float]:
+    """What is resampled. Runs on one instance are alike, so it counts once, unless it is alone."""
+    units = grouped(runs, "instance")
+    if len(units) == 1:
+        units = grouped(runs, "instance", "seed", "repeat")
+    return {key: fmean(map(loss, own)) for key, own in units.items()}
+
+
+def _span(ends: tuple[float, float] | None) -> str:
+    return " to ".join(map(figure, ends)) if ends else "-"
+
+
+def _peak(runs: Sequence[Result]) -> str:
+    return f"{max(each.peak_megabytes or 0 for each in runs):.0f}"

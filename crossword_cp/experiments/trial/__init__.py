@@ -1,0 +1,1 @@
+"""One run of one encoding or command on one instance, in a process of its own with hard caps."""

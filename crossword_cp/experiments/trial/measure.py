@@ -1,0 +1,96 @@
+"""Run an encoding in this process, against the stopwatch."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from itertools import islice
+from typing import Any
+
+from crossword_cp.experiments.results import digest_of
+from crossword_cp.experiments.trial.process import Trial
+from crossword_cp.experiments.trial.stopwatch import Stopwatch
+from crossword_cp.fill.choices import count_of, is_evidently_impossible
+from crossword_cp.fill.optimise.best import best_fills
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.solve import Filler
+from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.solvers.abilities import Lists
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.statistics import start_encoding
+
+_SIZES, _TOTALS = ("variables", "clauses", "tuples"), ("conflicts", "nodes", "encode_seconds")
+
+
+@dataclass(kw_only=True)
+class _WholeRun(Run):
+    """It keeps the statistics of its side questions, which is where much of a search can be."""
+
+    asides: list[dict[str, float]] = field(default_factory=list)
+
+    def aside(self, *limits: Any, **named: Any) -> Run:
+        run = super().aside(*limits, **named)
+        self.asides.append(run.statistics)
+        start_encoding(run)
+        return run
+
+    def figures(self) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for part in (self.statistics, *self.asides):
+            found |= {name: part[name] for name in _SIZES if name in part}
+            found |= {n: round(found.get(n, 0) + part[n], 4) for n in _TOTALS if n in part}
+        return found
+
+
+def measure(trial: Trial, name: Any, watch: Stopwatch) -> None:
+    problem = trial.instance.problem
+    run = _WholeRun(seed=trial.seed, wanted=1 if trial.goal == "first" else None)
+    solver = (
+        Filler(problem, name, run)
+        if isinstance(problem, FillProblem)
+        else LayoutFinder(problem, name, run, needs_all=trial.goal == "count")
+    )
+    encoding = solver.encoding = replace(solver.encoding, isolated=False)
+    encoding.load(Lists)
+    if encoding.exports == "cnf":
+        import_module("pysat.solvers")
+    findings = solver.ledger.findings
+
+    def tell(**outcome: Any) -> None:
+        watch.tell(**run.figures(), count=run.count, bound=findings.bound, **outcome)
+
+    base = (trial.encoding if encoding.plugin else encoding.name).partition("+")[0]
+    tuned = [each for each in trial.encoding.split("+") if "=" in each]
+    watch.start("+".join([base, *encoding.settings.values(), *tuned]))
+    run.on_progress = lambda progress: tell()
+    start_encoding(run)
+    digest = None
+    if isinstance(solver, Filler) and trial.goal == "best":
+        trace = []
+        for _ in best_fills(solver, False):
+            trace.append([watch.seconds, findings.score])
+            tell(score=findings.score, trace=trace)
+        if not (findings.optimal or solver.ledger.complete):
+            # The clock ends this process, so a search that returns unproved has run out of memory.
+            raise MemoryError
+    elif trial.goal != "count":
+        digest = digest_of(
+            _counted(solver.fills() if isinstance(solver, Filler) else solver.grids(), run)
+        )
+    elif isinstance(solver, Filler):
+        run.count = count_of(solver.tables, encoding, solver.side_rules, run)
+    else:
+        run.count = encoding.count(problem, run)
+    if encoding.exports and not encoding.plugin:
+        preprocessed = "variables" not in run.figures()
+    else:
+        preprocessed = isinstance(solver, Filler) and is_evidently_impossible(solver.tables)
+    status = "solved" if run.count else "impossible"
+    tell(status=status, digest=digest if trial.goal == "all" else None, preprocessed=preprocessed)
+
+
+def _counted(solutions: Iterator[Grid], run: Run) -> Iterator[Grid]:
+    for grid in islice(solutions, run.wanted):
+        yield grid
+        run.count += 1
+        run.tick()

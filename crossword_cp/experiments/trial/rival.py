@@ -1,0 +1,167 @@
+"""Run an outside solver: write its model, hold it to the caps, then decode and check its answer."""
+
+import os
+import resource
+import signal
+import subprocess
+from bisect import bisect_left
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryFile, gettempdir
+from time import monotonic
+from typing import Any
+
+from crossword_cp.errors import InputError
+from crossword_cp.experiments.export.answers import Answer, answer_in
+from crossword_cp.experiments.export.exported import Exported
+from crossword_cp.experiments.results import digest_of
+from crossword_cp.experiments.trial.command import Command, Descendants
+from crossword_cp.experiments.trial.process import Trial, last_line
+from crossword_cp.experiments.trial.stopwatch import Stopwatch
+from crossword_cp.fill.tables import SlotTables
+from crossword_cp.layout.checker import blocks_of
+from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.solvers.abilities import Exports
+from crossword_cp.solvers.run import Run
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_TO_SPEAK = 2.0  # after SIGTERM, on which solvers print their best solution and effort
+_LONGEST_IDLE = 60.0  # seconds; a process that only waits would never reach a cap on CPU time
+
+
+@dataclass
+class _Execution:
+    output: str = ""
+    complaint: str = ""
+    seconds: float = 0.0
+    megabytes: float = 0.0
+    was_stopped: bool = False
+    looks: list[tuple[int, float]] = field(default_factory=list)
+    """How much it had printed, after how many CPU seconds."""
+
+    def seconds_to_print(self, size: int) -> float:
+        at = bisect_left(self.looks, (size, 0.0))
+        return min(self.looks[at][1], self.seconds) if self.looks[at:] else self.seconds
+
+
+def measure_rival(trial: Trial, command: Any, watch: Stopwatch) -> None:
+    exported = command.exported(trial.instance.problem, trial.goal)
+    if exported.encoding:
+        exported.encoding.load(Exports)
+    watch.start(":".join([exported.form, *([exported.encoding.name] if exported.encoding else [])]))
+    path = Path(gettempdir(), "model.xml" if exported.form == "xcsp" else f"model.{exported.form}")
+    path.write_bytes(exported.as_bytes())
+    watch.tell(**exported.sizes(), encode_seconds=(encoded := watch.seconds))
+    watch.pause()
+    done = _execute(
+        command, command.filled_in(path, trial.seed), trial.timeout - encoded, trial.memory
+    )
+    if not done.was_stopped:
+        watch.resume(encoded + done.seconds)
+    answer = answer_in(done.output, exported.form)
+    watch.tell(done.megabytes, **answer.effort)
+    try:
+        watch.tell(**_outcome(trial, exported, answer, done, encoded))
+    except InputError as error:
+        watch.tell(status="error", error=str(error))
+
+
+def _execute(command: Command, arguments: list[str], seconds: float, memory: int) -> _Execution:
+    done, family, before = _Execution(), Descendants(os.getpid()), _seconds_of_children()
+    with TemporaryFile() as output, TemporaryFile() as errors:
+        process = subprocess.Popen(
+            arguments, cwd=command.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+        )
+        busy_at = monotonic()
+        try:
+            while not (done.was_stopped or _ends(process, _SECONDS_BETWEEN_LOOKS)):
+                size, (used, megabytes) = os.fstat(output.fileno()).st_size, family.usage()
+                if used > done.seconds:
+                    done.seconds, busy_at = used, monotonic()
+                elif monotonic() - busy_at > _LONGEST_IDLE:
+                    raise TimeoutError(f"{arguments[0]} did nothing for {_LONGEST_IDLE:g} seconds")
+                done.looks.append((size, done.seconds))
+                done.megabytes = max(done.megabytes, megabytes)
+                done.was_stopped = done.seconds >= seconds or done.megabytes > memory
+            if done.was_stopped and done.megabytes <= memory:
+                process.terminate()
+                _ends(process, _SECONDS_TO_SPEAK)
+        finally:
+            family.signal(signal.SIGKILL)
+        code = process.wait()
+        done.seconds = max(done.seconds, _seconds_of_children() - before)
+        output.seek(0)
+        # One character for each byte, so that a place in the text is a size of the file.
+        done.output = output.read().decode("latin-1")
+        if done.was_stopped:
+            done.output = done.output[: done.output.rfind("\n") + 1]
+        done.complaint = f"exit status {code}: {last_line(errors) or last_line(output)}"[:300]
+    return done
+
+
+def _ends(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+    return process.returncode is not None
+
+
+def _seconds_of_children() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def _outcome(
+    trial: Trial, exported: Exported, answer: Answer, done: _Execution, encoded: float
+) -> dict[str, Any]:
+    problem, goal = trial.instance.problem, trial.goal
+    if done.was_stopped and goal != "best":
+        return {"status": "timeout"}
+    grids: dict[Grid, int] = {}
+    for end, value in answer.solutions:
+        grids.setdefault(exported.whole.decode(value), end)
+    outcome: dict[str, Any] = {
+        "count": len(grids) if goal in ("all", "count") else min(len(grids), 1)
+    }
+    if goal == "best" and grids:
+        trace: list[list[float]] = []
+        for grid, end in grids.items():
+            if (score := _score(exported.tables, grid)) > (trace[-1][1] if trace else score - 1):
+                trace.append(
+                    [round(min(encoded + done.seconds_to_print(end), trial.timeout), 4), score]
+                )
+        outcome |= {"score": trace[-1][1], "trace": trace}
+    if done.was_stopped:
+        return outcome | {"status": "timeout"}
+    if goal == "count" and answer.count is not None:
+        outcome["count"] = answer.count
+    elif answer.is_refuted and grids:
+        raise InputError(f"it gave a solution, and then said {answer.verdict!r}")
+    elif not (grids or answer.is_refuted):
+        raise InputError(f"it gave no answer; {done.complaint}")
+    elif grids and goal != "first" and not answer.is_complete:
+        wanted = "the best solution" if goal == "best" else "every solution, as minizinc -a does"
+        raise InputError(f"it ended without saying that it had found {wanted}")
+    if goal == "all":
+        outcome["digest"] = digest_of(
+            _with_letters(problem, grids) if isinstance(problem, LayoutProblem) else grids
+        )
+    status = "solved" if outcome["count"] else "impossible"
+    return outcome | {"status": status, "bound": outcome.get("score")}
+
+
+def _with_letters(problem: LayoutProblem, grids: dict[Grid, int]) -> list[Grid]:
+    """As the encodings give them, with the letters that the hints tell."""
+    finder = LayoutFinder(problem, "auto", Run())
+    return [finder.checked("".join(blocks_of(grid))) for grid in grids]
+
+
+def _score(tables: SlotTables, grid: Grid) -> float:
+    total = 0.0
+    for slot in (each for each in tables.slots if each.word_table not in tables.fragments):
+        letters = zip(slot.cells, slot.pattern, strict=True)
+        row = slot.word_table.row("".join(grid[cell] if cell else typed for cell, typed in letters))
+        assert row is not None
+        total += slot.word_table.scores[row]
+    return round(total, 6)
