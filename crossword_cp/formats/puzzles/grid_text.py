@@ -84,7 +84,7 @@ def parse_drawn_rows(
 
 def cell_letters(text: str, spelling: Spelling) -> str:
     """What one cell holds: letters as an entry spells them, and any symbols as they are."""
-    if text in ("'", "’"):
+    if text.strip("[]") in ("'", "’"):
         return "'"
     shown = (each for each in tidy(text) if each.isprintable() and each not in _NEVER_IN_A_CELL)
     return "".join(

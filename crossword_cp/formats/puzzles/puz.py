@@ -88,16 +88,18 @@ def _load(data: bytes, builder: PuzzleBuilder) -> _File:
     # The title, the author, the copyright and each clue end in a zero; the notes may be missing.
     if data.count(b"\0", text_start, end) < 3 + clues:
         raise cut_short if len(data) < end else InputError("past the limit of 2 MB of .puz text")
-    file = _File()
+    file, is_stale = _File(), False
     try:
         file.load(data[:end])
     except puz.PuzzleFormatError as error:
         if "checksum" not in error.message:
             raise InputError(f"the .puz file is damaged: {error.message}") from None
-        builder.remark("a checksum is wrong, as when another program has edited it; check the text")
+        is_stale = True
     sections = (file.extensions.get(code) for code in (_REBUS_CELLS, _MARKUP))
     if any(section is not None and len(section) < height * width for section in sections):
         raise cut_short
+    if is_stale:
+        builder.remark("a checksum is wrong, as when another program has edited it; check the text")
     return file
 
 
