@@ -116,6 +116,11 @@ def test_clues_that_have_run_together(text):
     assert [texts[f"{number}A"] for number in FIVE.across] == wanted
 
 
+def test_a_number_that_its_sentence_needs_starts_no_clue():
+    text = "Across\n1 Top 2 Hits\n4 With 5 Down, fare\n6 A\n7 B\n8 Born 9 days late\n"
+    assert parse_clues(text + DOWN) == FIVE
+
+
 def test_each_of_two_clues_on_a_line_keeps_its_length():
     found = parse_clues(f"Across\n1 Set (3) 4 Exam (5)6 Alike (5)\n7 B\n8 C\n{DOWN}")
     assert found.lengths == {"1A": 3, "4A": 5, "6A": 5}

@@ -134,6 +134,7 @@ def test_drawn_rows_keep_white_apart_from_unknown(text):
         "#,A,,#,,\n,,,,,ok\n,,,,,\n#,,,#,,\n",
         "#;A;;#\n;;;;needs work\n;;;\n#;;;#\n",
         "My mini,,,,,Notes\n,,,,,\n#,A,,#,,Top row\n,,,,,\n,,,,,\n#,,,#,,\n",
+        "#,A,,#\n,,,\n,,,\n#,,,#\n,,,\n,,,\n",
         ",1,2,3,4\n1,#,A,,#\n2,,,,\n3,,,,\n4,#,,,#\n",
     ],
 )

@@ -60,6 +60,8 @@ def read(content, **options):
         ("cat/SM\nowl/S\n", "inflections"),
         (f"{LICENCE}=====\n{LICENCE}\n---\ncat\nowl\n", "above line 10"),
         (f"{LICENCE}\ncat\nowl\n", "above line 4"),
+        ("My clues,\n,\ncat,A pet\nowl,A bird\n", "heading"),
+        ("```csv\ncat\nowl\n```\n", ""),
         ("Animals\n-------\ncat\nowl\n", "heading"),
         ("My list\n\ncat;50\nowl;50\n", "heading"),
         ("cat\nowl\n-----\ncat\n", "skipped 1 line"),

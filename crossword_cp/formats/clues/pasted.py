@@ -2,14 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from crossword_cp.errors import note
 from crossword_cp.formats.clues.clue import ENUMERATION, NUMBER_FIRST, Clue, Line, Lists
 
 _NUMBER_FIRST = re.compile(NUMBER_FIRST)
 _AFTER_ENUMERATION = re.compile(rf"{ENUMERATION}\s*(?=\d)")
-_REFERENCE = r"(?i)(?:\b(?:see|with|and|or|of|no\.|number)|[,&#])\s*$"
+_REFERENCE = (
+    r"(?:\b(?i:see|with|and|or|of|no\.|number)|[,&#]|\b(?:Act|Apollo|Area|Big|Catch|Channel|Chapter"
+    r"|Cloud|Club|Formula|Level|Part|Psalm|Route|Super|Title|Top))\s*$"
+)
 _DIRECTION = r"(?:Across|Down|ACROSS|DOWN)\b"
 # A last line that would leave this many numbers out starts with no clue number.
 _WIDEST_GAP = 8
@@ -18,11 +22,11 @@ _NO_END = 4097
 
 def read_pasted(sections: dict[str, list[Line]], lists: Lists, name: str) -> None:
     """Add the clues of `sections` to `lists`, which may already have the other direction."""
-    pieces = {way: _split_after_enumerations(section) for way, section in sections.items()}
+    pieces = {way: _pieces(section) for way, section in sections.items()}
     starts = {way: _candidates(pieces[way]) for way in pieces}
     doubtful: set[Clue] = set()
     for way, found in starts.items():
-        lists[way] = _rising(list(filter(None, found)))
+        lists[way] = _rising(found)
         if _is_punctuated(lists[way]):
             doubtful |= {c for c in lists[way] if not c.punctuated and c is not found[0]}
     # Numbers inside a line count towards the gap before a last clue.
@@ -31,6 +35,21 @@ def read_pasted(sections: dict[str, list[Line]], lists: Lists, name: str) -> Non
     for way in pieces:
         lists[way] = _with_wrapped_lines(lists, way, pieces[way], starts[way], name)
     _part_clues(lists, list(pieces), name)
+
+
+def _pieces(section: list[Line]) -> list[Line]:
+    """The lines; or, if most clues start inside one, the stretches that start with a number."""
+    lines = _split_after_enumerations(section)
+    stretches = []
+    for number, line in lines:
+        cuts = [
+            len(line) - rest
+            for each, rest in _inside(Clue(number, 0, line))
+            if not _is_cross_reference(line[:-rest], each)
+        ]
+        stretches += [(number, line[a:b].strip()) for a, b in pairwise([0, *cuts, len(line)])]
+    by_line, by_stretch = (len(_rising(_candidates(each))) for each in (lines, stretches))
+    return stretches if by_stretch > max(1.5 * by_line, by_line + 1) else lines
 
 
 def _split_after_enumerations(section: list[Line]) -> list[Line]:
@@ -51,7 +70,9 @@ def _candidates(section: list[Line]) -> list[Clue | None]:
 
     def start(number: int, line: str) -> Clue | None:
         found = _NUMBER_FIRST.fullmatch(re.sub(r"^(\d+),", r"\1;", line) if is_csv else line)
-        if not found or (re.match(r"\s*\d+[,:]\d\d\d?\b", line) and not (found[2] or is_csv)):
+        if not found or (re.match(r"\s*\d+,\d\d\d\b", line) and not (found[2] or is_csv)):
+            return None
+        if not found[3] and re.fullmatch(rf"{_DIRECTION}\W*(?:{ENUMERATION})?", found[4]):
             return None
         return Clue(number, int(found[1]), found[4], bool(found[2] or found[3]), found[2])
 
@@ -63,13 +84,13 @@ def _is_punctuated(clues: list[Clue]) -> bool:
     return bool(marks) and 4 * sum(marks) >= 3 * len(marks)
 
 
-def _rising(candidates: list[Clue]) -> list[Clue]:
+def _rising(candidates: Iterable[Clue | None]) -> list[Clue]:
     """The longest rising selection; between equals, the one with more `1.` than bare `1`."""
     # `ends` and `best` are a staircase: a selection that ends on a higher number is no worse.
     ends: list[int] = []
     best: list[tuple[int, int, Clue]] = []
     before: dict[Clue, Clue | None] = {}
-    for clue in candidates:
+    for clue in filter(None, candidates):
         at = bisect_left(ends, clue.number)
         size, punctuated, before[clue] = best[at - 1] if at else (0, 0, None)
         merit, stop = (size + 1, punctuated + clue.punctuated), at
@@ -112,7 +133,12 @@ def _with_wrapped_lines(
             clues.append(start)
         elif clues:
             last = clues[-1].number
-            if start and start.punctuated == is_punctuated and start.text[:1].isupper():
+            if (
+                start
+                and start.punctuated == is_punctuated
+                and start.text[:1].isupper()
+                and start.number < 1000
+            ):
                 at = bisect_left(numbers, last + 1)
                 between = range(last + 1, numbers[at] if at < len(numbers) else max(known))
                 if is_punctuated or not known.issuperset(between):
@@ -142,13 +168,14 @@ def _part_clues(lists: Lists, ways: list[str], name: str) -> None:
                 each: rest
                 for each, rest in _inside(clue)
                 if clue.number < each.number < end
+                and each.text
                 and (each.punctuated == is_punctuated or each.links)
                 and (
                     (each.number not in known and each.number < max(known))
                     or not (is_enumerated or _is_cross_reference(clue.text[:-rest], each))
                 )
             }
-            inner[clue] = _rising(list(fitting))
+            inner[clue] = _rising(fitting)
             rests |= fitting
     # A number that would end the puzzle must leave no gap.
     offered = known.union(each.number for found in inner.values() for each in found)
@@ -173,7 +200,7 @@ def _part_clues(lists: Lists, ways: list[str], name: str) -> None:
 def _inside(clue: Clue) -> Iterator[tuple[Clue, int]]:
     """Each clue that could start inside this one, and how much of the text it would take."""
     for at in [found.start() for found in re.finditer(r"(?<=\s)\d", clue.text)][:_NO_END]:
-        if (found := _NUMBER_FIRST.fullmatch(clue.text, at)) and found[4]:
+        if found := _NUMBER_FIRST.fullmatch(clue.text, at):
             each = Clue(clue.line, int(found[1]), found[4], bool(found[3]), found[2])
             yield each, len(clue.text) - at
 
@@ -183,4 +210,4 @@ def _is_cross_reference(before: str, clue: Clue) -> bool:
     if clue.punctuated:
         return bool(re.search(r"(?i)\bsee\s*$", before[-20:]))
     is_needed = re.search(_REFERENCE, before[-20:]) or re.match(_DIRECTION, clue.text)
-    return bool(is_needed) or clue.text[0].islower()
+    return bool(is_needed) or clue.text[:1].islower()

@@ -72,9 +72,8 @@ def without_margin(rows: list[Row], name: str, above: bool, below: bool) -> list
         note(f"{name}: the blank rows between the text and the grid are not taken as cells")
         return spaced
     height, width = len(rows), len(rows[0].cells)
-    is_doubtful = height != width and (
-        (above and rows[0].is_blank) or (below and rows[-1].is_blank)
-    )
+    is_spaced = (above and rows[0].is_blank) or (below and rows[-1].is_blank)
+    is_doubtful = height != width and (is_spaced or not _has_half_turn(rows))
     if _is_symmetric(rows) and not is_doubtful:
         return rows
     used = [(r, c) for r, row in enumerate(rows) for c, x in enumerate(row.cells) if x != BLANK]
@@ -83,11 +82,8 @@ def without_margin(rows: list[Row], name: str, above: bool, below: bool) -> list
         inner = [row._replace(cells=row.cells[left:right]) for row in rows[top:bottom]]
         if (bottom - top, right - left) == (height, width):
             return rows
-        if (
-            any(map(any, _blocks(inner)))
-            and bottom - top == right - left > 2
-            and _is_symmetric(inner)
-        ):
+        is_square = any(map(any, _blocks(inner))) and bottom - top == right - left > 2
+        if is_square and (_has_half_turn(inner) if _is_symmetric(rows) else _is_symmetric(inner)):
             note(f"{name}: the blank rows or columns around the grid are not taken as cells")
             return inner
     if used or is_doubtful:

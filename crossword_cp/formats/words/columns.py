@@ -42,7 +42,7 @@ def sample(text: str) -> list[str]:
 
 def is_content(line: str) -> bool:
     line = line.strip(' \t;,"')
-    return bool(line) and not line.startswith(("#", "sep=", "// "))
+    return bool(line) and not line.startswith(("#", "sep=", "// ", "```"))
 
 
 @lru_cache(maxsize=4096)
@@ -69,8 +69,8 @@ def cells(line: str, separator: str) -> list[str]:
     return fields(line, separator)
 
 
-def find_columns(text: str, warn: Callable[[str], None]) -> Columns:
-    if named := _from_header(opening(text)):
+def find_columns(text: str, name: str, warn: Callable[[str], None]) -> Columns:
+    if named := from_header(opening(text)):
         return named
     lines = sample(text)
     if len(lines) == 1 and re.fullmatch(r"(?:[^\W\d]+(?:, ?|; ?|\t)){3,}.*", lines[0]):
@@ -89,13 +89,13 @@ def find_columns(text: str, warn: Callable[[str], None]) -> Columns:
             return Columns(separator, score=-1)
         if scored and 4 * scored >= len(lines):
             warn(f"a number after {separator!r} is read as part of its word; put ; before a score")
-    if len(lines) > 1 and _is_lone_heading(lines):
+    if len(lines) > 1 and _is_lone_heading(lines, name):
         warn(f"{lines[0]!r} is taken as a heading, not as a word")
         return Columns(header_lines=text.count("\n", 0, text.index(lines[0])) + 1)
     return Columns()
 
 
-def _from_header(lines: list[str]) -> Columns | None:
+def from_header(lines: list[str]) -> Columns | None:
     """A header row, which may have a title above it."""
     content = [(n, line) for n, line in enumerate(lines, 1) if is_content(line)]
     for number, line in content[:_LINES_BEFORE_HEADER]:
@@ -117,9 +117,11 @@ def _from_header(lines: list[str]) -> Columns | None:
     return None
 
 
-def _is_lone_heading(lines: list[str]) -> bool:
+def _is_lone_heading(lines: list[str], name: str) -> bool:
+    """WORD is a word too, unless it stands out or tops a spreadsheet."""
     first, *rest = (line.strip('"') for line in lines)
-    return first.istitle() and spell(first) in _WORD_HEADINGS and not any(map(str.istitle, rest))
+    stands_out = first.istitle() and not any(map(str.istitle, rest))
+    return spell(first) in _WORD_HEADINGS and (stands_out or name.lower().endswith(".csv"))
 
 
 def _divides(separator: str, lines: list[str]) -> bool:

@@ -6,10 +6,11 @@ Every line keeps its number. A list is judged by its opening, and each judgement
 import re
 from collections.abc import Callable
 
-from crossword_cp.formats.words.columns import NUMBER, is_content, opening, sample
+from crossword_cp.formats.words.columns import NUMBER, from_header, is_content, opening, sample
 
 _RULE = re.compile(r"\s*([-=_*])\1{2,}\s*")
 _SCORED = re.compile(rf'[;,\t|] ?"?{NUMBER}"?\s*($|[;,\t|])')
+_DIVIDED = re.compile(r'[;\t|] ?"?\w|,"?\w')
 _LEGAL = re.compile(r"copyright|licen[cs]e|©|https?://", re.IGNORECASE)
 _LINES_OF_LICENCE = 1000
 _MOST = 0.8
@@ -67,9 +68,14 @@ def _preamble(lines: list[str]) -> int:
     first = next((at for at, line in enumerate(lines) if is_content(line)), 0)
     end = next((at for at in range(first, len(lines)) if not lines[at].strip(' \t;,"')), 0)
     above, below = (list(filter(is_content, part)) for part in (lines[:end], lines[end:]))
-    if not above or any(map(_SCORED.search, above)):
+    if not above or from_header(lines) or any(_SCORED.search(line) for line in above):
         return 0
-    is_title = len(above) < 4 and " " in above[0] and _mostly(_SCORED.search, below)
+    is_title = (
+        len(above) < 4
+        and " " in above[0]
+        and not _DIVIDED.search(above[0])
+        and _mostly(_DIVIDED.search, below)
+    )
     is_licence = _is_prose(above) and _mostly(lambda line: " " not in line.split(";")[0], below)
     return end if is_title or is_licence else 0
 

@@ -37,7 +37,7 @@ def parse_words(
     remarks: list[str] = []
     text = without_remarks(text, name, remarks.append)
     with naming(name):
-        reader = _Reader(text, spelling, find_columns(text, remarks.append))
+        reader = _Reader(text, spelling, find_columns(text, name, remarks.append))
     usable, total = 0, 0.0
     for words, values in reader.batches():
         total += sum(values)
