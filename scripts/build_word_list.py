@@ -5,13 +5,11 @@ import gzip
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
 from word_list import labelled, scowl, wordnet
-from word_list.inflection import conjugate
 from word_list.spelling import Scored, is_entry, letters
 
 from crossword_cp.lexicon.screen import is_offensive
@@ -29,18 +27,13 @@ def best_readings(scored: Iterable[Scored]) -> dict[str, Scored]:
 
 
 def build(scowl_folder: Path, wordnet_folder: Path, frequencies: Path) -> list[Scored]:
-    ranks = scowl.read_ranks(frequencies)
+    ranks = scowl.read_ranks(frequencies, scowl_folder)
     words = dict(best_readings(scowl.read_scowl(scowl_folder, ranks)).values())
     senses = list(wordnet.read_senses(wordnet_folder))
     phrases = wordnet.score_phrases(senses, words, wordnet.read_tag_counts(wordnet_folder))
-    forms = partial(
-        conjugate,
-        irregular=wordnet.read_irregular_verbs(wordnet_folder),
-        known={word for word, score in words.items() if score >= 45},
-    )
-    raised = list(labelled.read_raised(forms))
+    raised = list(labelled.read_raised())
     best = best_readings(chain(phrases, words.items(), raised))
-    for entry, ceiling in labelled.read_labelled(labelled.LOWERED, forms):
+    for entry, ceiling in labelled.read_labelled(labelled.LOWERED):
         if found := best.get(letters(entry)):
             best[letters(entry)] = found[0], min(found[1], ceiling)
 

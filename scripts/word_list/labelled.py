@@ -5,10 +5,10 @@ A heading such as `[60]` scores the entries under it, which commas and line ends
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from word_list.inflection import plural
+from word_list.inflection import conjugate, plural
 from word_list.spelling import Scored, is_entry, read_lines, spaced
 
 FOLDER = Path(__file__).resolve().parent / "entries"
@@ -16,15 +16,13 @@ FOLDER = Path(__file__).resolve().parent / "entries"
 LOWERED = FOLDER / "lowered.txt"
 HEADING = re.compile(r"\[([2-9][05])(?: (nouns|verbs))?\]")
 
-Conjugate = Callable[[str], Iterable[str]]
 
-
-def read_raised(conjugate: Conjugate) -> Iterator[Scored]:
+def read_raised() -> Iterator[Scored]:
     for path in sorted(set(FOLDER.glob("*.txt")) - {LOWERED}):
-        yield from read_labelled(path, conjugate)
+        yield from read_labelled(path)
 
 
-def read_labelled(path: Path, conjugate: Conjugate) -> Iterator[Scored]:
+def read_labelled(path: Path) -> Iterator[Scored]:
     score, kind = 0, None
     for number, line in enumerate(read_lines(path), start=1):
         if heading := HEADING.fullmatch(line):

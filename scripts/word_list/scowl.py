@@ -29,7 +29,7 @@ SPELLING_CEILINGS = {
 }
 ROMAN_NUMERAL_SCORE = 30
 # Beyond this length the words of level 80 are chemistry and stacked suffixes, and only cost time.
-LONGEST_OBSCURITY = 11
+LONGEST_OBSCURITY = 10
 
 # SCOWL counts every letter, its plural and many unit symbols as words.
 SHORT_WORDS = re.compile(
@@ -40,6 +40,8 @@ SHORT_SYMBOL_CEILING = 30
 
 # Ranks in the frequency list.
 COMMON_RANK, FAMILIAR_RANK, NAME_RANK, ATTESTED_RANK = 25_000, 45_000, 20_000, 70_000
+ROOT_RANK = 12_000
+AMERICAN_RANKS = {40: 60_000, 35: 50_000, 20: 20_000, 10: 15_000}
 UNRANKED = 1_000_000
 
 INFLECTIONS = ("S", "ES", "ED", "ING")
@@ -49,10 +51,16 @@ PREFIXES = ("RE", "UN", "NON", "MIS", "OUT", "OVER")
 ABSTRACT = re.compile("(ION|MENT|ITY|ITIE|[AE]NCE|[AE]NCY|ISM|IVE|ICAL|IZE|ATE|OUS)S?$")
 
 
-def read_ranks(path: Path) -> dict[str, int]:
-    counts = {spaced(word): int(count) for word, count in map(str.split, read_lines(path)[::-1])}
+def read_ranks(frequencies: Path, folder: Path) -> dict[str, int]:
+    counts = {spaced(w): int(count) for w, count in map(str.split, read_lines(frequencies)[::-1])}
     ordered = sorted(counts, key=lambda word: (-counts[word], word))
-    return {word: rank for rank, word in enumerate(ordered)}
+    # The frequency list has only British spellings, so a level stands in for the rank of COLOR.
+    american = {
+        spaced(word): rank
+        for level, rank in AMERICAN_RANKS.items()
+        for word in read_lines(folder / f"american-words.{level}")
+    }
+    return american | {word: rank for rank, word in enumerate(ordered)}
 
 
 def read_scowl(folder: Path, ranks: Mapping[str, int]) -> Iterator[Scored]:
@@ -96,6 +104,17 @@ def _score_word(word: str, levels: Mapping[str, int], ranks: Mapping[str, int]) 
         word.startswith(prefix) and levels.get(word.removeprefix(prefix), 0) >= 55
         for prefix in PREFIXES
     )
+    # If books use a word often and one of its forms never, the form is contrived (SALMONS).
+    has_common_root = any(
+        ranks.get(s, UNRANKED) < ROOT_RANK for s in roots((*INFLECTIONS, "ER", "EST"))
+    )
+    if (
+        has_common_root
+        and rank == UNRANKED
+        and len(word) > 6
+        and not word.endswith(("IER", "IEST"))
+    ):
+        return 45
     if is_derived and rank >= ATTESTED_RANK:
         # SAFEST, ICIER and REDOES are rare in books, yet everyone knows them.
         is_plain = score >= 55 and len(word) <= 8 and not word.endswith(("NESSES", "INGS"))
@@ -108,7 +127,7 @@ def _score_word(word: str, levels: Mapping[str, int], ranks: Mapping[str, int]) 
         return 50 if score >= 55 or len(word) <= 8 else 45
     if is_derived or (len(word) > 6 and ABSTRACT.search(word)):
         return min(score, 55 if rank < COMMON_RANK else 50)
-    if rank >= FAMILIAR_RANK:
+    if rank >= FAMILIAR_RANK or (score == 50 and rank >= COMMON_RANK):
         return min(score, 55)
     # Constructors prize the rarer letters.
     return max(score, 55) + 5 * bool(len(word) > 3 and re.search("[JKQXZ]", word))

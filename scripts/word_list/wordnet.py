@@ -1,4 +1,4 @@
-"""Phrases, irregular verbs and usage labels from WordNet."""
+"""Phrases and usage labels from WordNet."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ UNATTESTED_NAME_CEILING = 40
 LONGEST_LABELLED = 9
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
-FILES = (*(f"data.{part}" for part in PARTS_OF_SPEECH), "cntlist.rev", "verb.exc")
+FILES = (*(f"data.{part}" for part in PARTS_OF_SPEECH), "cntlist.rev")
 ANIMAL_AND_PLANT_FILES = (5, 20)
 TAXON = re.compile(
     "(sub|super)?(genus|family|order|class|phylum|division|kingdom|tribe)_[A-Z]|genus_"
@@ -77,14 +77,6 @@ def offensive_entries(senses: Iterable[Sense]) -> set[str]:
     for sense in senses:
         verdicts[letters(spaced(sense.lemma))].append(sense.is_offensive)
     return {entry for entry, offensive in verdicts.items() if all(offensive)}
-
-
-def read_irregular_verbs(folder: Path) -> dict[str, list[str]]:
-    forms = defaultdict(list)
-    for form, *verbs in map(str.split, read_lines(folder / "verb.exc")):
-        for verb in verbs:
-            forms[verb.upper()].append(form.upper())
-    return forms
 
 
 def is_latin_name(sense: Sense, word_scores: Mapping[str, int]) -> bool:
