@@ -8,6 +8,8 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from crossword_cp.errors import InputError
+from crossword_cp.lexicon.matching import each_row
+from crossword_cp.lexicon.screen import offensive_rows
 from crossword_cp.puzzle.words import WordList, parts, spacings, spelling_of
 
 _Test = Callable[[str], object]
@@ -24,6 +26,7 @@ def search_words(
     *,
     min_score: float | None = None,
     lengths: range | None = None,
+    screen: bool = False,
 ) -> list[tuple[str, float]]:
     """The words that match, each with its score: best first, then longest first.
 
@@ -33,6 +36,8 @@ def search_words(
     - `anagram`: the same letters; `?` is one more letter, and `*` any more.
     - `hidden`: the query lies inside the word, and touches neither end.
     - `spanning`: it runs over a break between words, in a list that spaces its phrases.
+
+    `screen` leaves out slurs and obscenities.
     """
     if kind not in KINDS:
         raise InputError(f"unknown kind of search {kind!r}; choose from {', '.join(KINDS)}")
@@ -43,7 +48,9 @@ def search_words(
     for length, word_table in parts(words)[1].items():
         if lengths is None or length in lengths:
             kept = word_table if min_score is None else word_table.at_least(min_score)
-            found += [pair for pair in zip(kept, kept.scores, strict=True) if test(pair[0])]
+            offensive = set(map(kept.word, each_row(offensive_rows(kept)))) if screen else set()
+            scored = zip(kept, kept.scores, strict=True)
+            found += [pair for pair in scored if test(pair[0]) and pair[0] not in offensive]
     return sorted(found, key=lambda pair: (-pair[1], -len(pair[0]), pair[0]))
 
 

@@ -14,7 +14,9 @@ from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, note
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.words.read import read_words
+from crossword_cp.formats.words.write import RULES, list_text, merged, scores_in
 from crossword_cp.lexicon import named
+from crossword_cp.lexicon.search import search_words
 from crossword_cp.puzzle.letters import Spelling, written_out
 
 Query = Annotated[
@@ -100,11 +102,11 @@ def search(
     """
     kind = options.at_most_one(regex=regex, anagram=anagram, hidden=hidden, spanning=spanning)
     found = _matching(words or [], reading, query, kind or "pattern", length, min_score, screen)
-    for word, score in found[:limit]:
-        if as_json:
+    if as_json:
+        for word, score in found[:limit]:
             print_json({"word": word, "score": score})
-        else:
-            print_text(f"{written_out(word)};{score:.15g}")
+    else:
+        _deliver(list_text(found[:limit]))
     shown = f"the best {limit:,} of " if limit and limit < len(found) else ""
     say(shown + plural(len(found), "word"))
     if not found:
@@ -124,8 +126,6 @@ def merge(
 
     Example: crossword-cp words merge mine theirs.csv -o both.dict
     """
-    from crossword_cp.formats.words.write import RULES, list_text, merged
-
     if keep not in RULES:
         raise InputError(f"--keep is one of {', '.join(RULES)}, not {keep!r}")
     require_one_stdin(*lists)
@@ -147,8 +147,6 @@ def export(
 
     Example: crossword-cp words export mine bundled --min-score 50 -o fill.dict
     """
-    from crossword_cp.formats.words.write import list_text
-
     _check_output(output, lists)
     found = sorted(_matching(lists, reading, "*", "pattern", length, min_score, screen))
     if not found:
@@ -165,12 +163,10 @@ def compare(
 
     Example: crossword-cp words compare bundled mine
     """
-    from crossword_cp.formats.words.write import scores_in
-
     require_one_stdin(old, new)
     spelling = Spelling(reading["keep_accents"], reading["language"])
     before, after = (scores_in(each, spelling, reading["charset"]) for each in (old, new))
-    counts = dict.fromkeys("-+~", 0)
+    counts, lines = dict.fromkeys("-+~", 0), []
     for word in sorted({word for word, _ in before.items() ^ after.items()}):
         was, now = before.get(word), after.get(word)
         sign = "+" if was is None else "-" if now is None else "~"
@@ -179,7 +175,8 @@ def compare(
             print_json({"word": word, "old": was, "new": now})
         else:
             scores = " -> ".join(f"{score:.15g}" for score in (was, now) if score is not None)
-            print_text(f"{sign} {written_out(word)};{scores}")
+            lines.append(f"{sign} {written_out(word)};{scores}\n")
+    _deliver("".join(lines))
     lost, gained, rescored = counts.values()
     same = len(before) - lost - rescored
     say(f"{lost:,} only in {old}, {gained:,} only in {new}, {rescored:,} rescored, {same:,} alike")
@@ -194,9 +191,6 @@ def _matching(
     min_score: float | None,
     screen: bool,
 ) -> list[tuple[str, float]]:
-    from crossword_cp.lexicon.screen import is_offensive
-    from crossword_cp.lexicon.search import search_words
-
     require_one_stdin(*lists)
     if min_score is not None and math.isnan(min_score):
         raise InputError("--min-score must be a number")
@@ -205,15 +199,14 @@ def _matching(
         shortest, longest = options.parse_range(length, "--length")
         lengths = range(shortest, longest + 1)
     words = read_words(*lists, **reading)
-    found = search_words(words, query, kind, min_score=min_score, lengths=lengths)
-    return [pair for pair in found if not (screen and is_offensive(pair[0]))]
+    return search_words(words, query, kind, min_score=min_score, lengths=lengths, screen=screen)
 
 
 def _check_output(output: str | None, lists: list[str]) -> None:
     from crossword_cp.formats.puzzles.output import FORMATS, WELL_KNOWN
 
     extension = os.path.splitext(output or "")[1][1:].lower()
-    if extension in WELL_KNOWN or extension in FORMATS[1:]:
+    if extension in WELL_KNOWN or extension in set(FORMATS) - {"text"}:
         raise InputError(f"{output}: a list is written as WORD;SCORE text; name it .dict or .txt")
     if output and os.path.isfile(output):
         paths = filter(os.path.isfile, map(named.locate, lists))
@@ -223,12 +216,12 @@ def _check_output(output: str | None, lists: list[str]) -> None:
         note(f"-o writes a file, which here will hide the list named {output}; see `words get`")
 
 
-def _deliver(text: str, output: str | None) -> None:
-    if output in (None, "-"):
-        print_text(text.removesuffix("\n"))
-    else:
+def _deliver(text: str, output: str | None = None) -> None:
+    if output not in (None, "-"):
         write_whole(output, text.encode())
         say(f"wrote {plural(text.count(chr(10)), 'word')} to {output}")
+    elif text:
+        print_text(text.removesuffix("\n"))
 
 
 command = Typer(

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
-from math import prod
 from typing import NamedTuple
 
 from reportlab.platypus import Flowable, HRFlowable, Paragraph, Spacer
@@ -15,11 +14,12 @@ from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
 
 MARGIN = 36
 # Clues are set once, at this size, and the page is scaled to whichever size fits.
-_SIZE, _ILLEGIBLE = 10, 4
+_SIZE = 10
 _SIZES = [size / 4 for size in range(44, 19, -1)]
 _GUTTER, _CLUE_SPACE, _HEADING_SPACE = 10, 2, 8
 _SMALLEST_CELL, _ROOMY_CELL, _LARGEST_CELL = 12, 26, 46
 _ROOMY_LINE = 13  # ems
+_USELESS_SIZE, _USELESS_CELL = 4, 9
 # How many columns the page has, and over how many of them the grid lies.
 _COLUMNS = ((3, 2), (4, 3), (4, 2), (5, 4), (5, 3), (6, 4), (6, 3), (7, 5), (7, 4))
 # The strictest comes first.
@@ -131,9 +131,9 @@ class _Body(Flowable):
     def _comfort(self, plan: _Plan) -> float:
         """Small type is the hardest to bear, then small cells, then short lines."""
         ems = self._column_width(plan.columns) / plan.size
-        legibility = (plan.size - _ILLEGIBLE) / (_SIZE - _ILLEGIBLE)
-        shares = (legibility, plan.side / _ROOMY_CELL, ems / _ROOMY_LINE)
-        return prod(min(share, 1) ** n for share, n in zip(shares, (3, 3, 2), strict=True))
+        reading = (plan.size - _USELESS_SIZE) / (_SIZE - _USELESS_SIZE)
+        writing = (plan.side - _USELESS_CELL) / (_ROOMY_CELL - _USELESS_CELL)
+        return min(reading, 1) ** 1.5 * min(writing, 1) * min(ems / _ROOMY_LINE, 1)
 
     def _column_width(self, columns: int) -> float:
         return (self.width + _GUTTER) / columns - _GUTTER
