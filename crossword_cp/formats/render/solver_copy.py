@@ -1,5 +1,6 @@
 """A newspaper's page: the grid at the top right, and columns of clues beside it and under it."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
@@ -133,7 +134,7 @@ class _Body(Flowable):
         ems = self._column_width(plan.columns) / plan.size
         reading = (plan.size - _USELESS_SIZE) / (_SIZE - _USELESS_SIZE)
         writing = (plan.side - _USELESS_CELL) / (_ROOMY_CELL - _USELESS_CELL)
-        return min(reading, 1) ** 1.5 * min(writing, 1) * min(ems / _ROOMY_LINE, 1)
+        return math.pow(min(reading, 1), 1.5) * min(writing, 1) * min(ems / _ROOMY_LINE, 1)
 
     def _column_width(self, columns: int) -> float:
         return (self.width + _GUTTER) / columns - _GUTTER
