@@ -82,7 +82,11 @@ def require_one_stdin(*sources: str | None) -> None:
 
 
 def numbering_from(
-    clues: str | None, across: str | None, down: str | None, charset: str | None = None
+    clues: str | None,
+    across: str | None,
+    down: str | None,
+    charset: str | None = None,
+    language: str | None = None,
 ) -> tuple[Numbering | None, tuple[int, int] | None]:
     """The clue numbers, and the grid's size if their file has it."""
     if clues is not None and (across is not None or down is not None):
@@ -92,9 +96,9 @@ def numbering_from(
     if clues is not None:
         from crossword_cp.formats.puzzles.read import read_diagramless
 
-        return read_diagramless(clues, charset)
+        return read_diagramless(clues, charset, language)
     if across is not None and down is not None:
         from crossword_cp.formats.clues.text import parse_numbers
 
-        return parse_numbers(across, down), None
+        return parse_numbers(across, down, language), None
     return None, None

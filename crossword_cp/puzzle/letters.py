@@ -83,6 +83,17 @@ class Spelling(NamedTuple):
             text = text.replace(pair, one)
         return text.replace(" ", "") if digraphs and not self.spaced else text
 
+    def pattern(self, text: str) -> str:
+        """A pattern or regular expression with its letters spelt, and its syntax as it is."""
+
+        def spelt(found: re.Match[str]) -> str:
+            if found["choice"]:
+                return re.sub(r"(?<!\\)[^\W_]", lambda letter: self(letter[0]), found[0])
+            return self(found[0]) if found["word"] else found[0]
+
+        pieces = r"\\.|\(\?(?:P[<=]\w+|[a-z]+)|(?P<choice>\[.+?\])|(?P<word>[^\W_]+)"
+        return re.sub(pieces, spelt, unicodedata.normalize("NFC", text))
+
 
 PLAIN = Spelling()
 

@@ -126,6 +126,11 @@ def test_each_of_two_clues_on_a_line_keeps_its_length():
     assert found.lengths == {"1A": 3, "4A": 5, "6A": 5}
 
 
+def test_answers_are_spelt_in_the_language():
+    assert parse_clues("A: 1(3)=ij?e 4 5\nD: 1 2 3", language="nl").answers == {"1A": "Ĳ?E"}
+    assert parse_clues("A: 1=bir 4 5\nD: 1 2 3", language="tr").answers == {"1A": "BİR"}
+
+
 def test_wildcards_and_ranges():
     wanted = Numbering(
         [1, 4, 5], [1, 2, 3], answers={"1A": "C?T", "4A": "A*"}, length_ranges={"5A": (3, 5)}

@@ -177,7 +177,14 @@ def test_a_text_grid_imports_no_other_format(file):
         "print(*sorted(m.split('.')[-1] for m in sys.modules if '.formats.' in m))"
     )
     done = subprocess.run([sys.executable, "-c", script, file("..#\n...")], capture_output=True)
-    assert done.stdout.split() == [b"files", b"grid_sheet", b"grid_text", b"puzzles", b"read"]
+    assert done.stdout.split() == [
+        b"files",
+        b"grid_rows",
+        b"grid_sheet",
+        b"grid_text",
+        b"puzzles",
+        b"read",
+    ]
 
 
 def test_published_puzzles_are_read_and_written_back(shared, tmp_path):

@@ -15,7 +15,7 @@ from crossword_cp import (
 )
 from crossword_cp.api import solve
 from crossword_cp.formats.files import InMemory
-from crossword_cp.puzzle.letters import LANGUAGES, spell
+from crossword_cp.puzzle.letters import LANGUAGES, Spelling, spell
 from crossword_cp.puzzle.words import spacing, spacings
 
 LICENCE = "Copyright 1999 by its makers\nYou may copy this list if these terms\nare met:\n"
@@ -152,6 +152,11 @@ def test_a_dutch_ij_crosses_in_one_cell(first_row):
     assert [fill.rows for fill in solve(FillProblem(grid, words, banned=["ĲLA"]))] == [
         ("ĲLE", "S##", "T##")
     ]
+
+
+def test_a_pattern_is_spelt_like_the_words():
+    assert Spelling(language="nl").pattern(r"ij?[ijé]\w{2}(?P<x>.)*") == r"Ĳ?[IJE]\w{2}(?P<x>.)*"
+    assert Spelling(language="tr").pattern("bi[iı]") == "Bİ[İI]"
 
 
 def test_syllables_are_said_to_be_unsupported():

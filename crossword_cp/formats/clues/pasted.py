@@ -158,7 +158,8 @@ def _numbers(lists: Lists) -> set[int]:
 def _part_clues(lists: Lists, ways: list[str], name: str) -> None:
     """Split clues that have run together, where a number inside one fits before the next."""
     known = _numbers(lists)
-    inner, rests = {}, {}
+    inner: dict[Clue, list[Clue]] = {}
+    rests: dict[Clue, int] = {}
     for clues in map(lists.__getitem__, ways):
         is_punctuated = _is_punctuated(clues)
         # Where clues end in an enumeration, those that ran together are already apart.

@@ -16,6 +16,7 @@ from crossword_cp.formats.clues.clue import (
 )
 from crossword_cp.formats.files import naming, tidy
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, MAX_SIDE
+from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
 
 _HEADING = re.compile(
@@ -33,11 +34,13 @@ _MAX_LINES = 20_000
 _MAX_TEXT = 1_000_000
 
 
-def parse_clues(text: str, *, name: str = "the clue list") -> Numbering:
+def parse_clues(
+    text: str, *, name: str = "the clue list", language: str | None = None
+) -> Numbering:
     """Read an Across and a Down list: bare numbers, or whole clues under headings."""
     lists = _lists(text, name)
     with naming(name):
-        return _numbering(lists, name)
+        return _numbering(lists, name, language)
 
 
 def parse_clue_texts(text: str, name: str) -> dict[str, str]:
@@ -49,7 +52,7 @@ def parse_clue_texts(text: str, name: str) -> dict[str, str]:
     }
 
 
-def parse_numbers(across: str, down: str) -> Numbering:
+def parse_numbers(across: str, down: str, language: str | None = None) -> Numbering:
     """Read two lists such as `1,4,5`, `1(3) 4(6)` or `1=CAT 4 5`."""
     lists = {}
     for way, text in (("A", across), ("D", down)):
@@ -59,7 +62,7 @@ def parse_numbers(across: str, down: str) -> Numbering:
             option = f"--{DIRECTION_NAMES[way].lower()}"
             raise InputError(f"{option}: {rest.split()[0][:20]!r} is not a clue number")
         lists[way] = listed([(0, text)])
-    return _numbering(lists, "")
+    return _numbering(lists, "", language)
 
 
 def _lists(text: str, name: str) -> Lists:
@@ -78,7 +81,7 @@ def _lists(text: str, name: str) -> Lists:
     return lists
 
 
-def _numbering(lists: Lists, name: str) -> Numbering:
+def _numbering(lists: Lists, name: str, language: str | None) -> Numbering:
     from crossword_cp.formats.clues.links import shared_enumerations
 
     shared = shared_enumerations(lists)
@@ -89,7 +92,9 @@ def _numbering(lists: Lists, name: str) -> Numbering:
         if clue in shared and (sizes or clue.links):
             unused += [slot] * bool(sizes or answer)
             continue
-        if answer:
+        if answer and language:
+            answers[slot] = re.sub(r"[^\W_]+", lambda word: spell(word[0], False, language), answer)
+        elif answer:
             answers[slot] = answer
         if re.search(r"\.\.|to", enumeration):
             ranges[slot] = sizes[0], sizes[1]

@@ -1,23 +1,20 @@
 """Collect what a puzzle file says, and make a `Puzzle` of it by the same rules for every format."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from crossword_cp.errors import InputError, Message, note
 from crossword_cp.formats.markup import clue_lines, one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
+from crossword_cp.formats.puzzles.placing import Clue, place_clues, with_pointers
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import (
     BLOCK,
-    DIRECTION_NAMES,
     EMPTY,
     MAX_SIDE,
     Cell,
     Grid,
-    Slot,
     describe_cell,
 )
 from crossword_cp.puzzle.letters import Spelling
@@ -27,17 +24,6 @@ GREY = "#c0c0c0"
 MAX_CLUES = 2 * MAX_SIDE**2
 _AS_WRITTEN = Spelling(keep_accents=True)
 _UNFILLED = {"", "-", "?", "_"}
-
-
-class Clue(NamedTuple):
-    direction: str
-    """`A`, `D`, or the heading of some other list."""
-    label: str
-    text: str
-    cells: Sequence[Cell] = ()
-    """Where the answer goes, if the file says so."""
-    continued: Sequence[tuple[str, str]] = ()
-    """The direction and the label of each further slot that the answer runs on through."""
 
 
 class _Credits(TypedDict):
@@ -149,7 +135,10 @@ class PuzzleBuilder:
     def clue_sheet(self) -> ClueSheet:
         """The clues under the names that `numbering` gives them."""
         if self._listed_numbers():
-            clues = {f"{int(c.label)}{c.direction}": clue_lines(c.text) for c in self._unlinked()}
+            clues = {
+                f"{int(c.label)}{c.direction}": clue_lines(c.text)
+                for c in with_pointers(self.clues)
+            }
             return ClueSheet(clues=clues, **self._credits([]))
         clues, unplaced = self._place_clues(self.grid())
         return ClueSheet(clues=clues, **self._credits(unplaced))
@@ -167,63 +156,14 @@ class PuzzleBuilder:
         )
 
     def _listed_numbers(self) -> list[list[int]]:
-        clues = self._unlinked()
+        clues = with_pointers(self.clues)
         numbered = all(re.fullmatch("[0-9]{1,9}", clue.label) for clue in clues)
         if not (self.diagramless and self.clues and numbered):
             return []
         return [sorted(int(c.label) for c in clues if c.direction == way) for way in "AD"]
 
-    def _unlinked(self) -> list[Clue]:
-        """The clues, with one such as `See 1 Across` for each slot that only continues another."""
-        own = {clue[:2] for clue in self.clues}
-        pointers = {
-            link: Clue(*link, f"See {_title(clue)}")
-            for clue in self.clues
-            for link in clue.continued
-            if link not in own
-        }
-        return [*self.clues, *pointers.values()]
-
     def _place_clues(self, grid: Grid) -> tuple[dict[str, str], list[str]]:
-        labels = self.labels or {cell: str(number) for cell, number in grid.numbers.items()}
-        by_label: dict[tuple[str, str | None], Slot] = {
-            (slot.direction, labels.get(slot.cells[0])): slot for slot in grid.slots
-        }
-        by_start = {slot.cells[:2]: slot for slot in grid.slots}
-        placed: dict[str, str] = {}
-        unplaced = []
-        pointers: dict[str, Slot] = {}
-        for clue in self.clues:
-            slot = by_label.get((clue.direction, clue.label))
-            further = [_continuation(link, by_label) for link in clue.continued]
-            if slot and _is_mistyped(clue, slot):
-                self.remark(
-                    f"the cells listed for {slot} do not start at its number, so are ignored"
-                )
-            elif clue.cells:
-                slot, *others = _slots_of(clue, by_start) or [None]
-                further += others
-            elif clue.direction.lower().startswith(("diagonal", "zones")):
-                raise _not_straight(clue)
-            text = clue_lines(clue.text)
-            if slot and not placed.get(slot.name):
-                placed[slot.name] = text
-                pointers |= {other.name: slot for other in further if other and other != slot}
-            elif text:
-                unplaced.append(one_line(f"{_title(clue)}: {text}"))
-        for name, first in pointers.items():
-            if not placed.get(name):
-                placed[name] = f"See {first.number} {DIRECTION_NAMES[first.direction]}"
-            elif not re.search(rf"\b{first.number}(?!\d)", placed[name]):
-                self.unkept.add("links between entries that each have a clue")
-        return placed, unplaced
-
-
-def direction_named(heading: str) -> str:
-    word = heading.strip().lower()
-    if word.startswith(("across", "horizont", "waagerecht")):
-        return "A"
-    return "D" if word.startswith(("down", "vertical", "senkrecht")) else heading.strip()
+        return place_clues(self.clues, grid, self.labels, self.remark)
 
 
 def _cell(text: str, cell: Cell, spelling: Spelling) -> str:
@@ -236,45 +176,3 @@ def _cell(text: str, cell: Cell, spelling: Spelling) -> str:
     if letters:
         return letters
     raise InputError(f"{describe_cell(cell)} holds {text!r}, which is no letter or symbol")
-
-
-def _is_mistyped(clue: Clue, slot: Slot) -> bool:
-    """The cells would be the slot's, in number and in where they end, but for a wrong start."""
-    cells = clue.cells
-    ends_alike = len(cells) == len(slot.cells) and cells[-1] == slot.cells[-1]
-    return ends_alike and cells[0] != slot.cells[0]
-
-
-def _continuation(
-    link: tuple[str, str], by_label: dict[tuple[str, str | None], Slot]
-) -> Slot | None:
-    """In a label such as `1, 6`, the 6 may be in the other list."""
-    return by_label.get(link) or by_label.get(("D" if link[0] == "A" else "A", link[1]))
-
-
-def _slots_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
-    """The slots that have the clue's cells: several, if the answer runs on through others."""
-    cells = tuple(clue.cells)
-    at, slots = 0, []
-    while (slot := by_start.get(cells[at : at + 2])) and (
-        cells[at : at + len(slot.cells)] == slot.cells
-    ):
-        at += len(slot.cells)
-        slots.append(slot)
-    if at == len(cells):
-        return slots
-    steps = {(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in pairwise(cells)}
-    if steps not in (set(), {(0, 1)}, {(1, 0)}):
-        raise _not_straight(clue)
-    return []
-
-
-def _title(clue: Clue) -> str:
-    return f"{clue.label} {DIRECTION_NAMES.get(clue.direction, clue.direction)}".strip()
-
-
-def _not_straight(clue: Clue) -> InputError:
-    return InputError(
-        "this is a variety puzzle whose entries are not all straight runs Across and Down "
-        f"(see clue {_title(clue)[:40]!r})"
-    )

@@ -4,7 +4,8 @@ from xml.etree.ElementTree import Element
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
-from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder, direction_named
+from crossword_cp.formats.puzzles.builder import PuzzleBuilder
+from crossword_cp.formats.puzzles.placing import Clue, direction_named
 from crossword_cp.formats.puzzles.xml_tree import text_of, whole_number
 from crossword_cp.puzzle.grid import BLOCK, require_size
 

@@ -9,7 +9,8 @@ import puz
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import MEGABYTE, as_text
 from crossword_cp.formats.markup import LINE_BREAK, printable
-from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
+from crossword_cp.formats.puzzles.builder import PuzzleBuilder
+from crossword_cp.formats.puzzles.placing import Clue
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, Slot, require_size
 from crossword_cp.puzzle.letters import written_out

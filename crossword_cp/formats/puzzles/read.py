@@ -49,13 +49,15 @@ def read_grid(
     return found if isinstance(found, Grid) else found.grid
 
 
-def read_clues(path: Source, *, charset: str | None = None) -> Numbering:
+def read_clues(
+    path: Source, *, language: str | None = None, charset: str | None = None
+) -> Numbering:
     """The clue numbers in a clue list or a puzzle file; `-` is standard input."""
-    return read_diagramless(path, charset)[0]
+    return read_diagramless(path, charset, language)[0]
 
 
 def read_diagramless(
-    path: Source, charset: str | None = None
+    path: Source, charset: str | None = None, language: str | None = None
 ) -> tuple[Numbering, tuple[int, int] | None]:
     """The clue numbers in a file, and its rows and columns if it is a puzzle file.
 
@@ -72,7 +74,7 @@ def read_diagramless(
         grid = parse_grid(found, name=name)
         with naming(name):
             return Numbering.of(grid), (grid.height, grid.width)
-    return parse_clues(found, name=name), None
+    return parse_clues(found, name=name, language=language), None
 
 
 def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":

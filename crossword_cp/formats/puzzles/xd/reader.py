@@ -7,8 +7,9 @@ from itertools import groupby
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.markup import LINE_BREAK
-from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder
+from crossword_cp.formats.puzzles.builder import GREY, PuzzleBuilder
 from crossword_cp.formats.puzzles.grid_text import DOTS_ARE_EMPTY
+from crossword_cp.formats.puzzles.placing import Clue
 from crossword_cp.formats.puzzles.xd.design import read_design
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
 from crossword_cp.puzzle.letters import spell

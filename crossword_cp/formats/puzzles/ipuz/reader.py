@@ -1,16 +1,14 @@
-"""The .ipuz format, which is JSON."""
+"""Read .ipuz, as the many programs that write it understand the format."""
 
 import json
 import re
-from collections.abc import Callable
 from typing import Any
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.markup import LINE_BREAK, from_html, to_html
-from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder, direction_named
-from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, require_size
-from crossword_cp.puzzle.letters import written_out
+from crossword_cp.formats.markup import LINE_BREAK, from_html
+from crossword_cp.formats.puzzles.builder import GREY, PuzzleBuilder
+from crossword_cp.formats.puzzles.placing import Clue, direction_named
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
 
 _MAX_CONTAINERS = 1_000_000
 _REMARKS = ("editor", "publisher", "publication", "date", "explanation")
@@ -28,7 +26,7 @@ _UNKEPT_IN_CLUES = {
     "image": "pictures in clues",
 }
 # The format lets a program add fields under a prefix of its own.
-_LOCKED = "crossword-cp:locked"
+LOCKED = "crossword-cp:locked"
 
 
 def read(text: str, builder: PuzzleBuilder) -> None:
@@ -44,7 +42,7 @@ def read(text: str, builder: PuzzleBuilder) -> None:
     builder.notes += [f"{k.title()}: {from_html(_text(file[k]))}" for k in _REMARKS if file.get(k)]
     _read_cells(file, builder)
     _read_clues(file, builder)
-    builder.given = {(r - 1, c - 1) for r, c in map(_place, _list(file.get(_LOCKED)))}
+    builder.given = {(r - 1, c - 1) for r, c in map(_place, _list(file.get(LOCKED)))}
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -186,63 +184,3 @@ def _list(value: object) -> list[Any]:
 
 def _dict(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
-
-
-def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
-    grid = puzzle.grid
-    # The usual mark of an empty cell could be taken for the digit.
-    empty = "_" if any("0" in row for row in grid.cells) else 0
-    numbers = grid.numbers
-
-    def face(cell: Cell) -> object:
-        if cell in puzzle.voids:
-            label = None
-        elif puzzle.diagramless:
-            label = empty
-        else:
-            label = BLOCK if grid[cell] == BLOCK else numbers.get(cell, empty)
-        style = {
-            "shapebg": "circle" * (cell in puzzle.circles),
-            "color": puzzle.shading.get(cell, "")[1:].upper(),
-            "barred": "R" * (cell in grid.bars_right) + "B" * (cell in grid.bars_below),
-        }
-        extras = {
-            "style": {key: value for key, value in style.items() if value},
-            "value": answer(cell) if cell in puzzle.revealed else "",
-        }
-        extras = {key: value for key, value in extras.items() if value}
-        return {"cell": label, **extras} if extras else label
-
-    def answer(cell: Cell) -> object:
-        return (
-            None
-            if cell in puzzle.voids
-            else empty
-            if grid[cell] == EMPTY
-            else written_out(grid[cell])
-        )
-
-    places = [[(r, c) for c in range(grid.width)] for r in range(grid.height)]
-    credits = {key: getattr(puzzle, key) for key in ("title", "author", "copyright", "notes")}
-    file: dict[str, object] = {
-        "version": "http://ipuz.org/v2",
-        "kind": [f"http://ipuz.org/crossword{'/diagramless' * puzzle.diagramless}#1"],
-        **{key: to_html(text) for key, text in credits.items() if text},
-        "dimensions": {"width": grid.width, "height": grid.height},
-        "block": BLOCK,
-        "empty": empty,
-        "puzzle": [list(map(face, row)) for row in places],
-        "solution": [list(map(answer, row)) for row in places],
-        "clues": {
-            heading: [
-                [slot.number, to_html(puzzle.clues.get(slot.name, ""))]
-                for slot in grid.slots
-                if slot.direction == way
-            ]
-            for way, heading in DIRECTION_NAMES.items()
-        },
-    }
-    if puzzle.given:
-        file[_LOCKED] = [[c + 1, r + 1] for r, c in sorted(puzzle.given)]
-    lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in file.items())
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
