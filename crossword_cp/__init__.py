@@ -12,11 +12,16 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from crossword_cp.api import best as best
     from crossword_cp.api import candidates as candidates
+    from crossword_cp.api import certain as certain
     from crossword_cp.api import check as check
     from crossword_cp.api import count as count
     from crossword_cp.api import diverse as diverse
     from crossword_cp.api import explain as explain
+    from crossword_cp.api import fits as fits
     from crossword_cp.api import generate as generate
+    from crossword_cp.api import hint as hint
+    from crossword_cp.api import mistakes as mistakes
+    from crossword_cp.api import rework as rework
     from crossword_cp.api import sample as sample
     from crossword_cp.api import solve as solve
     from crossword_cp.api import survey as survey
@@ -24,10 +29,14 @@ if TYPE_CHECKING:
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
     from crossword_cp.errors import NoSolutionError as NoSolutionError
+    from crossword_cp.experiments.lab import Comparison as Comparison
+    from crossword_cp.experiments.lab import compare as compare
+    from crossword_cp.experiments.lab import export as export
     from crossword_cp.fill.analysis.candidates import Candidate as Candidate
     from crossword_cp.fill.analysis.candidates import Candidates as Candidates
     from crossword_cp.fill.analysis.review import review as review
     from crossword_cp.fill.clueless import crossword as crossword
+    from crossword_cp.fill.encodings.plugin import FillTask as FillTask
     from crossword_cp.fill.problem import FillProblem as FillProblem
     from crossword_cp.fill.problem import SlotRule as SlotRule
     from crossword_cp.formats.clues.text import parse_clues as parse_clues
@@ -36,9 +45,13 @@ if TYPE_CHECKING:
     from crossword_cp.formats.puzzles.read import read_grid as read_grid
     from crossword_cp.formats.puzzles.read import read_puzzle as read_puzzle
     from crossword_cp.formats.puzzles.read import write_puzzle as write_puzzle
+    from crossword_cp.formats.render.pdf import puzzle_pdf as puzzle_pdf
     from crossword_cp.formats.words.read import read_words as read_words
     from crossword_cp.layout.analysis.survey import Survey as Survey
+    from crossword_cp.layout.encodings.plugin import LayoutTask as LayoutTask
+    from crossword_cp.layout.fragment import Fragment as Fragment
     from crossword_cp.layout.problem import LayoutProblem as LayoutProblem
+    from crossword_cp.lexicon.search import search_words as search_words
     from crossword_cp.puzzle.document import Puzzle as Puzzle
     from crossword_cp.puzzle.grid import Grid as Grid
     from crossword_cp.puzzle.grid import Slot as Slot
@@ -60,6 +73,11 @@ _EXPORTS = {
         "diverse",
         "explain",
         "generate",
+        "certain",
+        "fits",
+        "hint",
+        "mistakes",
+        "rework",
         "sample",
         "solve",
         "survey",
@@ -77,6 +95,12 @@ _EXPORTS = {
     "construct.design": ["Design"],
     "layout.problem": ["LayoutProblem"],
     "layout.analysis.survey": ["Survey"],
+    "formats.render.pdf": ["puzzle_pdf"],
+    "lexicon.search": ["search_words"],
+    "experiments.lab": ["Comparison", "compare", "export"],
+    "fill.encodings.plugin": ["FillTask"],
+    "layout.encodings.plugin": ["LayoutTask"],
+    "layout.fragment": ["Fragment"],
     "puzzle.document": ["Puzzle"],
     "puzzle.grid": ["Grid", "Slot"],
     "puzzle.numbering": ["Numbering"],

@@ -1,25 +1,33 @@
 """The functions of the public interface, which mirror the commands."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 
 from crossword_cp.construct.design import Design
+from crossword_cp.construct.filling import Brief
 from crossword_cp.construct.finder import finder_for
-from crossword_cp.construct.generate import generated
+from crossword_cp.construct.generate import ever_better, generated
 from crossword_cp.construct.whole_puzzle import fill_problem
+from crossword_cp.errors import InputError
 from crossword_cp.fill.analysis.candidates import Candidates, rank_candidates
 from crossword_cp.fill.analysis.explain import explain_fill
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.optimise.best import best_fills
 from crossword_cp.fill.optimise.diverse import diverse_fills
+from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
+from crossword_cp.layout.analysis.certain import Certainty, find_certain
 from crossword_cp.layout.analysis.explain import explain_layout
+from crossword_cp.layout.analysis.fits import Fits, first_fits
+from crossword_cp.layout.analysis.reveal import Revelation, reveal
 from crossword_cp.layout.analysis.survey import Survey, draw_sample, take_survey
+from crossword_cp.layout.analysis.work import WorkCheck, check_work
 from crossword_cp.layout.checker import blocks_of, layout_faults
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.cores import jobs_for
 from crossword_cp.solvers.explanation import Diagnosis, Explanation
@@ -82,6 +90,7 @@ def best(
     """Yield ever better fills, until the last is proved the best or time runs out.
 
     Fills rank by total score; with `raise_worst`, by their worst entry and then by total.
+    The problem's `preferred` words come before either.
     """
     run = _spread_run(None, timeout, seed, jobs, cluster, None, on_progress)
     return best_fills(Filler(problem, encoding, run), raise_worst)
@@ -100,6 +109,25 @@ def diverse(
     run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
     filler = Filler(problem, encoding, run)
     return filler.search(diverse_fills(filler))
+
+
+def rework(
+    problem: FillProblem,
+    fill: Grid,
+    entries: Mapping[str, str | None],
+    *,
+    limit: int = 5,
+    encoding: str = "auto",
+    timeout: float | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = None,
+) -> Search:
+    """Yield fills like `fill` but for some entries, least changed first; typed letters stay.
+
+    `{"33D": None}` bans that slot's entry, and `{"33D": "WORD"}` puts this word there.
+    """
+    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
+    return Rework(problem, fill, encoding, run).replacing(entries)
 
 
 def candidates(
@@ -170,19 +198,70 @@ def survey(
     return take_survey(finder_for(problem, encoding, run, needs_all=True))
 
 
+def fits(
+    numbering: Numbering,
+    limit: int | None = 3,
+    *,
+    timeout: float | None = None,
+    on_progress: OnProgress = None,
+) -> Fits:
+    """The likeliest sizes, symmetries and styles that the clue numbers fit, each with a layout."""
+    return first_fits(numbering, Run(timeout=timeout, on_progress=on_progress), limit)
+
+
+def hint(
+    problem: LayoutProblem,
+    about: str = "next",
+    *,
+    timeout: float | None = None,
+    on_progress: OnProgress = None,
+) -> Revelation:
+    """One certain fact: `next`, `start`, `block`, `clue`, or an entry's length, such as `17A`."""
+    return reveal(_finder(problem, timeout, on_progress), about)
+
+
+def certain(
+    problem: LayoutProblem, *, timeout: float | None = None, on_progress: OnProgress = None
+) -> Certainty:
+    """The cells on which all the layouts agree, found without counting them."""
+    return find_certain(_finder(problem, timeout, on_progress))
+
+
+def mistakes(
+    problem: LayoutProblem, *, timeout: float | None = None, on_progress: OnProgress = None
+) -> WorkCheck:
+    """Sets of the problem's hints that cannot all be right; none, if the work is right so far."""
+    return check_work(_finder(problem, timeout, on_progress))
+
+
 def generate(
     design: Design,
     words: WordList | None = None,
     *,
     min_score: float | None = None,
     limit: int | None = None,
+    best: bool = False,
+    preferred: WordList | None = None,
+    no_shared_roots: bool = True,
+    allowed_roots: Collection[str] = (),
+    screen: bool = True,
     timeout: float | None = None,
     seed: int = 0,
+    jobs: int | None = None,
+    cluster: str | None = None,
     on_progress: OnProgress = None,
 ) -> Search:
-    """Yield random grids that look like published ones; filled, if there are words."""
-    run = Run(wanted=limit, timeout=timeout, seed=seed, on_progress=on_progress)
-    return generated(design, words, min_score, run)
+    """Yield grids round the design's theme that differ from each other; filled, if there are words.
+
+    With `best` or `preferred` it yields ever better ones instead, for 30 s or until `timeout`.
+    Otherwise, with no `timeout`, it stops when 120 s bring no grid.
+    """
+    is_best = best or preferred is not None
+    if is_best and limit is not None:
+        raise InputError("best and preferred improve one grid, so they take no limit")
+    run = _spread_run(limit, timeout, seed, jobs, cluster, None, on_progress)
+    brief = Brief(design, words, min_score, no_shared_roots, screen, allowed_roots, preferred)
+    return (ever_better if is_best else generated)(brief, run)
 
 
 def check(problem: Problem, grid: Grid) -> list[str]:
@@ -194,6 +273,10 @@ def check(problem: Problem, grid: Grid) -> list[str]:
         return faults
     typed = finder_for(problem, "auto", Run()).checked("".join(blocks_of(grid)))
     return FillChecker(fill_problem(problem, typed)).faults(grid)
+
+
+def _finder(problem: LayoutProblem, timeout: float | None, on_progress: OnProgress) -> LayoutFinder:
+    return finder_for(problem, "auto", Run(timeout=timeout, on_progress=on_progress))
 
 
 def _spread_run(

@@ -1,32 +1,25 @@
-"""Random layouts that look like published ones, by simulated annealing.
+"""What the user asks of a new grid."""
 
-A layout is an integer with a bit for each white cell and a spare bit after each row.
-"""
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
-from random import Random
-
-from crossword_cp.construct.theme import place_theme
 from crossword_cp.errors import InputError
-from crossword_cp.layout.checker import block_faults, blocks_of
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from crossword_cp.puzzle.symmetry import Symmetry, orbit
-from crossword_cp.solvers.run import Run
+from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.style import AMERICAN
+from crossword_cp.puzzle.symmetry import Symmetry
 
-# Shares of the area, as in American daily puzzles: 72 to 78 entries and 32 to 42 blocks in 15x15.
-_USUAL_ENTRIES, _USUAL_BLOCKS = (0.32, 0.347), (0.142, 0.187)
-_SMALLEST_WITH_USUAL_COUNTS = 121
-_STEPS_PER_CELL = 50
-_HOT, _COLD = 3.0, 0.25
-_ATTEMPTS = 30
+Pin = tuple[int | None, int | None]
+"""The row and the column of an entry's first letter, from 0. None leaves one of them open."""
+
+# A daily with at most 72 of the usual 78 entries is a themeless.
+_THEMELESS = 72 / 78
 
 
 @dataclass(frozen=True)
 class Design:
-    """What a generated layout must be like. Ranges include both ends."""
+    """What a generated grid must be like. Ranges include both ends."""
 
     height: int
     width: int
@@ -35,156 +28,49 @@ class Design:
     entries: tuple[int, int] | None = None
     blocks: tuple[int, int] | None = None
     theme: Sequence[str] = ()
-    """Across entries to place."""
+    """Entries to place, in their order."""
     template: Grid | None = None
     """Letters and blocks to keep where they are."""
+    down: Collection[str] = ()
+    """The theme entries that run Down."""
+    pins: Mapping[str, Pin] = field(default_factory=dict, hash=False)
+    any_order: bool = False
+    """Whether the theme entries may come in another order."""
+    style: str = AMERICAN.name
 
     def __post_init__(self) -> None:
-        self.rules()
+        shortest = self.rules().min_length
         for name, span in (("entries", self.entries), ("blocks", self.blocks)):
             if span and not 0 <= span[0] <= span[1]:
                 raise InputError(f"--{name} {span[0]}-{span[1]} is not a rising range")
-        if min(self.height, self.width) < 3:
-            raise InputError("a grid needs at least 3 cells a side")
-        if self.template and (self.template.height, self.template.width) != (
-            self.height,
-            self.width,
-        ):
+        if min(self.height, self.width) < shortest:
+            raise InputError(f"a grid needs at least {shortest} cells a side")
+        size = self.height, self.width
+        if self.template and (self.template.height, self.template.width) != size:
             raise InputError(f"the template is not {self.height}x{self.width}")
+        if isinstance(self.theme, str) or isinstance(self.down, str):
+            raise InputError("a theme is a list of entries")
+        if (theme := list(map(_spelt, self.theme))) != list(self.theme):
+            object.__setattr__(self, "theme", tuple(theme))
+        object.__setattr__(self, "down", tuple(map(_spelt, self.down)))
+        object.__setattr__(self, "pins", {_spelt(word): pin for word, pin in self.pins.items()})
+        for word in {*self.down, *self.pins}.difference(theme):
+            raise InputError(f"{word} is pinned or runs Down, but is not in the theme")
+        for word in theme:
+            room = self.height if word in self.down else self.width
+            if not shortest <= len(word) <= room:
+                raise InputError(f"the theme entry {word} needs from {shortest} to {room} letters")
 
     def rules(self) -> LayoutProblem:
-        return LayoutProblem(self.height, self.width, symmetry=self.symmetry)
+        return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)
 
 
-def random_layouts(design: Design, run: Run) -> Iterator[Grid]:
-    """Different layouts without end. A random search proves nothing, so giving up is an error."""
-    random, seen, failures = Random(run.seed), set(), 0
-    while failures < _ATTEMPTS:
-        blank = Grid([EMPTY * design.width] * design.height)
-        typed = place_theme(design.template or blank, design.theme, design.symmetry, random)
-        grid = _Annealer(design, typed, random).run(run)
-        failures += 1
-        if grid and grid not in seen and not block_faults(design.rules(), blocks_of(grid)):
-            seen.add(grid)
-            failures = 0
-            yield grid
-    raise InputError(
-        f"{_ATTEMPTS} attempts found no {'further ' * bool(seen)}layout like that; "
-        "widen --entries or --blocks, or change the theme"
-    )
+def is_themeless(design: Design) -> bool:
+    """Whether so few entries are asked for that the theme's are seeds, which go in stacks."""
+    style, size = design.rules().grid_style, (design.height, design.width)
+    usual = style.most_entries.get(size, 0) if style.checks_every_cell else 0
+    return bool(design.entries and design.entries[1] <= round(_THEMELESS * usual))
 
 
-class _Annealer:
-    def __init__(self, design: Design, typed: Grid, random: Random) -> None:
-        self._design, self._typed, self._random = design, typed, random
-        self._stride = design.width + 1
-        cells = [(r, c) for r in range(design.height) for c in range(design.width)]
-        self._all = sum(map(self._bit, cells))
-        self._orbits = {
-            cell: sum(map(self._bit, orbit(design.symmetry, cell, design.height, design.width)))
-            for cell in cells
-        }
-        self._black = self._white = 0
-        for cell in cells:
-            if typed[cell] == BLOCK:
-                self._black |= self._orbits[cell]
-            elif typed[cell] != EMPTY:
-                self._white |= self._orbits[cell]
-        if self._black & self._white:
-            raise InputError(f"under {design.symmetry} symmetry a block would fall on a letter")
-        self._area = len(cells)
-        entries, blocks = (
-            (round(low * self._area), round(high * self._area))
-            for low, high in (_USUAL_ENTRIES, _USUAL_BLOCKS)
-        )
-        if self._area < _SMALLEST_WITH_USUAL_COUNTS:
-            entries, blocks = (0, self._area), (self._area // 12, self._area // 4)
-        # What the user leaves open is only a preference, and gives way to what they ask for.
-        self._liked_entries = (0, self._area) if design.entries or design.blocks else entries
-        self._liked_blocks = (0, blocks[1]) if design.entries or design.blocks else blocks
-
-    def run(self, run: Run) -> Grid | None:
-        white = self._all & ~self._black
-        cost, best, best_cost = sum(self._costs(white)), None, math.inf
-        cells, steps = list(self._orbits), _STEPS_PER_CELL * self._area
-        for step in range(steps):
-            if step % 256 == 0:
-                run.tick()
-            changed = self._changed(white, self._random.choice(cells))
-            faults, looks = self._costs(changed)
-            heat = _HOT * (_COLD / _HOT) ** (step / steps)
-            if faults + looks <= cost - heat * math.log(1 - self._random.random()):
-                if changed != white and not self._is_connected(changed):
-                    continue
-                white, cost = changed, faults + looks
-                if not faults and cost <= best_cost:
-                    best, best_cost = white, cost
-        if best is None:
-            return None
-        return self._typed.with_cells({c: BLOCK for c in cells if not best & self._bit(c)})
-
-    def _changed(self, white: int, cell: Cell) -> int:
-        """Flip a cell, paint a finger of up to three, or slide a block to the next cell."""
-        dr, dc = self._random.choice(((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1)))
-        here, second, third = (
-            self._orbits.get((cell[0] + n * dr, cell[1] + n * dc), 0) for n in range(3)
-        )
-        move = self._random.random()
-        if move < 0.3:
-            white ^= here
-        elif move < 0.6:
-            white ^= here | second
-        else:
-            finger = here | second | third
-            white = white & ~finger if white & here else white | finger
-        return (white | self._white) & ~self._black
-
-    def _costs(self, white: int) -> tuple[float, float]:
-        """The cost of breaking the requirements, and that of looking unlike a published grid."""
-        black, down = self._all ^ white, self._stride
-        short = entries = threes = long = walls = 0
-        for step in (1, down):
-            starts = white & ~(white << step)
-            three = white & white >> step & white >> 2 * step
-            four = three & white >> 3 * step
-            entries += starts.bit_count()
-            short += (starts & ~three).bit_count()
-            threes += (starts & three & ~four).bit_count()
-            long += (starts & four & four >> 4 * step).bit_count()
-            pairs = black & black >> step
-            walls += (pairs & pairs >> 2 * step).bit_count()
-        # A block that has a block or the border beside it in both directions adds no entry.
-        cheaters = black & ~(white << 1 & white >> 1) & ~(white << down & white >> down)
-        clumps = black & black >> 1 & black >> down & black >> down + 1
-        wide = white & white >> 1 & white >> 2 & white >> 3 & white >> 4
-        stacked = wide & wide >> down & wide >> 2 * down & wide >> 3 * down
-        open_areas = (stacked & stacked >> down).bit_count()
-        blocks, design, scale = black.bit_count(), self._design, self._area / 225
-        faults = 6 * short + 2 * (
-            _outside(entries, design.entries) + _outside(blocks, design.blocks)
-        )
-        looks = (
-            _outside(entries, self._liked_entries)
-            + _outside(blocks, self._liked_blocks)
-            + 0.6 * max(0, threes - 14 * scale)
-            + 0.8 * max(0, long - 8 * scale)
-            + 0.6 * cheaters.bit_count()
-            + 2 * clumps.bit_count()
-            + 1 * walls
-            + 0.8 * open_areas
-        )
-        return faults, looks
-
-    def _is_connected(self, white: int) -> bool:
-        reached, before, down = white & -white, 0, self._stride
-        while reached != before:
-            before = reached
-            reached |= white & (reached << 1 | reached >> 1 | reached << down | reached >> down)
-        return reached == white
-
-    def _bit(self, cell: Cell) -> int:
-        return 1 << cell[0] * self._stride + cell[1]
-
-
-def _outside(value: int, span: tuple[int, int] | None) -> int:
-    return max(0, span[0] - value, value - span[1]) if span else 0
+def _spelt(word: str) -> str:
+    return spell(word, keep_accents=True)

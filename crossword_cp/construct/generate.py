@@ -1,63 +1,129 @@
-"""Whole generated puzzles: filled grids, and the word lists of Clueless Crosswords."""
+"""New grids as a search: several that differ, or ever better ones."""
 
 from collections.abc import Callable, Generator
-from contextlib import suppress
-from random import Random
+from contextlib import closing
 
-from crossword_cp.construct.design import Design, random_layouts
-from crossword_cp.errors import InputError
-from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.solve import Filler
+from crossword_cp.construct.design import Design
+from crossword_cp.construct.designer import Designer, Exhausted
+from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.construct.improving import PULL, Improver
+from crossword_cp.construct.other_jobs import OtherJobs
+from crossword_cp.construct.theme.groups import order_of
+from crossword_cp.construct.theme.template import note_changes
+from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.words import WordList, parts
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Ledger, Search
 
-_SECONDS_PER_FILL = 2.0
-_UNFILLED_IN_A_ROW = 40
+SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
+"""If there is no time limit: a design may have no fill, and yet no proof of that."""
+
+_CROSSINGS_NAMED = 3
+
+Present = Callable[[Made], Grid]
 
 
-def generated(
-    design: Design,
-    words: WordList | None,
-    min_score: float | None,
-    run: Run,
-    present: Callable[[Grid], Grid] = lambda grid: grid,
-) -> Search:
+def generated(brief: Brief, run: Run, present: Present = lambda made: made.grid) -> Search:
+    designer, ledger = _start(brief, run, 0.0)
+    has_no_limit = run.timeout is None
+
     def grids() -> Generator[Grid]:
-        unfilled = 0
-        for layout in random_layouts(design, run):
-            if words is None:
-                yield present(layout)
-                continue
-            unfilled += 1
-            problem, fills = FillProblem(layout, words, min_score=min_score), []
-            with suppress(OutOfTime):
-                fills = list(Filler(problem, "auto", run.aside(_SECONDS_PER_FILL)).fills())
-            if fills:
-                unfilled = 0
-                yield present(fills[0])
-            elif unfilled == _UNFILLED_IN_A_ROW:
-                raise InputError(
-                    f"none of {unfilled} layouts was filled from these words; "
-                    "ask for more --entries, or lower --min-score"
-                )
+        with closing(designer), closing(OtherJobs(brief, run, False)) as others:
+            while run.count != run.wanted:
+                run.timeout = run.seconds + SECONDS_FOR_EACH if has_no_limit else run.timeout
+                try:
+                    made = _next(designer, others, ledger)
+                except Exhausted:
+                    # A filled pattern may have further fills, which share entries with this one.
+                    ledger.complete = brief.words is None or not run.count
+                    return
+                designer.accept(made)
+                _note_template(designer, made)
+                grid = present(made)
+                run.count += 1
+                yield grid
 
-    ledger = Ledger("annealing", run, str)
-    return Search(ledger, ledger.listing(grids(), run.wanted), run.wanted)
+    return Search(ledger, grids(), run.wanted)
 
 
-def clueless_words(fill: Grid, words: WordList, decoys: int, near: bool, seed: int) -> list[str]:
-    """The entries, shuffled among listed words of the same lengths or one-letter changes."""
-    random = Random(seed)
-    alphabet, word_tables = parts(words)
-    chosen = dict.fromkeys(map(fill.entry, fill.slots))
-    for entry in list(chosen):
-        word_table = word_tables.get(len(entry))
-        for _ in range(decoys):
-            if near or not word_table:
-                at = random.randrange(len(entry))
-                chosen[entry[:at] + random.choice(alphabet) + entry[at + 1 :]] = None
-            else:
-                chosen[word_table.word(random.randrange(len(word_table)))] = None
-    return random.sample(list(chosen), len(chosen))
+def ever_better(brief: Brief, run: Run, present: Present = lambda made: made.grid) -> Search:
+    """The summary counts one grid, the last. Its `score` is that grid's mean."""
+    if brief.words is None:
+        raise InputError("only a filled grid can be improved, so it needs words")
+    designer, ledger = _start(brief, run, PULL)
+    improver = Improver(designer, run)
+    run.timeout = SECONDS_FOR_BEST if run.timeout is None else run.timeout
+
+    def grids() -> Generator[Grid]:
+        with closing(designer), closing(OtherJobs(brief, run, True)) as others:
+            try:
+                for made in improver.turns():
+                    is_better = [improver.offer(other) for other in others.grids(improver.best)]
+                    if improver.best and (made or any(is_better)):
+                        run.count, ledger.findings.score = 1, round(improver.best.mean_score, 2)
+                        yield present(improver.best)
+                    run.tick()
+            except Exhausted:
+                ledger.complete = True
+            except OutOfTime:
+                if not improver.best:
+                    ledger.findings.reason = _trouble(designer)
+                    raise
+                _note_template(designer, improver.best)
+
+    return Search(ledger, grids(), None)
+
+
+def _start(brief: Brief, run: Run, pull: float) -> tuple[Designer, Ledger]:
+    designer, design = Designer(brief, run, pull), brief.design
+    order = order_of(designer.patterns.placer.groups)
+    if order != list(design.theme) and not (design.any_order or design.pins):
+        note(f"so that equal lengths lie opposite each other, the order is {', '.join(order)}")
+    return designer, Ledger("annealing", run, lambda: _why_impossible(design, designer))
+
+
+def _next(designer: Designer, others: OtherJobs, ledger: Ledger) -> Made:
+    """A grid that an editor would object to is better than none, when the search has to stop."""
+    try:
+        while True:
+            made = next(filter(designer.is_new, others.grids()), None) or designer.step()
+            if made:
+                return made
+            ledger.run.tick()
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        is_last = ledger.run.count + 1 == ledger.run.wanted
+        if designer.held and (is_last or isinstance(stop, OutOfTime)):
+            made, designer.held = designer.held, None
+            return made
+        ledger.findings.reason = _trouble(designer)
+        raise
+
+
+def _note_template(designer: Designer, made: Made) -> None:
+    note_changes(designer.brief.design, designer.patterns.drawing, made.pattern)
+
+
+def _trouble(designer: Designer) -> str | None:
+    if not designer.has_legal_pattern:
+        return "no legal pattern of blocks was found; widen the ranges of entries and blocks"
+    crossings = [
+        " with ".join(f"{word[:at]}[{word[at]}]{word[at + 1 :]}" for word, at in letters)
+        for letters, _ in designer.failed_crossings.most_common(_CROSSINGS_NAMED)
+    ]
+    return f"the crossings that failed most are {'; '.join(crossings)}" if crossings else None
+
+
+def _why_impossible(design: Design, designer: Designer) -> str:
+    def counted(span: tuple[int, int] | None, noun: str) -> str:
+        return f"{'-'.join(map(str, dict.fromkeys(span)))} {noun}" if span else ""
+
+    conditions = [
+        f"{design.symmetry} symmetry" if design.symmetry != "none" else "",
+        counted(design.entries, "entries"),
+        counted(design.blocks, "blocks"),
+        "this theme" if design.theme else "",
+        "this template" if design.template else "",
+        "a fill from these words" if designer.has_legal_pattern else "",
+    ]
+    has = " and ".join(filter(None, conditions)) or "all that is asked"
+    return f"no legal {design.height}x{design.width} grid has {has}"

@@ -4,10 +4,9 @@ import pytest
 from random_problems import all_fills, all_layouts, fill_problem, layout_problem
 
 from crossword_cp import Grid, InputError, LayoutProblem, Numbering, count, solve
-from crossword_cp.construct.design import Design, random_layouts
+from crossword_cp.experiments.suite_grids import suite_grids
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.solvers.encoding import AXES
-from crossword_cp.solvers.run import Run
 
 
 @pytest.mark.parametrize("choice", [each for axis in AXES.values() for each in axis[1:]])
@@ -39,7 +38,7 @@ def test_a_seed_changes_the_search_and_not_the_solutions(solver):
 @pytest.mark.parametrize("symmetry", ["rotational", "up-down", "left-right", "three-way"])
 def test_implied_counts_lose_no_layout_beyond_the_reach_of_brute_force(symmetry):
     for size in ((11, 11), (12, 9), (9, 12)):
-        grid = next(random_layouts(Design(*size, symmetry=symmetry), Run()))
+        grid = next(suite_grids(*size, symmetry))
         problem = LayoutProblem(*size, Numbering.of(grid), symmetry=symmetry)
         found = set(solve(problem, encoding="sat"))
         assert grid in found and found == set(solve(problem, encoding="counter"))

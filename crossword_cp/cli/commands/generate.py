@@ -1,36 +1,53 @@
 """`crossword-cp generate`."""
 
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import closing, suppress
 from typing import Annotated
 
 from typer import Option
 
-from crossword_cp.cli import options
+from crossword_cp.cli import design_input, options
+from crossword_cp.cli.design_output import NewPuzzles, described, figures
+from crossword_cp.cli.fill_input import AllowRoot
+from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
+from crossword_cp.cli.layout_options import Style
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
-from crossword_cp.construct.design import Design
-from crossword_cp.construct.generate import clueless_words, generated
+from crossword_cp.cli.terminal import say
+from crossword_cp.construct.clueless import clueless_words
+from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.construct.generate import ever_better, generated
 from crossword_cp.errors import InputError
 from crossword_cp.formats.atomic import write_whole
+from crossword_cp.formats.puzzles.output import format_of
 from crossword_cp.formats.puzzles.read import read_grid
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.puzzle.grid import EMPTY, Grid
-from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.words import WordList
+from crossword_cp.solvers.cores import jobs_for
+from crossword_cp.solvers.search import Search, Summary
 
-Entries = Annotated[
-    str | None, Option("--entries", metavar="N|N-M", help="How many entries the grid has.")
+Fill = Annotated[
+    bool, Option("--fill", help="Design blocks and fill together. Any word option implies it.")
 ]
-Blocks = Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks it has.")]
-Theme = Annotated[
-    list[str] | None, Option("--theme", metavar="WORD", help="An entry to place. Repeatable.")
-]
-Template = Annotated[
-    str | None, Option("--template", metavar="GRID", help="Keep this grid's letters and blocks.")
-]
-Fill = Annotated[bool, Option("--fill", help="Fill the grid too; one that resists is replaced.")]
 Fillable = Annotated[
     bool, Option("--fillable", help="As --fill, but show only the theme, not the fill found.")
 ]
+Floor = Annotated[
+    float | None,
+    Option("--min-score", metavar="N", help="Use no word that scores less. Bundled list: 50."),
+]
+Best = Annotated[
+    bool, Option("--best", help="Keep improving both, for 30 s unless --timeout says otherwise.")
+]
+Prefer = Annotated[
+    str | None,
+    Option("--prefer", metavar="FILE", help="As --best, but first pack in this list's words."),
+]
+SharedRoots = Annotated[
+    bool, Option("--allow-shared-roots", help="Let entries share a root, as SPA and SPAS do.")
+]
+NoScreen = Annotated[bool, Option("--no-screen", help="Do not leave out offensive words.")]
 Numbers = Annotated[
     bool, Option("--numbers", help="Print the clue numbers, as input for layout, not the grid.")
 ]
@@ -47,82 +64,135 @@ Clueless = Annotated[
 ]
 Decoys = Annotated[int, Option("--decoys", metavar="N", min=0, help="Decoys for each answer.")]
 NearDecoys = Annotated[bool, Option("--near-decoys", help="Make decoys differ by one letter.")]
-HowMany = Annotated[int, Option("--limit", metavar="N", help="Make N different grids.")]
+HowMany = Annotated[
+    int | None,
+    Option("--limit", metavar="N", help="Make N grids that differ; with no theme, in every entry."),
+]
+Timeout = Annotated[
+    float | None,
+    Option("--timeout", metavar="SECONDS", help="Stop then. Default: 120 for each grid."),
+]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", metavar="N", help="Use N cores. Default: 1, so that a seed gives one result."),
+]
+_BUNDLED_FLOOR = 50.0
 
 
+@with_reading
 def command(
+    theme: design_input.Theme = None,
+    theme_down: design_input.ThemeDown = None,
+    pin: design_input.Pins = None,
+    any_order: design_input.AnyOrder = False,
     size: options.Size = None,
     symmetry: options.SymmetryName = "rotational",
-    entries: Entries = None,
-    blocks: Blocks = None,
-    theme: Theme = None,
-    template: Template = None,
+    style: Style = "american",
+    entries: design_input.Entries = None,
+    blocks: design_input.Blocks = None,
+    template: design_input.Template = None,
     fill: Fill = False,
     fillable: Fillable = False,
     words: options.Words = None,
-    min_score: options.MinScore = None,
-    keep_accents: options.KeepAccents = False,
+    min_score: Floor = None,
+    reading: Reading = USUAL_READING,
+    allow_shared_roots: SharedRoots = False,
+    allow_root: AllowRoot = None,
+    no_screen: NoScreen = False,
+    best: Best = False,
+    prefer: Prefer = None,
     numbers: Numbers = False,
     numbers_of: NumbersOf = None,
     clueless: Clueless = None,
     decoys: Decoys = 10,
     near_decoys: NearDecoys = False,
-    limit: HowMany = 1,
-    timeout: options.Timeout = None,
+    limit: HowMany = None,
+    timeout: Timeout = None,
     seed: options.Seed = 0,
+    jobs: Jobs = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
-    """Make random grids that look like published ones; 15x15 unless told otherwise.
+    """Design a grid round a theme, and fill it; 15x15 unless told otherwise.
 
     Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill --seed 3
     """
     mode = options.at_most_one(numbers=numbers, numbers_of=numbers_of, clueless=clueless)
     options.at_most_one(fillable=fillable, fill=fill, clueless=clueless)
-    if mode and (limit != 1 or (output and not clueless)):
-        raise InputError(f"--{mode} is for one grid, and goes with neither --limit nor -o")
+    is_best, limit = best or prefer is not None, 1 if limit is None else limit
+    if mode and (limit != 1 or is_best or (output and not clueless)):
+        raise InputError(f"--{mode} is for one grid, and goes with none of --limit, --best and -o")
+    if is_best and limit != 1:
+        raise InputError("--best and --prefer improve one grid, so they do not go with --limit")
     if numbers_of:
-        _print_numbers(read_grid(numbers_of), as_json)
+        _print_numbers(read_grid(numbers_of, charset=reading["charset"]), as_json)
         return
-    run = start_run(limit, timeout, seed, 1)
+    require_one_stdin(template, prefer, *words or ())
+    run = start_run(None if is_best else limit, timeout, seed, jobs_for(jobs, cluster), cluster)
     report = Report("grid", run, as_json, output)
     with report.loading("annealing"):
-        typed = read_grid(template, keep_accents=keep_accents) if template else None
-        usual = f"{typed.height}x{typed.width}" if typed else "15"
-        design = Design(
-            *options.parse_size(size or usual),
-            symmetry=symmetry,
-            entries=options.parse_range(entries, "--entries") if entries else None,
-            blocks=options.parse_range(blocks, "--blocks") if blocks else None,
-            theme=[spell(word, keep_accents) for word in theme or ()],
-            template=typed,
+        design = design_input.design_from(
+            size=size, symmetry=symmetry, style=style, entries=entries, blocks=blocks,
+            theme=theme, theme_down=theme_down, pins=pin, any_order=any_order,
+            template=template, reading=reading,
+        )  # fmt: skip
+        is_filled = fill or fillable or words or clueless or is_best or min_score is not None
+        brief = Brief(
+            design,
+            read_words(*words or (), **reading) if is_filled else None,
+            _BUNDLED_FLOOR if min_score is None and not words else min_score,
+            no_shared_roots=not allow_shared_roots,
+            screen=not no_screen,
+            allowed_roots=[spelt(word, reading) for word in allow_root or ()],
+            preferred=None if prefer is None else read_words(prefer, **reading),
         )
-        is_filled = fill or fillable or words or clueless or min_score is not None
-        listed = read_words(*words or (), keep_accents=keep_accents) if is_filled else None
+    typed = WordList(
+        (theme or []) + (theme_down or []),
+        keep_accents=reading["keep_accents"],
+        language=reading["language"],
+    )
+    kind = format_of(report.output) if report.output else "text"
+    puzzles = NewPuzzles(
+        brief=brief, typed=typed, holds_locks=kind in ("ipuz", "xd") and not clueless
+    )
+    report.template, latest = puzzles, puzzles.latest
 
-    def present(grid: Grid) -> Grid:
-        if clueless and listed:
-            chosen = clueless_words(grid, listed, decoys, near_decoys, seed)
+    def present(made: Made) -> Grid:
+        latest[:] = [made]
+        if clueless and brief.words is not None:
+            chosen = clueless_words(made.grid, brief.words, decoys, near_decoys, run)
             write_whole(clueless, "".join(f"{word}\n" for word in chosen).encode())
-            return grid.with_cells(dict.fromkeys(grid.white_cells(), EMPTY))
-        return _as_designed(grid, design) if fillable else grid
+            return made.grid.with_cells(dict.fromkeys(made.grid.white_cells(), EMPTY))
+        return made.pattern if fillable else made.grid
 
-    search = generated(design, listed, min_score, run, present)
-    if not numbers:
-        report.finish(report.list(search))
-    with closing(search):
-        for grid in search:
-            _print_numbers(grid, as_json)
-    report.finish(search.summary)
+    if is_best:
+        summary = _show_the_last(ever_better(brief, run, present), latest, report)
+    elif numbers:
+        with closing(search := generated(brief, run, present)):
+            for grid in search:
+                _print_numbers(grid, as_json)
+        report.finish(search.summary)
+    else:
+        summary = report.list(generated(brief, run, present))
+    if summary.count != 1:
+        report.finish(summary)
+    report.fields |= figures(latest[0])
+    report.finish(summary, described(latest[0]))
 
 
-def _as_designed(fill: Grid, design: Design) -> Grid:
-    """The grid with no letters but those of the theme and the template."""
-    themed = [s for s in fill.slots if s.direction == "A" and fill.entry(s) in design.theme]
-    kept = {cell for slot in themed for cell in slot.cells}
-    if typed := design.template:
-        kept.update(cell for cell in typed.white_cells() if typed[cell] != EMPTY)
-    return fill.with_cells({cell: EMPTY for cell in fill.white_cells() if cell not in kept})
+def _show_the_last(search: Search, latest: list[Made], report: Report) -> Summary:
+    def last_only() -> Generator[Grid]:
+        grids = []
+        with suppress(KeyboardInterrupt), search:
+            for grid in search:
+                grids = [grid]
+                if not report.as_json:
+                    say(f"{report.run.seconds:6.2f} s  {described(latest[0])}")
+        yield from grids
+
+    report.show(last_only())
+    return search.summary
 
 
 def _print_numbers(grid: Grid, as_json: bool) -> None:

@@ -11,7 +11,11 @@ _sat = partial(Encoding, isolated=True, axes=("solver",), prefers=("cadical195",
 
 ENCODINGS = (
     Encoding(
-        "bitset", f"{__name__}.bitset.search", (Counts, Optimises, Probes, Splits), compiled=True
+        "bitset",
+        f"{__name__}.bitset.search",
+        (Counts, Optimises, Probes, Splits),
+        compiled=True,
+        tuning=f"{__name__}.bitset.parameters",
     ),
     Encoding(
         "table",

@@ -32,7 +32,7 @@ class Engine:
             smaller_slot_weight=parameters.smaller_slot_weight,
         )
         self._search = Search(self._network, self._branching, parameters.deepest_weighed)
-        self._is_weighed = False
+        self._is_weighed, self._emptied_at_once = False, self._network.failed
 
     @property
     def exhausted(self) -> bool:
@@ -113,7 +113,8 @@ class Engine:
         return [] if self.exhausted else self._network.live_rows(slot)
 
     def times_emptied(self) -> list[int]:
-        return self._branching.times_emptied()
+        emptied = self._branching.times_emptied()
+        return [times + (slot == self._emptied_at_once) for slot, times in enumerate(emptied)]
 
     def next_solution(self, tick: Tick, conflicts: int = _UNLIMITED) -> bool:
         """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""

@@ -35,7 +35,7 @@ class BitsetMaximiser:
         self._found, self._width = _Found(tables, []), float(parameters.first_width)
         self._next_look = parameters.head_start_of_proof
         self._left_earlier = self._left_lately = 1.0
-        self._effort = 1
+        self._charged, self._effort = engine.work, 1
         """As last asked for: it rises while nothing improves."""
 
     @property
@@ -49,7 +49,7 @@ class BitsetMaximiser:
             if (choice := self._found.better_than(total, effort)) is not None:
                 return choice
             if self._is_proof_due():
-                if self._engine.next_solution(self._run.tick, self._parameters.conflicts_per_turn):
+                if self._engine.next_solution(self._tick, self._parameters.conflicts_per_turn):
                     return self._engine.rows()
             elif self._whole.work < self._parameters.head_start_of_whole + self._regions.work:
                 self._refill_everything()
@@ -60,7 +60,14 @@ class BitsetMaximiser:
     def part(self, choice: Choice, region: Collection[int]) -> _Found:
         kept = {slot: row for slot, row in enumerate(choice) if slot not in region}
         width = self._parameters.first_width * (1 + min(self._effort, 30) // 10)
-        return _Found(self._tables, self._regions.search(kept, width, self._run.tick)[0])
+        return _Found(self._tables, self._regions.search(kept, width, self._tick)[0])
+
+    def _tick(self) -> None:
+        beams = self._whole.work + self._regions.work
+        work, self._charged = self._engine.work + beams - self._charged, self._engine.work + beams
+        self._run.statistics.update(conflicts=self._engine.conflicts, work=self._charged)
+        self._run.spend(work / self._parameters.work_per_effort)
+        self._run.tick()
 
     def _is_proof_due(self) -> bool:
         """A proof that is getting somewhere has more of the time, the longer nothing improves."""
@@ -77,7 +84,7 @@ class BitsetMaximiser:
         return proving < parameters.head_start_of_proof + ratio * beaming
 
     def _refill_everything(self) -> None:
-        choices, beam = self._whole.search({}, int(self._width), self._run.tick)
+        choices, beam = self._whole.search({}, int(self._width), self._tick)
         self._found = _Found(self._tables, choices)
         if beam.was_too_narrow and not beam.was_too_wide:
             self._width *= self._parameters.scoring_widening

@@ -1,0 +1,1 @@
+"""Patterns of blocks round a placed theme, by annealing or by SAT."""

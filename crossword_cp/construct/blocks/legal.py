@@ -1,0 +1,80 @@
+"""Every legal pattern for a design, by the SAT layout encoding. It runs in a child process.
+
+It has no taste, so it is asked only when annealing finds nothing: to prove that there is nothing,
+or to give the annealer somewhere to start.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+
+from crossword_cp.construct.design import Design
+from crossword_cp.construct.theme.groups import Option, theme_groups
+from crossword_cp.construct.theme.placement import Placer
+from crossword_cp.construct.theme.template import drawing_of
+from crossword_cp.layout.encodings.connectivity import Cuts
+from crossword_cp.layout.encodings.sat import grid_rules
+from crossword_cp.puzzle.grid import Cell
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import Formula, at_least, models
+
+Selectors = list[dict[Option, int]]
+
+
+def legal_patterns(design: Design, run: Run) -> Iterator[tuple[list[Option], list[Cell]]]:
+    """white[cell] is true for a letter square; chosen[group][option] if the theme lies there."""
+    rules, formula = design.rules(), Formula()
+    variables, starts = grid_rules(formula, rules)
+    white = {divmod(at, design.width): variable for at, variable in enumerate(variables)}
+    placer = Placer(design, theme_groups(design), drawing_of(design))
+    chosen = require_theme(formula, white, placer)
+    require_order(formula, chosen, placer)
+    require_count(formula, [start for both in starts for start in both], design.entries)
+    require_count(formula, [-variable for variable in variables], design.blocks)
+    shown = sorted({*variables, *(each for group in chosen for each in group.values())})
+    for true in models(formula, shown, run, Cuts(rules, variables)):
+        options = [option for group in chosen for option in group if group[option] in true]
+        yield options, [cell for cell in white if white[cell] in true]
+
+
+def require_theme(formula: Formula, white: dict[Cell, int], placer: Placer) -> Selectors:
+    """One option of each group: its cells are white, its ends are blocks, and its letters agree."""
+    letters: defaultdict[Cell, defaultdict[str, int]] = defaultdict(
+        lambda: defaultdict(formula.variable)
+    )
+    holders: defaultdict[object, list[int]] = defaultdict(list)
+    chosen: Selectors = []
+    for group in placer.groups:
+        chosen.append({})
+        for option in group:
+            if placement := placer.placed([option]):
+                selector = chosen[-1][option] = formula.variable()
+                for literal in (
+                    *(white[cell] for cell in placement.white - placer.bare.white),
+                    *(-white[cell] for cell in placement.black - placer.bare.black),
+                    *(letters[cell][text] for cell, text in placement.letters.items()),
+                ):
+                    formula.add(-selector, literal)
+                for spot in option:
+                    holders[spot.row, spot.column, spot.is_down].append(selector)
+        formula.add(*chosen[-1].values())
+        formula.at_most_one(list(chosen[-1].values()))
+    for cell in placer.bare.white | placer.bare.black:
+        formula.add(white[cell] if cell in placer.bare.white else -white[cell])
+    for rivals in (*(list(each.values()) for each in letters.values()), *holders.values()):
+        formula.at_most_one(rivals)
+    return chosen
+
+
+def require_order(formula: Formula, chosen: Selectors, placer: Placer) -> None:
+    for own, others in permutations(chosen, 2):
+        for option, selector in own.items():
+            later = (other for other in others if placer.are_in_order(option + other))
+            formula.add(-selector, *map(others.__getitem__, later))
+
+
+def require_count(formula: Formula, literals: list[int], span: tuple[int, int] | None) -> None:
+    if span:
+        tally = formula.tally(literals)
+        formula.add(at_least(tally, span[0]))
+        formula.add(-at_least(tally, span[1] + 1))

@@ -1,0 +1,68 @@
+"""How much a slot's pattern leaves to a fill, before any search.
+
+Suppose that every crossing slot offered letters in the proportions of the whole list. The Bethe
+estimate of the number of fills is then a product with one factor for each slot, its *mass*: the sum
+over its words of the product, over its open cells, of their letters' ease. Ease is frequency,
+scaled so that the squares add up to 1.
+"""
+
+import math
+import sys
+from array import array
+from collections import Counter
+
+from crossword_cp.native.construct._mass import WordMass
+from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.words import WordList, WordTable, parts
+
+_LETTERS_SAMPLED = 20_000
+
+
+class Odds:
+    """Without words it goes by length alone, as a large English list would."""
+
+    def __init__(self, words: WordList | None, min_score: float | None, pull: float) -> None:
+        """A word counts less, by `pull` in all, the nearer its score is to the lowest."""
+        alphabet, tables = parts(words) if words is not None else ("", {})
+        floor = -math.inf if min_score is None else min_score
+        self._has_words = words is not None
+        self._tables = {length: table.at_least(floor) for length, table in tables.items()}
+        self._codes = {letter: code for code, letter in enumerate(alphabet)} | {EMPTY: -1}
+        counts = Counter[str]()
+        for table in self._tables.values():
+            stride = (table.length + 1) * (len(table.text) // _LETTERS_SAMPLED + 1)
+            counts.update("".join(table.text[at::stride] for at in range(1, table.length + 1)))
+        norm = math.hypot(*(counts[letter] + 0.5 for letter in alphabet))
+        self._ease = array("d", ((counts[letter] + 0.5) / norm for letter in alphabet))
+        ends = [table.scores[at] for table in self._tables.values() if table for at in (0, -1)]
+        self.score_range = max(ends, default=0) - min(ends, default=0) or 1.0
+        self._pull = pull / self.score_range
+        self._masses: dict[int, WordMass] = {}
+        self._known: dict[str, tuple[int, float]] = {}
+
+    def __call__(self, pattern: str) -> tuple[int, float]:
+        """How many words match, and the logarithm of their mass."""
+        if (found := self._known.get(pattern)) is None:
+            found = self._known[pattern] = self._weighed(pattern)
+        return found
+
+    def _weighed(self, pattern: str) -> tuple[int, float]:
+        length = len(pattern)
+        if not self._has_words:
+            return sys.maxsize, 3.3 - 0.9 * (length - 3) - 1.5 * (length - pattern.count(EMPTY))
+        if not self._tables.get(length) or not self._codes.keys() >= set(pattern):
+            return 0, _less_than_a_word(pattern)
+        if length not in self._masses:
+            self._masses[length] = self._mass_of(self._tables[length])
+        count, mass = self._masses[length].matching(array("i", map(self._codes.get, pattern)))
+        return count, math.log(max(mass, 1e-300)) if count else _less_than_a_word(pattern)
+
+    def _mass_of(self, table: WordTable) -> WordMass:
+        codes = {ord(letter): max(code, 0) for letter, code in self._codes.items()}
+        letters = array("i", table.text[1:].translate(codes).encode(f"utf-32-{sys.byteorder[0]}e"))
+        return WordMass(letters, table.length, table.scores, self._ease, self._pull)
+
+
+def _less_than_a_word(pattern: str) -> float:
+    """A dead slot must not look better than one that a single awkward word fits."""
+    return -2.0 * pattern.count(EMPTY)

@@ -1,0 +1,115 @@
+"""What an editor likes in a grid, as the limits and the weights that the annealer reads."""
+
+from dataclasses import dataclass, replace
+
+from crossword_cp.construct.design import Design, is_themeless
+
+Range = tuple[int, int]
+
+_DAILY_AREA, _SMALLEST_WITH_USUAL_COUNTS = 225, 121
+# A theme entry shorter than this is a revealer, and sets no limit to the other entries.
+_SHORTEST_THAT_LIMITS = 7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Taste:
+    entries: Range
+    blocks: Range
+    """These two are rules."""
+    usual_entries: Range
+    usual_blocks: Range
+    most_threes: int
+    longest_across: int
+    """An editor objects to more than these four allow, and frowns at fewer."""
+    long_entries: int
+    long_length: int = 8
+    long_ones_run_down: bool = True
+    checks_every_cell: bool = True
+    rounds_down: bool = False
+
+    fault: float = 30.0
+    objection: float = 9.0
+    unusual: float = 1.0
+    block: float = 0.2
+    cheater: float = 0.7
+    clump: float = 1.5
+    wall: float = 1.0
+    neck: float = 8.0
+    """For a cell by which alone a part of the grid hangs."""
+    three: float = 0.3
+    four: float = 0.0
+    rival: float = 2.5
+    """For an Across entry as long as a theme entry, which a solver would take for one."""
+    lack_of_long: float = 1.0
+    undrawn: float = 30.0
+    """For each block of a sketch that is removed."""
+    unstacked: float = 8.0
+    """For each block in the stack of a seed."""
+    off_lattice: float = 0.0
+
+    freedom: float = 0.05
+    """The worth of a unit of log mass anywhere."""
+    tightness: float = 0.03
+    wanted_log_mass: float = 0.5
+    window: int = 5
+    """Each window of this side pays `tightness` times the square of the log mass that it lacks."""
+    scarcity: float = 1.0
+    """For each unit by which the logarithm of a slot's number of words is under `few_words`."""
+    few_words: float = 2.0
+
+
+def taste_for(design: Design, drawn_blocks: int) -> Taste:
+    style, area = design.rules().grid_style, design.height * design.width
+    scale = area / _DAILY_AREA
+    lengths = [len(word) for word in design.theme if word not in design.down]
+    limiting = [length for length in lengths if length >= _SHORTEST_THAT_LIMITS]
+    # Large grids have longer entries, and so fewer for their area.
+    most_entries = style.most_entries.get((design.height, design.width))
+    most_entries = most_entries or round(78 * scale ** (0.87 if scale > 1 else 1))
+    taste = Taste(
+        entries=design.entries or (0, area),
+        blocks=design.blocks or (0, area),
+        usual_entries=(most_entries - 6, most_entries),
+        usual_blocks=(round(30 * scale), round(42 * scale)),
+        most_threes=round(22 * scale ** (0.8 if scale > 1 else 0)),
+        longest_across=min(limiting, default=design.width),
+        long_entries=int(4 * scale) // 2 * 2,
+    )
+    if not style.checks_every_cell:
+        taste = _for_a_lattice(replace(taste, rounds_down=style.rounds_down), design, scale)
+    elif area < _SMALLEST_WITH_USUAL_COUNTS:
+        taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area // 4))
+    elif is_themeless(design):
+        taste = replace(taste, longest_across=design.width, long_ones_run_down=False)
+        taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
+    # What is usual gives way to what the user asks for, and to what they drew.
+    most_blocks = max(taste.usual_blocks[1], drawn_blocks + round(12 * scale))
+    if design.entries or design.blocks:
+        most_blocks = max(most_blocks, taste.blocks[0])
+        taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, most_blocks))
+    return replace(taste, usual_blocks=(taste.usual_blocks[0], most_blocks))
+
+
+def _for_a_lattice(taste: Taste, design: Design, scale: float) -> Taste:
+    area = design.height * design.width
+    return replace(
+        taste,
+        checks_every_cell=False,
+        usual_entries=(
+            round(26 * scale),
+            max(round(32 * scale), design.height + design.width - 10),
+        ),
+        usual_blocks=(0, round(0.34 * area)),
+        most_threes=0 if scale > 0.7 else area,
+        longest_across=design.width,
+        long_entries=int(8 * scale),
+        long_length=9,
+        long_ones_run_down=False,
+        cheater=0.0,
+        wall=0.3,
+        clump=4.0,
+        three=2.0,
+        four=0.4,
+        off_lattice=6.0,
+        freedom=0.1,
+    )

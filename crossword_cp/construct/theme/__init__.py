@@ -1,0 +1,1 @@
+"""Where the theme goes, and what a template fixes."""

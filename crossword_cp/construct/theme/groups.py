@@ -1,0 +1,216 @@
+"""Where a theme's entries may lie: which of them mirror each other, and every place for each."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from crossword_cp.construct.design import Design, is_themeless
+from crossword_cp.errors import InputError
+from crossword_cp.puzzle.grid import Cell, describe_cell
+from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
+
+_KEEP_DIRECTION = (Symmetry.ROTATIONAL, Symmetry.LEFT_RIGHT, Symmetry.UP_DOWN)
+_DIAGONALS = (Symmetry.DIAGONAL_TOP_LEFT, Symmetry.DIAGONAL_TOP_RIGHT)
+
+
+class Spot(NamedTuple):
+    """One entry in one place. `rank` is its place in the theme."""
+
+    row: int
+    column: int
+    is_down: bool
+    word: str
+    rank: int
+
+    def cell(self, at: int) -> Cell:
+        return (self.row + at, self.column) if self.is_down else (self.row, self.column + at)
+
+    @property
+    def line(self) -> int:
+        return self.column if self.is_down else self.row
+
+    @property
+    def start(self) -> int:
+        """How far along its line it begins."""
+        return self.row if self.is_down else self.column
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [self.cell(at) for at in range(len(self.word))]
+
+
+Option = tuple[Spot, ...]
+"""Places for one entry, or for two that mirror each other."""
+
+Group = list[Option]
+"""A placement takes one option from each group."""
+
+
+def theme_groups(design: Design) -> list[Group]:
+    try:
+        return list(_groups(design))
+    except _Unpaired as error:
+        raise InputError(f"{error}; {_what_would_pair(design, error.words)}") from None
+
+
+def order_of(groups: list[Group]) -> list[str]:
+    """The entries in the order in which they are to come, which may not be the order given."""
+    spots = sorted((spot for group in groups for spot in group[0]), key=lambda spot: spot.rank)
+    return [spot.word for spot in spots]
+
+
+class _Unpaired(Exception):
+    def __init__(self, design: Design, words: list[str]) -> None:
+        listed = " and ".join(f"{word} ({len(word)})" for word in words)
+        size, one = f"{design.height}x{design.width}", len(words) == 1
+        super().__init__(
+            f"under {design.symmetry} symmetry, {listed} {'has' if one else 'have'} no entry of "
+            f"the same length to mirror, and cannot {'' if one else 'all '}be centred in a {size}"
+        )
+        self.words = words
+
+
+def _groups(design: Design) -> Iterator[Group]:
+    spots = [Spot(0, 0, word in design.down, word, rank) for rank, word in enumerate(design.theme)]
+    is_free = is_themeless(design) or not design.rules().grid_style.checks_every_cell
+    if is_free or len(spots) < 2:
+        yield from (_alone(design, spot) for spot in spots)
+        return
+    moves = implied(design.symmetry)
+    if len(moves) == 1 and moves[0] in _DIAGONALS:
+        yield from _reflected(design, spots)
+        return
+    for is_down in (False, True):
+        own = [spot for spot in spots if spot.is_down == is_down]
+        sideways = Symmetry.LEFT_RIGHT if is_down else Symmetry.UP_DOWN
+        from_the_ends = Symmetry.ROTATIONAL in moves or sideways in moves
+        yield from (_from_the_ends if from_the_ends else _line_by_line)(design, own)
+
+
+def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
+    """The first entry mirrors the last. Where lengths forbid that, the last stays last."""
+    pairs, odd, left = [], [], list(spots)
+    while left:
+        last = left.pop()
+        partner = next((spot for spot in left if len(spot.word) == len(last.word)), None)
+        if partner:
+            left.remove(partner)
+            pairs.append((partner, last))
+        else:
+            odd.append(last)
+    ranks = sorted(spot.rank for spot in spots)
+    for one, other in pairs:
+        one, other = one._replace(rank=ranks.pop(0)), other._replace(rank=ranks.pop())
+        yield from _pair(design, one, other)
+    loose = [spot for spot in odd if spot.word not in design.pins]
+    for spot in odd:
+        spot = spot._replace(rank=ranks.pop())
+        group = _alone(design, spot) if spot.word in design.pins else _centred(design, spot)
+        if not group or len(loose) > 1:
+            raise _Unpaired(design, [each.word for each in reversed(loose)])
+        yield group
+
+
+def _line_by_line(design: Design, spots: list[Spot]) -> Iterator[Group]:
+    """Each entry is centred in its line, or shares it with the next one of its length."""
+    left = list(spots)
+    while left:
+        spot = left.pop(0)
+        partner = next((other for other in left if len(other.word) == len(spot.word)), None)
+        if centred := _centred(design, spot):
+            yield centred
+        elif partner and (shared := list(_mirrored(design, spot, partner))):
+            left.remove(partner)
+            yield shared
+        elif spot.word in design.pins:
+            yield _alone(design, spot)
+        else:
+            raise _Unpaired(design, [spot.word])
+
+
+def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
+    """A diagonal takes each Across slot to a Down slot, so only such a pair can mirror."""
+    down = [spot for spot in spots if spot.is_down]
+    for spot in (spot for spot in spots if not spot.is_down):
+        if partner := next((other for other in down if len(other.word) == len(spot.word)), None):
+            down.remove(partner)
+            yield from _pair(design, spot, partner)
+        else:
+            yield _alone(design, spot)
+    yield from (_alone(design, spot) for spot in down)
+
+
+def _pair(design: Design, one: Spot, other: Spot) -> list[Group]:
+    """Pins overrule the symmetry."""
+    if group := list(_mirrored(design, one, other)):
+        return [group]
+    if {one.word, other.word}.isdisjoint(design.pins):
+        raise _Unpaired(design, [one.word, other.word])
+    return [_alone(design, one), _alone(design, other)]
+
+
+def _mirrored(design: Design, one: Spot, other: Spot) -> Iterator[Option]:
+    is_ordered = not design.any_order and {one.word, other.word}.isdisjoint(design.pins)
+    for spot in _places(design, one):
+        images = _images(design, spot, other.is_down)
+        for row, column in images if len(images) == 1 else ():
+            image = other._replace(row=row, column=column)
+            is_in_order = spot[:2] < image[:2] or spot.is_down != image.is_down or not is_ordered
+            if is_in_order and _is_where_pinned(design, image):
+                yield spot, image
+
+
+def _centred(design: Design, entry: Spot) -> Group:
+    return [(spot,) for spot in _places(design, entry) if not _images(design, spot, spot.is_down)]
+
+
+def _alone(design: Design, entry: Spot) -> Group:
+    if group := [(spot,) for spot in _places(design, entry)]:
+        return list(group)
+    row, column = design.pins[entry.word]
+    where = describe_cell((row or 0, column or 0))
+    raise InputError(f"{entry.word} does not fit the grid if it starts at {where}")
+
+
+def _places(design: Design, entry: Spot) -> Iterator[Spot]:
+    last_row, last_column = entry.cell(len(entry.word) - 1)
+    for row, column in product(range(design.height - last_row), range(design.width - last_column)):
+        if _is_where_pinned(design, spot := entry._replace(row=row, column=column)):
+            yield spot
+
+
+def _is_where_pinned(design: Design, spot: Spot) -> bool:
+    row, column = design.pins.get(spot.word, (None, None))
+    return row in (None, spot.row) and column in (None, spot.column)
+
+
+def _images(design: Design, spot: Spot, are_down: bool) -> set[Cell]:
+    """The first cells of the other slots in that direction that the symmetry ties to this one."""
+    moves = _KEEP_DIRECTION if are_down == spot.is_down else _DIAGONALS
+    ends, size = (spot.cell(0), spot.cell(len(spot.word) - 1)), (design.height, design.width)
+    starts = {
+        min(next(iter(orbit(move, end, *size) - {end}), end) for end in ends)
+        for move in implied(design.symmetry)
+        if move in moves
+    }
+    return starts - {ends[0]} if are_down == spot.is_down else starts
+
+
+def _what_would_pair(design: Design, words: list[str]) -> str:
+    height, width = design.height, design.width
+    changes = {
+        f"a {rows}x{columns} grid": {"height": rows, "width": columns}
+        for rows, columns in ((height, width + 1), (height + 1, width), (height, width - 1))
+    }
+    changes |= {
+        f"{symmetry} symmetry": {"symmetry": symmetry}  # type: ignore[dict-item]
+        for symmetry in (*_KEEP_DIRECTION, Symmetry.DIAGONAL_TOP_LEFT)
+    }
+    works = []
+    for name, change in changes.items():
+        with suppress(InputError, _Unpaired):
+            list(_groups(replace(design, template=None, **change)))  # type: ignore[arg-type]
+            works.append(name)
+    return f"try {', or '.join([*works[:3], f'pinning {words[-1]} to a row'])}"

@@ -1,0 +1,179 @@
+"""Choose places for the theme as constructors do: in order, spread out, clear of the edges."""
+
+import math
+from collections.abc import Iterable
+from itertools import combinations, product
+from random import Random
+from typing import NamedTuple
+
+from crossword_cp.construct.design import Design, is_themeless
+from crossword_cp.construct.theme.groups import Group, Option, Spot
+from crossword_cp.construct.theme.template import Drawing
+from crossword_cp.puzzle.grid import Cell
+from crossword_cp.puzzle.symmetry import orbit
+
+# In the units of `Taste`.
+_ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.35, 0.4, 30, 60
+_TEMPERATURE, _OPTIONS_TRIED = 2.0, 300
+_DEEPEST_STACK, _WIDEST_STACK = 3, 11
+
+
+class Placement(NamedTuple):
+    options: tuple[Option, ...]
+    """One from each group, or from the first few."""
+    letters: dict[Cell, str]
+    white: frozenset[Cell]
+    black: frozenset[Cell]
+
+    @property
+    def spots(self) -> list[Spot]:
+        return [spot for option in self.options for spot in option]
+
+
+class Placer:
+    def __init__(self, design: Design, groups: list[Group], drawing: Drawing) -> None:
+        self._design, self.groups, self._are_seeds = design, groups, is_themeless(design)
+        self._is_lattice = not design.rules().grid_style.checks_every_cell
+        self._shortest, size = design.rules().min_length, (design.height, design.width)
+        cells = product(range(design.height), range(design.width))
+        self.orbits = {cell: orbit(design.symmetry, cell, *size) for cell in cells}
+        blocks = frozenset() if drawing.is_sketch else drawing.blocks
+        self.bare = Placement((), drawing.letters, self._images(drawing.letters), blocks)
+        self._ideal_rows = self._spread()
+        self._costs = [list(map(self._own_cost, group)) for group in groups]
+
+    def placed(self, options: Iterable[Option]) -> Placement | None:
+        placement: Placement | None = self.bare
+        for option in options:
+            placement = placement and self._with(placement, option)
+        return placement
+
+    def drawn(self, random: Random, like: Placement | None = None) -> Placement | None:
+        """A random placement; or one that moves only one group of another. None proves nothing."""
+        moved = random.randrange(len(self.groups)) if like and self.groups else None
+        tries = _OPTIONS_TRIED
+
+        def extended(placement: Placement) -> Placement | None:
+            nonlocal tries
+            if (index := len(placement.options)) == len(self.groups):
+                return placement
+            if like and index != moved:
+                options = [like.options[index]]
+            else:
+                options = self._shuffled(index, random, like and like.options[index])
+            for option in options:
+                if (tries := tries - 1) < 0:
+                    break
+                if (more := self._with(placement, option)) and (found := extended(more)):
+                    return found
+            return None
+
+        return extended(self.bare)
+
+    def cost(self, placement: Placement) -> float:
+        cost = sum(map(self._own_cost, placement.options))
+        for one, other in combinations(placement.spots, 2):
+            if one.is_down == other.is_down and not self._are_seeds:
+                cost += _TOUCHING * (abs(one.line - other.line) == 1)
+                cost += _OUT_OF_ORDER * self._are_swapped(one, other)
+        return cost
+
+    def are_in_order(self, spots: Iterable[Spot]) -> bool:
+        """The order of the Across entries is a rule, but with pins it is only a wish."""
+        ranks = [spot.rank for spot in sorted(spots) if not spot.is_down]
+        return self._design.any_order or bool(self._design.pins) or ranks == sorted(ranks)
+
+    def stacked_cells(self, placement: Placement) -> frozenset[Cell]:
+        """Those that should be white, so that each seed lies in a stack."""
+        return self._images(cell for spot in placement.spots for cell in self._stack_of(spot))
+
+    def _ends_of(self, spot: Spot) -> list[Cell]:
+        """The cells just before and after it are blocks, as is a gap too short for an entry."""
+        reach, length = 1 if self._is_lattice else self._shortest, len(spot.word)
+        ends = []
+        for first, step in ((-1, -1), (length, 1)):
+            cells = [
+                c for n in range(reach + 1) if (c := spot.cell(first + n * step)) in self.orbits
+            ]
+            ends += cells[:1] if len(cells) > reach else cells
+        return ends
+
+    def _stack_of(self, spot: Spot) -> list[Cell]:
+        """For a seed in a corner: the cells of the entries that are stacked with it."""
+        size = self._design.height, self._design.width
+        line, start = spot.line, spot.start
+        lines, room, length = size[spot.is_down], size[not spot.is_down], len(spot.word)
+        depth = _DEEPEST_STACK - (length > _WIDEST_STACK)
+        if not self._are_seeds or start not in (0, room - length):
+            return []
+        band = next((b for b in (range(depth), range(lines - depth, lines)) if line in b), ())
+        wide = min(length, _WIDEST_STACK)
+        along = range(room - wide, room) if start else range(wide)
+        return [(at, n) if spot.is_down else (n, at) for n in band for at in along]
+
+    def _with(self, placement: Placement, option: Option) -> Placement | None:
+        letters, white, black = dict(placement.letters), placement.white, placement.black
+        spots = [*placement.spots, *option]
+        if len({spot[:3] for spot in spots}) < len(spots) or not self.are_in_order(spots):
+            return None
+        for spot in option:
+            for cell, letter in zip(spot.cells, spot.word, strict=True):
+                if letters.setdefault(cell, letter) != letter:
+                    return None
+            white |= self._images(spot.cells)
+            black |= self._images(self._ends_of(spot))
+        options = (*placement.options, option)
+        return None if white & black else Placement(options, letters, white, black)
+
+    def _shuffled(self, index: int, random: Random, near: Option | None) -> list[Option]:
+        """By the Gumbel trick, so that an option comes first with a chance that its cost sets."""
+
+        def key(option: Option, cost: float) -> float:
+            distance = 2 * abs(option[0].row - near[0].row) if near else 0
+            return cost + distance + _TEMPERATURE * math.log(random.expovariate(1) + 1e-300)
+
+        keys = map(key, self.groups[index], self._costs[index])
+        ranked = sorted(zip(keys, self.groups[index], strict=True))
+        return [option for _, option in ranked if option != near]
+
+    def _own_cost(self, option: Option) -> float:
+        cost, size = 0.0, (self._design.height, self._design.width)
+        for spot in option:
+            line, start = spot.line, spot.start
+            lines, spare = size[spot.is_down], size[not spot.is_down] - len(spot.word)
+            if self._are_seeds:
+                cost += 0 if self._stack_of(spot) else _UNSTACKED
+                continue
+            if self._is_lattice:
+                # Lattices have their entries in every other line, from the edge.
+                cost += _UNSTACKED * (min(line, lines - 1 - line) % 2)
+            elif min(line, lines - 1 - line) < 2:
+                cost += _ON_AN_EDGE
+            if not spot.is_down and not self._design.any_order:
+                cost += _UNEVEN * (spot.row - self._ideal_rows[spot.rank]) ** 2
+            gaps = start, spare - start
+            cost += _INDENTED * (0 not in gaps and gaps[0] != gaps[1])
+            # A gap too short for an entry is all blocks.
+            cost += sum(gap - 1 for gap in gaps if 1 < gap < 4)
+        return cost
+
+    def _spread(self) -> dict[int, float]:
+        """For each Across entry's rank, its row if the theme were evenly spread."""
+        lines: list[list[int]] = []
+        for group in self.groups:
+            across = [spot for spot in group[0] if not spot.is_down]
+            shares_a_row = all(option[0].row == option[-1].row for option in group)
+            ranks = [spot.rank for spot in across]
+            lines += [ranks] if ranks and shares_a_row else [[rank] for rank in ranks]
+        height = self._design.height
+        margin = min(max(2.2, (height - 1) / (len(lines) + 2)), (height - 1) / 2)
+        step = (height - 1 - 2 * margin) / max(len(lines) - 1, 1)
+        first = margin if len(lines) > 1 else (height - 1) / 2
+        return {rank: first + at * step for at, ranks in enumerate(sorted(lines)) for rank in ranks}
+
+    def _are_swapped(self, one: Spot, other: Spot) -> bool:
+        is_ordered = not (self._design.any_order or one.is_down)
+        return is_ordered and (one.rank < other.rank) != (one[:2] < other[:2])
+
+    def _images(self, cells: Iterable[Cell]) -> frozenset[Cell]:
+        return frozenset().union(*map(self.orbits.__getitem__, cells))

@@ -1,0 +1,25 @@
+cimport cython
+
+from crossword_cp.native.construct._lines cimport Lines
+from crossword_cp.native.construct._shape cimport Shape
+
+cdef int ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS
+
+@cython.final
+cdef class Costs:
+    cdef Lines lines
+    cdef Shape shape
+    cdef const double[::1] of_white
+    cdef bint is_lattice, rounds_down
+    cdef int window
+    cdef double caution, blocks, of_cells, faults, objections, risk
+    cdef double fewest_entries, most_entries, fewest_blocks, most_blocks, most_threes, long_entries
+    cdef double fewest_usual_entries, most_usual_entries, fewest_usual_blocks, most_usual_blocks
+    cdef double fault, objection, unusual, block, cheater, clump, wall, neck, lack_of_long
+    cdef double freedom, tightness, wanted_log_mass
+
+    @cython.locals(change=int)
+    cdef void flip(self, int cell) noexcept
+    cdef double of_lines(self) noexcept
+    cdef double of_shape(self) except? -1
+    cdef double of_links(self) noexcept

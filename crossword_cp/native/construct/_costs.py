@@ -1,0 +1,103 @@
+# cython: annotation_typing=False, infer_types=True, initializedcheck=False
+"""A pattern's cost, in three parts of rising price, so that most moves need only the first.
+
+A *fault* breaks a rule. An *objection* is what an editor would send the grid back for.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, NamedTuple
+
+from crossword_cp.native.construct._lines import Lines
+from crossword_cp.native.construct._shape import Shape
+
+ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS = range(7)
+
+
+class Verdict(NamedTuple):
+    faults: int
+    objections: int
+    cost: float
+    """Of all but being hard to fill."""
+    risk: float
+    """The cost of being hard to fill, at a caution of 1."""
+
+
+class Costs:
+    def __init__(
+        self, lines: Lines, is_open: bytes, of_white: Sequence[float], taste: Any, caution: float
+    ) -> None:
+        """`of_white` is what each cell costs for being white. `taste` has weights and limits."""
+        self.lines, self.shape = lines, Shape(lines, is_open)
+        self.of_white, self.caution = of_white, caution
+        self.blocks, self.of_cells = self.lines.height * self.lines.width, 0.0
+        for cell in range(len(self.of_white)):
+            self.blocks -= self.lines.white[cell]
+            self.of_cells += self.lines.white[cell] * self.of_white[cell]
+        self.fewest_entries, self.most_entries = taste.entries
+        self.fewest_blocks, self.most_blocks = taste.blocks
+        self.fewest_usual_entries, self.most_usual_entries = taste.usual_entries
+        self.fewest_usual_blocks, self.most_usual_blocks = taste.usual_blocks
+        self.most_threes, self.long_entries = taste.most_threes, taste.long_entries
+        self.is_lattice, self.rounds_down = not taste.checks_every_cell, taste.rounds_down
+        self.fault, self.objection, self.unusual = taste.fault, taste.objection, taste.unusual
+        self.block, self.cheater, self.clump = taste.block, taste.cheater, taste.clump
+        self.wall, self.neck, self.lack_of_long = taste.wall, taste.neck, taste.lack_of_long
+        self.freedom, self.tightness = taste.freedom, taste.tightness
+        self.wanted_log_mass, self.window = taste.wanted_log_mass, taste.window
+        self.faults = self.objections = self.risk = 0.0
+
+    def verdict(self) -> Verdict:
+        total = self.of_lines() + self.of_shape() + self.of_links()
+        cost = total - self.caution * self.risk
+        return Verdict(ceil(self.faults), ceil(self.objections), cost, self.risk)
+
+    def flip(self, cell: int) -> None:
+        """The caller rescans its lines."""
+        change = 1 - 2 * self.lines.white[cell]
+        self.lines.flip(cell)
+        self.blocks -= change
+        self.of_cells += change * self.of_white[cell]
+
+    def of_lines(self) -> float:
+        entries, blocks = self.lines.totals[ENTRIES], self.blocks
+        self.faults = self.lines.totals[FAULTS]
+        self.faults += max(self.fewest_entries - entries, entries - self.most_entries, 0.0) / 2
+        self.faults += max(self.fewest_blocks - blocks, blocks - self.most_blocks, 0.0) / 2
+        self.objections = self.lines.totals[OBJECTIONS]
+        self.objections += max(entries - self.most_usual_entries, 0.0) / 2
+        self.objections += max(blocks - self.most_usual_blocks, 0.0) / 2
+        self.objections += max(self.lines.totals[THREES] - self.most_threes, 0.0) / 2
+        unusual = max(self.fewest_usual_entries - entries, 0.0)
+        unusual += max(self.fewest_usual_blocks - blocks, 0.0)
+        self.risk = -self.freedom * self.lines.totals[LOG_MASS]
+        return (
+            self.fault * self.faults
+            + self.objection * self.objections
+            + self.unusual * unusual
+            + self.block * blocks
+            + self.lack_of_long * max(self.long_entries - self.lines.totals[LONG], 0.0)
+            + self.lines.totals[COST]
+            + self.of_cells
+            + self.caution * self.risk
+        )
+
+    def of_shape(self) -> float:
+        self.shape.count_blocks()
+        cost = self.cheater * self.shape.cheaters + self.clump * self.shape.clumps
+        cost += self.wall * self.shape.walls
+        if self.is_lattice:
+            faults = self.shape.badly_checked(self.rounds_down)
+            self.faults += faults
+            return cost + self.fault * faults
+        self.lines.share_out()
+        risk = self.tightness * self.shape.shortfall(self.wanted_log_mass, self.window)
+        self.risk += risk
+        return cost + self.caution * risk
+
+    def of_links(self) -> float:
+        self.shape.explore()
+        faults = 3 + self.shape.strays / 64.0 if self.shape.strays else 0.0
+        self.faults += faults
+        self.objections += 0 if self.is_lattice else self.shape.necks
+        return self.fault * faults + self.neck * self.shape.necks
