@@ -4,7 +4,7 @@ import argparse
 import gzip
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -27,25 +27,26 @@ def best_readings(scored: Iterable[Scored]) -> dict[str, Scored]:
 
 
 def build(scowl_folder: Path, wordnet_folder: Path, frequencies: Path) -> list[Scored]:
+    raised = list(labelled.read_raised())
+    ceilings = {letters(entry): most for entry, most in labelled.read_labelled(labelled.LOWERED)}
+
+    def lower(scored: Iterable[Scored]) -> Iterator[Scored]:
+        return ((entry, min(score, ceilings.get(letters(entry), score))) for entry, score in scored)
+
     ranks = scowl.read_ranks(frequencies, scowl_folder)
-    words = dict(best_readings(scowl.read_scowl(scowl_folder, ranks)).values())
+    words = dict(best_readings(lower(scowl.read_scowl(scowl_folder, ranks))).values())
     senses = list(wordnet.read_senses(wordnet_folder))
     phrases = wordnet.score_phrases(senses, words, wordnet.read_tag_counts(wordnet_folder))
-    raised = list(labelled.read_raised())
-    best = best_readings(chain(phrases, words.items(), raised))
-    for entry, ceiling in labelled.read_labelled(labelled.LOWERED):
-        if found := best.get(letters(entry)):
-            best[letters(entry)] = found[0], min(found[1], ceiling)
-
-    disparaging = wordnet.offensive_entries(senses) - {letters(entry) for entry, _ in raised}
-    return [
+    disparaging = wordnet.offensive_entries(senses)
+    # Spacing shows words that the screen cannot see in a run of letters.
+    polite = (
         (entry, score)
-        for key, (entry, score) in sorted(best.items())
-        if not is_offensive(key)
-        and disparaging.isdisjoint([key, key.removesuffix("S")])
-        # Spacing shows words that the screen cannot see in a run of letters.
-        and not (score < 50 and any(map(is_offensive, entry.split())))
-    ]
+        for entry, score in chain(phrases, words.items())
+        if disparaging.isdisjoint([letters(entry), letters(entry).removesuffix("S")])
+        and not (" " in entry and any(map(is_offensive, entry.split())))
+    )
+    best = best_readings(lower(chain(polite, raised)))
+    return [scored for key, scored in sorted(best.items()) if not is_offensive(key)]
 
 
 def write(entries: Iterable[Scored], path: Path) -> None:

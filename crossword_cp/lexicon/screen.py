@@ -92,7 +92,9 @@ def _spans(fragment: str, text: str) -> Iterator[range]:
 def _patterns() -> _Patterns:
     with open(PATTERNS, encoding="ascii") as file:
         written = " ".join(line for line in file if not line.startswith("#"))
-    entries, fragments, innocent = set(), [], []
+    entries: set[str] = set()
+    fragments: list[str] = []
+    innocent: list[str] = []
     for pattern in codecs.decode(written, "rot13").upper().split():
         forms = [pattern] if pattern[-1] == "*" else [pattern, _plural(pattern)]
         if pattern[0] == "!":

@@ -1,7 +1,7 @@
 """The model-labelled entries in entries/.
 
-A heading such as `[60]` scores the entries under it, which commas and line ends separate.
-`[60 nouns]` also adds their plurals, and `[60 verbs]` the other forms of their first word.
+A heading such as `[80]` scores the entries under it, which commas and line ends separate.
+`[80 nouns]` also adds their plurals, and `[80 verbs]` the other forms of their first word.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from word_list.inflection import conjugate, plural
-from word_list.spelling import Scored, is_entry, read_lines, spaced
+from word_list.spelling import ACCEPTABLE, GOOD, Scored, is_entry, read_lines, spaced
 
 FOLDER = Path(__file__).resolve().parent / "entries"
 # Its scores are ceilings; those of every other file are floors.
@@ -34,5 +34,5 @@ def read_labelled(path: Path) -> Iterator[Scored]:
                 raise ValueError(f"{path}, line {number}: {written!r} is not a scored entry")
             yield entry, score
             forms = [plural(entry)] if kind == "nouns" else conjugate(entry) if kind else []
-            # An inflection is a little duller than its word, but no less acceptable.
-            yield from ((form, score - 5 * (score > 50)) for form in forms)
+            # An inflection is duller than its word, but no less acceptable.
+            yield from ((form, GOOD if score > GOOD else min(score, ACCEPTABLE)) for form in forms)

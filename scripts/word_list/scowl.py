@@ -5,12 +5,22 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from word_list.inflection import stems
-from word_list.spelling import Scored, letters, read_lines, spaced
+from word_list.spelling import (
+    ACCEPTABLE,
+    DOUBTFUL,
+    FAMILIAR,
+    GOOD,
+    LIVELY,
+    Scored,
+    letters,
+    read_lines,
+    spaced,
+)
 
 # Score by size level. Level 95 is mostly junk, and the proper names at level 80 are mostly
 # hamlets and genera.
-WORD_SCORES = {10: 60, 20: 60, 35: 60, 40: 55, 50: 50, 55: 45, 60: 45, 70: 35, 80: 25}
-NAME_SCORES = {10: 60, 35: 55, 40: 55, 50: 45, 60: 40, 70: 30}
+WORD_SCORES = {10: 80, 20: 80, 35: 80, 40: 65, 50: 50, 55: 45, 60: 45, 70: 35, 80: 25}
+NAME_SCORES = {10: 80, 35: 65, 40: 65, 50: 45, 60: 40, 70: 30}
 SCORES = {
     "words": WORD_SCORES,
     "upper": NAME_SCORES | {80: 20},
@@ -20,8 +30,8 @@ SCORES = {
 }
 # Another spelling (COLOUR, NITE) shares the level of the usual one, so its score needs a ceiling.
 SPELLING_CEILINGS = {
-    "english": 60,
-    "american": 60,
+    "english": 80,
+    "american": 80,
     "british": 45,
     "british_z": 45,
     "variant_1": 45,
@@ -72,8 +82,8 @@ def read_scowl(folder: Path, ranks: Mapping[str, int]) -> Iterator[Scored]:
     for category in ("upper", "proper-names"):
         for name, score in _read_category(folder, category):
             # The frequency list ignores case, so it says nothing of a name that is also a word.
-            is_known = levels.get(name, 0) < 45 and ranks.get(name, UNRANKED) < NAME_RANK
-            yield name, 50 if score == 45 and is_known and len(name) > 3 else score
+            is_known = levels.get(name, 0) < DOUBTFUL and ranks.get(name, UNRANKED) < NAME_RANK
+            yield name, ACCEPTABLE if score == DOUBTFUL and is_known and len(name) > 3 else score
     yield from _read_category(folder, "contractions")
     yield from _read_category(folder, "abbreviations")
     for numeral in read_lines(folder / "special-roman-numerals.35"):
@@ -94,40 +104,38 @@ def _read_category(folder: Path, category: str) -> Iterator[Scored]:
 
 def _score_word(word: str, levels: Mapping[str, int], ranks: Mapping[str, int]) -> int:
     score, rank = levels[word], ranks.get(word, UNRANKED)
-    if score < 50:
+    if score < ACCEPTABLE:
         return score
 
-    def roots(endings: tuple[str, ...]) -> list[str]:
-        return [s for end in endings for s in stems(word, end) if levels.get(s, 0) >= 50]
+    def root_ranks(*endings: str) -> list[int]:
+        roots = (stem for ending in endings for stem in stems(word, ending))
+        return [ranks.get(root, UNRANKED) for root in roots if levels.get(root, 0) >= ACCEPTABLE]
 
-    is_derived = roots(DERIVATIONS) or any(
-        word.startswith(prefix) and levels.get(word.removeprefix(prefix), 0) >= 55
+    inflects = root_ranks(*INFLECTIONS)
+    is_derived = root_ranks(*DERIVATIONS) or any(
+        word.startswith(prefix) and levels.get(word.removeprefix(prefix), 0) >= GOOD
         for prefix in PREFIXES
     )
+    # SAFEST, ICIER and REDOES are rare in books, yet everyone knows them.
+    is_plain = score >= GOOD and len(word) <= 8
+
     # If books use a word often and one of its forms never, the form is contrived (SALMONS).
-    has_common_root = any(
-        ranks.get(s, UNRANKED) < ROOT_RANK for s in roots((*INFLECTIONS, "ER", "EST"))
-    )
-    if (
-        has_common_root
-        and rank == UNRANKED
-        and len(word) > 6
-        and not word.endswith(("IER", "IEST"))
-    ):
-        return 45
+    has_common_root = min(inflects + root_ranks("ER", "EST"), default=UNRANKED) < ROOT_RANK
+    if has_common_root and rank == UNRANKED and len(word) > 6 and not re.search("IE(R|ST)$", word):
+        return DOUBTFUL
     if is_derived and rank >= ATTESTED_RANK:
-        # SAFEST, ICIER and REDOES are rare in books, yet everyone knows them.
-        is_plain = score >= 55 and len(word) <= 8 and not word.endswith(("NESSES", "INGS"))
-        return 50 if is_plain else 30 if word.endswith("NESSES") else 40
-    if inflected := roots(INFLECTIONS):
-        if rank >= ATTESTED_RANK and all(ranks.get(s, UNRANKED) == UNRANKED for s in inflected):
-            return 50 if score >= 55 and len(word) <= 8 else 45
-        return min(score, 55 if rank < COMMON_RANK else 50)
-    if rank == UNRANKED:
-        return 50 if score >= 55 or len(word) <= 8 else 45
-    if is_derived or (len(word) > 6 and ABSTRACT.search(word)):
-        return min(score, 55 if rank < COMMON_RANK else 50)
-    if rank >= FAMILIAR_RANK or (score == 50 and rank >= COMMON_RANK):
-        return min(score, 55)
+        if word.endswith("NESSES"):
+            return 30
+        return ACCEPTABLE if is_plain and not word.endswith("INGS") else 40
+    if inflects and rank >= ATTESTED_RANK and min(inflects) == UNRANKED:
+        return ACCEPTABLE if is_plain else DOUBTFUL
+    if not inflects and rank == UNRANKED:
+        return ACCEPTABLE if score >= GOOD or len(word) <= 8 else DOUBTFUL
+    if inflects or is_derived or (len(word) > 6 and ABSTRACT.search(word)):
+        return min(score, GOOD if rank < COMMON_RANK else ACCEPTABLE)
+    if rank >= (COMMON_RANK if score == ACCEPTABLE else FAMILIAR_RANK):
+        return min(score, GOOD)
     # Constructors prize the rarer letters.
-    return max(score, 55) + 5 * bool(len(word) > 3 and re.search("[JKQXZ]", word))
+    if len(word) > 3 and re.search("[JKQXZ]", word):
+        return LIVELY if score == FAMILIAR else FAMILIAR
+    return max(score, GOOD)

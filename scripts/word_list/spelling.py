@@ -5,6 +5,8 @@ import unicodedata
 from pathlib import Path
 
 MAX_LENGTH = 25
+# A minimum score of 65 or 80 leaves about as many entries as it did in the first edition.
+DOUBTFUL, ACCEPTABLE, GOOD, FAMILIAR, LIVELY = 45, 50, 65, 80, 85
 
 # An entry in capitals, with a space between its words, and its score.
 Scored = tuple[str, int]

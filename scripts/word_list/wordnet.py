@@ -9,7 +9,7 @@ from pathlib import Path
 from word_list.spelling import Scored, letters, read_lines, spaced
 
 # (least score of the phrase's rarest word, score of the phrase), best first.
-PHRASE_SCORES = ((55, 45), (50, 40), (35, 30), (0, 20))
+PHRASE_SCORES = ((65, 45), (50, 40), (35, 30), (0, 20))
 ATTESTED_BONUS = 5
 # Everyday words also make up obscure names (BLACK HAWK, LITTLE WABASH) and species.
 UNATTESTED_NAME_CEILING = 40

@@ -65,7 +65,7 @@ def test_gzip_header_holds_no_name_or_time() -> None:
 @pytest.mark.parametrize(
     ("least", "most", "entries"),
     [
-        (60, 90, "HOUSE WATER PUZZLE ISEE LOL SNL TSA USA DNA ASAP OREO"),
+        (80, 90, "HOUSE WATER PUZZLE ISEE LOL SNL TSA USA DNA ASAP OREO"),
         (50, 90, "PARIS ERIE ECLAIR OCLOCK ICECREAM TAKEOFF APP AXE ETUI OX"),
         (50, 50, "THE AND WHICH"),
         (45, 45, "COLOUR CENTRE ORGANISE"),
@@ -75,6 +75,11 @@ def test_gzip_header_holds_no_name_or_time() -> None:
 )
 def test_score_bands(scores: dict[str, int], least: int, most: int, entries: str) -> None:
     assert [entry for entry in entries.split() if not least <= scores[entry] <= most] == []
+
+
+@pytest.mark.parametrize(("least", "entries"), [(50, 90_000), (65, 30_000), (80, 10_000)])
+def test_a_minimum_score_leaves_enough(scores: dict[str, int], least: int, entries: int) -> None:
+    assert sum(score >= least for score in scores.values()) > entries
 
 
 def test_phrases_keep_their_spacing(lines: list[str]) -> None:
