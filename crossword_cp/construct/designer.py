@@ -26,6 +26,7 @@ _STEPS_PER_RETRY, _STALLS_BEFORE_SAT, _LISTED_PER_STEP = 8, 4, 8
 # How many steps a grid with objections waits for a better one, and if a better pattern was seen.
 _PATIENCE, _PATIENCE_WITH_HOPE = 3, 150
 _STEPS_BEFORE_REPEATS = 60
+_REPAIRS = 4
 _LEAST_DIFFERENCE = 0.1
 
 
@@ -46,8 +47,9 @@ class Designer:
         """The letters, each a theme entry and a place in it, of the slots that failed."""
         self.has_legal_pattern = False
         self.made: list[Made] = []
-        self._forgotten = self._steps = self._stalls = self._held_at = 0
+        self._forgotten = self._steps = self._stalls = self._repairs = self._held_at = 0
         self._fewest_objections = brief.design.height * brief.design.width
+        self._moved: Candidate | None = None
         self._tried: set[Grid] = set()
         self._retries = Retries(self._fills, run, _FIRST_EFFORT * self.scale)
         self._listing: Generator[tuple[list[Option], list[Cell]]] | None = None
@@ -112,7 +114,7 @@ class Designer:
         return Filling(self.brief, candidate, pattern, self.banned(pattern), self._run)
 
     def _from_annealing(self) -> Made | None:
-        candidate = self.patterns.propose(self._run)
+        candidate = self._repair() or self.patterns.propose(self._run)
         if candidate and self._is_usable(candidate):
             pattern = self.patterns.annealing.grid(candidate)
             if pattern not in self._tried and self._differs(pattern):
@@ -123,6 +125,17 @@ class Designer:
         elif candidate:
             self._note_dead_slots(candidate)
         self._stalls += 1
+        return None
+
+    def _repair(self) -> Candidate | None:
+        """The last pattern with its blocks moved: all but one part of it may be known to fill."""
+        moved, self._moved = self._moved, None
+        self._repairs += 1
+        if moved and self._is_usable(moved) and self._repairs <= _REPAIRS * self.scale:
+            is_as_good = moved.verdict.objections <= self._fewest_objections
+            if is_as_good and self.patterns.annealing.grid(moved) not in self._tried:
+                return moved
+        self._repairs = 0
         return None
 
     def _from_the_listing(self) -> Made | None:
@@ -182,7 +195,7 @@ class Designer:
             self._note_failure(candidate, cells, share)
         self.patterns.caution = min(self.patterns.caution * _CAUTION_GROWTH, _MOST_CAUTION)
         penalties = {cells: _PENALTY * share for cells, share in trouble.items()}
-        self.patterns.steer(candidate, penalties, self._run)
+        self._moved = self.patterns.steer(candidate, penalties, self._run)
         return None
 
     def _fills(self, candidate: Candidate, trial: Run) -> Generator[Made]:

@@ -1,7 +1,7 @@
 import brute_force
 import pytest
 
-from crossword_cp import Design, Grid, InputError, LayoutProblem, Symmetry, check, generate
+from crossword_cp import Design, Grid, LayoutProblem, Symmetry, check, generate
 
 
 @pytest.mark.parametrize("symmetry", Symmetry)
@@ -27,9 +27,10 @@ def test_ranges_theme_and_template_are_kept():
         assert grid[0, 0] == "Q" and set(theme) <= set(map(grid.entry, grid.slots))
 
 
-def test_giving_up_is_an_error_and_not_a_proof():
-    with pytest.raises(InputError, match="attempts found no layout"):
-        next(generate(Design(5, 5, entries=(40, 50))))
+def test_a_design_with_no_legal_pattern_is_proved_impossible():
+    search = generate(Design(5, 5, entries=(40, 50)))
+    assert list(search) == [] and search.summary.status == "impossible"
+    assert search.summary.reason == "no legal 5x5 grid has rotational symmetry and 40-50 entries"
 
 
 def test_numbers_are_input_for_layout(cli):

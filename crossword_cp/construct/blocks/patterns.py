@@ -25,7 +25,7 @@ _BRIEF, _THOROUGH, _LOCAL = 60, 300, 60
 _SLOWNESS_UNCOMPILED = 8
 _HOT, _WARM, _MILD = 14.0, 6.0, 3.0
 _PLACEMENTS_PER_GROUP, _FINALISTS, _KEPT = 6, 3, 24
-_REACH = 2
+_REACH, _FIRST_CAUTION = 2, 1.0
 
 
 class Patterns:
@@ -35,7 +35,7 @@ class Patterns:
         self.placer = Placer(design, theme_groups(design), drawing)
         taste = taste_for(design, len(drawing.blocks | drawing.mended))
         self.annealing = Annealing(design, drawing, self.placer, taste, odds)
-        self.caution = 1.0
+        self.caution = _FIRST_CAUTION
         """How much being hard to fill counts against looks."""
         self.objection_limit = math.inf
         """Patterns with this many objections are of no more use."""
@@ -59,14 +59,15 @@ class Patterns:
 
     def steer(
         self, failed: Candidate, penalties: Mapping[tuple[Cell, ...], float], run: Run
-    ) -> None:
+    ) -> Candidate:
         """Make those slots dearer, and move the blocks near them."""
         grid = self.annealing.grid(failed)
         for cells, penalty in penalties.items():
             key = self.annealing.key_of(grid, cells)
             self._penalties[key] = self._penalties.get(key, 0.0) + penalty
         near = [cell for slot in penalties for cell in slot]
-        self._best[failed.placement.options] = self._varied(failed, near, run)
+        moved = self._best[failed.placement.options] = self._varied(failed, near, run)
+        return moved
 
     def avoiding(
         self, candidate: Candidate, slot: tuple[Cell, ...], penalty: float, run: Run

@@ -81,6 +81,7 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
         taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area // 4))
     elif is_themeless(design):
         taste = replace(taste, longest_across=design.width, long_ones_run_down=False)
+        taste = replace(taste, usual_blocks=(0, round(36 * scale)))
         taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
     # What is usual gives way to what the user asks for, and to what they drew.
     most_blocks = max(taste.usual_blocks[1], drawn_blocks + round(12 * scale))

@@ -48,7 +48,10 @@ class Costs:
         self.faults = self.objections = self.risk = 0.0
 
     def verdict(self) -> Verdict:
-        total = self.of_lines() + self.of_shape() + self.of_links()
+        # Each adds to the tallies of the one before, and C orders only whole statements.
+        total = self.of_lines()
+        total += self.of_shape()
+        total += self.of_links()
         cost = total - self.caution * self.risk
         return Verdict(ceil(self.faults), ceil(self.objections), cost, self.risk)
 
