@@ -33,9 +33,10 @@ def clues_and_size(
     size: str | None,
     target: Grid | None,
     charset: str | None = None,
+    language: str | None = None,
 ) -> tuple[Numbering | None, list[Size]]:
     """The sizes are none if neither the options nor the files give one."""
-    numbering, stored = numbering_from(clues, across, down, charset)
+    numbering, stored = numbering_from(clues, across, down, charset, language)
     if target:
         numbering, stored = numbering or Numbering.of(target), (target.height, target.width)
     if size is None and stored:

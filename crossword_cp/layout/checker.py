@@ -137,7 +137,9 @@ def is_connected(rows: Rows) -> bool:
     reached, before = white & -white, 0
     while reached != before:
         before = reached
-        reached |= white & (reached << 1 | reached >> 1 | reached << stride | reached >> stride)
+        # Adding carries along each row to the end of its run, which saves many rounds.
+        reached |= white & (white + reached ^ white)
+        reached |= white & (reached >> 1 | reached << stride | reached >> stride)
     return reached == white
 
 

@@ -78,6 +78,12 @@ class LayoutProblem:
         return STYLES[self.style]
 
     @property
+    def has_hints(self) -> bool:
+        """Other than the starting square."""
+        lengths = self.numbering and self.numbering.length_bounds()
+        return bool(self.drawn or self.positions or self.fragments or lengths)
+
+    @property
     def letters_may_clash(self) -> bool:
         """If not, answers tell only lengths. Those of one direction never meet, for example."""
         answers = self.numbering.answers if self.numbering else {}

@@ -8,13 +8,12 @@ from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 def why_no_layout(problem: LayoutProblem) -> str:
     """Called once a search has shown that there is none."""
     numbering = problem.numbering
-    lengths = numbering and numbering.length_bounds()
     conditions = [
         "these clue numbers" if numbering else "",
         f"{problem.style} checking" if not problem.grid_style.checks_every_cell else "",
         Message(problem.symmetry, " symmetry") if problem.symmetry != Symmetry.NONE else "",
         f"square 1 in column {problem.start}" if problem.start else "",
-        "these hints" if problem.drawn or problem.positions or problem.fragments or lengths else "",
+        "these hints" if problem.has_hints else "",
         "a fill from these words" if problem.words is not None else "",
     ]
     asked = joined(" and ", filter(None, conditions)) or "all that is asked"

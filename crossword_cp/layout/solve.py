@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from crossword_cp.layout.auto import encoding_for
+from crossword_cp.layout.batches import patterns_from
 from crossword_cp.layout.checker import block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.reasons import why_no_layout
@@ -33,6 +34,7 @@ class LayoutFinder:
         self.problem = problem
         self.encoding = encoding_for(problem, encoding, needs_all, lists_all=run.wanted is None)
         self.run = run
+        self._has_hints = problem.has_hints
         self.ledger = Ledger(self.encoding.name, run, lambda: why_no_layout(problem))
 
     def search(self) -> Search:
@@ -50,23 +52,26 @@ class LayoutFinder:
         return self.ledger.count(lambda: alone(self.run))
 
     def grids(self) -> Generator[Grid]:
-        with closing(self.encoding.solutions(self.problem, self.run)) as patterns:
+        with closing(self._patterns(self.run)) as patterns:
             yield from map(self.checked, patterns)
 
     def solution_set(self) -> SolutionSet:
         self.run.wanted = None
         if self.encoding.can(Surveys):
             return self.encoding.load(Surveys).solution_set(self.problem, self.run)
-        return ListedSet(self.encoding.solutions(self.problem, self.run), self.run)
+        return ListedSet(self._patterns(self.run), self.run)
 
     def checked(self, pattern: Pattern) -> Grid:
         """The layout as a grid, with the letters that are known."""
         problem, width = self.problem, self.problem.width
         rows = [pattern[start : start + width] for start in range(0, len(pattern), width)]
         grid = Grid(rows)
-        faults = block_faults(problem, rows) or list(hint_faults(problem, grid))
-        if faults:
+        if faults := block_faults(problem, rows) or (
+            self._has_hints and [*hint_faults(problem, grid)]
+        ):
             raise RuntimeError(f"{self.encoding.name} gave a wrong layout: {faults[0]}")
+        if not self._has_hints:
+            return grid
         letters = {
             divmod(at, width): x for at, x in problem.known_cells() if x not in BLOCK + EMPTY
         }
@@ -82,10 +87,14 @@ class LayoutFinder:
         is_worthwhile = self.encoding.divides_well or bool(run.cluster or run.checkpoint)
         return run.is_spread and is_worthwhile
 
+    def _patterns(self, run: Run) -> Generator[Pattern]:
+        return patterns_from(self.encoding, self.problem, run)
+
     def _spread_grids(self, racing: bool) -> Generator[Grid]:
-        alone = partial(self.encoding.solutions, self.problem)
         racing = racing and self.encoding.divides_well
-        with closing(head_start.solutions(alone, self._space, self.run, racing)) as patterns:
+        with closing(
+            head_start.solutions(self._patterns, self._space, self.run, racing)
+        ) as patterns:
             yield from map(self.checked, patterns)
 
     def _space(self) -> "Space":

@@ -176,7 +176,9 @@ def command(
                 target = read_puzzle(intended, **reading)
                 symmetry, style = rules_of(target.grid, symmetry, style)
             grid, charset = target.grid if target else None, reading["charset"]
-            numbering, sizes = clues_and_size(clues, across, down, size, grid, charset)
+            numbering, sizes = clues_and_size(
+                clues, across, down, size, grid, charset, reading["language"]
+            )
             report.template = None if intended else clue_sheet(clues, output, charset)
             known |= with_hints(numbering, length, answer, at, drawn, fragment, reading)
             known |= {"start": start, "min_score": min_score, "allow_repeats": allow_repeats}

@@ -13,7 +13,7 @@ from crossword_cp.layout.analysis.shapes import SYMMETRY_COSTS, Shape, Size, lik
 from crossword_cp.layout.analysis.slips import CorrectNumber, corrections, verified
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import some_layouts
-from crossword_cp.puzzle.numbering import NumberingError
+from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy, shrink
@@ -88,6 +88,9 @@ def explain_layout(
     doubts_numbers = problem.numbering and not remedies
     if doubts_numbers:
         slips += _slips(problem, run, retyped=True)
+    elif any(hint.kind in ("length", "answer") for hint in hints):
+        # The numbers may fit by chance, and leave a length on the wrong entry.
+        remedies += _slips(problem, run.aside(run.remaining / 2), retyped=True)
     remedies += working(_symmetry_changes(problem, set(Symmetry) - {Symmetry.NONE}))
     if doubts_numbers and not slips:
         remedies += _other_shapes(problem, run.aside(run.remaining / 2))
@@ -111,20 +114,20 @@ def explain_layout(
 
 
 def explain_misreading(
-    error: NumberingError,
+    clues: Numbering | NumberingError,
     run: Run,
     sizes: Collection[Size] | None = None,
     symmetries: Collection[str] | None = None,
     styles: Collection[str] | None = None,
     **known: Any,
 ) -> list[CorrectNumber]:
-    """Corrections that make lists which could not be read fit a grid. None stands for any.
+    """Corrections that make the lists fit a grid whose shape is not known. None stands for any.
 
     If none fits a grid of the symmetries asked for, the other symmetries are tried.
     """
     found: list[CorrectNumber] = []
     with suppress(OutOfTime):
-        candidates = corrections(error, run)
+        candidates = corrections(clues, run)
         for kinds in (symmetries or [Symmetry.ROTATIONAL], _SYMMETRIC):
             if candidates and not found:
                 ranked = likely_shapes(candidates[0].numbering, sizes, kinds, styles)

@@ -23,7 +23,7 @@ from crossword_cp.solvers.search import Ledger, Summary
 # These are tried only where a half turn fits. They hardly ever fit by chance, so they go before it.
 _WITH_A_HALF_TURN = (Symmetry.SUPER, Symmetry.THREE_WAY, Symmetry.DUAL_ROTATIONAL)
 _FIRST_EFFORT, _COST_OF_A_RETRY = 1.0, 3.0
-_EFFORT_PER_SWEPT_CELL, _EFFORT_PER_ENCODED_CELL = 4e-5, 1e-3
+_EFFORT_PER_SWEPT_CELL, _EFFORT_PER_ENCODED_CELL = 2e-5, 1e-3
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,9 @@ def find_fits(
             continue
         fitting.add(shape)
         enough = min(enough, run.meter.spent + patience)
-        if shape.symmetry == Symmetry.ROTATIONAL and len({s.symmetry for _, s in ranked}) > 1:
+        if shape.symmetry == Symmetry.ROTATIONAL and any(
+            s.symmetry != shape.symmetry for _, s in ranked
+        ):
             for stronger in _WITH_A_HALF_TURN:
                 with suppress(OutOfEffort):
                     yield from fits(shape._replace(symmetry=stronger), effort)

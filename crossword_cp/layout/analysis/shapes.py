@@ -16,7 +16,8 @@ from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
 
 Size = tuple[int, int]
 
-_MOST_CELLS_PER_ENTRY = 24
+# Of a size that was not asked for. A 12x30 picture that is half blocks costs about 15.
+_HIGHEST_COST = 18.0
 SYMMETRY_COSTS = {
     Symmetry.ROTATIONAL: 0.0,
     Symmetry.LEFT_RIGHT: 2.0,
@@ -56,16 +57,17 @@ def likely_shapes(
 ) -> Ranking:
     """None stands for any."""
     entries, sides = len(numbering.across) + len(numbering.down), range(2, MAX_SIDE + 1)
+    highest = _HIGHEST_COST if sizes is None else math.inf
     if sizes is None:
-        sizes = [(h, w) for h in sides for w in sides if h * w <= _MOST_CELLS_PER_ENTRY * entries]
+        sizes = [size for size in product(sides, sides) if _size_cost(*size) < highest]
     kinds = list(map(symmetry_named, symmetries or SYMMETRY_COSTS))
-    shapes = []
+    square_only, shapes = set(filter(needs_square, kinds)), []
     for (height, width), style in product(sizes, [style_named(s).name for s in styles or STYLES]):
         cost = _size_cost(height, width) + _style_cost(style, height * width, entries)
         shapes += [
             (cost + SYMMETRY_COSTS.get(symmetry, 0), Shape(height, width, symmetry, style))
             for symmetry in kinds
-            if height == width or not needs_square(symmetry)
+            if cost < highest and (height == width or symmetry not in square_only)
         ]
     return sorted(shapes)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.layout.problem import LayoutProblem, Pattern
+
+_AS_PATTERN = bytes.maketrans(b"01", b"#.")
 
 
 class Cuts:
@@ -50,6 +52,19 @@ class Cuts:
             return None
         wall = self._variables(self._grown(island) & ~island)
         return sorted({*wall, -self._first(white), -self._first(white & ~island)})
+
+    def is_connected(self, white: int) -> bool:
+        stride, island, before = self._stride, white & -white, 0
+        while island != before:
+            # A carry runs along a row as far as its white cells do.
+            before, island = island, island | (white + island ^ white) & white
+            island |= (island >> 1 | island << stride | island >> stride) & white
+        return island == white
+
+    def pattern(self, white: int) -> Pattern:
+        text = bytearray(f"{white:0{self._grid.bit_length()}b}"[::-1], "ascii")
+        del text[self._stride - 1 :: self._stride]
+        return text.translate(_AS_PATTERN).decode()
 
     def cells_of(self, variable: int) -> int:
         return self._cells_of[variable]

@@ -1,14 +1,19 @@
 """List a formula's layouts under the rules that are added only when a model breaks them."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from itertools import filterfalse, islice
 
 from crossword_cp.layout.encodings.connectivity import Cuts
+from crossword_cp.layout.encodings.products import connected_layouts
 from crossword_cp.layout.encodings.reachability import require_reachable
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.veto import veto_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Clause, Formula, models
+
+_LISTED_ONE_BY_ONE = 40
 
 
 def layouts_of(
@@ -30,9 +35,18 @@ def layouts_of(
     if connectivity == "propagator":
         from crossword_cp.layout.encodings.wall_propagator import WallPropagator
 
-        return map(
-            pattern, models(formula, shown, run, objections, WallPropagator(cuts, shown).join)
-        )
+        joining = WallPropagator(cuts, shown).join
+        yield from map(pattern, models(formula, shown, run, objections, joining))
+        return
     if connectivity == "eager":
         require_reachable(formula, white, problem)
-    return map(pattern, models(formula, shown, run, objections))
+    # A veto or written-out connectivity ties every cell to every other, so nothing would split.
+    most = None if veto or connectivity == "eager" else _LISTED_ONE_BY_ONE
+    seen = set()
+    with closing(models(formula, shown, run, objections)) as found:
+        for layout in map(pattern, islice(found, most)):
+            seen.update([layout] if most else [])
+            yield layout
+    if len(seen) == most:
+        every = map(cuts.pattern, connected_layouts(formula, shown, cuts, run))
+        yield from filterfalse(seen.__contains__, every)

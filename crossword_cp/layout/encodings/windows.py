@@ -86,6 +86,8 @@ def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[
             counts = forward[-1].get(before, 0)
             counts = counts if takes is None else counts << 1 & takes
             reached[after] = reached.get(after, 0) | counts & window
+        if not any(reached.values()):
+            return [0] * len(windows)
         forward.append(reached)
 
     if not forward[-1].get(_ROW_START, 0) >> last:

@@ -1,0 +1,183 @@
+"""List many layouts with few searches, by finding the parts of a formula that vary independently.
+
+Once the variables that every model shares are set, the clauses left often fall into parts with no
+variable in common: a block may shift in one corner whatever happens in another. The solver lists
+each part alone, and the layouts are the combinations. Only connectivity ties the parts together,
+so it is checked on each combination.
+"""
+
+import struct
+from collections.abc import Generator, Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import tee
+from operator import neg, or_
+
+from pysat.solvers import Solver
+
+from crossword_cp.layout.encodings.connectivity import Cuts
+from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.sat import Clause, Formula, loaded, model_within
+
+_MODELS_BEFORE_SPLITTING = 20
+_COMBINATIONS_BETWEEN_TICKS = 1000
+
+Known = dict[int, int]
+"""The white cells of each model within a part, and its signs: byte v - 1 is 0 if v is true."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The variables that are still free under some assumptions, and the clauses that tie them."""
+
+    assumed: list[int]
+    variables: list[int]
+    clauses: list[Clause]
+
+
+def connected_layouts(formula: Formula, shown: list[int], cuts: Cuts, run: Run) -> Iterator[int]:
+    """The white cells of each, once, as `Cuts` holds sets of cells."""
+    whole = _Part([], list(range(1, formula.variables + 1)), formula.clauses)
+    with loaded(formula, run) as solver:
+        lister = _Lister(solver, formula.variables, shown, cuts, run)
+        for number, white in enumerate(lister.others(whole, {})):
+            if number % _COMBINATIONS_BETWEEN_TICKS == 0:
+                run.tick()
+            if cuts.is_connected(white):
+                yield white
+
+
+class _Lister:
+    def __init__(
+        self, solver: Solver, variables: int, shown: list[int], cuts: Cuts, run: Run
+    ) -> None:
+        self._solver, self._shown, self._cuts, self._run = solver, shown, cuts, run
+        self._cells = {variable: cuts.cells_of(variable) for variable in shown}
+        self._variables = self._last_switch = variables
+
+    def others(self, whole: _Part, known: Known) -> Iterator[int]:
+        """The part's white cells in every model, but for those that are known."""
+        # `fixed` is the white cells that have been settled, and so have left the part.
+        stack = [(0, whole, known)]
+        while stack:
+            fixed, part, known = stack.pop()
+            yield from self._list_a_few(part, known, fixed)
+            if len(known) < _MODELS_BEFORE_SPLITTING:
+                continue
+            shared = yield from self._backbone(part, known, fixed)
+            white = sum(self._cells.get(literal, 0) for literal in shared)
+            pieces = [p for p in _pieces(part, shared) if self._cells.keys() & p.variables]
+            if len(pieces) == 1:
+                stack += [(fixed | white, *half) for half in self._halves(pieces[0], known)]
+                continue
+            combinations = _sums([self._every(piece, known) for piece in pieces], white)
+            yield from (fixed | each for each in combinations if each not in known)
+
+    def _every(self, part: _Part, models: Known) -> Iterator[int]:
+        known = self._within(part, models)
+        yield from list(known)
+        yield from self.others(part, known)
+
+    def _within(self, part: _Part, models: Known) -> Known:
+        cells = self._cells_in(part)
+        return {white & cells: signs for white, signs in models.items()}
+
+    def _cells_in(self, part: _Part) -> int:
+        return sum(self._cells.get(variable, 0) for variable in part.variables)
+
+    def _list_a_few(self, part: _Part, known: Known, fixed: int) -> Iterator[int]:
+        """If `known` is left short, it holds every model."""
+        shown = [(v, self._cells[v]) for v in part.variables if v in self._cells]
+        switch, cells = self._switch(), self._cells_in(part)
+
+        def block(white: int) -> None:
+            self._solver.add_clause([-switch, *(-v if white & own else v for v, own in shown)])
+
+        for white in known:
+            block(white)
+        while len(known) < _MODELS_BEFORE_SPLITTING and (model := self._model(part, switch)):
+            known[white := model[0] & cells] = model[1]
+            block(white)
+            yield fixed | white
+        self._solver.add_clause([-switch])
+
+    def _backbone(self, part: _Part, known: Known, fixed: int) -> Generator[int, None, list[int]]:
+        """Returns the literals that hold in every model, and yields any new models on the way."""
+        cells, first = self._cells_in(part), next(iter(known.values()))
+        varying = reduce(or_, (signs ^ first for signs in known.values()))
+        values = first.to_bytes(self._variables)
+        shared = [-v if values[v - 1] else v for v in part.variables]
+        while True:
+            varies = varying.to_bytes(self._variables)
+            shared = [literal for literal in shared if not varies[abs(literal) - 1]]
+            self._solver.add_clause([-(switch := self._switch()), *map(neg, shared)])
+            model = self._model(part, switch)
+            self._solver.add_clause([-switch])
+            if not model:
+                return shared
+            varying |= model[1] ^ first
+            if (white := model[0] & cells) not in known:
+                known[white] = model[1]
+                yield fixed | white
+
+    def _halves(self, part: _Part, models: Known) -> Iterator[tuple[_Part, Known]]:
+        """Split on the cell that divides the known models most evenly."""
+        known = self._within(part, models)
+        variable = min(
+            (v for v in part.variables if v in self._cells),
+            key=lambda v: abs(sum(1 if white & self._cells[v] else -1 for white in known)),
+        )
+        for literal in (variable, -variable):
+            half = {
+                w: s for w, s in known.items() if bool(w & self._cells[variable]) == (literal > 0)
+            }
+            yield replace(part, assumed=[*part.assumed, literal]), half
+
+    def _model(self, part: _Part, switch: int) -> tuple[int, int] | None:
+        """The white cells of the whole grid, and the signs."""
+        solver, count = self._solver, self._variables
+        true = model_within(solver, [switch, *part.assumed], self._shown, self._run, self._cuts)
+        if true is None:
+            return None
+        signs = struct.pack(f">{count}i", *solver.get_model()[:count])[::4]
+        return sum(map(self._cells.__getitem__, true)), int.from_bytes(signs)
+
+    def _switch(self) -> int:
+        """A new variable, under which clauses hold only for a while."""
+        self._last_switch += 1
+        return self._last_switch
+
+
+def _pieces(part: _Part, shared: list[int]) -> list[_Part]:
+    """What is left of a part once these literals hold, in pieces that no clause joins."""
+    true = set(shared)
+    free = set(part.variables).difference(map(abs, shared))
+    clauses_with: dict[int, list[Clause]] = {variable: [] for variable in sorted(free)}
+    for clause in filter(true.isdisjoint, part.clauses):
+        rest = [literal for literal in clause if abs(literal) in free]
+        for literal in rest:
+            clauses_with[abs(literal)].append(rest)
+    pieces = []
+    for first in clauses_with:
+        if first in free:
+            free.remove(first)
+            variables, clauses = [first], []
+            for variable in variables:
+                for clause in clauses_with[variable]:
+                    clauses += [clause] * (abs(clause[0]) == variable)
+                    variables += (new := free.intersection(map(abs, clause)))
+                    free -= new
+            pieces.append(_Part(part.assumed, variables, clauses))
+    return pieces
+
+
+def _sums(factors: list[Iterator[int]], start: int) -> Iterator[int]:
+    """One from each, in every way. Unlike `itertools.product`, it reads only as far as it needs."""
+
+    def paired(outer: Iterable[int], inner: Iterator[int]) -> Iterator[int]:
+        (replayed,) = tee(inner, 1)
+        for one in outer:
+            yield from map(one.__or__, copy(replayed))
+
+    return reduce(paired, factors, iter([start]))
