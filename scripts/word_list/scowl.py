@@ -136,6 +136,6 @@ def _score_word(word: str, levels: Mapping[str, int], ranks: Mapping[str, int]) 
     if rank >= (COMMON_RANK if score == ACCEPTABLE else FAMILIAR_RANK):
         return min(score, GOOD)
     # Constructors prize the rarer letters.
-    if len(word) > 3 and re.search("[JKQXZ]", word):
+    if 3 < len(word) <= 8 and re.search("[JQXZ]", word):
         return LIVELY if score == FAMILIAR else FAMILIAR
     return max(score, GOOD)
