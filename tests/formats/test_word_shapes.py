@@ -47,6 +47,9 @@ def read(content, **options):
         ("cat;50\nowl;A night bird\n", ""),
         ("cat - a pet\nowl - a night bird\n", "field 1"),
         ("cat: a pet\nowl: a night bird\n", "field 1"),
+        ("CAT:A pet\nOWL:A bird\n", "field 1"),
+        ("cat=a pet\nowl=a bird\n", "field 1"),
+        ("cat    a pet\nowl    a bird\n", "field 1"),
         ("1,cat\n2,owl\n", "field 2"),
         ("cat A pet that purrs.\nowl A bird.\n", "its clue"),
         ("CAT a pet, furry\nOWL night bird\n", "its clue"),
@@ -84,6 +87,7 @@ def test_only_the_words_are_read(text, said):
         "1,ZZ Top,60\n2,ice cream,7\n",
         "ZZ Top|60|A band\nice cream|7|A treat\n",
         "ZZ Top:60\nice cream:7\n",
+        "ZZ Top     60\nice cream   7\n",
         "Mot,Points\nZZ Top,60\nice cream,7\n",
     ],
 )

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import inf
 
 from crossword_cp.errors import note
 from crossword_cp.formats.clues.clue import ENUMERATION, NUMBER_FIRST, Clue, Line, Lists
@@ -17,7 +18,7 @@ _REFERENCE = (
 _DIRECTION = r"(?:Across|Down|ACROSS|DOWN)\b"
 # A last line that would leave this many numbers out starts with no clue number.
 _WIDEST_GAP = 8
-_NO_END = 4097
+_LONGEST_PARAGRAPH = 16_000
 
 
 def read_pasted(sections: dict[str, list[Line]], lists: Lists, name: str) -> None:
@@ -164,7 +165,7 @@ def _part_clues(lists: Lists, ways: list[str], name: str) -> None:
         is_punctuated = _is_punctuated(clues)
         # Where clues end in an enumeration, those that ran together are already apart.
         is_enumerated = 2 * sum(bool(clue.parts()[1]) for clue in clues) > len(clues) > 2
-        for clue, end in zip(clues, [*(c.number for c in clues[1:]), _NO_END], strict=False):
+        for clue, end in zip(clues, [*(c.number for c in clues[1:]), inf], strict=False):
             fitting = {
                 each: rest
                 for each, rest in _inside(clue)
@@ -200,7 +201,10 @@ def _part_clues(lists: Lists, ways: list[str], name: str) -> None:
 
 def _inside(clue: Clue) -> Iterator[tuple[Clue, int]]:
     """Each clue that could start inside this one, and how much of the text it would take."""
-    for at in [found.start() for found in re.finditer(r"(?<=\s)\d", clue.text)][:_NO_END]:
+    # Each takes a copy of the rest of the text.
+    if len(clue.text) > _LONGEST_PARAGRAPH:
+        return
+    for at in (found.start() for found in re.finditer(r"(?<=\s)\d", clue.text)):
         if found := _NUMBER_FIRST.fullmatch(clue.text, at):
             each = Clue(clue.line, int(found[1]), found[4], bool(found[3]), found[2])
             yield each, len(clue.text) - at

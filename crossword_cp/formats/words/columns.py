@@ -10,7 +10,7 @@ from crossword_cp.puzzle.letters import spell
 
 SEPARATORS = ";\t,"
 NUMBER = r"[-+]?\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
-_RARE_SEPARATORS = ("|", " - ", " – ", " — ", " = ", ": ")
+_RARE_SEPARATORS = ("|", " - ", " – ", " — ", "=", ":", "  ")
 _WORD_HEADINGS = {"WORD", "WORDS", "ENTRY", "ENTRIES", "ANSWER", "ANSWERS", "PHRASE", "TERM"}
 _SCORE_HEADINGS = {"SCORE", "SCORES", "RATING", "POINTS", "WEIGHT", "VALUE", "QUALITY"}
 _CLUE_HEADINGS = {"CLUE", "CLUES", "DEFINITION", "HINT", "MEANING", "QUESTION", "NOTE", "NOTES"}
@@ -52,6 +52,8 @@ def score_in(text: str) -> float | None:
 
 
 def fields(line: str, separator: str) -> list[str]:
+    if separator == "  ":
+        return re.split("  +", line.strip())
     if '"' not in line or len(separator) > 1:
         return line.split(separator)
     import csv
@@ -81,14 +83,13 @@ def find_columns(text: str, name: str, warn: Callable[[str], None]) -> Columns:
             if not found.is_usual:
                 warn(_describe(found))
             return found
-    for separator in ": ":
-        # APOLLO 11 is a word, so a space separates scores only if it does so on nearly every line.
-        scored = sum(bool(re.search(f".{separator}{NUMBER}$", line)) for line in lines)
-        if scored > 1 and scored >= 0.75 * len(lines):
-            warn(f"the number after the last {separator!r} of a line is taken as a score")
-            return Columns(separator, score=-1)
-        if scored and 4 * scored >= len(lines):
-            warn(f"a number after {separator!r} is read as part of its word; put ; before a score")
+    # APOLLO 11 is a word, so a space separates scores only if it does so on nearly every line.
+    scored = sum(bool(re.search(f". {NUMBER}$", line)) for line in lines)
+    if scored > 1 and scored >= 0.75 * len(lines):
+        warn("the number after the last space of a line is taken as a score")
+        return Columns(" ", score=-1)
+    if scored and 4 * scored >= len(lines):
+        warn("a number after a space is read as part of its word; put ; before a score")
     if len(lines) > 1 and _is_lone_heading(lines, name):
         warn(f"{lines[0]!r} is taken as a heading, not as a word")
         return Columns(header_lines=text.count("\n", 0, text.index(lines[0])) + 1)
@@ -132,7 +133,7 @@ def _divides(separator: str, lines: list[str]) -> bool:
         sure = len(rows)
     else:
         tight = sum(bool(re.search(r",[^\s\d]", line)) for line in lines)
-        sure = min(len(rows), max(scored, tight)) if separator == "," else 0
+        sure = min(len(rows), max(scored, tight)) if separator == "," else scored
     return (sure > 0 and 2 * sure >= len(lines)) or len(rows) >= max(2, 0.8 * len(lines))
 
 

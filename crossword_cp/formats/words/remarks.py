@@ -91,7 +91,7 @@ def _is_prose(lines: list[str]) -> bool:
 def _without_spaced_clues(text: str, warn: Callable[[str], None]) -> str:
     """With only a space between a word and its clue, letter case alone tells it from a phrase."""
     lines = sample(text)
-    if _mostly(re.compile(rf"[;\t|]|^\S+,|,\S|: | [-–—=] | {NUMBER}$").search, lines):
+    if _mostly(re.compile(rf"[;\t|]|^[^\s:=]+(,|[:=]|  )|,\S| [-–—=] | {NUMBER}$").search, lines):
         return text
 
     def starts_with_word(line: str) -> bool:
