@@ -23,7 +23,8 @@ dev: .venv/.dev
 	touch $@
 
 demo: install
-	$(BIN)/crossword-cp fill examples/themed.txt --min-score 50
+	$(BIN)/crossword-cp generate --theme "SNOW LEOPARD" --theme "RAIN CHECK" \
+		--theme THUNDERBIRD --fill
 	$(BIN)/crossword-cp layout examples/diagramless.txt --size 15
 
 test: dev
