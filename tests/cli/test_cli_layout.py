@@ -124,7 +124,7 @@ def test_partial_answers_ranges_and_fragments(cli):
     }
     assert cli(*MINI, "--length", "3D=3-4").out.startswith("##...")
     assert cli(*MINI, "--fragment", "1=f", "--count", f="#...\n....").out == "2\n"
-    assert cli(*MINI, "--fragment", "f", "--count", f="##.\n...\n...").out == "2\n"
+    assert cli(*MINI, "--fragment", "f", "--count", f="##.\n...\n...").out == "1\n"
     assert cli(*MINI, "--fragment", "4=f", "--count", f="##\n..").out == "1\n"
 
 

@@ -75,7 +75,7 @@ def likely_shapes(
 def _size_cost(height: int, width: int) -> float:
     unusual = sum(side not in _STANDARD_SIDES for side in (height, width))
     even = sum(side % 2 == 0 for side in (height, width))
-    oblong = 1 + 0.4 * abs(height - width) if height != width else 0
+    oblong = 1.5 + 1.6 * math.sqrt(abs(height - width)) if height != width else 0
     return 0.6 * unusual + 0.4 * even + oblong + 0.2 * max(0, max(height, width) - 25)
 
 
