@@ -55,7 +55,7 @@ Screen = Annotated[
 ]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class FillOptions:
     grid: options.GridFile
     words: options.Words = None

@@ -19,7 +19,9 @@ def choices_of(
     if is_evidently_impossible(tables):
         return
     if side_rules:
-        yield from side_rules.solutions(tables, encoding, run)
+        from crossword_cp.fill.splitting import Splitting
+
+        yield from Splitting(side_rules, encoding, run).solutions(tables)
     else:
         yield from encoding.solutions(tables, run)
 

@@ -5,45 +5,53 @@ narrowing tables, none of which has that fault. So every encoding can honour the
 proofs stay exact.
 """
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 
 from crossword_cp.errors import Setting
 from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.root_rule import RootRule
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
 from crossword_cp.lexicon.matching import rows_containing, rows_of
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.words import WordTable, parts
-from crossword_cp.solvers.encoding import Encoding
-from crossword_cp.solvers.retries import Retries
-from crossword_cp.solvers.run import OutOfEffort, Run
-
-_FIRST_EFFORT, _EFFORT_OF_A_REFILL = 0.15, 0.03
-_ANY_EFFORT = 1e9
-"""Finite, so that what is spent is metered."""
 
 
 class SideRules:
     def __init__(self, problem: FillProblem) -> None:
         grid = problem.grid
-        self._words, self._letters, self._most = [], [], problem.max_shared
+        self.words, self._letters, self._most = [], [], problem.max_shared
         if problem.required:
             typed = {space.pattern for space in spaces(grid)}
-            self._words = [word for word in problem.required if word not in typed]
+            self.words = [word for word in problem.required if word not in typed]
         if problem.pangram:
             present = set(str(grid)) - {EMPTY}
             self._letters = [x for x in parts(problem.words)[0] if x.isalpha() and x not in present]
-        self._roots = RootRule(problem) if problem.no_shared_roots else None
-        in_force = {
-            Setting.REQUIRE: self._words,
+        self._roots = None
+        if problem.no_shared_roots:
+            from crossword_cp.fill.root_rule import RootRule
+
+            self._roots = RootRule(problem)
+
+    @property
+    def settings(self) -> list[Setting]:
+        """Those of the rules that are in force."""
+        rules = {
+            Setting.REQUIRE: self.words,
             Setting.PANGRAM: self._letters,
             Setting.MAX_SHARED: self._most,
             Setting.NO_SHARED_ROOTS: self._roots,
         }
-        self.settings = [setting for setting, rule in in_force.items() if rule]
+        return [setting for setting, rule in rules.items() if rule]
+
+    def lifted(self, only_words: bool = False) -> "SideRules":
+        """Without the required words, or without any rule at all."""
+        rules = copy(self)
+        rules.words = []
+        if not only_words:
+            rules._letters, rules._most, rules._roots = [], None, None
+        return rules
 
     def __bool__(self) -> bool:
         return bool(self.settings)
@@ -52,7 +60,7 @@ class SideRules:
         """For a fill that breaks a rule: cases that lack it, and hold all that keep the rules."""
         whole = tables.whole_words(choice)
         goals: list[Callable[[WordTable], int]] = [
-            *(partial(rows_of, words=[word]) for word in self._words if word not in whole.values()),
+            *(partial(rows_of, words=[word]) for word in self.words if word not in whole.values()),
             *(
                 partial(rows_containing, text=letter)
                 for letter in sorted(set(self._letters).difference(*whole.values()))
@@ -104,56 +112,11 @@ class SideRules:
 
     def carriers(self, tables: SlotTables, choice: Choice) -> list[list[int]]:
         """For each required word and letter, the slots in which a fill has it."""
-        whole = tables.whole_words(choice).items() if self._words or self._letters else ()
+        whole = tables.whole_words(choice).items() if self.words or self._letters else ()
         return [
-            *([index for index, word in whole if word == wanted] for wanted in self._words),
+            *([index for index, word in whole if word == wanted] for wanted in self.words),
             *([index for index, word in whole if letter in word] for letter in self._letters),
         ]
-
-    def solutions(self, tables: SlotTables, encoding: Encoding, run: Run) -> Generator[Choice]:
-        """Depth first. A case that shows no fill soon is put off, and later given longer."""
-        stack: list[tuple[Iterator[SlotTables], float | None]] = []
-        first_effort = _FIRST_EFFORT * encoding.slowness
-        repairs: set[tuple[int, ...]] = set()
-
-        def refill(area: SlotTables) -> Choice | None:
-            if not all(slot.allowed for slot in area.slots):
-                return None
-            brief = run.aside(effort=_EFFORT_OF_A_REFILL * encoding.slowness)
-            with suppress(OutOfEffort), closing(encoding.solutions(area, brief)) as choices:
-                return next(choices, None)
-            return None
-
-        def search(case: SlotTables, trial: Run) -> Generator[Choice]:
-            """Once a case has shown a fill it cannot be split, or that fill would come again."""
-            has_yielded, before = False, run.meter.spent
-            with closing(encoding.solutions(case, trial)) as choices:
-                for choice in choices:
-                    if self.are_kept(case, choice):
-                        has_yielded = True
-                        if tuple(choice) not in repairs:
-                            yield choice
-                    elif not has_yielded:
-                        break
-                else:
-                    return
-            effort = min(retries.effort, max(first_effort, 2 * (run.meter.spent - before)))
-            stack.append((self.cases(case, choice), effort))
-            if len(repairs) < (run.wanted or 0):
-                repair = self.repaired(case, choice, refill)
-                if repair is not None and tuple(repair) not in repairs:
-                    repairs.add(tuple(repair))
-                    yield repair
-
-        retries = Retries(search, run, first_effort)
-        yield from retries.turn(tables, _ANY_EFFORT)
-        while stack or retries:
-            if not stack:
-                yield from retries.retry()
-            elif (case := next(stack[-1][0], None)) is None:
-                stack.pop()
-            else:
-                yield from retries.turn(case, stack[-1][1])
 
 
 def _some_slot(tables: SlotTables, rows: dict[int, int]) -> Iterator[SlotTables]:

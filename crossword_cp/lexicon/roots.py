@@ -4,7 +4,6 @@ Single words are looked up in a table that `scripts/build_roots.py` makes. Any o
 phrase, which is divided as its list spaces it or else into its likeliest words.
 """
 
-import gzip
 import math
 import os
 from bisect import bisect_left
@@ -120,5 +119,7 @@ def _look_up(word: str) -> tuple[int, list[str]] | None:
 @cache
 def _table() -> list[str]:
     """Sorted lines of `WORD COST ROOT…`, with no roots for a word that is its own."""
+    import gzip
+
     with gzip.open(TABLE, "rt", encoding="ascii") as file:
         return file.read().split("\n")[:-1]

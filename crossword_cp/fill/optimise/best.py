@@ -5,11 +5,13 @@ from bisect import bisect_left
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice
 from operator import neg
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Bound, Improvement, Optimises, Task
 from crossword_cp.fill.optimise.objective import Objective
+from crossword_cp.fill.optimise.packing import can_pack, packings
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import best_row
@@ -20,6 +22,7 @@ from crossword_cp.solvers.search import Search
 
 _MOST_SECONDS_PER_FLOOR = 10.0
 _FIRST_SECONDS_OF_PACKING = 3.0
+_ROUNDS_FOR_A_SHORT_LIST = 4
 
 
 def best_fills(filler: Filler, raise_worst: bool) -> Search:
@@ -74,6 +77,17 @@ class _Climb:
         per_letter = math.ceil(sum(spans)) + 1
         packing = Objective(tables, self._weight, {w: per_letter * len(w) for w in preferred})
         seconds = _FIRST_SECONDS_OF_PACKING
+        if can_pack(encoding := self._filler.encoding) and len(preferred) < len(tables.slots):
+            # So few words may well all fit, as required ones do.
+            task = Task(tables, self._best, self._filler.side_rules)
+            for choice in islice(
+                packings(task, preferred, encoding, run), _ROUNDS_FOR_A_SHORT_LIST
+            ):
+                worth = [packing.tables.total(packing.forth(c)) for c in (choice, self._best)]
+                if worth[0] > worth[1]:
+                    yield self._announce(choice)
+                if preferred <= set(tables.words(choice)):
+                    break
         while True:
             seconds = run.remaining * 0.75 if run.remaining < 3 * seconds else seconds
             with suppress(OutOfTime):

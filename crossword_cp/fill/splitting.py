@@ -1,0 +1,107 @@
+"""The search under side rules: depth first through their cases, with short cuts to a first fill."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+
+from crossword_cp.fill.abilities import Task
+from crossword_cp.fill.side_rules import SideRules
+from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.solvers.retries import Retries
+from crossword_cp.solvers.run import OutOfEffort, Run
+
+_FIRST_EFFORT, _EFFORT_OF_A_REFILL = 0.15, 0.03
+_ANY_EFFORT = 1e9
+"""Finite, so that what is spent is metered."""
+_FEWEST_WORDS_PACKED = 4
+_EFFORT_BETWEEN_PACKINGS, _GROWTH = 0.03, 1.1
+
+
+class Splitting:
+    def __init__(self, side_rules: SideRules, encoding: Encoding, run: Run) -> None:
+        self._rules, self._encoding, self._run = side_rules, encoding, run
+        self._first_effort = _FIRST_EFFORT * encoding.slowness
+        self._retries = Retries(self._search, run, self._first_effort)
+        self._stack: list[tuple[Iterator[SlotTables], float]] = []
+        self._short_cuts: set[tuple[int, ...]] = set()
+        """Fills that were shown before their own case was reached."""
+        self._has_shown = False
+        self._packings: Iterator[Choice | None] | None = None
+
+    def solutions(self, tables: SlotTables) -> Generator[Choice]:
+        """A case that shows no fill soon is put off, and later given longer."""
+        stack, retries, meter = self._stack, self._retries, self._run.meter
+        yield from retries.turn(tables, _ANY_EFFORT)
+        packed_at, interval = meter.spent, _EFFORT_BETWEEN_PACKINGS
+        while stack or retries:
+            if self._packings and not self._has_shown and meter.spent > packed_at + interval:
+                yield from self._short_cut(next(self._packings, None))
+                packed_at, interval = meter.spent, interval * _GROWTH
+            elif not stack:
+                yield from retries.retry()
+            elif (case := next(stack[-1][0], None)) is None:
+                stack.pop()
+            else:
+                yield from retries.turn(case, stack[-1][1])
+
+    def _search(self, case: SlotTables, trial: Run) -> Generator[Choice]:
+        """Once a case has shown a fill it cannot be split, or that fill would come again."""
+        rules, run = self._rules, self._run
+        has_yielded, before = False, run.meter.spent
+        with closing(self._encoding.solutions(case, trial)) as choices:
+            for choice in choices:
+                if rules.are_kept(case, choice):
+                    has_yielded = self._has_shown = True
+                    if tuple(choice) not in self._short_cuts:
+                        yield choice
+                elif not has_yielded:
+                    break
+            else:
+                return
+        effort = min(self._retries.effort, max(self._first_effort, 2 * (run.meter.spent - before)))
+        self._stack.append((rules.cases(case, choice), effort))
+        if self._packings is None and len(rules.words) >= _FEWEST_WORDS_PACKED:
+            self._packings = self._packed(case, choice)
+        if len(self._short_cuts) < (run.wanted or 0):
+            yield from self._short_cut(rules.repaired(case, choice, self._refill))
+
+    def _short_cut(self, choice: Choice | None) -> Iterator[Choice]:
+        if choice is not None and tuple(choice) not in self._short_cuts:
+            self._short_cuts.add(tuple(choice))
+            self._has_shown = True
+            yield choice
+
+    def _refill(self, area: SlotTables) -> Choice | None:
+        if not all(slot.allowed for slot in area.slots):
+            return None
+        return _first(self._encoding.solutions(area, self._brief(_EFFORT_OF_A_REFILL)))
+
+    def _packed(self, tables: SlotTables, start: Choice) -> Iterator[Choice | None]:
+        """Cases place one required word at a time, blindly, which is hopeless for dozens."""
+        from crossword_cp.fill.optimise.packing import can_pack, packings
+
+        rules, encoding = self._rules, self._encoding
+        task = Task(tables, start, rules.lifted())
+        for choice in (
+            packings(task, rules.words, encoding, self._run) if can_pack(encoding) else ()
+        ):
+            places = {word: at for at, word in tables.whole_words(choice).items()}
+            if not places.keys() >= set(rules.words):
+                yield None
+                continue
+            # Packing cares little for the other entries' scores, and nothing for the other rules.
+            held = tables.narrowed(
+                {places[word]: 1 << choice[places[word]] for word in rules.words}
+            )
+            rest = Splitting(rules.lifted(only_words=True), encoding, self._brief(_FIRST_EFFORT))
+            found = _first(rest.solutions(held))
+            yield choice if found is None and rules.are_kept(tables, choice) else found
+
+    def _brief(self, effort: float) -> Run:
+        return self._run.aside(effort=effort * self._encoding.slowness)
+
+
+def _first(choices: Generator[Choice]) -> Choice | None:
+    with suppress(OutOfEffort), closing(choices):
+        return next(choices, None)
+    return None
