@@ -20,6 +20,7 @@ from crossword_cp.lexicon.roots import ENDINGS, FUNCTION_WORDS, PREFIXES, TABLE,
 COST_OF_LEVEL = {10: 8, 20: 10, 35: 11, 40: 12, 50: 13, 55: 15, 60: 15, 70: 18}
 COST_OF_A_FUNCTION_WORD, COST_OF_NO_PIECE = 5, 99
 SHORT_WORDS = {"GO", "OH", "OK", "TV", "HI", "EX", "OX", "AX", "MR", "DR", "AH", "UH", "HA"}
+COMPARATIVE_VERBS = {"LOWER", "BETTER"}
 INFLECTIONS = ("S", "ES", "ED", "ING")
 DERIVATIONS = (
     *ENDINGS,
@@ -99,10 +100,16 @@ def read_wordnet(folder: Path) -> tuple[dict[str, set[str]], dict[str, list[str]
     return explained, apart
 
 
+def read_irregular_plurals(folder: Path) -> dict[str, set[str]]:
+    lines = (line.split() for line in (folder / "noun.exc").read_text("latin-1").splitlines())
+    return {spelt(plural): set(map(spelt, lemmas)) for plural, *lemmas in lines}
+
+
 class Morphology:
     def __init__(self, scowl: Path, wordnet: Path) -> None:
         self.costs, self._common = read_scowl(scowl)
         self._explained, self._apart = read_wordnet(wordnet)
+        self._irregular = read_irregular_plurals(wordnet)
         self._lemmas, self._reduced = cache(self._find_lemmas), cache(self._reduce)
 
     def roots(self, word: str) -> set[str]:
@@ -110,16 +117,26 @@ class Morphology:
 
     def _find_lemmas(self, word: str) -> set[str]:
         if found := getAllLemmas(word.lower()):
-            return {spelt(lemma) for lemmas in found.values() for lemma in lemmas}
+            if self._only_looks_derived(word):
+                return {word}
+            irregular = self._irregular.get(word, set())
+            return {spelt(lemma) for lemmas in found.values() for lemma in lemmas} | irregular
+        if word in self._irregular:
+            return self._irregular[word]
         if word in self._common and word not in self._explained:
             for base in sorted(bases(word, INFLECTIONS), key=lambda b: self.costs.get(b, 99)):
                 if base in self.costs and len(base) > 2:
                     return {base}
         return {word}
 
+    def _only_looks_derived(self, word: str) -> bool:
+        """A verb such as TOWER or NUMBER seldom means one that tows, or more numb."""
+        verbs = getAllLemmas(word.lower()).get("VERB", ())
+        return word.endswith("ER") and word.lower() in verbs and word not in COMPARATIVE_VERBS
+
     def _reduce(self, lemma: str) -> set[str]:
         """A lemma's roots: those of the shorter words that it is made from, or else itself."""
-        if lemma not in self._common or lemma in FUNCTION_WORDS:
+        if lemma not in self._common or lemma in FUNCTION_WORDS or self._only_looks_derived(lemma):
             return {lemma}
         for pieces in self._readings(lemma):
             content = [piece for piece in pieces if piece not in FUNCTION_WORDS]

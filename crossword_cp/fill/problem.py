@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from unicodedata import normalize
 
 from crossword_cp.errors import InputError, Message, Setting
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
@@ -120,11 +119,7 @@ def pattern_test(problem: FillProblem, rule: SlotRule) -> Callable[[str], object
     """Whether a word matches the rule's pattern, whose letters are spelt as the list's are."""
     if rule.pattern is None:
         return bool
-    spelling = spelling_of(problem.words)
-    text = re.sub(
-        r"[^\x00-\x7f]+", lambda found: spelling(found[0]), normalize("NFC", rule.pattern)
-    )
-    text = text.replace(" ", "")
+    text = spelling_of(problem.words).pattern(rule.pattern).replace(" ", "")
     wildcards = text.upper().replace(".", "?").replace("[^", "[!")
     if not re.search(r"[\^$\\(){}|+]", wildcards):
         if stray := re.search(r"(?![\w?*])[ -~]|_", re.sub(r"\[.+?\]", "", wildcards)):

@@ -28,9 +28,10 @@ ENDINGS = ("S", "ES", "ED", "ING", "ER", "ERS", "EST", "Y", "LY", "NESS", "LESS"
 PREFIXES = ("RE", "UN", "NON", "PRE", "MIS", "DE")
 
 # A piece's cost is roughly minus the log of its frequency.
-_COST_OF_AN_S = 7
+_COST_OF_AN_AFFIX = 7
 _MOST_COST, _MOST_COST_PER_LETTER = 8.0, 2.5
 _LONGEST_PIECE = 15
+_STRIDE = 1024
 
 
 class Roots:
@@ -54,12 +55,12 @@ def _word_roots(word: str) -> list[str]:
     if known := _look_up(word):
         return known[1]
     own = [word, word[:-1]] if len(word) > 3 and word[-1] == "S" != word[-2] else [word]
-    if pieces := likeliest_words(word):
-        return own + _content(pieces)
+    cost, pieces = _likeliest_words(word)
     for base in bases(word, ENDINGS, PREFIXES):
-        if len(base) > 3 and (known := _look_up(base)):
-            return own + known[1]
-    return own
+        if len(base) > 3 and (known := _look_up(base)) and known[0] + _COST_OF_AN_AFFIX < cost:
+            cost, pieces = known[0] + _COST_OF_AN_AFFIX, [base]
+    is_likely = cost <= _MOST_COST + _MOST_COST_PER_LETTER * len(word)
+    return own + _content(pieces) if is_likely else own
 
 
 def _content(pieces: Sequence[str]) -> list[str]:
@@ -86,8 +87,8 @@ def bases(word: str, endings: tuple[str, ...], prefixes: tuple[str, ...] = ()) -
     yield from (word.removeprefix(prefix) for prefix in prefixes if word.startswith(prefix))
 
 
-def likeliest_words(text: str) -> list[str]:
-    """The cheapest way to write the text as known words; none if even that is far-fetched."""
+def _likeliest_words(text: str) -> tuple[float, list[str]]:
+    """The cheapest way to write the text as known words, and its cost."""
     best: list[tuple[float, list[str]]] = [(0, [])] + [(math.inf, [])] * len(text)
     for start in range(len(text)):
         so_far, pieces = best[start]
@@ -96,30 +97,36 @@ def likeliest_words(text: str) -> list[str]:
         for stop in range(start + 1, min(start + _LONGEST_PIECE, len(text)) + 1):
             piece = text[start:stop]
             if piece == "S" and start:
-                cost = _COST_OF_AN_S
+                cost = _COST_OF_AN_AFFIX
             elif known := _look_up(piece):
                 cost = known[0]
             else:
                 continue
             if so_far + cost < best[stop][0]:
                 best[stop] = so_far + cost, [*pieces, piece]
-    total, pieces = best[-1]
-    return pieces if total <= _MOST_COST + _MOST_COST_PER_LETTER * len(text) else []
+    return best[-1]
 
 
 def _look_up(word: str) -> tuple[int, list[str]] | None:
     """A word's cost and its roots."""
-    lines, key = _table(), word + " "
-    if not (line := lines[bisect_left(lines, key, hi=len(lines) - 1)]).startswith(key):
+    text, marks = _table()
+    key = f"\n{word} "
+    near = (bisect_left(marks, key) - 1) * _STRIDE
+    if (start := text.find(key, max(near, 0), near + 2 * _STRIDE + len(key))) < 0:
         return None
-    _, cost, *roots = line.split()
+    _, cost, *roots = text[start : text.index("\n", start + 1)].split()
     return int(cost), roots or [word]
 
 
 @cache
-def _table() -> list[str]:
-    """Sorted lines of `WORD COST ROOT…`, with no roots for a word that is its own."""
+def _table() -> tuple[str, list[str]]:
+    """Sorted lines of `WORD COST ROOT…`, with no roots for a word that is its own.
+
+    Splitting them all would add a tenth to a fill's time, so only a line in each stride is indexed.
+    """
     import gzip
 
     with gzip.open(TABLE, "rt", encoding="ascii") as file:
-        return file.read().split("\n")[:-1]
+        text = "\n" + file.read()
+    starts = (text.index("\n", at) for at in range(0, len(text) - _STRIDE, _STRIDE))
+    return text, [text[start : start + 32] for start in starts]

@@ -51,15 +51,17 @@ class Rework:
         )
 
     def replacing(self, entries: Mapping[str, str | None]) -> Search:
-        """Fills without these slots' entries, least changed first. A slot may name its new word."""
+        """Fills without these slots' entries, least changed first. A slot may name its new word.
+
+        A slot that is unfinished has nothing to ban, and is filled.
+        """
         problem, fill = self._problem, self._fill
         spelling, rules = spelling_of(problem.words), dict(problem.rules)
         wanted = {slot_name(fill, name): word and spelling(word) for name, word in entries.items()}
         if not (slots := [slot for slot in fill.slots if slot.name in wanted]):
             raise InputError("name a slot whose entry is to be replaced")
         for slot in slots:
-            if EMPTY in (entry := fill.entry(slot)):
-                raise InputError(f"{slot} ({entry}) is not filled in, so it cannot be replaced")
+            entry = fill.entry(slot)
             if self._free.isdisjoint(slot.cells):
                 raise InputError(f"{slot}, {entry}, is locked, so it cannot be replaced")
             if (word := wanted[slot.name]) is not None:
@@ -68,7 +70,7 @@ class Rework:
                         f"{slot} needs another word of {len(entry)} letters, not {word!r}"
                     )
                 rules[slot.name] = SlotRule(pattern=word, extra=[word])
-        dropped = [entry for entry in map(fill.entry, slots) if entry not in wanted.values()]
+        dropped = [e for e in map(fill.entry, slots) if EMPTY not in e and e not in wanted.values()]
         self._problem = replace(problem, rules=rules, banned=[*problem.banned, *dropped])
         return Search(self._ledger, self._ranked(slots), self._run.wanted)
 
@@ -101,10 +103,11 @@ class Rework:
     def _gather(self, slots: list[Slot], found: dict[str, Grid]) -> None:
         """One fill for each new word of the first slot; none only if there is proved to be none."""
         fill, wanted = self._fill, self._run.wanted or _FEWEST_COMPARED
-        whole = [slot for slot in fill.slots if EMPTY not in fill.entry(slot)]
+        whole = [slot for slot in fill.slots if slot in slots or EMPTY not in fill.entry(slot)]
         widest = self._free.intersection(cell for slot in whole for cell in slot.cells)
         area = widest.intersection(cell for slot in slots for cell in slot.cells)
-        for cell in sorted(area) if len(slots) == 1 else ():
+        is_one_entry = len(slots) == 1 and EMPTY not in fill.entry(slots[0])
+        for cell in sorted(area) if is_one_entry else ():
             self._explore({cell}, slots, found, _EFFORT_FOR_AN_AREA)
         while len(found) < wanted:
             is_last = area == widest
@@ -147,6 +150,8 @@ class Rework:
             if (index := places.get(str(slot))) is None:
                 continue
             old = rows_of(tables.slots[index].word_table, [self._fill.entry(slot)])
+            if not old:
+                continue
             if old != 1 << choice[index]:
                 spared = tables.narrowed(held | {index: old})
                 if (other := self._first(filler, spared, _EFFORT_FOR_SPARING)) is None:
