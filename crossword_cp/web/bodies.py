@@ -1,10 +1,12 @@
 """What the page may send. FastAPI checks the types; the library checks the meaning."""
 
 import base64
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from collections.abc import Set
+from dataclasses import dataclass, field, fields
+from typing import ClassVar, Literal, Self
 
-from crossword_cp import Grid, InputError
+from crossword_cp import Grid, InputError, Puzzle
+from crossword_cp.formats.files import InMemory
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
 from crossword_cp.puzzle.letters import spell
 
@@ -26,6 +28,9 @@ class Upload(_Strict):
         except ValueError:
             raise InputError(f"{self.name}: the upload is not in base64") from None
 
+    def source(self) -> InMemory:
+        return InMemory(self.name, self.content())
+
 
 @dataclass(kw_only=True)
 class Drawing(_Strict):
@@ -34,17 +39,53 @@ class Drawing(_Strict):
     cells: list[list[str]]
     bars_right: list[Cell] = field(default_factory=list)
     bars_below: list[Cell] = field(default_factory=list)
+    symbols: bool = False
+    """Whether a cell may hold something other than letters, such as `$`."""
 
-    def grid(self, keep_accents: bool) -> Grid:
+    def grid(self, keep_accents: bool, language: str | None = None) -> Grid:
+        """The grid spelt as the words are."""
+
         def spelt(text: str) -> str:
-            if text in (BLOCK, EMPTY):
-                return text
-            if letters := spell(text, keep_accents):
+            if letters := spell(text, keep_accents, language):
                 return letters
+            if text in (BLOCK, EMPTY) or self.symbols:
+                return text
             raise InputError(f"a cell holds {text!r}, which is not a letter")
 
         rows = [map(spelt, row) for row in self.cells]
         return Grid(rows, bars_right=self.bars_right, bars_below=self.bars_below)
+
+    def as_typed(self) -> Grid:
+        return Grid(self.cells, bars_right=self.bars_right, bars_below=self.bars_below)
+
+
+@dataclass(kw_only=True)
+class Document(_Strict):
+    """All of a `Puzzle` but its grid."""
+
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: dict[str, str] = field(default_factory=dict)
+    circles: list[Cell] = field(default_factory=list)
+    shading: list[tuple[int, int, str]] = field(default_factory=list)
+    voids: list[Cell] = field(default_factory=list)
+    given: list[Cell] = field(default_factory=list)
+    revealed: list[Cell] = field(default_factory=list)
+    diagramless: bool = False
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Self:
+        parts = {each.name: getattr(puzzle, each.name) for each in fields(cls)}
+        parts |= {name: sorted(part) for name, part in parts.items() if isinstance(part, Set)}
+        parts["shading"] = sorted((*cell, colour) for cell, colour in puzzle.shading.items())
+        return cls(**parts)
+
+    def on(self, grid: Grid) -> Puzzle:
+        parts = dict(vars(self))
+        parts["shading"] = {(row, column): colour for row, column, colour in self.shading}
+        return Puzzle(grid, **parts)
 
 
 @dataclass(kw_only=True)
@@ -58,38 +99,109 @@ class Body(_Strict):
 
 
 @dataclass(kw_only=True)
-class LayoutBody(Body):
+class CluesBody(Body):
+    """What a solver knows of a diagramless."""
+
     clues: str
-    height: int
-    width: int
-    symmetry: str = "rotational"
+    answers: str = ""
+    """As in `1A=CAT 5D=O??* 6A=5-7`."""
+    height: int | None = None
+    width: int | None = None
+    symmetry: str | None = None
+    style: str = "american"
     start: int | None = None
     allow_blank_edges: bool = False
     drawn: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
-class GalleryBody(LayoutBody):
-    first: int = 0
-    """The place, from 0, of the first layout wanted. Past 2**53, the page sends it as a string."""
+class NudgeBody(CluesBody):
+    kind: Literal["next", "check", "size", "symmetry", "start", "block", "clue", "length"]
+    slot: str = ""
 
 
 @dataclass(kw_only=True)
-class FillBody(Body):
-    grid: Drawing
+class LayoutBody(CluesBody):
+    # A bare annotation would inherit the default, and these two must be given.
+    height: int = field()
+    width: int = field()
+    symmetry: str = "rotational"
+
+
+@dataclass(kw_only=True)
+class GalleryBody(LayoutBody):
+    first: int = 0
+    """The place, from 0, of the first layout wanted. Past 2**53, the page sends it as a string."""
+    slips: bool = False
+    """Whether lists that cannot be any grid's are `impossible`, with remedies, and no error."""
+
+
+@dataclass(kw_only=True)
+class WordsBody(Body):
+    """Which words may be used. The first of the lists to mention a word sets its score."""
+
     lists: list[Upload] = field(default_factory=list)
+    named: list[str] = field(default_factory=list)
+    """Lists that `crossword-cp words` keeps. They follow `lists`."""
     bundled: bool = True
-    """Whether the bundled list follows `lists`."""
+    """Whether the bundled list comes last."""
+    keep_accents: bool = False
+    language: str | None = None
+    charset: str | None = None
     min_score: float | None = None
     allow_repeats: bool = False
-    keep_accents: bool = False
+    no_shared_roots: bool = False
+    screen: bool = False
+
+
+@dataclass(kw_only=True)
+class DesignBody(WordsBody):
+    theme: list[str]
+    down: list[str] = field(default_factory=list)
+    any_order: bool = False
+    height: int
+    width: int
+    symmetry: str = "rotational"
+    style: str = "american"
     seed: int = 0
+
+
+@dataclass(kw_only=True)
+class FillBody(WordsBody):
+    grid: Drawing
+    seed: int = 0
+
+    def spelt(self, drawing: Drawing) -> Grid:
+        return drawing.grid(self.keep_accents, self.language)
+
+
+@dataclass(kw_only=True)
+class ReviewBody(FillBody):
+    document: Document = field(default_factory=Document)
+    symmetry: str | None = None
+    """The one that the user chose, which needs no remark."""
+    style: str = "american"
 
 
 @dataclass(kw_only=True)
 class ImproveBody(FillBody):
     current: Drawing | None = None
     """The fill to beat."""
+
+
+@dataclass(kw_only=True)
+class ReworkBody(FillBody):
+    current: Drawing
+    replace: dict[str, str | None] = field(default_factory=dict)
+    """The slots that get another entry, each perhaps with the word that it is to take."""
+    corner: str | None = None
+    """Or else a slot, round which the grid is filled afresh."""
+
+
+@dataclass(kw_only=True)
+class SearchBody(WordsBody):
+    query: str
+    kind: str = "pattern"
 
 
 @dataclass(kw_only=True)
@@ -101,12 +213,28 @@ class CandidatesBody(FillBody):
 class FileBody(Body):
     file: Upload
     keep_accents: bool = False
+    charset: str | None = None
+    dot_is_block: bool = False
+    or_word_list: bool = False
+    """Whether the file may be a word list instead, as one that is dropped on the grid may."""
 
 
 @dataclass(kw_only=True)
-class DownloadBody(Body):
-    format: Literal["puz", "ipuz", "xd", "svg", "text"]
+class PuzzleBody(Body):
     grid: Drawing
+    document: Document | None = None
+    clue_list: str | None = None
+    """For a layout: the clues as they were pasted, whose wording goes into the document."""
+
+
+@dataclass(kw_only=True)
+class DownloadBody(PuzzleBody):
+    format: Literal["puz", "ipuz", "xd", "svg", "text", "pdf"]
+    unsolved: bool = False
+    """For a PDF: a solver's copy, and not a manuscript."""
+    paper: str = "letter"
+    contact: str = ""
+    # Without a `document`, the puzzle is made of these, and its cells are spelt as entries.
     title: str = ""
     author: str = ""
     diagramless: bool = False

@@ -2,26 +2,32 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict
-from functools import lru_cache
+from dataclasses import asdict, replace
+from operator import itemgetter
 
 import crossword_cp as api
-from crossword_cp import FillProblem, Grid, InputError, Status, Summary, WordList
+from crossword_cp import Design, FillProblem, Grid, Status, Summary
 from crossword_cp.api import diagnose
+from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.construct.generate import generated
+from crossword_cp.fill.optimise.rework import Rework, corner
 from crossword_cp.fill.problem import score_of
-from crossword_cp.formats.files import read_bytes
-from crossword_cp.formats.words.read import BUNDLED, words_from_bytes
 from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.words import spelling_of
+from crossword_cp.solvers.explanation import Diagnosis
 from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import CandidatesBody, FillBody, ImproveBody
-from crossword_cp.web.wording import Result, explained, outcome
+from crossword_cp.web.bodies import CandidatesBody, DesignBody, FillBody, ImproveBody, ReworkBody
+from crossword_cp.web.findings import explained
+from crossword_cp.web.word_tasks import words_of
+from crossword_cp.web.wording import Result, outcome
 
 _CANDIDATES_SHOWN = 40
+_ALTERNATIVES_SHOWN = _DESIGNS_SHOWN = 6
 _SECONDS_FOR_A_FIRST_LOOK = 0.4
 
 
 def fill(body: FillBody, run: Run) -> Iterator[Result]:
-    problem = _problem(body)
+    problem = problem_of(body)
     search = api.solve(
         problem, limit=1, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress
     )
@@ -33,9 +39,9 @@ def fill(body: FillBody, run: Run) -> Iterator[Result]:
 
 def improve(body: ImproveBody, run: Run) -> Iterator[Result]:
     """Ever better fills, none of them worse than the valid one that the page already has."""
-    problem = _problem(body)
+    problem = problem_of(body)
     best: Result = {}
-    if body.current and not api.check(problem, current := body.current.grid(body.keep_accents)):
+    if body.current and not api.check(problem, current := body.spelt(body.current)):
         yield (best := _scored(problem, current))
     search = api.best(problem, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress)
     for grid in search:
@@ -53,7 +59,7 @@ def improve(body: ImproveBody, run: Run) -> Iterator[Result]:
 
 def candidates(body: CandidatesBody, run: Run) -> Iterator[Result]:
     """A first look at a slot's words and then, if that left some unproved, a longer one."""
-    problem = _problem(body)
+    problem = problem_of(body)
     for seconds in (_SECONDS_FOR_A_FIRST_LOOK, math.inf):
         ranked = api.candidates(
             problem,
@@ -69,42 +75,63 @@ def candidates(body: CandidatesBody, run: Run) -> Iterator[Result]:
     yield words | outcome(ranked.summary)
 
 
-def review(body: FillBody, run: Run) -> Iterator[Result]:
-    """How many words the lists have, each whole entry's score, and an editor's remarks."""
-    problem = _problem(body)
-    grid, words = problem.grid, problem.words
-    entries = {slot.name: grid.entry(slot) for slot in grid.slots}
-    yield {
-        "words": len(words),
-        "scores": {name: words.score(word) for name, word in entries.items() if EMPTY not in word},
-        "remarks": api.review(grid, words),
-    }
+def rework(body: ReworkBody, run: Run) -> Iterator[Result]:
+    """Fills that differ from the current one only where they must, each with its gain in score."""
+    problem, current = problem_of(body), body.spelt(body.current)
+    brief = replace(run.aside(wanted=_ALTERNATIVES_SHOWN), seed=body.seed)
+    reworking = Rework(problem, current, "auto", brief)
+    search = (
+        reworking.refilling(corner(current, body.corner))
+        if body.corner
+        else reworking.replacing(body.replace)
+    )
+    before = _scored(problem, current)["score"]
+    found: list[Result] = []
+    for grid in search:
+        found.append({"fill": grid.cells, "gain": _scored(problem, grid)["score"] - before})
+        if body.corner:
+            found.sort(key=itemgetter("gain"), reverse=True)
+        yield {"alternatives": found}
+    yield {"alternatives": found} | outcome(search.summary)
 
 
-def _problem(body: FillBody) -> FillProblem:
-    return FillProblem(
-        body.grid.grid(body.keep_accents),
-        _words(body),
-        min_score=body.min_score,
-        allow_repeats=body.allow_repeats,
+def design(body: DesignBody, run: Run) -> Iterator[Result]:
+    """Filled grids round a theme, as they are found, each with the cells of its theme."""
+    words, patterns = words_of(body), {}
+    theme, down = (list(map(spelling_of(words), entries)) for entries in (body.theme, body.down))
+    shape = Design(
+        body.height,
+        body.width,
+        symmetry=body.symmetry,
+        style=body.style,
+        theme=theme,
+        down=down,
+        any_order=body.any_order,
     )
 
+    def present(made: Made) -> Grid:
+        patterns[made.grid] = made.pattern
+        return made.grid
 
-def _words(body: FillBody) -> WordList:
-    if not body.lists:
-        if not body.bundled:
-            raise InputError("there is no word list: add one, or switch the bundled list on")
-        return _bundled_words(body.keep_accents)
-    contents = [(upload.name, upload.content()) for upload in body.lists]
-    if body.bundled:
-        contents.append(("the bundled list", read_bytes(BUNDLED)))
-    return words_from_bytes(contents, body.keep_accents)
+    brief = Brief(shape, words, body.min_score, body.no_shared_roots, body.screen)
+    search = generated(brief, replace(run.aside(wanted=_DESIGNS_SHOWN), seed=body.seed), present)
+    found: list[Result] = []
+    for grid in search:
+        typed = FillProblem(patterns[grid], words)
+        found.append(_scored(typed, grid) | {"cells": typed.grid.cells})
+        yield {"grids": found}
+    yield {"grids": found} | outcome(search.summary)
 
 
-@lru_cache(maxsize=1)
-def _bundled_words(keep_accents: bool) -> WordList:
-    """The child outlives a request, and a list keeps the indexes that were built over it."""
-    return api.read_words(keep_accents=keep_accents)
+def problem_of(body: FillBody) -> FillProblem:
+    return FillProblem(
+        body.spelt(body.grid),
+        words_of(body),
+        min_score=body.min_score,
+        allow_repeats=body.allow_repeats,
+        no_shared_roots=body.no_shared_roots,
+        screen=body.screen,
+    )
 
 
 def _scored(problem: FillProblem, grid: Grid) -> Result:
@@ -120,5 +147,9 @@ def _no_fill(problem: FillProblem, summary: Summary, run: Run) -> Iterator[Resul
     if summary.status == Status.IMPOSSIBLE:
         yield {"reason": result["reason"]}
     if summary.status != Status.OUT_OF_MEMORY:
-        result |= explained(diagnose(problem, "auto", run.aside()))
+        diagnosis = diagnose(problem, "auto", run.aside())
+        if diagnosis.summary.status != summary.status:
+            # The search is repeated to explain it, and may then end another way.
+            diagnosis = Diagnosis(summary=summary)
+        result |= explained(diagnosis)
     yield result

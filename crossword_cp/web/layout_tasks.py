@@ -1,26 +1,97 @@
 """The tasks of the Diagramless tab."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
-from crossword_cp import LayoutProblem, Status, parse_clues, solve, survey
+from crossword_cp import LayoutProblem, Status, Symmetry, solve
 from crossword_cp.api import diagnose
-from crossword_cp.layout.analysis.hints import next_hint
+from crossword_cp.layout.analysis.explain import explain_misreading
+from crossword_cp.layout.analysis.fits import first_fits
+from crossword_cp.layout.analysis.shapes import Shape, Size, likely_shapes
 from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.puzzle.grid import MAX_SIDE
+from crossword_cp.puzzle.numbering import Numbering, NumberingError
+from crossword_cp.puzzle.style import AMERICAN
+from crossword_cp.puzzle.symmetry import implied
 from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import GalleryBody, LayoutBody
-from crossword_cp.web.wording import Result, explained, outcome
+from crossword_cp.web.bodies import CluesBody, GalleryBody
+from crossword_cp.web.clue_box import numbering_of
+from crossword_cp.web.findings import explained, fix_for
+from crossword_cp.web.wording import Result, outcome
 
 # Every request counts afresh, so one brings several pages of the gallery.
 _LAYOUTS_PER_REQUEST = 48
 _LAYOUTS_WHILE_COUNTING = 6
 _SECONDS_FOR_A_QUICK_COUNT = 4.0
-_SECONDS_TO_EXPLAIN = 6.0
+_SECONDS_TO_EXPLAIN = 10.0
+_MOST_FITS = 10
+_EFFORT_FOR_FURTHER_FITS = 0.5
 
 
 def layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
     """The count, each cell's odds and a run of layouts; while that is slow, a few layouts first."""
-    problem = _problem(body)
+    results = _layouts(body, run)
+    return reading_slips(body, run, results) if body.slips else results
+
+
+def fits(body: CluesBody, run: Run) -> Iterator[Result]:
+    """Sizes, symmetries and styles that the clues fit, likeliest first, for what is not known."""
+    return reading_slips(body, run, shapes_that_fit(body, run, _MOST_FITS))
+
+
+def shapes_that_fit(body: CluesBody, run: Run, most: int) -> Iterator[Result]:
+    numbering = numbering_of(body.clues, body.answers)
+    shapes = likely_shapes(numbering, *_ranges(body))
+    known: Result = {"start": body.start, "allow_blank_edges": body.allow_blank_edges}
+    search = first_fits(numbering, run, most, shapes, patience=_EFFORT_FOR_FURTHER_FITS, **known)
+    shapes_found = (Shape.of(fit.problem) for fit in search.fits)
+    found = list(dict.fromkeys(s if body.symmetry else _half_turned(s) for s in shapes_found))
+    result = outcome(search.summary) | {"fits": [shape._asdict() for shape in found]}
+    if not found:
+        result["fixes"] = _slips(numbering, body, run)
+    elif not body.symmetry and found[0].symmetry == Symmetry.NONE:
+        # Nearly any list of numbers fits some grid with no symmetry, so a slip may be likelier.
+        result["slips"] = _slips(numbering, body, run)
+    yield result
+
+
+def reading_slips(body: CluesBody, run: Run, results: Iterator[Result]) -> Iterator[Result]:
+    """Lists with a gap, or out of order, fit no grid. The result then has their corrections."""
+    try:
+        yield from results
+    except NumberingError as error:
+        yield {"reason": str(error)}
+        fixes = _slips(error, body, run)
+        yield {"status": Status.IMPOSSIBLE, "reason": str(error), "fixes": fixes}
+
+
+def why_none(problem: LayoutProblem, body: CluesBody, run: Run) -> Result:
+    diagnosis = diagnose(problem, "auto", run.aside(_SECONDS_TO_EXPLAIN))
+    return explained(diagnosis, body.clues, body.answers)
+
+
+def _half_turned(shape: Shape) -> Shape:
+    """To take a stronger symmetry for granted would hide layouts that the usual one allows."""
+    is_turned = Symmetry.ROTATIONAL in implied(shape.symmetry)
+    return shape._replace(symmetry=Symmetry.ROTATIONAL) if is_turned else shape
+
+
+def _slips(numbers: Numbering | NumberingError, body: CluesBody, run: Run) -> list[Result]:
+    found = explain_misreading(numbers, run.aside(_SECONDS_TO_EXPLAIN), *_ranges(body))
+    return [fix_for(correction, body.clues) for correction in found]
+
+
+def _ranges(body: CluesBody) -> tuple[list[Size] | None, list[str] | None, list[str] | None]:
+    """The sizes, symmetries and styles to try. The usual style may only be a default."""
+    heights, widths = ([n] if n else range(2, MAX_SIDE + 1) for n in (body.height, body.width))
+    return (
+        [(h, w) for h in heights for w in widths] if body.height or body.width else None,
+        [body.symmetry] if body.symmetry else None,
+        None if body.style == AMERICAN.name else [body.style],
+    )
+
+
+def _layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
+    problem = problem_of(body)
     quick = run.aside(min(_SECONDS_FOR_A_QUICK_COUNT, run.remaining / 3))
     result = _solution_set(problem, "auto", body.first, quick)
     if not result["complete"]:
@@ -42,25 +113,17 @@ def layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
             result |= {"count": str(len(some)), "first": "0", "layouts": some}
     if result["status"] == Status.IMPOSSIBLE:
         yield {"reason": result["reason"]}
-        result |= explained(diagnose(problem, "auto", run.aside(_SECONDS_TO_EXPLAIN)))
+        result |= why_none(problem, body, run)
     yield result
 
 
-def hint(body: LayoutBody, run: Run) -> Iterator[Result]:
-    """The next certain step, and nothing else that would spoil the puzzle."""
-    problem = _problem(body)
-    found = survey(problem, timeout=run.remaining, on_progress=run.on_progress)
-    step = next_hint(problem, found.certain) if found.odds else None
-    told = outcome(found.summary)
-    yield {"status": told["status"], "reason": told["reason"], "hint": step and asdict(step)}
-
-
-def _problem(body: LayoutBody) -> LayoutProblem:
+def problem_of(body: CluesBody) -> LayoutProblem:
     return LayoutProblem(
-        body.height,
-        body.width,
-        parse_clues(body.clues),
-        symmetry=body.symmetry,
+        body.height or 0,
+        body.width or 0,
+        numbering_of(body.clues, body.answers),
+        symmetry=body.symmetry or "",
+        style=body.style,
         start=body.start,
         allow_blank_edges=body.allow_blank_edges,
         drawn=body.drawn,

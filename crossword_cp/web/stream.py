@@ -5,12 +5,13 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import get_type_hints
 
-from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
 from crossword_cp.web.bodies import Body
 from crossword_cp.web.guard import refusal
+from crossword_cp.web.reading import BodyReader, Refused
 from crossword_cp.web.worker import Event, Task, work
 
 # A page that replaces its search needs the place that the old one is about to give up.
@@ -31,11 +32,12 @@ class Pool:
         self.places = asyncio.Semaphore(self.size)
 
 
-class TaskStream(Response):
-    def __init__(self, task: Task, body: Body, pool: Pool) -> None:
-        super().__init__()
-        self._task, self._request, self._pool = task, body, pool
-        self._abandoned = threading.Event()
+class TaskRoute:
+    """A request gets its place before its body is read, so those that wait take no memory."""
+
+    def __init__(self, task: Task, pool: Pool) -> None:
+        self._task, self._pool = task, pool
+        self._reader = BodyReader(get_type_hints(task)["body"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         pool = self._pool
@@ -45,6 +47,23 @@ class TaskStream(Response):
             cause = f"the server is busy with other {pool.name} ({pool.size} at most); try again"
             await refusal(429, cause)(scope, receive, send)
             return
+        try:
+            body = await self._reader.read(receive)
+        except BaseException as error:
+            pool.places.release()
+            if not isinstance(error, Refused):
+                raise
+            await refusal(*error.args)(scope, receive, send)
+            return
+        await _TaskStream(self._task, body, pool).run(receive, send)
+
+
+class _TaskStream:
+    def __init__(self, task: Task, body: Body, pool: Pool) -> None:
+        self._task, self._request, self._pool = task, body, pool
+        self._abandoned = threading.Event()
+
+    async def run(self, receive: Receive, send: Send) -> None:
         events: asyncio.Queue[Event | None] = asyncio.Queue()
         watcher = asyncio.create_task(self._watch(receive))
         worker = asyncio.create_task(self._work(events))
@@ -76,6 +95,8 @@ class TaskStream(Response):
         def is_wanted() -> bool:
             return not (self._abandoned.is_set() or pool.is_closing())
 
+        if seconds < (self._request.seconds or 0):
+            emit({"note": f"the time limit was cut to {seconds:g} s, the most this server allows"})
         try:
             await asyncio.to_thread(work, self._task, self._request, seconds, emit, is_wanted)
         finally:

@@ -2,47 +2,42 @@
 
 from typing import Any
 
-from crossword_cp import Summary
+from crossword_cp import Summary, Symmetry
 from crossword_cp.errors import CommandLineAdvice, Setting, parts_of
-from crossword_cp.layout.analysis.explain import DropHint
-from crossword_cp.layout.analysis.hints import Hint
-from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy
 
 Result = dict[str, Any]
 """What a task yields. A later result replaces an earlier one, and only the last has a `status`."""
 
-_CONTROLS: dict[str, str] = {
-    Setting.MIN_SCORE: "the minimum score",
+_CONTROLS = {
+    Setting.ALLOW_BLANK_EDGES: "“Allow an edge of blocks”",
     Setting.ALLOW_REPEATS: "“Allow repeated words”",
+    Setting.CHARSET: "“Character set”, under the Fill tab's “Alphabets and files”",
+    Setting.DOT_IS_BLOCK: "“Dots in a text grid are blocks”, under “Alphabets and files”,",
     Setting.KEEP_ACCENTS: "“Keep accents”",
+    Setting.LANGUAGE: "“Alphabet”",
+    Setting.MIN_SCORE: "the minimum score",
+    Setting.NO_SHARED_ROOTS: "“No shared roots”",
+    Setting.SCREEN: "“Screen out offensive words”",
     Setting.START: "the starting square",
+    Setting.STYLE: "“Kind of grid”",
 }
-_CHANGES = {
-    Setting.MIN_SCORE: "lower the minimum score to {}",
-    Setting.ALLOW_REPEATS: "allow repeated words",
-    Setting.ALLOW_BLANK_EDGES: "allow an edge of blocks",
-    Setting.START: "put square 1 in column {}",
-    Setting.SYMMETRY: "change the symmetry to {}",
+_SYMMETRIES = {
+    Symmetry.DIAGONAL_TOP_LEFT: "diagonal ╲",
+    Symmetry.DIAGONAL_TOP_RIGHT: "diagonal ╱",
+    Symmetry.DUAL_ROTATIONAL: "dual rotational",
 }
 
 
 def reworded(message: str) -> str:
-    return "".join(
-        _CONTROLS.get(part, part) if isinstance(part, Setting) else part
-        for part in parts_of(message)
-        if not isinstance(part, CommandLineAdvice)
-    )
+    return "".join(map(_part, parts_of(message)))
 
 
-def _worded(finding: Premise | Remedy) -> str:
-    match finding:
-        case ChangeSetting(setting, value) if setting in _CHANGES:
-            return _CHANGES[setting].format(value)
-        case Hint("row", row):
-            return f"your marks in row {row}"
-        case DropHint(Hint("row", row)):
-            return f"clear your marks in row {row}"
-    return str(finding)
+def _part(part: str) -> str:
+    if isinstance(part, Setting):
+        return _CONTROLS.get(part, f"the {part.name.lower().replace('_', ' ')}")
+    if isinstance(part, Symmetry):
+        return _SYMMETRIES.get(part, part.value)
+    return "" if isinstance(part, CommandLineAdvice) else part
 
 
 def outcome(summary: Summary) -> Result:
@@ -52,13 +47,4 @@ def outcome(summary: Summary) -> Result:
         "count": str(summary.count),
         "complete": summary.complete,
         "reason": summary.reason and reworded(summary.reason),
-    }
-
-
-def explained(diagnosis: Diagnosis) -> Result:
-    return {
-        "conflict": list(map(_worded, diagnosis.conflict)),
-        "remedies": list(map(_worded, diagnosis.remedies)),
-        "trouble": diagnosis.trouble,
-        "cells": sorted(diagnosis.cells),
     }

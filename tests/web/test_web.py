@@ -19,6 +19,7 @@ from conftest import COMMAND
 from crossword_cp import Design, Grid, LayoutProblem, Numbering, count, generate
 from crossword_cp.native import is_compiled
 from crossword_cp.web.guard import MAX_REQUEST_BYTES, is_own_host
+from crossword_cp.web.reading import MAX_VALUES
 
 SERVE = [*(shlex.split(os.environ.get("CROSSWORD_CP_COMMAND", "")) or COMMAND), "serve"]
 # The bundled list neither fills nor refutes an open grid of this size in any time a test has.
@@ -127,7 +128,7 @@ def test_without_the_extra_one_message_says_how_to_get_it():
 def test_neither_help_nor_a_task_imports_the_web_framework():
     done = run_python(
         "import sys; from crossword_cp.cli.app import run; run(['--help'])\n"
-        "from crossword_cp.web import file_tasks, fill_tasks, layout_tasks, worker\n"
+        "from crossword_cp.web import file_tasks, hint_tasks, review_tasks, worker\n"
         "print({'fastapi', 'starlette', 'pydantic', 'uvicorn'} & set(sys.modules))"
     )
     assert "serve" in done.stdout
@@ -220,7 +221,7 @@ def test_which_hosts_name_the_server(header, listening_on, is_own):
     ("body", "cause"),
     [
         ("{", "JSON"),
-        (json.dumps(SMALL | {"height": "tall"}), "height"),
+        (json.dumps(SMALL | {"height": "tall"}), "height: must be a whole number"),
         (json.dumps(SMALL | {"path": "clues.txt"}), "path"),
         (json.dumps(SMALL | {"seconds": -1}), "more than 0 seconds"),
         (json.dumps(SMALL | {"seconds": float("nan")}), "seconds"),
@@ -242,12 +243,30 @@ def test_a_malformed_request_is_told_why(server, body, cause):
         ("fill", {"grid": {"cells": []}}, "at least one row"),
         ("fill", ENDLESS | {"bundled": False}, "there is no word list"),
         ("fill", ENDLESS | {"lists": [{"name": "mine", "base64": "é"}]}, "mine: the upload"),
+        ("fill", ENDLESS | {"named": ["../words"]}, "no longer a list named ../words"),
+        ("layouts", SMALL | {"answers": "cat"}, "write an answer as 17A=WORD"),
         ("candidates", ENDLESS | {"slot": "99A"}, "no slot 99A"),
         ("puzzle", {"file": upload("ragged.txt", "...\n..\n...")}, "ragged.txt, line 2"),
     ],
 )
 def test_bad_input_gets_an_error_that_names_the_cause(server, task, body, cause):
     assert cause in server.events(task, body)[-1]["error"]
+
+
+def test_a_body_of_very_many_values_is_refused_unparsed(server):
+    """It is not even JSON, which parsing it would have found."""
+    response, text = server.send("POST", "/api/fill", "[]," * MAX_VALUES)
+    assert response.status == 413 and "values" in text
+
+
+def test_a_request_that_must_wait_is_refused_before_its_body_has_come(server):
+    with server.searching():
+        response, _ = server.send("POST", "/api/fill", "{", **{"content-length": "30000000"})
+    assert response.status == 429
+
+
+def test_a_time_limit_that_is_cut_gets_a_note(server):
+    assert "cut to 120 s" in server.events("layouts", SMALL | {"seconds": 500})[0]["note"]
 
 
 def test_a_name_in_a_request_is_never_a_path(server, tmp_path):

@@ -1,261 +1,38 @@
-"""Both flows of the page, in Chromium against the real server.
+"""The Fill tab, in a browser: from a theme to a manuscript."""
+# ruff: noqa: F401, F811 (the fixtures are imported)
 
-`CROSSWORD_CP_COMMAND` names another install to test, `CROSSWORD_CP_CHROMIUM` a browser that is not
-on the PATH, and `CROSSWORD_CP_SCREENSHOTS` a folder for the pictures in the manual.
-"""
-
-import os
 import random
 import re
-import shutil
 import string
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from test_web import clue_text, serving, tall_problem
+from playwright.sync_api import expect
+from web_browser import (
+    LAPTOP,
+    PHONE,
+    SQUARE,
+    board,
+    browser,
+    cell,
+    choose,
+    downloaded,
+    drop,
+    having,
+    new_grid,
+    only_words,
+    open_puzzle,
+    page,
+    press,
+    says,
+    tab_to,
+    url,
+)
 
 import crossword_cp as api
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.symmetry import orbit
 
-MARKUP = "<img src=x onerror=alert(1)>"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-READ_BOARD = """board => [...board.children].map(row => [...row.children].map(cell =>
-    cell.matches('.block') ? '#' : cell.matches('.unknown, .doubtful') ? '?'
-    : cell.textContent || '.'))"""
-DROP_FILE = """(zone, [name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    zone.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true, cancelable: true}));
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CROSSWORD_CP_CHROMIUM") or next(
-        filter(None, map(shutil.which, names)), 0
-    )
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on the PATH; install it, or set CROSSWORD_CP_CHROMIUM")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def url(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server"), "--no-browser") as server:
-        yield server.url
-
-
-@pytest.fixture
-def page(browser, url, request):
-    """A first visit. Script errors, blocked content and requests to other sites fail the test."""
-    options = getattr(request, "param", {"viewport": {"width": 1280, "height": 830}})
-    faults = []
-    with browser.new_context(**options) as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: url[:-1] in sent.url or faults.append(sent.url))
-        page.goto(url)
-        expect(page.locator("#map")).to_be_visible()
-        yield page
-    assert not faults
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def says(page, text):
-    expect(page.locator(".status:visible")).to_contain_text(text)
-
-
-def board(page, selector):
-    return api.Grid(page.locator(selector).evaluate(READ_BOARD))
-
-
-def gallery(page):
-    return [api.Grid(each.evaluate(READ_BOARD)) for each in page.locator("#gallery .board").all()]
-
-
-def cell(page, selector, row, column):
-    return page.locator(f"{selector} .row").nth(row).locator(".cell").nth(column)
-
-
-def choose(page, name, path):
-    with page.expect_file_chooser() as chooser:
-        press(page, name)
-    chooser.value.set_files(path)
-
-
-def downloaded(page, extension, folder):
-    with page.expect_download() as download:
-        press(page, f"Download {extension}")
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
-
-
-def tab_to(page, selector, key="Tab"):
-    for _ in range(40):
-        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
-            return
-        page.keyboard.press(key)
-    pytest.fail(f"the keyboard does not reach {selector}")
-
-
-def screenshot(page, name):
-    if folder := os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
-        page.mouse.move(0, 0)
-        above_the_help = {"x": 0, "y": 0, "width": 1280, "height": 808}
-        page.screenshot(path=Path(folder) / name, clip=above_the_help, animations="disabled")
-
-
-def layout_problem(page, **hints):
-    return api.LayoutProblem(15, 15, api.parse_clues(page.input_value("#clues")), **hints)
-
-
-def new_grid(page, side):
-    page.get_by_role("tab", name="Fill").click()
-    page.fill("#new-height", str(side))
-    page.fill("#new-width", str(side))
-    press(page, "New grid")
-
-
-def test_layouts_are_counted_paged_and_narrowed(page):
-    press(page, "Try an example")
-    problem = layout_problem(page)
-    layouts, survey = set(api.solve(problem)), api.survey(problem)
-    says(page, f"{len(layouts)} layouts")
-    assert board(page, "#map").rows == survey.certain
-    screenshot(page, "diagramless.png")
-
-    seen = gallery(page)
-    while page.locator("#next-page").is_enabled():
-        press(page, "Next page")
-        seen += gallery(page)
-    assert len(seen) == len(layouts) > 6 and set(seen) == layouts
-    numbers = page.locator("#gallery .board").last.locator("[data-number]")
-    assert numbers.count() == problem.numbering.last
-
-    place = divmod("".join(survey.certain).index("?"), 15)
-    doubtful = cell(page, "#map", *place)
-    expect(doubtful).to_have_text(str(round(100 * survey.odds[place[0]][place[1]])))
-    for colour in "#.":
-        doubtful.click()
-        left = {layout for layout in layouts if layout[place] == colour}
-        says(page, re.compile(rf"^{len(left)} layouts"))
-        assert set(gallery(page)) <= left
-    page.reload()
-    says(page, re.compile(rf"^{len(left)} layouts"))
-
-    cell(page, "#map", 0, 0).click()
-    says(page, "No layout fits")
-    expect(page.locator("#layout-details")).to_contain_text("Clear your marks in row 1")
-    press(page, "Undo")
-    says(page, re.compile(rf"^{len(left)} layouts"))
-    press(page, "Clear marks")
-    says(page, f"{len(layouts)} layouts")
-
-
-def test_a_layout_is_built_printed_and_downloaded(page, tmp_path):
-    page.clock.install()
-    press(page, "Try an example")
-    press(page, "Layout 2")
-    layout = board(page, "#viewer-board")
-    assert layout == gallery(page)[1]
-
-    press(page, "Watch it built")
-    expect(page.locator("#step-text")).to_contain_text("Row")
-    press(page, "Pause")
-    first_choice = "".join(api.survey(layout_problem(page)).certain).index("?") // 15 + 1
-    for rows, verdict in ((first_choice - 1, "Forced"), (first_choice, "A choice")):
-        page.fill("#step", str(rows))
-        expect(page.locator("#step-text")).to_contain_text(verdict)
-        assert board(page, "#viewer-board").rows == layout.rows[:rows] + ("?" * 15,) * (15 - rows)
-    press(page, "Watch it built")
-    page.clock.run_for(20_000)
-    assert board(page, "#viewer-board") == layout
-
-    for extension in (".puz", ".ipuz", ".txt"):
-        assert api.read_grid(downloaded(page, extension, tmp_path)) == layout
-    assert "<svg" in downloaded(page, ".svg", tmp_path).read_text()
-
-    page.evaluate("addEventListener('beforeprint', () => document.title = 'printing')")
-    press(page, "Print")
-    expect(page).to_have_title("printing")
-    page.emulate_media(media="print")
-    expect(page.locator("main")).to_be_hidden()
-    expect(page.locator("#printout")).to_be_visible()
-    assert board(page, "#printout .board") == layout
-
-
-def test_without_spoilers_a_file_gives_one_hint_at_a_time(page, tmp_path):
-    grid = api.Grid(["##...", "#....", ".....", "....#", "...##"])
-    api.write_puzzle(api.Puzzle(grid), tmp_path / "mini.puz")
-    page.get_by_role("switch").check()
-    choose(page, "Open file", tmp_path / "mini.puz")
-    says(page, "Read mini.puz")
-    press(page, "Give a hint")
-    says(page, "Square 1 is in column 3")
-    assert board(page, "#map").rows == ("?????",) * 5
-    for rows in range(1, 6):
-        press(page, "Next hint")
-        says(page, f"Row {rows} is drawn")
-        assert board(page, "#map").rows == grid.rows[:rows] + ("?????",) * (5 - rows)
-        if rows == 2:
-            page.reload()
-            says(page, "No spoilers")
-    press(page, "Next hint")
-    says(page, "The grid is complete")
-    assert not gallery(page)
-
-
-def test_a_dropped_list_with_more_layouts_than_a_double_holds(page):
-    grid, problem = tall_problem()
-    page.locator("#clues").evaluate(DROP_FILE, ["tall.txt", clue_text(grid)])
-    says(page, "Read tall.txt")
-    page.locator("#puzzle-form").get_by_label("Rows").fill("60")
-    page.locator("#puzzle-form").get_by_label("Columns").fill("9")
-    expect(page.locator("#layout-symmetry [value=super]")).to_be_disabled()
-    page.locator("#layout-symmetry").get_by_text("None").click()
-    press(page, "Find layouts")
-    says(page, f"{api.count(problem).count:,} layouts")
-    first_page = gallery(page)
-    press(page, "Random page")
-    expect(page.locator("#gallery-range")).to_contain_text(re.compile(r"^[\d,]{12,} to"))
-    assert {api.Numbering.of(each) for each in gallery(page)} == {problem.numbering}
-    assert not set(first_page) & set(gallery(page))
-
-
-def test_diagramless_by_keyboard_alone(page):
-    tab_to(page, "#clues")
-    page.keyboard.insert_text("Across\n1. Pet\n5. Poem\n\nDown\n1. Bed\n2. Sum\n3. Number")
-    tab_to(page, "#puzzle-form [name=height]")
-    for key in ("3", "Tab", "3", "Enter"):
-        page.keyboard.press(key)
-    says(page, "clue number 4 is in neither")
-    tab_to(page, "#layout-example", "Shift+Tab")
-    page.keyboard.press("Enter")
-    says(page, "in doubt")
-    tab_to(page, "#layout-symmetry input")
-    for key, symmetry in (("ArrowLeft", "none"), ("ArrowRight", "rotational")):
-        page.keyboard.press(key)
-        says(page, f"{api.count(layout_problem(page, symmetry=symmetry)).count:,} layouts")
-    tab_to(page, "#map .cell")
-    for key in ["ArrowDown"] * 3 + ["ArrowRight"] * 7 + ["b"]:
-        page.keyboard.press(key)
-    drawn = ["?" * 15] * 3 + ["???????#???????"]
-    says(page, re.compile(rf"^{api.count(layout_problem(page, drawn=drawn)).count} layouts"))
-    tab_to(page, "#gallery button")
-    page.keyboard.press("Enter")
-    assert board(page, "#viewer-board")[3, 7] == "#"
-    page.keyboard.press("Escape")
-    expect(page.locator("#gallery button").first).to_be_focused()
+THEME = ["SHEETMUSIC", "COVERSTORY"]
 
 
 def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
@@ -277,17 +54,15 @@ def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
     better = board(page, "#grid")
     says(page, f"Stopped: score {score(better):,.0f}")
     assert score(better) > score(first) and api.check(problem, better) == []
-    if os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
-        cell(page, "#grid", 5, 8).click()
-        expect(page.locator("#candidates button").first).to_be_visible()
-        screenshot(page, "fill.png")
 
     page.fill("#title", "Trial run")
     page.reload()
     for extension in (".puz", ".ipuz"):
         path = downloaded(page, extension, tmp_path)
         assert path.name == f"trial-run{extension}"
-        assert api.read_puzzle(path) == api.Puzzle(better, title="Trial run")
+        saved = api.read_puzzle(path)
+        assert (saved.grid, saved.title) == (better, "Trial run")
+    assert saved.cleared_grid() == problem.grid
     press(page, "Undo")
     assert board(page, "#grid") == first
 
@@ -318,7 +93,7 @@ def test_fill_by_keyboard_alone(page):
         page.keyboard.press(key)
     assert board(page, "#grid").rows == ("#CAT", "....", "....", "...#")
 
-    expect(page.locator("#slot-heading")).to_have_text("Candidates for 4-Across")
+    expect(page.locator("#slot-heading")).to_have_text("4-Across")
     expect(page.locator("#candidates-status")).to_contain_text("Each leads to a whole fill")
     tab_to(page, "#candidates button")
     page.keyboard.press("ArrowRight")
@@ -338,15 +113,24 @@ def test_fill_by_keyboard_alone(page):
 
 
 @pytest.mark.skipif(not is_compiled(), reason="only the compiled search counts its dead ends")
-def test_a_long_fill_shows_progress_and_can_be_stopped(page):
+def test_a_long_fill_can_be_stopped_and_tries_another_way_each_time(page):
     new_grid(page, 10)
     press(page, "Fill")
-    says(page, "dead ends")
+    says(page, re.compile(r"[1-9] s"))
+    # None of these changes the grid, so none stops the search.
+    page.keyboard.press("Delete")
+    page.fill("#title", "Open")
+    says(page, "Filling")
     page.keyboard.press("Escape")
     says(page, "Stopped with no fill")
     page.get_by_label("Time limit").fill("0.3")
-    press(page, "Fill")
-    says(page, "Out of time with no fill")
+    seeds = set()
+    for _ in range(2):
+        with page.expect_request("**/api/fill") as sent:
+            press(page, "Fill")
+        seeds.add(sent.value.post_data_json["seed"])
+        says(page, "Out of time with no fill")
+    assert len(seeds) == 2
     expect(page.locator("#grid .trouble").first).to_be_visible()
     assert page.locator("#grid .conflict").count() == 0
 
@@ -361,14 +145,15 @@ def test_own_lists_survive_a_reload_and_a_conflict_is_highlighted(page, tmp_path
     page.get_by_label("Bundled English list").uncheck()
     choose(page, "Add list", tmp_path / "big.dict")
     says(page, "100,006 words")
-    page.locator("#lists").evaluate(DROP_FILE, ["empty.txt", "\n"])
+    drop(page, "#lists", "empty.txt", "\n")
     says(page, re.compile("did not work.*empty.txt"))
     page.reload()
     press(page, "Improve")
     says(page, "Best possible: score 300")
     assert board(page, "#grid").rows == ("CAT", "ORE", "WEN")
 
-    page.locator("#lists").evaluate(DROP_FILE, ["bans.txt", "WEN;0\nZZZ;5"])
+    drop(page, "#lists", "bans.txt", "WEN;0\nZZZ;5")
+    expect(page.locator("#lists")).to_contain_text("overrides 1 ban (WEN)")
     press(page, "Put bans.txt first")
     expect(page.locator("#lists li").first).to_contain_text("bans.txt")
     press(page, "Clear fill")
@@ -383,63 +168,193 @@ def test_own_lists_survive_a_reload_and_a_conflict_is_highlighted(page, tmp_path
     says(page, "The red slots conflict")
     words = api.read_words(tmp_path / "big.dict")
     conflict = api.explain(api.FillProblem(board(page, "#grid"), words)).cells
-    red = page.locator("#grid .cell").evaluate_all("all => all.map(c => c.matches('.conflict'))")
-    assert (2, 2) in conflict and {divmod(at, 3) for at in range(9) if red[at]} == conflict
-    expect(page.locator("#fill-details")).to_contain_text("Erase the Q at row 3, column 3")
+    assert (2, 2) in conflict and having(page, "#grid", "conflict") == conflict
+    page.get_by_role("button", name="Erase the Q at row 3, column 3").hover()
+    assert having(page, "#grid", "pointed") == {(2, 2)}
+    press(page, "Erase the Q at row 3, column 3")
+    says(page, "Filled")
 
 
-def test_an_opened_puzzle_keeps_what_the_page_does_not_show(page, tmp_path):
-    grid = api.Grid(["CATS", "....", "...."], bars_right=[(1, 2), (2, 2)])
-    puzzle = api.Puzzle(grid, title=MARKUP, notes="Kept", clues={"1A": "Pets"}, circles={(1, 1)})
-    api.write_puzzle(puzzle, tmp_path / "barred.ipuz")
+def changed(before, after):
+    return {cell for cell in before.white_cells() if before[cell] != after[cell]}
+
+
+def test_from_a_theme_to_a_manuscript(page, tmp_path):
     page.get_by_role("tab", name="Fill").click()
-    choose(page, "Open file", tmp_path / "barred.ipuz")
-    says(page, "Opened barred.ipuz")
-    page.reload()
-    press(page, "Fill")
-    says(page, "Filled")
+    press(page, "Design from a theme")
+    page.get_by_label("Theme entries").fill("Sheet music\nCover story\n")
+    expect(page.locator("#theme-lengths")).to_have_text("Lengths: 10, 10")
+    press(page, "Design grids")
+    page.locator("#designs button").first.click()
+    says(page, "A grid round your theme")
+    grid = board(page, "#grid")
+    theme = [slot for slot in grid.slots if grid.entry(slot) in THEME]
+    assert len(theme) == 2 and "." not in str(grid)
+
+    page.get_by_role("tab", name="Clues").click()
+    page.get_by_label(f"Clue for {theme[0]}", exact=True).fill("Score")
+    page.fill("#title", "Bedding")
     saved = api.read_puzzle(downloaded(page, ".ipuz", tmp_path))
-    assert saved == puzzle.with_grid(saved.grid) and saved.clues == {"1A": "Pets"}
-    assert api.check(api.FillProblem(grid, api.read_words()), saved.grid) == []
-    press(page, "Download .puz")
-    says(page, "cannot hold bars")
-
-    page.locator("#lists").evaluate(DROP_FILE, [MARKUP, f"WORD;50\nMORE;50\n{MARKUP};{MARKUP}"])
-    for selector in ("#fill-status", "#lists", "#fill-details"):
-        expect(page.locator(selector)).to_contain_text(MARKUP)
-    assert page.locator("main img").count() == 0
+    assert saved.clues == {theme[0].name: "Score"}
+    assert saved.given == {cell for slot in theme for cell in slot.cells}
+    for name in ("Manuscript PDF", "Solver's PDF"):
+        assert downloaded(page, name, tmp_path).read_bytes().startswith(b"%PDF")
 
 
-PHONE = {"viewport": {"width": 340, "height": 640}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.mark.parametrize("page", [PHONE], indirect=True)
-def test_both_tabs_fit_a_phone(page):
-    for tab, done, grid in (("Diagramless", "in doubt", "#map"), ("Fill", "Filled", "#grid")):
-        page.get_by_role("tab", name=tab).tap()
-        page.get_by_role("button", name="Try an example").tap()
-        says(page, done)
-        expect(page.locator(grid)).to_be_in_viewport(ratio=0.9)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    press(page, "Clear fill")
-    cell(page, "#grid", 1, 0).tap()
-    page.keyboard.insert_text("né")
-    assert board(page, "#grid").rows[1].startswith("NÉ.#")
-
-
-def test_neither_another_window_nor_losing_the_server_loses_work(page, url):
-    new_grid(page, 3)
-    page.keyboard.type("cat")
-    with page.context.new_page() as other:
-        other.goto(url)
-        expect(other.locator("#grid")).to_contain_text("CAT")
-        new_grid(other, 5)
-    page.reload()
-    says(page, "Ready to fill")
-    page.context.set_offline(True)
-    press(page, "Fill")
-    says(page, "the server cannot be reached")
-    page.context.set_offline(False)
-    press(page, "Fill")
+def test_an_entry_is_replaced_banned_and_chosen_and_the_rest_is_kept(page):
+    page.get_by_role("tab", name="Fill").click()
+    press(page, "Try an example")
     says(page, "Filled")
-    assert board(page, "#grid").rows[0] == "CAT"
+    first = board(page, "#grid")
+    slot, words = first.slots[0], api.read_words()
+    far = {cell for cell in first.white_cells() if cell[0] > 9}
+
+    def reworked(action):
+        action()
+        says(page, "Changed")
+        now = board(page, "#grid")
+        assert having(page, "#grid", "changed") == changed(first, now) != set()
+        assert changed(first, now).isdisjoint(far) and now.rows[2].endswith("BLACKSQUARE")
+        assert all(now.entry(s) in words for s in now.slots if now.entry(s) != first.entry(s))
+        press(page, "Undo")
+        assert board(page, "#grid") == first
+        return now.entry(slot)
+
+    def take_the_second():
+        press(page, "Replace")
+        page.locator("#fill-details .offer").nth(1).click()
+
+    assert reworked(take_the_second) != first.entry(slot)
+    reworked(lambda: press(page, "Refill corner"))
+    other = page.locator(f"#candidates button:not(.unproved, [value={first.entry(slot)}])").first
+    word = other.get_attribute("value")
+    assert reworked(other.click) == word
+    assert reworked(lambda: press(page, "Ban")) != first.entry(slot)
+    expect(page.locator("#own-words")).to_contain_text("1 ban")
+    reworked(lambda: press(page, "Mend"))
+
+
+def test_words_are_searched_scored_and_taken_from_a_named_list(page):
+    new_grid(page, 3)
+    page.keyboard.type("ca")
+    page.get_by_label("Bundled English list").uncheck()
+    page.get_by_label("square", exact=True).check()
+    page.get_by_role("tab", name="Search").click()
+    page.fill("#query", "?e*")
+    expect(page.locator("#matches button b")).to_have_text(["TEN", "WEN"])
+    page.locator("#matches button").first.click()
+    page.fill("#own-score", "80")
+    press(page, "Set")
+    says(page, "TEN now scores 80")
+    press(page, "Fill")
+    says(page, "score 330")
+    page.get_by_role("tab", name="Entry").click()
+    expect(page.locator("#entry-score")).to_have_value("50")
+    page.fill("#entry-score", "60")
+    page.keyboard.press("Enter")
+    says(page, "CAT now scores 60")
+    page.reload()
+    press(page, "Fill")
+    says(page, "score 340")
+
+
+def test_a_rule_is_switched_off_by_its_remedy(page):
+    new_grid(page, 3)
+    cell(page, "#grid", 1, 1).click(button="right")
+    only_words(page, "RAN\nRUN\nNAB\nNIB\n")
+    press(page, "Fill")
+    press(page, "Switch off “No shared roots”")
+    says(page, "Filled")
+    expect(page.get_by_label("No shared roots")).not_to_be_checked()
+    expect(page.locator("#remarks")).to_contain_text("share the root RUN")
+
+
+def test_dead_and_tight_slots_and_forced_letters_show_while_typing(page):
+    new_grid(page, 3)
+    only_words(page, SQUARE)
+    page.keyboard.type("ca")
+    says(page, "Grey letters are forced")
+    expect(cell(page, "#grid", 2, 2)).to_have_attribute("data-faint", "N")
+    assert (1, 1) in having(page, "#grid", "tight")
+    page.keyboard.type("[xx]")
+    says(page, "No word can go in")
+    assert (0, 2) in having(page, "#grid", "dead")
+    press(page, "Fill")
+    expect(page.locator("#fill-details .offer")).to_contain_text(["XX"])
+
+    drop(page, "#lists", "only.dict", "LONGER\n")
+    says(page, "Added")
+    press(page, "Fill")
+    expect(page.locator("#fill-details")).to_contain_text("No single change was found")
+
+
+def test_clues_follow_their_entries_and_their_references_are_renumbered(page, tmp_path):
+    grid = api.Grid(["....#...", "CATS#DOG", "....#..."])
+    open_puzzle(page, api.Puzzle(grid), tmp_path / "pets.ipuz")
+    page.get_by_role("tab", name="Clues").click()
+    page.get_by_label("Clue for 8-Across").fill("Foes of 9-Across, 2 down and 6- and 7-Down")
+    page.keyboard.press("Enter")
+    page.keyboard.type("Dog of 99-Down")
+    for warning in ("There is no 99-Down", "has its answer, DOG"):
+        expect(page.locator("#clue-list")).to_contain_text(warning)
+
+    page.locator("#fill-symmetry label:has([value=none])").click()
+    page.get_by_text("Bars", exact=True).click()
+    box = cell(page, "#grid", 0, 1).bounding_box()
+    page.mouse.click(box["x"] + box["width"] - 4, box["y"] + box["height"] / 2)
+    cell(page, "#grid", 0, 0).click(button="right")
+    page.get_by_text("Circles", exact=True).click()
+    cell(page, "#grid", 1, 5).click()
+    saved = api.read_puzzle(downloaded(page, ".ipuz", tmp_path))
+    assert saved.clues["7A"] == "Foes of 8-Across, 2 down and 5- and 6-Down"
+    assert (saved.grid.bars_right, saved.circles) == ({(0, 1)}, {(1, 5)})
+
+    page.get_by_text("Letters", exact=True).click()
+    page.get_by_label("Clue for 8-Across").focus()
+    page.locator("#caret").focus()
+    page.keyboard.type("h")
+    expect(page.get_by_label("Clue for 8-Across")).to_have_value("")
+    press(page, "Use it")
+    expect(page.get_by_label("Clue for 8-Across")).to_have_value("Dog of 99-Down")
+
+
+def test_candidates_stay_where_they_are_under_the_pointer(page):
+    page.get_by_role("tab", name="Fill").click()
+    page.locator("#candidates").hover()
+    orders = page.evaluate("""async () => {
+        const { WordButtons } = await import('./words/buttons.js');
+        const list = document.getElementById('candidates'), buttons = new WordButtons(list);
+        const read = () => [...list.children].map(b => b.value + (b.onclick ? '' : '!')).join(' ');
+        for (const texts of ['ABC', 'DCA'])
+            buttons.show([...texts].map(text => ({text, score: 1, onPress() {}})));
+        const held = read();
+        list.dispatchEvent(new Event('mouseleave'));
+        return [held, read()];
+    }""")
+    assert orders == ["A B! C D", "D C A"]
+
+
+@pytest.mark.parametrize("page", [PHONE, LAPTOP], indirect=True, ids=["phone", "laptop"])
+def test_on_a_small_screen_whatever_a_button_does_is_in_view(page):
+    width = page.viewport_size["width"]
+    press(page, "Try an example")
+    says(page, "in doubt")
+    expect(page.locator("#map")).to_be_in_viewport(ratio=0.9)
+    cell(page, "#map", 0, 0).click()
+    expect(page.locator("#layout-details .offer").first).to_be_in_viewport()
+    before = cell(page, "#map", 0, 0).bounding_box()["width"]
+    page.locator("#layout-zoom-in").click()
+    assert cell(page, "#map", 0, 0).bounding_box()["width"] > 1.4 * before
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    new_grid(page, 99)
+    says(page, "whole number from 1 to 64")
+    expect(page.locator("#fill-status")).to_be_in_viewport(ratio=0.9)
+    new_grid(page, 4)
+    expect(page.locator("#grid")).to_be_in_viewport(ratio=0.9)
+    cell(page, "#grid", 1, 0).click()
+    page.keyboard.insert_text("qéqq")
+    assert board(page, "#grid").rows[1] == "QÉQQ"
+    press(page, "Fill")
+    expect(page.locator("#fill-details .offer").first).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

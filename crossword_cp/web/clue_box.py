@@ -1,0 +1,89 @@
+"""The text that a solver types, read as what it says of the entries, and put right in place."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+
+from crossword_cp import InputError, Numbering, parse_clues
+from crossword_cp.layout.analysis.hints import Hint
+from crossword_cp.layout.analysis.slips import CorrectNumber
+from crossword_cp.puzzle.grid import parse_slot_name
+
+_NAME = re.compile(r"(\d+[- ]?(?:across|down|a|d))\s*[=:]", re.IGNORECASE)
+_LENGTHS = re.compile(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?")
+_BETWEEN = " \t\n,;"
+
+
+def numbering_of(clues: str, answers: str) -> Numbering:
+    listed = parse_clues(clues)
+    lengths, ranges, words = dict(listed.lengths), dict(listed.length_ranges), dict(listed.answers)
+    for name, value in _items(answers):
+        if not (span := _LENGTHS.fullmatch(value)):
+            words[name] = value
+        elif span[2]:
+            ranges[name] = int(span[1]), int(span[2])
+        else:
+            lengths[name] = int(span[1])
+    return Numbering(
+        listed.across, listed.down, lengths=lengths, answers=words, length_ranges=ranges
+    )
+
+
+def answers_without(answers: str, hint: Hint) -> str | None:
+    """None if the hint is not one of these answers and lengths."""
+    items = _items(answers)
+    kept = [
+        (name, value)
+        for name, value in items
+        if (name, "length" if _LENGTHS.fullmatch(value) else "answer") != (hint.subject, hint.kind)
+    ]
+    return None if kept == items else "  ".join(map("=".join, kept))
+
+
+def corrected(clues: str, correction: CorrectNumber) -> str | None:
+    """The list with one number put right and all else as typed; None if no such edit is found."""
+    wanted = correction.numbering
+    for edited in _edits(clues, correction):
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):
+            found = parse_clues(edited)
+            if (found.across, found.down) == (wanted.across, wanted.down):
+                return edited
+    return None
+
+
+def _items(answers: str) -> list[tuple[str, str]]:
+    stray, *parts = (part.strip(_BETWEEN) for part in _NAME.split(answers))
+    if stray:
+        raise InputError(f"write an answer as 17A=WORD, or its length as 17A=5, not {stray[:30]!r}")
+    names = ("{}{}".format(*parse_slot_name(name)) for name in parts[::2])
+    return [(name, value) for name, value in zip(names, parts[1::2], strict=True) if value]
+
+
+def _edits(text: str, correction: CorrectNumber) -> Iterator[str]:
+    typed, meant = correction.typed, correction.meant
+    if meant:
+        # In a pasted list, a clue whose number is far out is read as a part of the one before.
+        for found in re.finditer(rf"\b{typed[0]}\b" if typed else r"(?m)^\d+\b", text):
+            yield f"{text[: found.start()]}{meant[0]}{text[found.end() :]}"
+    removals = [(text, "")]
+    if typed:
+        removals = [(text[: c.start()] + text[c.end() :], c[1]) for c in _clues(text, typed[0])]
+    for rest, wording in removals:
+        if not meant:
+            yield rest
+            continue
+        numbers = correction.numbering.across if meant[1] == "A" else correction.numbering.down
+        at, clue = numbers.index(meant[0]), f"{meant[0]}{wording}"
+        for other in (found for n in numbers[at + 1 : at + 2] for found in _clues(rest, n)):
+            gap = "\n" if other[0].endswith("\n") else " "
+            yield f"{rest[: other.start()]}{clue}{gap}{rest[other.start() :]}"
+        for other in (found for n in numbers[max(at - 1, 0) : at] for found in _clues(rest, n)):
+            gap = "\n" if other.re.flags & re.MULTILINE else " "
+            yield f"{rest[: other.end(1)]}{gap}{clue}{rest[other.end(1) :]}"
+
+
+def _clues(text: str, number: int) -> Iterator[re.Match[str]]:
+    """Where this clue may be, as a line or as a bare number, with what follows its number."""
+    yield from re.finditer(rf"(?m)^[ \t]*{number}\b(.*)\n?", text)
+    yield from re.finditer(rf"\b{number}\b((?:\([\d,-]+\))?(?:=[^\s,]+)?),? ?", text)

@@ -1,0 +1,134 @@
+"""The tasks that give away one thing about a diagramless, and nothing else."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from crossword_cp import InputError, LayoutProblem, Status
+from crossword_cp.layout.analysis.hints import Hint
+from crossword_cp.layout.analysis.reveal import reveal
+from crossword_cp.layout.analysis.work import check_work
+from crossword_cp.layout.problem import UNKNOWN
+from crossword_cp.layout.solve import LayoutFinder
+from crossword_cp.puzzle.grid import parse_slot_name
+from crossword_cp.solvers.run import Run
+from crossword_cp.web.bodies import LayoutBody, NudgeBody
+from crossword_cp.web.findings import fix, undoing, worded
+from crossword_cp.web.layout_tasks import problem_of, reading_slips, shapes_that_fit, why_none
+from crossword_cp.web.wording import Result, outcome, reworded
+
+_CERTAIN = "Every layout that fits agrees."
+
+
+def hint(body: LayoutBody, run: Run) -> Iterator[Result]:
+    """The next certain step, as a value."""
+    found = reveal(LayoutFinder(problem_of(body), "auto", run))
+    told = outcome(found.summary)
+    yield {
+        "status": told["status"],
+        "reason": told["reason"],
+        "hint": found.hint and asdict(found.hint),
+    }
+
+
+def nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
+    """A hint of the kind asked for, as a fix with a `tone` and a `detail`."""
+    return reading_slips(body, run, _nudge(body, run))
+
+
+def _nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
+    has_size, kind = bool(body.height and body.width), body.kind
+    if kind == "next":
+        kind = "size" if not has_size else "symmetry" if not body.symmetry else kind
+    if kind in ("check", "block") and not has_size:
+        raise InputError("this needs the grid's size: type it, or ask for it")
+    shape: Result = {}
+    slips = None
+    if kind in ("size", "symmetry") or not (has_size and body.symmetry):
+        unknown: Result = {"size": {"height": None, "width": None}, "symmetry": {"symmetry": None}}
+        (found,) = shapes_that_fit(replace(body, **unknown.get(kind, {})), run, 1)
+        if not found["fits"]:
+            yield found
+            return
+        shape, slips = found["fits"][0], found.get("slips")
+    if kind in ("size", "symmetry"):
+        yield _about_the_shape(kind, shape) | {"slips": slips}
+    else:
+        yield _about_the_grid(kind, replace(body, **shape), bool(shape), run) | {"slips": slips}
+
+
+def _about_the_shape(kind: str, shape: Result) -> Result:
+    height, width, symmetry = shape["height"], shape["width"], shape["symmetry"]
+    text = f"The grid is probably {height}×{width}"
+    settings = {"height": str(height), "width": str(width), "style": shape["style"]}
+    if kind == "symmetry":
+        text, settings = f"The symmetry is probably {reworded(symmetry)}", {"symmetry": symmetry}
+    return _told("good", fix(text, {}, **settings), "It is the likeliest that fits the clues.")
+
+
+def _about_the_grid(kind: str, body: NudgeBody, is_assumed: bool, run: Run) -> Result:
+    problem = problem_of(body)
+    if kind != "check":
+        about = "{}{}".format(*parse_slot_name(body.slot)) if kind == "length" else kind
+        found = reveal(LayoutFinder(problem, "auto", run), about)
+        if found.summary.status == Status.SOLVED:
+            assumed = "That is with the likeliest size and symmetry."
+            return _revealed(found.hint, problem, body, assumed if is_assumed else _CERTAIN)
+        if found.summary.status != Status.IMPOSSIBLE:
+            return {"status": found.summary.status}
+    return _checked(problem, body, run)
+
+
+def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody, detail: str) -> Result:
+    match hint:
+        case Hint("start", _, column):
+            return _told("good", fix(str(hint), {}, start=column), detail)
+        case Hint("row", row, marks):
+            at, known = int(row) - 1, dict(problem.known_cells())
+            news = {
+                (at, column): mark
+                for column, mark in enumerate(marks)
+                if mark != UNKNOWN and at * problem.width + column not in known
+            }
+            part = "part of row" if UNKNOWN in marks else "row"
+            return _told("good", fix(f"{part} {row} is drawn", news), detail)
+        case Hint("cell", _, mark) if hint.cell:
+            return _told("good", fix(str(hint), {hint.cell: mark}), detail)
+        case Hint("length", name, span):
+            text = f"{name} has {span.replace('-', ' to ')} letters"
+            item = f"{name}={span}"
+            answers = body.answers if item in body.answers.split() else f"{body.answers}  {item}"
+            return _told("good", fix(text, {}, answers=answers.strip()), detail)
+        case Hint("clue", name):
+            return _told("good", fix(f"try {name} next"), "Its length would settle the most.")
+    if len(list(problem.known_cells())) == problem.cells:
+        return _told("good", fix("the grid is complete"), "This layout fits the clues.")
+    if body.kind == "clue":
+        return _told("good", fix("no clue is needed"), "Every entry's length is settled already.")
+    return _told("open", fix("nothing more is certain"), "An answer or a length may settle more.")
+
+
+def _checked(problem: LayoutProblem, body: NudgeBody, run: Run) -> Result:
+    """A mistake is named, but not what is right instead."""
+    work = check_work(LayoutFinder(problem, "auto", run.aside()))
+    if work.summary.status == Status.SOLVED:
+        return _told("good", fix("right so far"), "Some layout agrees with all that you have.")
+    if work.summary.status != Status.IMPOSSIBLE:
+        return {"status": work.summary.status}
+    if not work.mistakes:
+        return outcome(work.summary) | why_none(problem, body, run)
+    hints = [hint for mistake in work.mistakes for hint in mistake]
+    named = [
+        " and ".join(map(worded, mistake))
+        + (" cannot all be right" if mistake[1:] else " is wrong")
+        for mistake in work.mistakes
+    ]
+    count = "there is a mistake" if len(named) == 1 else "there are mistakes"
+    detail = "; ".join(named)
+    return _told("bad", fix(count), f"{detail[0].upper()}{detail[1:]}.") | {
+        "wrong": [hint.cell for hint in hints if hint.cell],
+        "fixes": [undoing(hint, body.answers) for hint in hints],
+    }
+
+
+def _told(tone: str, what: Result, detail: str) -> Result:
+    return what | {"status": Status.SOLVED, "tone": tone, "detail": detail}

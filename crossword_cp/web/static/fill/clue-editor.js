@@ -1,0 +1,89 @@
+// A field for each entry's clue, with what an editor would say of it.
+
+import { button, byId, element, reveal } from "../common/dom.js";
+import { EMPTY, slotTitle } from "../common/slots.js";
+import { capitalised } from "../common/text.js";
+import { cluesOf } from "./clues.js";
+
+export class ClueEditor {
+  #list = byId("clue-list");
+  #rows = new Map();
+  #draft;
+  #remarks = {};
+  #host;
+
+  /** `host` has `onWrite(slotName, text)` and `onSelect(slot)`. */
+  constructor(host) {
+    this.#host = host;
+    this.#list.addEventListener("keydown", (event) => {
+      const isPlainEnter = event.key === "Enter" && !event.ctrlKey && !event.metaKey;
+      if (!isPlainEnter || event.isComposing || !event.target.matches("textarea")) return;
+      event.preventDefault();
+      const fields = [...this.#list.querySelectorAll("textarea")];
+      fields[fields.indexOf(event.target) + (event.shiftKey ? -1 : 1)]?.focus();
+    });
+  }
+
+  /** `remarks` has the review's warnings under the names of slots. */
+  show(draft = this.#draft, remarks = this.#remarks) {
+    [this.#draft, this.#remarks] = [draft, remarks];
+    const clues = cluesOf(draft);
+    const written = clues.filter((clue) => clue.text).length;
+    byId("clue-count").textContent = written ? `${written}/${clues.length}` : "";
+    if (byId("clue-panel").hidden) return;
+    if (String([...this.#rows.keys()]) !== String(clues.map((clue) => clue.slot.name)))
+      this.#build(clues.map((clue) => clue.slot));
+    for (const clue of clues) this.#fillIn(this.#rows.get(clue.slot.name), clue);
+  }
+
+  /** Bring the cursor's clue into view, without moving the page. */
+  follow(slot) {
+    for (const [name, { item }] of this.#rows) item.ariaCurrent = name === slot?.name;
+    const item = this.#rows.get(slot?.name)?.item;
+    if (!item || byId("clue-panel").hidden) return;
+    if (item.contains(document.activeElement)) reveal(item);
+    else this.#list.scrollTop = item.offsetTop - this.#list.clientHeight / 3;
+  }
+
+  #build(slots) {
+    this.#rows = new Map(slots.map((slot) => [slot.name, this.#row(slot)]));
+    const under = (heading) => [
+      element("h3", {}, heading),
+      ...slots.filter((s) => s.direction === heading[0]).map((s) => this.#rows.get(s.name).item),
+    ];
+    this.#list.replaceChildren(...under("Across"), ...under("Down"));
+  }
+
+  #row(slot) {
+    const row = {
+      entry: element("span"),
+      field: element("textarea", { rows: 1, ariaLabel: `Clue for ${slotTitle(slot)}` }),
+      warnings: element("ul"),
+    };
+    row.field.addEventListener("input", () => this.#host.onWrite(slot.name, row.field.value));
+    row.field.addEventListener("focus", () => this.#host.onSelect(row.slot));
+    const label = element("label", {}, element("b", {}, slot.number), row.entry, row.field);
+    row.item = element("div", { className: "clue" }, label, row.warnings);
+    return row;
+  }
+
+  #fillIn(row, { slot, entry, text, warnings, former }) {
+    const lines = [...warnings, ...(text ? (this.#remarks[slot.name] ?? []) : [])];
+    row.slot = slot;
+    if (row.field.value !== text) row.field.value = text;
+    const appearance = JSON.stringify([entry, lines, former]);
+    if (row.appearance === appearance) return;
+    row.appearance = appearance;
+    row.entry.textContent = dotted(entry);
+    row.warnings.replaceChildren(...lines.map((line) => element("li", {}, capitalised(line))));
+    if (!former) return;
+    const takeUp = () => {
+      this.#host.onWrite(slot.name, former.text);
+      row.field.focus();
+    };
+    const keep = button("Use it", takeUp, { className: "small" });
+    row.warnings.append(element("li", {}, `${dotted(former.entry)} had “${former.text}” `, keep));
+  }
+}
+
+const dotted = (entry) => entry.replaceAll(EMPTY, "·");

@@ -1,0 +1,228 @@
+// The puzzle being worked on, and what must follow when it, the cursor or the settings change.
+
+import { byId, reveal, setEnabled } from "../common/dom.js";
+import { History, isSame, newId } from "../common/history.js";
+import { EMPTY, filledWith, slotsOf } from "../common/slots.js";
+import { Status } from "../common/status.js";
+import { plural, some } from "../common/text.js";
+import { WordSearch } from "../words/search.js";
+import { ClueEditor } from "./clue-editor.js";
+import { withClue } from "./clues.js";
+import { CREDITS, TYPED, draftOf, hasFill, isTypedInFull, shownCells, sizeOf } from "./draft.js";
+import { Editor } from "./editor.js";
+import { Entry } from "./entry.js";
+import { PuzzleFiles } from "./puzzle-files.js";
+import { Review } from "./review.js";
+import { Settings } from "./settings.js";
+import { Shelf } from "./shelf.js";
+
+export class Desk {
+  #history = new History("draft", draftOf(filledWith(15, 15, EMPTY)), TYPED);
+  // Cells to colour: for the last search, for the grid as it stands, and under the pointer.
+  #found = {};
+  #outlook = {};
+  #pointed = [];
+  #shownSize;
+
+  editor = new Editor({
+    symmetry: () => this.settings.values.symmetry,
+    onEdit: ({ draft, notice }, run) => {
+      if (!isSame(draft, this.draft)) this.edit(draft, run);
+      if (notice) this.status.warn(...notice);
+    },
+    onMove: () => this.#follow(),
+  });
+  status = new Status("fill", () => this.editor);
+  settings = new Settings(this.status, (isHarmless, name) => {
+    if (!isHarmless) this.restart();
+    else if (name === "symmetry" || name === "style") this.#redraw();
+    if (name === "dot_is_block" || name === "charset") this.files.reopen();
+  });
+  files = new PuzzleFiles(this);
+  shelf = new Shelf(this);
+  entry = new Entry(this);
+  wordSearch = new WordSearch(this);
+  clueEditor = new ClueEditor({
+    onWrite: (name, text) => this.write(withClue(this.draft, name, text)),
+    onSelect: (slot) => this.editor.select(slot),
+  });
+  #review = new Review(this, {
+    onOutlook: (outlook) => this.#showOutlook(outlook),
+    onReview: (result, scores) => {
+      this.clueEditor.show(this.draft, result.clue_remarks);
+      this.entry.show(scores);
+      this.#offerMending(result.scores);
+    },
+  });
+
+  get draft() {
+    return this.#history.current;
+  }
+
+  /** Run something that the user asked for, and show what goes wrong with it. */
+  async attempt(action) {
+    try {
+      await action();
+    } catch (error) {
+      if (this.status.isRunning) this.status.note(error.message);
+      else this.status.fail(error);
+    }
+  }
+
+  /** Change the grid. Edits in a row that name the same `run` are one step to undo. */
+  edit(draft, run) {
+    this.#store(draft, run);
+    this.restart();
+  }
+
+  /** Change the text, which disturbs neither a search nor Undo. */
+  write(draft) {
+    this.#store(draft);
+    this.clueEditor.show(draft);
+    if (!this.status.isRunning) this.#review.update();
+  }
+
+  /** Put another puzzle in this one's place. */
+  begin(draft, headline, settings = {}) {
+    this.shelf.keep(this.draft);
+    this.settings.set(settings);
+    this.edit({ ...draft, id: newId() });
+    this.status.say("idle", headline, "Undo brings the last puzzle back.");
+    this.editor.select(slotsOf(draft)[0] ?? { cells: [[0, 0]], direction: "A" });
+    this.editor.focus();
+    reveal(byId("grid"));
+  }
+
+  travel(sign) {
+    if (!this.#history.travel(sign)) return;
+    this.shelf.keep(this.draft);
+    this.restart();
+  }
+
+  async rescore(word, score) {
+    await this.settings.lists.own.set(word, score);
+    const done = { 0: "is banned", null: "has its list's score" }[score] ?? `now scores ${score}`;
+    this.status.say("good", `${word} ${done}`, "My words, under Words, keeps your changes.");
+  }
+
+  /** As `Status.search`, with the processor to itself. */
+  async search(...parameters) {
+    this.status.forgetNotes();
+    this.entry.candidates.pause();
+    this.highlight({});
+    reveal(byId("grid"));
+    const result = await this.status.search(...parameters);
+    this.consult();
+    return result;
+  }
+
+  /** Show a search's fill. Returns whether it is a new one. */
+  takeFill(draft, run) {
+    const isNew = this.#store(draft, run);
+    if (isNew) this.#review.pause();
+    this.#outlook = {};
+    this.#draw();
+    return isNew;
+  }
+
+  highlight(groups) {
+    [this.#found, this.#pointed] = [groups, []];
+    this.#drawGrid();
+  }
+
+  point(cells) {
+    this.#pointed = cells;
+    this.#drawGrid();
+  }
+
+  /** The question has changed, so any search and whatever it showed no longer apply. */
+  restart() {
+    this.status.cancel();
+    this.status.forgetNotes();
+    [this.#found, this.#outlook, this.#pointed] = [{}, {}, []];
+    if (shownCells(this.draft).flat().includes(EMPTY))
+      this.status.rest("idle", "Ready to fill", "Draw blocks and type entries, then press Fill.");
+    else this.status.rest("idle", "The grid is full", "Rework any entry, or write the clues.");
+    this.#redraw();
+    this.wordSearch.update();
+  }
+
+  consult() {
+    if (!this.status.isRunning) this.#review.update();
+    this.#follow();
+  }
+
+  #store(draft, run) {
+    const isNew = this.#history.push(draft, run);
+    this.shelf.keep(this.draft);
+    return isNew;
+  }
+
+  #redraw() {
+    this.#draw();
+    this.consult();
+  }
+
+  #follow() {
+    this.entry.show();
+    this.entry.candidates.update();
+    this.clueEditor.follow(this.editor.slot);
+  }
+
+  #draw() {
+    const { draft } = this;
+    const size = sizeOf(draft);
+    if (!isSame(size, this.#shownSize)) [byId("new-height").value, byId("new-width").value] = size;
+    this.#shownSize = size;
+    if (this.settings.fit(size[0] === size[1]))
+      this.status.note("this grid is not square, so the symmetry is now rotational");
+    for (const name of CREDITS) if (byId(name).value !== draft[name]) byId(name).value = draft[name];
+    setEnabled(byId("undo"), this.#history.canUndo);
+    setEnabled(byId("redo"), this.#history.canRedo);
+    const isLocked = !hasFill(draft) && !draft.cells.flat().includes(EMPTY);
+    [byId("keep-fill").hidden, byId("unlock-all").hidden] = [isLocked, !isLocked];
+    for (const id of ["keep-fill", "clear-fill"]) setEnabled(byId(id), hasFill(draft));
+    this.#drawGrid();
+    this.#review.count();
+    this.entry.show();
+    this.clueEditor.show(draft);
+  }
+
+  #drawGrid() {
+    const { faint, ...outlook } = this.#outlook;
+    const isFound = Object.values(this.#found).some((cells) => cells.length);
+    const groups = { ...(isFound ? this.#found : outlook), pointed: this.#pointed };
+    this.editor.show(this.draft, { groups, faint });
+  }
+
+  #showOutlook({ dead, tight, forced }) {
+    const slots = slotsOf(this.draft);
+    const cellsOf = (names) => slots.filter((s) => names.includes(s.name)).flatMap((s) => s.cells);
+    this.#outlook = {
+      dead: cellsOf(dead),
+      tight: cellsOf(Object.keys(tight)),
+      faint: Object.fromEntries(forced.map(([row, column, letter]) => [[row, column], letter])),
+    };
+    this.#drawGrid();
+    const counts = Object.entries(tight).map(([name, n]) => `${name} has ${plural(n, "word")}`);
+    const told = [
+      counts.length && `Orange slots are tight: ${some(counts, 3)}.`,
+      forced.length && "Grey letters are forced.",
+    ].filter(Boolean);
+    if (!this.status.isResting) return;
+    if (dead.length)
+      this.status.rest("bad", `No word can go in ${some(dead, 3)}`, "Press Fill for remedies.");
+    else if (told.length) this.status.rest("open", "Ready to fill", told.join(" "));
+  }
+
+  /** A fill that the user has typed over, or cut into, has entries that are no words. */
+  #offerMending(scores) {
+    const { draft, status } = this;
+    const isBroken = (slot) => !isTypedInFull(draft, slot) && typeof scores[slot.name] !== "number";
+    const names = slotsOf(draft).filter(isBroken).map((slot) => slot.name);
+    if (!names.length || !hasFill(draft) || !status.isResting || this.#outlook.dead?.length) return;
+    const offer = { text: "Mend", onPress: () => this.attempt(() => this.entry.mend(names)) };
+    const advice = "Mend changes as little as it can. Fill starts afresh.";
+    status.rest("open", `No listed word at ${some(names, 3)}`, advice, offer);
+  }
+}

@@ -1,0 +1,104 @@
+// Open a puzzle file as a draft, and download a draft as one.
+
+import { ask } from "../common/api.js";
+import { byId, onPress } from "../common/dom.js";
+import { acceptFiles, asUpload, download, downloadButtons } from "../common/files.js";
+import { isSame } from "../common/history.js";
+import { slotsOf } from "../common/slots.js";
+import { some } from "../common/text.js";
+import { clueFor, cluesOf } from "./clues.js";
+import { allCells, draftOf, drawing, hasFill, isLetter, shownCells, withLock } from "./draft.js";
+
+/** The draft for a result of the `puzzle` task. If the file locks some letters, the rest are free. */
+export function draftFrom({ cells, bars_right, bars_below, document }) {
+  const { clues, given, revealed, diagramless, ...parts } = document;
+  const draft = draftOf(cells, { bars_right, bars_below, ...parts });
+  const slots = slotsOf(draft);
+  const clued = slots.filter((slot) => clues[slot.name]);
+  const whole = {
+    ...draft,
+    clues: clued.map((slot) => clueFor(slot, clues[slot.name], cells, slots)),
+    others: { revealed, diagramless },
+  };
+  return given.length ? withLock(withLock(whole, allCells(whole), false), given, true) : whole;
+}
+
+/** The fields of a request that hold the whole puzzle. */
+export function wholePuzzle(draft) {
+  const { title, author, copyright, notes, circles, shading, voids, others } = draft;
+  const clues = cluesOf(draft).filter(({ text }) => text);
+  const typed = allCells(draft).filter(([row, column]) => isLetter(draft.cells[row][column]));
+  return {
+    grid: drawing(draft, shownCells(draft)),
+    document: {
+      ...{ title, author, copyright, notes, circles, shading, voids, ...others },
+      clues: Object.fromEntries(clues.map(({ slot, text }) => [slot.name, text])),
+      given: hasFill(draft) ? typed : [],
+    },
+  };
+}
+
+export class PuzzleFiles {
+  #desk;
+  #last = null;
+
+  constructor(desk) {
+    this.#desk = desk;
+    acceptFiles(byId("fill"), byId("open-puzzle"), (files, isDropped) =>
+      desk.attempt(() => this.open(files, isDropped)),
+    );
+    const save = (extension, options) => desk.attempt(() => this.#save(extension, options));
+    byId("fill-downloads").append(...downloadButtons(["puz", "ipuz", "xd", "svg", "txt"], save));
+    onPress("download-manuscript", () => save("pdf"));
+    onPress("download-unsolved", () => save("pdf", { unsolved: true }));
+  }
+
+  /** Of files that are dropped, the word lists are added, and the one puzzle is opened. */
+  async open(files, isDropped) {
+    const { settings, status } = this.#desk;
+    const [puzzles, lists, notes] = [[], [], []];
+    this.#last = { files, isDropped, draft: this.#desk.draft };
+    for (const file of files) {
+      const body = {
+        file: await asUpload(file),
+        // A cell is shown and saved as the file has it; only the words that cross it are folded.
+        keep_accents: true,
+        charset: settings.reading().charset,
+        dot_is_block: settings.values.dot_is_block,
+        or_word_list: isDropped,
+      };
+      const found = await ask("puzzle", body, { onNote: (note) => notes.push(note) });
+      if (found.is_word_list) lists.push(file);
+      else puzzles.push({ ...found, name: file.name });
+    }
+    if (puzzles.length > 1) throw new Error(`Drop one puzzle at a time, not ${puzzles.length}.`);
+    if (lists.length) await settings.lists.add(lists);
+    for (const found of puzzles) {
+      this.#desk.begin(draftFrom(found), `Opened ${found.name}`, { symmetry: found.symmetry });
+      this.#last.draft = this.#desk.draft;
+      notes.forEach((note) => status.note(note));
+    }
+  }
+
+  /** A file that has not been worked on yet is read again when the way to read it changes. */
+  reopen() {
+    const last = this.#last;
+    if (last && isSame(last.draft, this.#desk.draft))
+      this.#desk.attempt(() => this.open(last.files, last.isDropped));
+  }
+
+  async #save(extension, { unsolved = false } = {}) {
+    const { draft, settings, status } = this.#desk;
+    const { paper, contact } = settings.values;
+    const words = draft.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["crossword"];
+    const stem = words.join("-").slice(0, 60) + (unsolved ? "-unsolved" : "");
+    const behind = cluesOf(draft).filter(({ former }) => former);
+    const names = some(behind.map(({ slot }) => slot.name));
+    const notes = behind.length ? [`these entries have changed, so they have no clue: ${names}`] : [];
+    const body = { ...wholePuzzle(draft), paper, contact, unsolved };
+    const name = await download(stem, extension, body, (note) => notes.push(note));
+    status.forgetNotes();
+    if (!status.isRunning) status.say("good", `Downloaded ${name}`);
+    notes.forEach((note) => status.note(note));
+  }
+}

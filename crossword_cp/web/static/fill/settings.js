@@ -1,0 +1,105 @@
+// The Fill tab's form: the symmetry, the lists and the rules, and what requests make of them.
+
+import { ask } from "../common/api.js";
+import { byId, element, formValues, numberIn, setFormValues } from "../common/dom.js";
+import { recall, remember } from "../common/storage.js";
+import { buildSymmetryPicker, offerSymmetries } from "../common/symmetry-picker.js";
+import { SYMMETRIES } from "../common/symmetry.js";
+import { WordLists } from "../words/lists.js";
+
+// A change in one of these leaves every search and its result as true as before.
+const HARMLESS = ["seconds", "contact", "paper", "symmetry", "style"];
+const NAMED = "named:";
+
+export class Settings {
+  #form = byId("fill-form");
+  #stored = recall("fill") ?? {};
+
+  /** `onChange(isHarmless, name)` is called when the user changes a field or a list. */
+  constructor(status, onChange) {
+    this.lists = new WordLists({ status, reading: () => this.reading(), onChange });
+    buildSymmetryPicker(byId("fill-symmetry"));
+    this.#form.addEventListener("submit", (event) => event.preventDefault());
+    byId("fill").addEventListener("input", ({ target }) => {
+      if (target.form !== this.#form || !target.name) return;
+      this.set({});
+      onChange(HARMLESS.includes(target.name), target.name);
+    });
+  }
+
+  /** What was chosen last time is offered at once, and the rest when the server has answered. */
+  async restore() {
+    const stored = this.#stored;
+    this.#offer({ named: chosenLists(stored), languages: [stored.language].filter(Boolean) });
+    setFormValues(this.#form, stored);
+    await this.lists.restore();
+  }
+
+  async askForOffers() {
+    this.#offer(await ask("offers", {}));
+  }
+
+  #offer({ named, languages }) {
+    const fields = this.#form.elements;
+    for (const name of named.filter((each) => !fields[NAMED + each])) {
+      const box = element("input", { type: "checkbox", name: NAMED + name });
+      byId("named-lists").append(element("label", { className: "check" }, box, name));
+    }
+    const names = new Intl.DisplayNames("en", { type: "language" });
+    const offered = [...fields.language.options].map((option) => option.value);
+    const options = languages
+      .filter((code) => !offered.includes(code))
+      .map((code) => new Option(names.of(code), code));
+    fields.language.append(...options.sort((one, other) => one.text.localeCompare(other.text)));
+  }
+
+  get values() {
+    return formValues(this.#form);
+  }
+
+  set(values) {
+    setFormValues(this.#form, values);
+    remember("fill", this.values);
+  }
+
+  /** Offer the symmetries of this shape. Returns whether the chosen one had to go. */
+  fit(isSquare) {
+    const mustGo = !isSquare && SYMMETRIES[this.values.symmetry].square;
+    if (mustGo) this.set({ symmetry: "rotational" });
+    offerSymmetries(byId("fill-symmetry"), isSquare);
+    return mustGo;
+  }
+
+  reading() {
+    const { keep_accents, language, charset } = this.values;
+    return { keep_accents, language: language || null, charset: charset.trim() || null };
+  }
+
+  /** The fields of a request that say which words may be used. */
+  words() {
+    const { bundled, allow_repeats, no_shared_roots, screen } = this.values;
+    return {
+      ...this.reading(),
+      lists: this.lists.uploads,
+      named: chosenLists(this.values),
+      min_score: numberIn(this.#form.elements.min_score, "The minimum score"),
+      ...{ bundled, allow_repeats, no_shared_roots, screen },
+    };
+  }
+
+  /** Changes whenever `words` does, and is cheap to compare. */
+  get wordsKey() {
+    const matters = ([name, value]) => value && !HARMLESS.includes(name);
+    const fields = Object.entries(this.values).filter(matters);
+    return JSON.stringify([fields, this.lists.revision]);
+  }
+
+  search() {
+    return { ...this.words(), seconds: numberIn(this.#form.elements.seconds, "The time limit") };
+  }
+}
+
+function chosenLists(values) {
+  const names = Object.keys(values).filter((name) => name.startsWith(NAMED) && values[name]);
+  return names.map((name) => name.slice(NAMED.length));
+}

@@ -1,0 +1,101 @@
+"""What the page's tasks say and offer, with no server between."""
+
+from base64 import b64encode
+from dataclasses import replace
+
+import pytest
+
+from crossword_cp import Numbering, Status, Symmetry, parse_clues
+from crossword_cp.api import diagnose
+from crossword_cp.errors import Message, Setting
+from crossword_cp.formats.clues.text import parse_clue_texts
+from crossword_cp.layout.analysis.slips import CorrectNumber
+from crossword_cp.solvers.explanation import Diagnosis
+from crossword_cp.solvers.run import Run
+from crossword_cp.web import file_tasks, fill_tasks
+from crossword_cp.web.bodies import Drawing, FileBody, FillBody, Upload
+from crossword_cp.web.clue_box import corrected, numbering_of
+from crossword_cp.web.wording import reworded
+
+RIGHT = Numbering([1, 4, 6, 7, 8], [1, 2, 3, 4, 5])
+
+
+def upload(name, data):
+
+    return Upload(name=name, base64=b64encode(data).decode())
+
+
+def worded(across, down):
+    sections = (("Across", across), ("Down", down))
+    return "\n".join(
+        f"{heading}\n" + "".join(f"{n}. Clue {'abcdef'[i]}\n" for i, n in enumerate(numbers))
+        for heading, numbers in sections
+    )
+
+
+def bare(across, down):
+    return f"Across: {' '.join(map(str, across))}\nDown: {', '.join(map(str, down))}"
+
+
+@pytest.mark.parametrize("write", [bare, worded])
+@pytest.mark.parametrize(
+    ("across", "down", "typed", "meant"),
+    [
+        ([1, 5, 6, 7, 8], [1, 2, 3, 4, 5], (5, "A"), (4, "A")),
+        ([1, 4, 6, 7, 8], [1, 2, 3, 4, 6], (6, "D"), (5, "D")),
+        ([1, 4, 5, 6, 7, 8], [1, 2, 3, 4, 5], (5, "A"), None),
+        ([1, 4, 7, 8], [1, 2, 3, 4, 5], None, (6, "A")),
+        ([1, 4, 6, 7, 8], [1, 2, 3, 4], None, (5, "D")),
+        ([1, 4, 5, 6, 7, 8], [1, 2, 3, 4], (5, "A"), (5, "D")),
+    ],
+)
+def test_a_correction_is_made_in_the_text_as_typed(write, across, down, typed, meant):
+    text = write(across, down)
+    edited = corrected(text, CorrectNumber(typed, meant, RIGHT))
+    assert parse_clues(edited) == RIGHT
+    is_dropped = write is worded and not meant
+    assert len(parse_clue_texts(edited, "")) == len(parse_clue_texts(text, "")) - is_dropped
+
+
+def test_answers_are_read_however_they_are_separated():
+    found = numbering_of(bare(RIGHT.across, RIGHT.down), "1a=c?t, 4 Across: new ox\n2D = 4–5 3d=5")
+    assert found.answers == {"1A": "C?T", "4A": "NEWOX"}
+    assert (found.lengths, found.length_ranges) == ({"3D": 5}, {"2D": (4, 5)})
+
+
+def test_no_option_or_internal_name_reaches_the_page():
+    said = reworded(Message(*Setting, *Symmetry))
+    assert "--" not in said and "top-left" not in said
+
+
+def test_an_explanation_that_times_out_marks_no_slots(monkeypatch):
+    def with_no_time(problem, encoding, run):
+        summary = replace(diagnose(problem, encoding, run).summary, status=Status.TIMEOUT)
+        return Diagnosis(summary=summary, trouble=("1-Across",), cells=frozenset({(0, 0)}))
+
+    monkeypatch.setattr(fill_tasks, "diagnose", with_no_time)
+    words = upload("words", b"AB\nCD\nEF\nGH")
+    body = FillBody(grid=Drawing(cells=[[".", "."]] * 2), lists=[words], bundled=False)
+    *_, result = fill_tasks.fill(body, Run(timeout=60))
+    assert (result["status"], result["cells"], result["trouble"]) == (Status.IMPOSSIBLE, [], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "is_list"),
+    [
+        ("CAT;50\nDOG;60", True),
+        ("word,score\r\nice cream,50\r\n", True),
+        ("# mine\ncat\tA pet\nO'Hare\tAirport", True),
+        ("cat\nox\nhorse", True),
+        ("CAT\nORE\nWEN", False),
+        ("CAT#\nO..#\nWIN#\n....", False),
+        ("C,A,T\nO,R,E", False),
+        ("C A T\nO R E", False),
+        ("___\n___", False),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_dropped_list_is_told_from_a_grid(text, is_list, encoding):
+    body = FileBody(file=upload("dropped.txt", text.encode(encoding)), or_word_list=True)
+    (result,) = file_tasks.puzzle(body, Run())
+    assert ("is_word_list" in result) == is_list
