@@ -5,7 +5,6 @@ WordNet bears that out: SNOWY is defined by snow, but CARPET by neither cars nor
 """
 
 import argparse
-import gzip
 import re
 import unicodedata
 from collections import defaultdict
@@ -185,7 +184,7 @@ def main() -> None:
     for word, cost in sorted(morphology.costs.items()):
         roots = sorted(morphology.roots(word))
         lines.append(" ".join([word, str(cost), *(roots if roots != [word] else [])]) + "\n")
-    args.output.write_bytes(gzip.compress("".join(lines).encode("ascii"), mtime=0))
+    args.output.write_bytes("".join(lines).encode("ascii"))
     print(f"{args.output}: {len(lines):,} words")
 
 

@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 import crossword_cp
 from crossword_cp.puzzle.words import WordList, spacings
 
-TABLE = os.path.join(crossword_cp.__path__[0], "data", "roots.txt.gz")
+TABLE = os.path.join(crossword_cp.__path__[0], "data", "roots.txt")
 
 FUNCTION_WORDS = frozenset(
     """A AN THE AND OR BUT NOR IF SO AS THAN NO NOT
@@ -31,7 +31,7 @@ PREFIXES = ("RE", "UN", "NON", "PRE", "MIS", "DE")
 _COST_OF_AN_AFFIX = 7
 _MOST_COST, _MOST_COST_PER_LETTER = 8.0, 2.5
 _LONGEST_PIECE = 15
-_STRIDE = 1024
+_STRIDE = 2048
 
 
 class Roots:
@@ -122,11 +122,10 @@ def _look_up(word: str) -> tuple[int, list[str]] | None:
 def _table() -> tuple[str, list[str]]:
     """Sorted lines of `WORD COST ROOT…`, with no roots for a word that is its own.
 
-    Splitting them all would add a tenth to a fill's time, so only a line in each stride is indexed.
+    To unpack or split them would take as long as a search, so they are stored plain, and only one
+    line in each stride is indexed.
     """
-    import gzip
-
-    with gzip.open(TABLE, "rt", encoding="ascii") as file:
-        text = "\n" + file.read()
+    with open(TABLE, "rb") as file:
+        text = "\n" + file.read().decode("ascii")
     starts = (text.index("\n", at) for at in range(0, len(text) - _STRIDE, _STRIDE))
     return text, [text[start : start + 32] for start in starts]

@@ -1,6 +1,5 @@
 """The roots of entries, against model-labelled pairs."""
 
-import gzip
 from pathlib import Path
 
 from crossword_cp.lexicon.roots import TABLE, roots_of
@@ -18,8 +17,7 @@ def test_the_labelled_pairs():
 
 
 def test_every_part_of_the_table_is_found():
-    with gzip.open(TABLE, "rt") as file:
-        lines = file.read().splitlines()
+    lines = Path(TABLE).read_text().splitlines()
     for word, _, *roots in map(str.split, lines[::23] + lines[:200] + lines[-200:]):
         assert roots_of(word) == set(roots or [word])
 
