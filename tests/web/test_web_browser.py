@@ -1,6 +1,7 @@
 """The Fill tab, in a browser: from a theme to a manuscript."""
 # ruff: noqa: F401, F811 (the fixtures are imported)
 
+import os
 import random
 import re
 import string
@@ -24,6 +25,7 @@ from web_browser import (
     page,
     press,
     says,
+    screenshot,
     tab_to,
     url,
 )
@@ -32,7 +34,7 @@ import crossword_cp as api
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.symmetry import orbit
 
-THEME = ["SHEETMUSIC", "COVERSTORY"]
+THEME = ["SHEETMUSIC", "COVERSTORY", "PILLOWTALK", "BLANKETBAN"]
 
 
 def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
@@ -182,14 +184,21 @@ def changed(before, after):
 def test_from_a_theme_to_a_manuscript(page, tmp_path):
     page.get_by_role("tab", name="Fill").click()
     press(page, "Design from a theme")
-    page.get_by_label("Theme entries").fill("Sheet music\nCover story\n")
-    expect(page.locator("#theme-lengths")).to_have_text("Lengths: 10, 10")
+    page.get_by_label("Theme entries").fill("Sheet music\nCover story\nPillow talk\nBlanket ban\n")
+    expect(page.locator("#theme-lengths")).to_have_text("Lengths: 10, 10, 10, 10")
     press(page, "Design grids")
     page.locator("#designs button").first.click()
     says(page, "A grid round your theme")
     grid = board(page, "#grid")
     theme = [slot for slot in grid.slots if grid.entry(slot) in THEME]
-    assert len(theme) == 2 and "." not in str(grid)
+    assert len(theme) == 4 and "." not in str(grid)
+
+    if os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
+        cell(page, "#grid", *grid.slots[0].cells[0]).click()
+        press(page, "Replace")
+        says(page, "Changed")
+        expect(page.locator("#candidates-status")).to_contain_text("lead")
+        screenshot(page, "fill.png")
 
     page.get_by_role("tab", name="Clues").click()
     page.get_by_label(f"Clue for {theme[0]}", exact=True).fill("Score")

@@ -147,6 +147,28 @@ def test_undo_takes_back_an_entry_at_a_time_and_no_credit(page):
     expect(page.locator("#author")).to_have_value("A. Setter")
 
 
+def test_text_typed_just_before_an_edit_of_the_grid_is_kept(page):
+    new_grid(page, 3)
+    page.fill("#title", "Square")
+    page.get_by_role("tab", name="Clues").click()
+    page.get_by_label("Clue for 1-Across").fill("Pet")
+    cell(page, "#grid", 1, 0).click()
+    page.keyboard.type("ore")
+    expect(page.get_by_label("Clue for 1-Across")).to_have_value("Pet")
+    expect(page.locator("#title")).to_have_value("Square")
+
+
+def test_an_edit_after_undoing_too_far_does_not_drop_the_later_puzzle(page):
+    new_grid(page, 3)
+    page.keyboard.type("cat")
+    for _ in range(2):
+        press(page, "Undo")
+    page.keyboard.type("z")
+    for _ in range(2):
+        press(page, "Redo")
+    assert board(page, "#grid").rows[0] == "CAT"
+
+
 def test_backspace_after_a_whole_entry_takes_its_last_letter(page):
     new_grid(page, 5)
     cell(page, "#grid", 0, 3).click(button="right")

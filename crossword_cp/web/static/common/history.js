@@ -54,8 +54,10 @@ export class History {
     this.#typed[step.id] = typed;
     if (isNew) {
       const kept = this.#at + (run !== null && run === this.#run ? 0 : 1);
-      this.#steps = [...this.#steps.slice(0, kept), step].slice(-MOST_STEPS);
-      [this.#at, this.#run] = [this.#steps.length - 1, run];
+      const past = [...this.#steps.slice(0, kept), step].slice(-MOST_STEPS);
+      // This puzzle's undone steps are given up, but Redo still leads on to the later puzzles.
+      const later = this.#steps.slice(this.#at + 1).filter(({ id }) => id !== this.current.id);
+      [this.#steps, this.#at, this.#run] = [[...past, ...later], past.length - 1, run];
     }
     this.#save();
     return isNew;
@@ -87,7 +89,7 @@ export class History {
     };
     fits(all[at]);
     let [first, last] = [at, at];
-    for (let span = -1; span < last - first; ) {
+    for (let span = -1; span < last - first;) {
       span = last - first;
       if (fits(all[first - 1])) first -= 1;
       if (fits(all[last + 1])) last += 1;

@@ -32,7 +32,9 @@ export class Status {
     document.addEventListener("keydown", (event) => {
       const dialog = document.querySelector("dialog[open]");
       const isInView = this.#line.checkVisibility() && dialog === this.#line.closest("dialog");
-      if (event.key === "Escape" && isInView && !event.defaultPrevented) this.stop();
+      if (event.key !== "Escape" || !isInView || !this.isRunning || event.defaultPrevented) return;
+      event.preventDefault();
+      this.stop();
     });
   }
 
@@ -56,7 +58,11 @@ export class Status {
   rest(tone, headline, detail, offer) {
     this.say(tone, headline, detail);
     this.isResting = true;
-    Object.assign(this.#action, { hidden: !offer, textContent: offer?.text, onclick: offer?.onPress });
+    Object.assign(this.#action, {
+      hidden: !offer,
+      textContent: offer?.text,
+      onclick: offer?.onPress,
+    });
   }
 
   /** A search that is running keeps its line. */

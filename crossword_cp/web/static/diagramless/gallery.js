@@ -57,8 +57,7 @@ export class Gallery {
     const range = `${figure(start + 1n)} to ${figure(start + BigInt(shown.length))}`;
     const extent = complete ? `${range} of ${figure(total)}` : `${total} found; there may be more`;
     byId("gallery").replaceChildren(...tiles);
-    byId("gallery-range").textContent =
-      `${extent}. Open one to watch it built, print it or download it.`;
+    byId("gallery-range").textContent = `${extent}. Open one to watch it built or to save it.`;
     byId("pager").hidden = this.#pages < 2n;
     setEnabled(byId("previous-page"), page > 0n);
     setEnabled(byId("next-page"), page + 1n < this.#pages);

@@ -163,7 +163,10 @@ export class Layouts {
     } else {
       const found = count ? `at least ${plural(count, "layout")}` : "no layout found yet";
       const detail = "The count is not settled. Lengths, a start or some marks would help.";
-      status.say("open", `${cutShort(result.status)}: ${found}`, detail, { ...doubts, ...explanation(result) });
+      status.say("open", `${cutShort(result.status)}: ${found}`, detail, {
+        ...doubts,
+        ...explanation(result),
+      });
     }
   }
 }

@@ -55,6 +55,7 @@ const hints = new Hints(table);
 let isLive = recall("live") ?? false;
 // The puzzle for whose sake the marks of another were last cleared.
 let clearedFor;
+let looks = {};
 let pause;
 
 /** Returns what to do when the tab is shown. */
@@ -144,7 +145,12 @@ function showState() {
   offerSymmetries(byId("layout-symmetry"), !hasSize(state) || state.height === state.width);
   setEnabled(byId("undo-mark"), history.canUndo);
   setEnabled(byId("redo-mark"), history.canRedo);
-  setEnabled(byId("clear-marks"), markedRows(state).flat().some((mark) => mark !== UNKNOWN));
+  setEnabled(
+    byId("clear-marks"),
+    markedRows(state)
+      .flat()
+      .some((mark) => mark !== UNKNOWN),
+  );
 }
 
 function load(fields) {
@@ -164,15 +170,20 @@ async function openFile(files) {
   notes.forEach((note) => status.note(note));
 }
 
-function draw(looks = {}) {
-  map.draw(markedRows(history.current), { hinted: cellsOf(history.current.hinted), ...looks });
+/** The cells that are `pointed` at stand out in place of the wrong ones. */
+function draw(newLooks = {}, pointed = []) {
+  looks = newLooks;
+  const { current } = history;
+  const wrong = pointed.length ? pointed : looks.wrong;
+  map.draw(markedRows(current), { ...looks, wrong, hinted: cellsOf(current.hinted) });
 }
 
 /** Show only what the user has given, and ask again, after this pause, if layouts are wanted. */
 function refresh(milliseconds = 0) {
   const isHinting = hidesSpoilers();
   const isCleared = clearedFor === history.current.id && !cellsOf(history.current.marks).length;
-  const cleared = isCleared && "The last puzzle's marks and start are put away. Undo brings it back.";
+  const cleared =
+    isCleared && "The last puzzle's marks and start are put away. Undo brings it back.";
   clearTimeout(pause);
   status.cancel();
   status.forgetNotes();
@@ -219,11 +230,14 @@ function offerOf({ cells, settings }) {
   const places = cells.map(([row, column]) => [row, column]);
   const { clues, answers, ...found } = settings;
   return {
-    onPoint: (isPointed) => draw({ wrong: isPointed ? places : [] }),
+    onPoint: (isPointed) => draw(looks, isPointed ? places : []),
     onPress: () => {
       const cleared = withoutMarks(history.current, places);
       // A size that was guessed from the wrong numbers is guessed again.
-      const state = withFound(clues ? { ...cleared, ...cleared.before, before: {} } : cleared, found);
+      const state = withFound(
+        clues ? { ...cleared, ...cleared.before, before: {} } : cleared,
+        found,
+      );
       // The user's own words are rewritten as another puzzle, so that Undo restores them.
       const { id } = (clues ?? answers) === undefined ? state : solveOf();
       change({ ...state, id, clues: clues ?? state.clues, answers: answers ?? state.answers });

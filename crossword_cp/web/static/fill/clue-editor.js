@@ -8,11 +8,10 @@ import { cluesOf } from "./clues.js";
 export class ClueEditor {
   #list = byId("clue-list");
   #rows = new Map();
-  #draft;
   #remarks = {};
   #host;
 
-  /** `host` has `onWrite(slotName, text)` and `onSelect(slot)`. */
+  /** `host` has `draft()`, `onWrite(slotName, text)` and `onSelect(slot)`. */
   constructor(host) {
     this.#host = host;
     this.#list.addEventListener("keydown", (event) => {
@@ -25,9 +24,9 @@ export class ClueEditor {
   }
 
   /** `remarks` has the review's warnings under the names of slots. */
-  show(draft = this.#draft, remarks = this.#remarks) {
-    [this.#draft, this.#remarks] = [draft, remarks];
-    const clues = cluesOf(draft);
+  show(remarks = this.#remarks) {
+    this.#remarks = remarks;
+    const clues = cluesOf(this.#host.draft());
     const written = clues.filter((clue) => clue.text).length;
     byId("clue-count").textContent = written ? `${written}/${clues.length}` : "";
     if (byId("clue-panel").hidden) return;

@@ -8,7 +8,8 @@ import { EMPTY, among, slotTitle, slotsOf } from "../common/slots.js";
 import { entryOf, shownCells } from "./draft.js";
 
 // 17-Across, 17 Across, and 17-, 25- and 38-Down; but not "2 down, 3 to go".
-const REFERENCES = /\b(?:\d+(?:-,? (?:and |or |& )?|-?\/))*\d+(?:[- ]([AD])|-([ad]))(?:cross|own)\b/g;
+const REFERENCES =
+  /\b(?:\d+(?:-,? (?:and |or |& )?|-?\/))*\d+(?:[- ]([AD])|-([ad]))(?:cross|own)\b/g;
 
 const placeOf = ({ direction, cells }) => ({ direction, first: cells[0], last: cells.at(-1) });
 const keyOf = ({ direction, first, last }) => `${direction} ${first} ${last}`;
@@ -81,7 +82,8 @@ function worded(clue, slots, homes) {
 /** The slot that a longer or a shorter one has become. */
 function overlapping(slots, { direction, first, last }) {
   const found = slots.filter(
-    (slot) => slot.direction === direction && [first, last].some((end) => among(slot.cells)(...end)),
+    (slot) =>
+      slot.direction === direction && [first, last].some((end) => among(slot.cells)(...end)),
   );
   return found.length === 1 ? found[0] : undefined;
 }

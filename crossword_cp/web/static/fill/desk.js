@@ -25,6 +25,7 @@ export class Desk {
   #shownSize;
 
   editor = new Editor({
+    draft: () => this.draft,
     symmetry: () => this.settings.values.symmetry,
     onEdit: ({ draft, notice }, run) => {
       if (!isSame(draft, this.draft)) this.edit(draft, run);
@@ -43,13 +44,14 @@ export class Desk {
   entry = new Entry(this);
   wordSearch = new WordSearch(this);
   clueEditor = new ClueEditor({
+    draft: () => this.draft,
     onWrite: (name, text) => this.write(withClue(this.draft, name, text)),
     onSelect: (slot) => this.editor.select(slot),
   });
   #review = new Review(this, {
     onOutlook: (outlook) => this.#showOutlook(outlook),
     onReview: (result, scores) => {
-      this.clueEditor.show(this.draft, result.clue_remarks);
+      this.clueEditor.show(result.clue_remarks);
       this.entry.show(scores);
       this.#offerMending(result.scores);
     },
@@ -78,7 +80,7 @@ export class Desk {
   /** Change the text, which disturbs neither a search nor Undo. */
   write(draft) {
     this.#store(draft);
-    this.clueEditor.show(draft);
+    this.clueEditor.show();
     if (!this.status.isRunning) this.#review.update();
   }
 
@@ -176,7 +178,8 @@ export class Desk {
     this.#shownSize = size;
     if (this.settings.fit(size[0] === size[1]))
       this.status.note("this grid is not square, so the symmetry is now rotational");
-    for (const name of CREDITS) if (byId(name).value !== draft[name]) byId(name).value = draft[name];
+    for (const name of CREDITS)
+      if (byId(name).value !== draft[name]) byId(name).value = draft[name];
     setEnabled(byId("undo"), this.#history.canUndo);
     setEnabled(byId("redo"), this.#history.canRedo);
     const isLocked = !hasFill(draft) && !draft.cells.flat().includes(EMPTY);
@@ -185,14 +188,14 @@ export class Desk {
     this.#drawGrid();
     this.#review.count();
     this.entry.show();
-    this.clueEditor.show(draft);
+    this.clueEditor.show();
   }
 
   #drawGrid() {
     const { faint, ...outlook } = this.#outlook;
     const isFound = Object.values(this.#found).some((cells) => cells.length);
     const groups = { ...(isFound ? this.#found : outlook), pointed: this.#pointed };
-    this.editor.show(this.draft, { groups, faint });
+    this.editor.show({ groups, faint });
   }
 
   #showOutlook({ dead, tight, forced }) {
@@ -219,7 +222,9 @@ export class Desk {
   #offerMending(scores) {
     const { draft, status } = this;
     const isBroken = (slot) => !isTypedInFull(draft, slot) && typeof scores[slot.name] !== "number";
-    const names = slotsOf(draft).filter(isBroken).map((slot) => slot.name);
+    const names = slotsOf(draft)
+      .filter(isBroken)
+      .map((slot) => slot.name);
     if (!names.length || !hasFill(draft) || !status.isResting || this.#outlook.dead?.length) return;
     const offer = { text: "Mend", onPress: () => this.attempt(() => this.entry.mend(names)) };
     const advice = "Mend changes as little as it can. Fill starts afresh.";

@@ -18,11 +18,10 @@ export class Editor {
   #caret = byId("caret");
   #cursor = new Cursor();
   #rebus = new RebusBox(this.#caret, (text) => this.#type(text));
-  #draft;
   #overlay = {};
   #host;
 
-  /** `host` has `symmetry()`, `onEdit({ draft, notice }, run)` and `onMove()`. */
+  /** `host` has `draft()`, `symmetry()`, `onEdit({ draft, notice }, run)` and `onMove()`. */
   constructor(host) {
     this.#host = host;
     this.#caret.value = PADDING;
@@ -33,6 +32,10 @@ export class Editor {
     this.#listenToPointer();
     onPress("open-rebus", () => this.#openRebus());
     offerZoom("fill", this.#board);
+  }
+
+  get #draft() {
+    return this.#host.draft();
   }
 
   get slot() {
@@ -60,10 +63,9 @@ export class Editor {
   }
 
   /** `overlay` has `groups` of cells under the names of classes, and `faint` letters by cell. */
-  show(draft, overlay = {}) {
-    this.#draft = draft;
+  show(overlay) {
     this.#overlay = overlay;
-    this.#cursor.fit(slotsOf(draft), sizeOf(draft));
+    this.#cursor.fit(slotsOf(this.#draft), sizeOf(this.#draft));
     this.#draw();
   }
 
@@ -222,6 +224,9 @@ export class Editor {
   #openRebus(text) {
     const [row, column] = this.cell;
     if (text === undefined) this.#cursor.isAtEnd = false;
-    this.#rebus.open(cellAt(this.#board, this.cell), text ?? letterIn(this.#draft.cells[row][column]));
+    this.#rebus.open(
+      cellAt(this.#board, this.cell),
+      text ?? letterIn(this.#draft.cells[row][column]),
+    );
   }
 }

@@ -83,8 +83,7 @@ export class Entry {
   async #score(score) {
     await this.#desk.rescore(this.#word, score);
     const { draft, editor } = this.#desk;
-    if (score === 0 && isFull(draft) && !isTypedInFull(draft, editor.slot))
-      await this.#replace();
+    if (score === 0 && isFull(draft) && !isTypedInFull(draft, editor.slot)) await this.#replace();
   }
 
   #replace() {
@@ -129,7 +128,8 @@ export class Entry {
     };
     const unchanged = "The fill is as it was.";
     const onResult = ({ alternatives }) => (found = alternatives);
-    const onStop = () => (found[0] ? take(found[0]) : desk.status.say("open", "Stopped", unchanged));
+    const onStop = () =>
+      found[0] ? take(found[0]) : desk.status.say("open", "Stopped", unchanged);
     const result = await desk.search("Reworking the fill", "rework", body, { onResult, onStop });
     if (!result) return;
     if (found.length) take(found[0]);

@@ -94,7 +94,9 @@ export class PuzzleFiles {
     const stem = words.join("-").slice(0, 60) + (unsolved ? "-unsolved" : "");
     const behind = cluesOf(draft).filter(({ former }) => former);
     const names = some(behind.map(({ slot }) => slot.name));
-    const notes = behind.length ? [`these entries have changed, so they have no clue: ${names}`] : [];
+    const notes = behind.length
+      ? [`these entries have changed, so they have no clue: ${names}`]
+      : [];
     const body = { ...wholePuzzle(draft), paper, contact, unsolved };
     const name = await download(stem, extension, body, (note) => notes.push(note));
     status.forgetNotes();

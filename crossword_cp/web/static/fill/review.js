@@ -32,7 +32,11 @@ export class Review {
     const { draft } = this.#desk;
     const blocks = draft.cells.flat().filter((text) => text === BLOCK).length;
     const entries = plural(slotsOf(draft).length, "entry", "entries");
-    byId("grid-counts").textContent = [sizeOf(draft).join("×"), entries, plural(blocks, "block")].join(" · ");
+    byId("grid-counts").textContent = [
+      sizeOf(draft).join("×"),
+      entries,
+      plural(blocks, "block"),
+    ].join(" · ");
   }
 
   /** A stale answer is waited for, since cutting it off would cost the server its warm process. */
@@ -59,9 +63,15 @@ export class Review {
     const { editor } = this.#desk;
     const [cells, slots] = [shownCells(draft), slotsOf(draft)];
     const scored = slots
-      .map((slot) => ({ slot, word: entryOf(cells, slot).join(""), score: result.scores[slot.name] }))
+      .map((slot) => ({
+        slot,
+        word: entryOf(cells, slot).join(""),
+        score: result.scores[slot.name],
+      }))
       .filter(({ score }) => typeof score === "number");
-    const weakest = scored.toSorted((one, other) => one.score - other.score).slice(0, WEAKEST_SHOWN);
+    const weakest = scored
+      .toSorted((one, other) => one.score - other.score)
+      .slice(0, WEAKEST_SHOWN);
     byId("word-count").textContent = figure(result.words);
     this.#show(
       result.points.map((point) => this.#remark(point, slots)),

@@ -1,7 +1,7 @@
 // The puzzles last worked on, in any window, so that neither closing one nor a new grid loses any.
 
 import { byId } from "../common/dom.js";
-import { newId } from "../common/history.js";
+import { isSame, newId } from "../common/history.js";
 import { EMPTY } from "../common/slots.js";
 import { Shared } from "../common/storage.js";
 import { shownCells, sizeOf } from "./draft.js";
@@ -33,7 +33,8 @@ export class Shelf {
   keep(draft) {
     const key = this.#keyOf(draft);
     const isBlank = !draft.title && shownCells(draft).every((row) => row.every((x) => x === EMPTY));
-    const put = (items) => [{ key, draft, when: Date.now() }, ...items.filter((i) => i.key !== key)];
+    const isOther = (item) => item.key !== key && !isSame({ ...item.draft, id: draft.id }, draft);
+    const put = (items) => [{ key, draft, when: Date.now() }, ...items.filter(isOther)];
     const store = () => this.#items.update((items) => put(items).slice(0, MOST_KEPT));
     clearTimeout(this.#timers.get(key));
     if (!isBlank) this.#timers.set(key, setTimeout(store, PAUSE_MILLISECONDS));

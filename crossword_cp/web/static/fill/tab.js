@@ -78,7 +78,12 @@ function pressKey(event) {
   else if (travelOf(event) && !isOthers) desk.travel(travelOf(event));
   else {
     const isArrow = event.key.startsWith("Arrow") && !event.target.matches("input");
-    const isFree = !(isCommand || event.altKey || event.defaultPrevented || takesKeys(event.target));
+    const isFree = !(
+      isCommand ||
+      event.altKey ||
+      event.defaultPrevented ||
+      takesKeys(event.target)
+    );
     if (isFree && (GRID_KEYS.test(event.key) || (isArrow && event.target.closest(".stage"))))
       desk.editor.adopt(event);
     return;

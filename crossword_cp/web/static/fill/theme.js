@@ -1,7 +1,15 @@
 // Design grids round a theme, show them as they come, and take the one that is picked.
 
 import { drawBoard, letterIn } from "../common/board.js";
-import { button, byId, element, formValues, numberIn, onPress, setFormValues } from "../common/dom.js";
+import {
+  button,
+  byId,
+  element,
+  formValues,
+  numberIn,
+  onPress,
+  setFormValues,
+} from "../common/dom.js";
 import { BLOCK, SIDE, slotsOf } from "../common/slots.js";
 import { Status, explanation } from "../common/status.js";
 import { recall, remember } from "../common/storage.js";
@@ -10,6 +18,7 @@ import { cutShort, plural } from "../common/text.js";
 import { draftOf, isLetter, withFill } from "./draft.js";
 import { meanOf, randomSeed } from "./outcome.js";
 
+const USUAL_FLOOR = "50";
 const DOWN = /\(down\)$/i;
 
 export class ThemeDesigner {
@@ -24,12 +33,12 @@ export class ThemeDesigner {
     setFormValues(this.#form, recall("theme") ?? {});
     this.#describe();
     this.#status.say("idle", "Blocks and fill, together", "It uses your word lists and rules.");
-    onPress("open-theme", () => this.#dialog.showModal());
+    onPress("open-theme", () => this.#open());
     onPress("close-theme", () => this.#dialog.close());
-    this.#dialog.addEventListener("cancel", (event) => {
-      if (this.#status.isRunning) event.preventDefault();
+    this.#dialog.addEventListener("close", () => {
+      this.#status.stop();
+      desk.consult();
     });
-    this.#dialog.addEventListener("close", () => this.#status.stop());
     this.#form.addEventListener("input", () => {
       remember("theme", formValues(this.#form));
       this.#describe();
@@ -39,6 +48,16 @@ export class ThemeDesigner {
       this.#design().catch((error) => this.#status.fail(error));
       byId("theme-results").scrollIntoView({ block: "nearest" });
     });
+  }
+
+  /** Only the bundled list's scale is known, so only it gets a floor unasked. */
+  #open() {
+    const { lists, values } = this.#desk.settings;
+    const usual = lists.isEmpty && values.bundled ? USUAL_FLOOR : "";
+    this.#form.elements.min_score.value = values.min_score || usual;
+    this.#desk.status.stop();
+    this.#desk.entry.candidates.pause();
+    this.#dialog.showModal();
   }
 
   get #entries() {
@@ -56,19 +75,22 @@ export class ThemeDesigner {
   }
 
   async #design() {
-    const [{ symmetry, style, any_order }, fields] = [formValues(this.#form), this.#form.elements];
+    const [{ symmetry, style, any_order, min_score }, fields] = [
+      formValues(this.#form),
+      this.#form.elements,
+    ];
     const [height, width] = [fields.height, fields.width].map(
       (field) => numberIn(field, "A side", SIDE) ?? 15,
     );
     const theme = this.#entries.map(({ text }) => text);
     const down = this.#entries.filter(({ isDown }) => isDown).map(({ text }) => text);
     const question = { theme, down, any_order, height, width, symmetry, style };
-    const body = { ...this.#desk.settings.search(), ...question, seed: randomSeed() };
-    const settings = { symmetry, style };
+    const floor = { min_score: numberIn(fields.min_score, "The lowest score") };
+    const body = { ...this.#desk.settings.search(), ...question, ...floor, seed: randomSeed() };
+    const settings = { symmetry, style, min_score };
     const tiles = byId("designs");
     const found = () => plural(tiles.children.length, "grid");
     const pickOne = (tone) => this.#status.say(tone, found(), "Pick one. You can rework it after.");
-    this.#desk.status.stop();
     this.#status.forgetNotes();
     tiles.replaceChildren();
     const result = await this.#status.search("Designing", "design", body, {

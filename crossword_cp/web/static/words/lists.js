@@ -26,6 +26,10 @@ export class WordLists {
     });
   }
 
+  get isEmpty() {
+    return this.#lists.value.every(({ words }) => !words);
+  }
+
   get uploads() {
     return [...this.own.uploads, ...this.#lists.value.map((list) => list.upload)];
   }

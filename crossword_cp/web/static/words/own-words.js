@@ -52,7 +52,11 @@ export class OwnWords {
         "li",
         {},
         element("span", {}, word, " ", element("small", { className: "help" }, score || "banned")),
-        button("×", () => this.set(word, null), { className: "small", ariaLabel, title: ariaLabel }),
+        button("×", () => this.set(word, null), {
+          className: "small",
+          ariaLabel,
+          title: ariaLabel,
+        }),
       );
     });
     byId("own-words").hidden = !scores.length;

@@ -51,7 +51,9 @@ export class WordSearch {
 
   #score(scoreOf) {
     this.#desk.attempt(() => {
-      const word = byId("own-word").value.normalize("NFC").replace(/[^\p{L}\p{M}\p{Nd}]/gu, "");
+      const word = byId("own-word")
+        .value.normalize("NFC")
+        .replace(/[^\p{L}\p{M}\p{Nd}]/gu, "");
       if (!word) throw new Error("Type a word, or press one of the matches.");
       return this.#desk.rescore(word.toUpperCase(), scoreOf());
     });
