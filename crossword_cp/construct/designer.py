@@ -74,8 +74,10 @@ class Designer:
         else:
             made = self._from_the_listing() or self._from_annealing()
         if made and (not self.held or _objections(made) < _objections(self.held)):
-            self.held, self._held_at = made, self._steps
-            self.patterns.objection_limit = _objections(made)
+            self.patterns.objection_limit, self._held_at = _objections(made), self._steps
+            self.held, made = made, self.held
+        # What is passed over now may be the best that is left later.
+        self._listed += [made.candidate] if made else []
         if self.held and _objections(self.held):
             has_hope = self._fewest_objections < _objections(self.held) and not is_stuck
             if self._steps < self._held_at + (_PATIENCE_WITH_HOPE if has_hope else _PATIENCE):
@@ -86,15 +88,16 @@ class Designer:
     def is_new(self, made: Made) -> bool:
         """For a grid that was made elsewhere."""
         entries = map(made.grid.entry, made.grid.slots)
-        return self._differs(made.pattern) and self.banned(made.pattern).isdisjoint(entries)
+        is_batch = made.grid != made.pattern and not self.brief.design.theme
+        differs = is_batch or self._differs(made.pattern)
+        return differs and self.banned(made.pattern).isdisjoint(entries)
 
     def accept(self, made: Made) -> None:
         """The grids that follow are to differ from this one."""
         self.made.append(made)
         self._steps = self._stalls = 0
         self.patterns.start_afresh()
-        if self.brief.words is not None and EMPTY in str(made.pattern):
-            self._listed.append(made.candidate)
+        self._listed.append(made.candidate)
 
     def banned(self, pattern: Grid) -> set[str]:
         """A batch repeats no entry. Versions of one theme may, unless they have the same blocks."""
@@ -141,10 +144,13 @@ class Designer:
     def _from_the_listing(self) -> Made | None:
         if self._stalls < _STALLS_BEFORE_SAT:
             return None
-        if not self._listed:
+        if not self._listed or self.brief.words is None:
             self._list_more()
         while self._listed:
-            if made := self._attempt(self._listed.popleft()):
+            candidate = self._listed.popleft()
+            pattern = self.patterns.annealing.grid(candidate)
+            is_spent = pattern in (earlier.grid for earlier in self.made)
+            if not is_spent and (made := self._attempt(candidate)):
                 return made
         return None
 

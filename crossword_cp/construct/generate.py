@@ -58,7 +58,8 @@ def ever_better(brief: Brief, run: Run, present: Present = lambda made: made.gri
         with closing(designer), closing(OtherJobs(brief, run, True)) as others:
             try:
                 for made in improver.turns():
-                    is_better = [improver.offer(other) for other in others.grids(improver.best)]
+                    news = others.grids([improver.best] if improver.best else [])
+                    is_better = list(map(improver.offer, news))
                     if improver.best and (made or any(is_better)):
                         run.count, ledger.findings.score = 1, round(improver.best.mean_score, 2)
                         yield present(improver.best)
@@ -86,7 +87,9 @@ def _next(designer: Designer, others: OtherJobs, ledger: Ledger) -> Made:
     """A grid that an editor would object to is better than none, when the search has to stop."""
     try:
         while True:
-            made = next(filter(designer.is_new, others.grids()), None) or designer.step()
+            made = (
+                next(filter(designer.is_new, others.grids(designer.made)), None) or designer.step()
+            )
             if made:
                 return made
             ledger.run.tick()

@@ -28,30 +28,33 @@ class OtherJobs:
         if self._pool:
             self._pool.close()
 
-    def grids(self, best: Made | None = None) -> Generator[Made]:
-        """What has come in since last time. Idle jobs are set to work, from `best` if given."""
+    def grids(self, earlier: list[Made]) -> Generator[Made]:
+        """What has come in since last time. Idle jobs set out to beat, or to avoid, `earlier`."""
         run = self._run
         if not run.is_spread or run.seconds < head_start.SECONDS:
             return
         pool = self._pool = self._pool or open_pool(self._brief, run, _DESIGNING)
         yield from filter(None, pool.results())
-        turn = max(run.seconds / 4, _SHORTEST_TURN_AT_BEST) if best else _LONGEST_TURN
+        turn = (
+            max(run.seconds / 4, _SHORTEST_TURN_AT_BEST) if self._are_improving else _LONGEST_TURN
+        )
         seconds = min(turn, run.remaining - 2 * _SECONDS_TO_HAND_IN)
         while seconds > 0 and pool.busy < pool.width - (0 if run.cluster else 1):
-            pool.submit(_turn, next(self._seeds), seconds, best, self._are_improving)
+            pool.submit(_turn, next(self._seeds), seconds, list(earlier), self._are_improving)
 
 
 def _turn(
-    brief: Brief, seed: int, seconds: float, best: Made | None, is_improving: bool, run: Run
+    brief: Brief, seed: int, seconds: float, earlier: list[Made], is_improving: bool, run: Run
 ) -> Made | None:
     run.seed, run.timeout = seed, run.seconds + seconds
     with closing(Designer(brief, run, PULL * is_improving)) as designer:
         improver = Improver(designer, run)
         with suppress(OutOfTime, Exhausted):
-            if improver.offer(best):
-                for _ in improver.turns():
-                    run.tick()
-            while not (made := designer.step()):
+            for made in earlier:
+                (improver.offer if is_improving else designer.accept)(made)
+            for _ in improver.turns() if is_improving else ():
                 run.tick()
-            return made
+            while not (new := designer.step()):
+                run.tick()
+            return new
         return improver.best

@@ -2,12 +2,11 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from math import log
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from crossword_cp.construct.blocks.odds import Odds
+from crossword_cp.construct.blocks.slot_figures import UsualFigures, of_a_typed_entry
 from crossword_cp.construct.blocks.taste import Taste
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.placement import Placement, Placer
@@ -18,12 +17,10 @@ from crossword_cp.native.construct._lines import Lines
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 
 SlotKey = tuple[int, int, str]
-"""A line, counting the rows and then the columns; a start; and the letters typed in the slot."""
+"""A line, counting the rows and then the columns; a start; and the slot's text."""
 
 _COOL, _COLD = 1.2, 0.2
-_SLOTS_REMEMBERED = 100_000
-_FAULT_OF_A_DEAD_SLOT, _COST_OF_AN_UNLISTED_RUN = 0.75, 1.0
-_BLANK_LINE, _SHORT_RUN, _LONE_CELL = (0, 0, 0, 2, 0, 0, 0, 0), (1, 0, 0, 1, 0, 0, 0, 0), (0,) * 8
+_PRIVATE_USE = 0xF0000
 
 
 class Candidate(NamedTuple):
@@ -37,33 +34,35 @@ class Annealing:
     def __init__(
         self, design: Design, drawing: Drawing, placer: Placer, taste: Taste, odds: Odds
     ) -> None:
-        self._design, self._placer, self.taste, self.odds = design, placer, taste, odds
-        self._shortest = design.rules().min_length
+        self._height, self._width = design.height, design.width
+        self._placer, self._taste = placer, taste
         self._size = (design.height + 2) * (design.width + 2)
-        self._cells = {
-            cell: (cell[0] + 1) * (design.width + 2) + cell[1] + 1 for cell in placer.orbits
-        }
+        self._cells = {(r, c): (r + 1) * (design.width + 2) + c + 1 for r, c in placer.orbits}
         self._images = array("i", range(self._size))
-        for ring in map(sorted, placer.orbits.values()):
+        for ring in (sorted(cells) for cells in placer.orbits.values()):
             for cell, image in zip(ring, [*ring[1:], ring[0]], strict=True):
                 self._images[self._cells[cell]] = self._cells[image]
         self._of_white = array("d", bytes(8 * self._size))
-        lattice = [
-            image
-            for (row, column), images in placer.orbits.items()
-            if row % 2 and column % 2 and (row, column) == min(images)
-            for image in images
-        ]
-        for cell in lattice:
-            self._of_white[self._cells[cell]] = taste.off_lattice
-        for cell in drawing.blocks if drawing.is_sketch else ():
-            self._of_white[self._cells[cell]] = taste.undrawn
+        for cell, at in self._cells.items():
+            row, column = min(placer.orbits[cell])
+            is_sketched = drawing.is_sketch and cell in drawing.blocks
+            self._of_white[at] = taste.undrawn * is_sketched + taste.off_lattice * (
+                row & column & 1
+            )
         self._start = bytes(self.mask(c for c, at in self._cells.items() if not self._of_white[at]))
-        self._figures = lru_cache(_SLOTS_REMEMBERED)(self._figures_of)
+        rebuses = dict(enumerate({x for x in drawing.letters.values() if x[1:]}, _PRIVATE_USE))
+        self._symbols = {text: chr(code) for code, text in rebuses.items()}
+        across, down = (
+            UsualFigures(taste, odds, rebuses, is_across) for is_across in (True, False)
+        )
+        self._usual = across, down
+        # A run that the user typed may be an entry as it stands, listed or not.
         self._typed_runs = {
-            (line, run.start(), run[0])
+            (line, run.start(), len(run[0])): of_a_typed_entry(len(run[0]))._replace(
+                cost=taste.unlisted
+            )
             for line, text in enumerate(self._texts(drawing.letters))
-            for run in re.finditer(r"[^.]+", "".join(cell[0] for cell in text))
+            for run in re.finditer(f"[^.]{{{taste.min_length},}}", text)
         }
 
     def run(
@@ -79,7 +78,7 @@ class Annealing:
         near: Iterable[Cell] | None = None,
     ) -> Candidate:
         """Moves begin `near` those cells, if given."""
-        design, taste, white = self._design, self.taste, bytearray(start or self._start)
+        taste, white = self._taste, bytearray(start or self._start)
         is_fixed = bytearray(b"\1") * self._size
         for cell, at in self._cells.items():
             is_fixed[at] = cell in placement.white or cell in placement.black
@@ -89,28 +88,12 @@ class Annealing:
             of_white[self._cells[cell]] -= taste.unstacked
         is_open = self.mask(cell for cell in self._cells if cell not in placement.letters)
         texts = self._texts(placement.letters)
-        themed = {
-            (spot.column + design.height, spot.row, spot.word)
-            if spot.is_down
-            else (spot.row, spot.column, spot.word)
-            for spot in placement.spots
-        }
-
-        def describe(line: int, first: int, length: int) -> tuple[float, ...]:
-            if length < self._shortest:
-                is_unchecked = length == 1 and not taste.checks_every_cell
-                return _LONE_CELL if is_unchecked else _SHORT_RUN if length else _BLANK_LINE
-            key = line, first, "".join(texts[line][first : first + length])
-            if key in themed:
-                return 1, length == 3, 0, 0, 0, 0, 0, 0
-            *figures, cost, log_mass, share = self._figures(key, length)
-            return *figures, cost + penalties.get(key, 0.0), log_mass, share
-
-        lines = Lines(design.height, design.width, white, describe)
+        special = self._special_figures(placement, texts, penalties)
+        lines = Lines(self._height, self._width, white, texts, self._usual, special)
         costs = Costs(lines, bytes(is_open), of_white, taste, caution)
         free = (self._cells[cell] for cell in (self._cells if near is None else near))
         cells = array("i", (at for at in free if not is_fixed[at]))
-        shortest = self._shortest if taste.checks_every_cell else 1
+        shortest = taste.min_length if taste.checks_every_cell else 1
         annealer = Annealer(costs, self._images, bytes(is_fixed), shortest, seed)
         annealer.anneal(cells, steps * 5 // 6, hot, _COOL)
         found = annealer.anneal(cells, steps // 6, _COOL, _COLD)
@@ -122,23 +105,15 @@ class Annealing:
         return self.run(placement, white, steps=0, hot=_COOL, caution=1.0, penalties={}, seed=0)
 
     def grid(self, candidate: Candidate) -> Grid:
-        letters, height, width = (
-            candidate.placement.letters,
-            self._design.height,
-            self._design.width,
-        )
-        return Grid(
-            [
-                letters.get((r, c), EMPTY) if candidate.white[self._cells[r, c]] else BLOCK
-                for c in range(width)
-            ]
-            for r in range(height)
-        )
+        letters, white = candidate.placement.letters, candidate.white
+        cells = [
+            letters.get(cell, EMPTY) if white[at] else BLOCK for cell, at in self._cells.items()
+        ]
+        return Grid(cells[at : at + self._width] for at in range(0, len(cells), self._width))
 
-    def key_of(self, grid: Grid, cells: tuple[Cell, ...]) -> SlotKey:
-        (row, column), pattern = cells[0], "".join(map(grid.__getitem__, cells))
-        is_across = cells[1][0] == row
-        return (row, column, pattern) if is_across else (grid.height + column, row, pattern)
+    def key_of(self, placement: Placement, slot: Sequence[Cell]) -> SlotKey:
+        (row, column), text = slot[0], self._text(placement.letters, slot)
+        return (row, column, text) if slot[1][0] == row else (self._height + column, row, text)
 
     def mask(self, cells: Iterable[Cell]) -> bytearray:
         mask = bytearray(self._size)
@@ -146,33 +121,25 @@ class Annealing:
             mask[self._cells[cell]] = 1
         return mask
 
-    def _figures_of(self, key: SlotKey, length: int) -> tuple[float, ...]:
-        taste, is_across, pattern = self.taste, key[0] < self._design.height, key[2]
-        words, log_mass = self.odds(pattern)
-        open_cells, faults, cost = pattern.count(EMPTY), 0.0, 0.0
-        if not open_cells:
-            is_drawn, log_mass = key in self._typed_runs or len(pattern) > length, 0.0
-            faults = 0 if words or is_drawn else _FAULT_OF_A_DEAD_SLOT
-            cost += 0 if words else _COST_OF_AN_UNLISTED_RUN
-        elif not words:
-            faults = _FAULT_OF_A_DEAD_SLOT * max(1, (len(pattern) - open_cells) / 2)
-        else:
-            cost += taste.scarcity * max(0.0, taste.few_words - log(words))
-        cost += taste.three if length == 3 else taste.four if length == 4 else 0
-        is_rival = is_across and length == taste.longest_across < self._design.width
-        is_long = length >= taste.long_length and not (is_across and taste.long_ones_run_down)
-        return (
-            1,
-            length == 3,
-            is_long,
-            faults,
-            is_across and bool(open_cells) and length > taste.longest_across,
-            cost + taste.rival * is_rival,
-            log_mass,
-            log_mass / max(open_cells, 1),
-        )
+    def _special_figures(
+        self, placement: Placement, texts: list[str], penalties: Mapping[SlotKey, float]
+    ) -> dict[tuple[int, int, int], Sequence[float]]:
+        special: dict[tuple[int, int, int], Sequence[float]] = {}
+        for (line, start, text), penalty in penalties.items():
+            if texts[line].startswith(text, start):
+                usual = self._usual[line >= self._height][text]
+                special[line, start, len(text)] = usual._replace(cost=usual.cost + penalty)
+        special |= self._typed_runs
+        for spot in placement.spots:
+            line, length = spot.line + self._height * spot.is_down, len(spot.word)
+            special[line, spot.start, length] = of_a_typed_entry(length)
+        return special
 
-    def _texts(self, letters: Mapping[Cell, str]) -> list[list[str]]:
-        height, width = self._design.height, self._design.width
-        rows = [[letters.get((r, c), EMPTY) for c in range(width)] for r in range(height)]
-        return rows + [list(column) for column in zip(*rows, strict=True)]
+    def _texts(self, letters: Mapping[Cell, str]) -> list[str]:
+        text, width = self._text(letters, self._cells), self._width
+        rows = [text[at : at + width] for at in range(0, len(text), width)]
+        return rows + [text[column::width] for column in range(width)]
+
+    def _text(self, letters: Mapping[Cell, str], cells: Iterable[Cell]) -> str:
+        typed = [letters.get(cell, EMPTY) for cell in cells]
+        return "".join(map(self._symbols.get, typed, typed))

@@ -61,9 +61,8 @@ class Patterns:
         self, failed: Candidate, penalties: Mapping[tuple[Cell, ...], float], run: Run
     ) -> Candidate:
         """Make those slots dearer, and move the blocks near them."""
-        grid = self.annealing.grid(failed)
         for cells, penalty in penalties.items():
-            key = self.annealing.key_of(grid, cells)
+            key = self.annealing.key_of(failed.placement, cells)
             self._penalties[key] = self._penalties.get(key, 0.0) + penalty
         near = [cell for slot in penalties for cell in slot]
         moved = self._best[failed.placement.options] = self._varied(failed, near, run)
@@ -73,7 +72,7 @@ class Patterns:
         self, candidate: Candidate, slot: tuple[Cell, ...], penalty: float, run: Run
     ) -> Candidate:
         """A nearby pattern, if one without that slot costs less than the penalty more."""
-        key, learnt = self.annealing.key_of(self.annealing.grid(candidate), slot), self._penalties
+        key, learnt = self.annealing.key_of(candidate.placement, slot), self._penalties
         self._penalties = {key: penalty}
         try:
             return self._varied(candidate, slot, run)

@@ -19,11 +19,12 @@ class Taste:
     usual_entries: Range
     usual_blocks: Range
     most_threes: int
-    longest_across: int
+    longest_across: int | None
     """An editor objects to more than these four allow, and frowns at fewer."""
     long_entries: int
     long_length: int = 8
     long_ones_run_down: bool = True
+    min_length: int
     checks_every_cell: bool = True
     rounds_down: bool = False
 
@@ -43,6 +44,8 @@ class Taste:
     lack_of_long: float = 1.0
     undrawn: float = 30.0
     """For each block of a sketch that is removed."""
+    unlisted: float = 1.0
+    """For closing a run of a template's letters as an entry, where it might be part of one."""
     unstacked: float = 8.0
     """For each block in the stack of a seed."""
     off_lattice: float = 0.0
@@ -62,17 +65,18 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     style, area = design.rules().grid_style, design.height * design.width
     scale = area / _DAILY_AREA
     lengths = [len(word) for word in design.theme if word not in design.down]
-    limiting = [length for length in lengths if length >= _SHORTEST_THAT_LIMITS]
+    limiting = [length for length in lengths if _SHORTEST_THAT_LIMITS <= length < design.width]
     # Large grids have longer entries, and so fewer for their area.
     most_entries = style.most_entries.get((design.height, design.width))
     most_entries = most_entries or round(78 * scale ** (0.87 if scale > 1 else 1))
     taste = Taste(
+        min_length=style.min_length,
         entries=design.entries or (0, area),
         blocks=design.blocks or (0, area),
         usual_entries=(most_entries - 6, most_entries),
         usual_blocks=(round(30 * scale), round(42 * scale)),
         most_threes=round(22 * scale ** (0.8 if scale > 1 else 0)),
-        longest_across=min(limiting, default=design.width),
+        longest_across=min(limiting, default=None),
         long_entries=int(4 * scale) // 2 * 2,
     )
     if not style.checks_every_cell:
@@ -80,7 +84,7 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     elif area < _SMALLEST_WITH_USUAL_COUNTS:
         taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area // 4))
     elif is_themeless(design):
-        taste = replace(taste, longest_across=design.width, long_ones_run_down=False)
+        taste = replace(taste, longest_across=None, long_ones_run_down=False)
         taste = replace(taste, usual_blocks=(0, round(36 * scale)))
         taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
     # What is usual gives way to what the user asks for, and to what they drew.
@@ -102,7 +106,7 @@ def _for_a_lattice(taste: Taste, design: Design, scale: float) -> Taste:
         ),
         usual_blocks=(0, round(0.34 * area)),
         most_threes=0 if scale > 0.7 else area,
-        longest_across=design.width,
+        longest_across=None,
         long_entries=int(8 * scale),
         long_length=9,
         long_ones_run_down=False,

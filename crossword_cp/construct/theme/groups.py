@@ -158,7 +158,12 @@ def _mirrored(design: Design, one: Spot, other: Spot) -> Iterator[Option]:
         for row, column in images if len(images) == 1 else ():
             image = other._replace(row=row, column=column)
             is_in_order = spot[:2] < image[:2] or spot.is_down != image.is_down or not is_ordered
-            if is_in_order and _is_where_pinned(design, image):
+            is_apart = spot.line != image.line or abs(spot.start - image.start) > len(spot.word)
+            if (
+                is_in_order
+                and (is_apart or spot.is_down != image.is_down)
+                and _is_where_pinned(design, image)
+            ):
                 yield spot, image
 
 

@@ -11,7 +11,9 @@ cdef class Lines:
     cdef int[::1] places
     cdef unsigned long long[::1] masks, shared, states
     cdef double[::1] figures, sums, current, totals, log_mass
-    cdef object describe
+    cdef list texts
+    cdef tuple usual
+    cdef dict special
 
     @cython.locals(row=int, column=int, bit=uint64_t)
     cdef void flip(self, int cell) noexcept
@@ -22,5 +24,5 @@ cdef class Lines:
     @cython.locals(rest=uint64_t, at=int, length=int, first=int, step=int)
     cdef int share_out(self) except -1
     cdef bint has_faults(self) noexcept
-    @cython.locals(figure=int)
+    @cython.locals(figure=int, usual=object)
     cdef int place_of(self, int line, int start, int length) except -1

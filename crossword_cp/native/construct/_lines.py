@@ -2,11 +2,11 @@
 """A pattern of blocks, with running totals over the slots of its lines.
 
 Cells are numbered row by row inside a border of blocks. Lines are the rows and then the columns.
-Each slot has a vector of figures, which the caller supplies when the slot is first met.
+Each slot has a vector of figures, which is looked up when the slot is first met.
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 # Figures: entries, threes, long entries, faults, objections, cost, log mass, and that per cell.
 FAULTS, LOG_MASS_PER_CELL, FIGURES = 3, 7, 8
@@ -20,11 +20,15 @@ class Lines:
         height: int,
         width: int,
         white: bytearray,
-        describe: Callable[[int, int, int], Sequence[float]],
+        texts: list[str],
+        usual: tuple[Mapping[str, Sequence[float]], Mapping[str, Sequence[float]]],
+        special: dict[tuple[int, int, int], Sequence[float]],
     ) -> None:
-        """`describe` takes a line, a start and a length. A length of 0 stands for a blank line."""
+        """A slot's figures are the `special` ones of its line, start and length, or else the
+        `usual` ones of its text, Across or Down. An empty text stands for a blank line.
+        """
         self.height, self.width, self.stride, self.size = height, width, width + 2, len(white)
-        self.white, self.describe = white, describe
+        self.white, self.texts, self.usual, self.special = white, texts, usual, special
         self.span, lines = max(height, width) + 1, height + width
         self.places = array("i", [-1]) * (lines * self.span * self.span)
         self.figures, self.used = array("d", [0.0]) * (FIGURES * 1024), 0
@@ -106,7 +110,8 @@ class Lines:
         if self.places[key] < 0:
             if self.used == len(self.figures):
                 self.figures = array("d", bytes(self.figures) * 2)
-            for figure, value in enumerate(self.describe(line, start, length)):
+            text, usual = self.texts[line][start : start + length], self.usual[line >= self.height]
+            for figure, value in enumerate(self.special.get((line, start, length)) or usual[text]):
                 self.figures[self.used + figure] = value
             self.places[key] = self.used
             self.used += FIGURES
