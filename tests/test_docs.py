@@ -10,14 +10,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from build_reference import commands, reference
 from conftest import ROOT
 from typer.main import get_command
 
 import crossword_cp
-from crossword_cp.cli.app import COMMANDS, build
+from crossword_cp.cli.app import build
 
 RUN = ["README.md", "examples/README.md"] + [
-    f"docs/{name}.md" for name in ("guide", "fill", "layout", "json")
+    f"docs/{name}.md" for name in ("guide", "generate", "fill", "layout", "json")
 ]
 PAGES = [
     ROOT / "README.md",
@@ -25,6 +26,7 @@ PAGES = [
         page for name in ("docs", "encodings", "examples") for page in ROOT.glob(f"{name}/*.md")
     ),
 ]
+COMMANDS = dict(commands(get_command(build())))
 OMITTED = "…"
 # Which fill is found first, and which remedies a brief search verifies, is no promise.
 MAY_DIFFER = re.compile(r"crossword-cp (explain|candidates|fill(?!.* --(count|all)))")
@@ -96,16 +98,8 @@ def test_every_example_is_used_by_a_command_that_is_run():
     assert {path.relative_to(ROOT).as_posix() for path in files} - used == set()
 
 
-def flags_of(command):
-    names = (name for each in command.params for name in (*each.opts, *each.secondary_opts))
-    return {name for name in names if name.startswith("-")}
-
-
-def test_the_reference_names_every_option_and_no_other():
-    root, reference = get_command(build()), text_of("docs/commands.md")
-    flags = flags_of(root).union({"-h", "--help"}, *map(flags_of, root.commands.values()))
-    assert set(re.findall(r"(?<=[` ])--?[a-z][a-z-]*", reference)) == flags
-    assert set(COMMANDS) <= set(re.findall(r"^## (\w+)$", reference, re.MULTILINE))
+def test_the_command_reference_is_up_to_date():
+    assert text_of("docs/reference.md") == reference(), "run scripts/build_reference.py"
 
 
 def test_the_reference_names_every_public_name():
@@ -115,7 +109,7 @@ def test_the_reference_names_every_public_name():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_describes_each_option_and_has_an_example_that_parses(name):
-    command = get_command(build()).commands[name]
+    command = COMMANDS[name]
     assert all(parameter.help for parameter in command.params)
     example = re.search(f"Example: crossword-cp {name} (.*)", command.help)[1]
     with command.make_context(name, shlex.split(example)) as context:

@@ -223,7 +223,7 @@ class Designer:
             self.failed_crossings[tuple(crossed)] += round(100 * share)
 
     def _allow_repeats(self) -> None:
-        if self._forgotten < len(self.made):
+        if self.brief.words is not None and self._forgotten < len(self.made):
             if not self._forgotten:
                 note("unused words are running short, so later grids may repeat early entries")
             self._forgotten += (len(self.made) - self._forgotten + 1) // 2

@@ -170,7 +170,9 @@ def test_impossible_means_that_no_pattern_has_a_fill():
     layouts, outcomes = all_layouts(LayoutProblem(4, 4)), set()
     for seed in range(12):
         rng = random.Random(seed)
-        listed = WordList("".join(rng.choices("AB", k=rng.choice([3, 4]))) for _ in range(30))
+        listed = WordList(
+            "".join(rng.choices("AB", k=rng.choice([3, 4]))) for _ in range(3 * seed + 1)
+        )
         search = generate(Design(4, 4), listed, limit=1, no_shared_roots=False, screen=False)
         fills = {fill for rows in layouts for fill in all_fills(FillProblem(Grid(rows), listed))}
         found = [grid.cells for grid in search]
