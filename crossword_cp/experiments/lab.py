@@ -119,7 +119,7 @@ def _suite(source: str | Mapping[str, Problem], settings: dict[str, Any]) -> Sui
     kind = settings.pop("problem", None)
 
     def group(problem: str, **own: Any) -> Group:
-        return Group(**{"name": problem, "problem": problem} | own | settings)
+        return replace(Group(name=problem, problem=problem), **own | settings)
 
     if not isinstance(source, str):
         if not source:
@@ -147,13 +147,13 @@ def _suite(source: str | Mapping[str, Problem], settings: dict[str, Any]) -> Sui
 
 def _refuse_code(suite: Suite, settings: Mapping[str, Any]) -> None:
     """Suites get shared, so the code that one names runs only on request. The caller's own may."""
-    code: list[object] = []
+    code: list[str] = []
     for group in suite.groups:
-        code += commands_of(group).values() if "commands" not in settings else ()
+        code += map(str, commands_of(group).values()) if "commands" not in settings else ()
         code += filter(is_plugin_file, group.encodings) if "encodings" not in settings else ()
     if code:
         listed = "".join(
-            f"\n  {each}" for each in dict.fromkeys(ascii(str(each))[1:-1] for each in code)
+            f"\n  {each}" for each in dict.fromkeys(ascii(each)[1:-1] for each in code)
         )
         raise InputError(
             f"this suite runs other programs; if you trust them, add --allow-commands:{listed}"

@@ -146,8 +146,8 @@ def _alone(group: Group, own: _Fields, folder: Path) -> Group:
     given = {key: _typed(own[key]) for key in _AS_IN_A_GROUP if key in own}
     if ("rows" in own) != ("cols" in own):
         raise InputError("rows and cols go together; one of them is missing")
-    if size := own.get("size", "rows" in own and f"{own['rows']}x{own['cols']}"):
-        given["sizes"] = [size]
+    if size := own.get("size", "rows" in own and f"{_typed(own['rows'])}x{_typed(own['cols'])}"):
+        given["sizes"] = [_typed(size)]
     if grid := own.get("grid") if "file" not in own else None:
         given["grid"] = "\n".join(map(str, grid)) if isinstance(grid, list) else grid
     for key, plural in (("file", "files"), ("words", "words")):
@@ -167,10 +167,10 @@ def _alone(group: Group, own: _Fields, folder: Path) -> Group:
 
 
 def _typed(value: Any) -> Any:
-    """Every value of a CSV file is text."""
+    """Every value of a CSV file is text, and pandas writes 1 as 1.0 in a column with a gap."""
     with suppress(ValueError, RecursionError):
-        return json.loads(value.lower()) if isinstance(value, str) else value
-    return value
+        value = json.loads(value.lower()) if isinstance(value, str) else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _clues(own: Mapping[str, Any]) -> Numbering | None:

@@ -2,22 +2,22 @@
 
 import re
 import runpy
-import shutil
-from dataclasses import fields, replace
+from dataclasses import fields
 from types import SimpleNamespace
 
 import pytest
 from conftest import ROOT
-from random_problems import all_fills, fill_problem
+from random_problems import all_layouts
 
 from crossword_cp.experiments.export.exported import REGISTRIES
+from crossword_cp.experiments.instances import instances_of
 from crossword_cp.experiments.plan import plan
-from crossword_cp.experiments.results import Result, append_result, read_results
-from crossword_cp.experiments.settings import Group
+from crossword_cp.experiments.records import FIELDS
+from crossword_cp.experiments.report.agreement import faults
+from crossword_cp.experiments.results import Result, read_results
+from crossword_cp.experiments.settings import READERS, Group
 from crossword_cp.experiments.suite import read_suite
-from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.solvers.encoding import AXES
-from crossword_cp.solvers.run import Run
 
 LAB, MANUAL = ROOT / "encodings", ROOT / "docs" / "experiments.md"
 README = (LAB / "README.md").read_text("utf-8")
@@ -49,49 +49,31 @@ def test_links_lead_somewhere():
 
 
 def test_every_key_field_and_choice_is_described():
-    manual = MANUAL.read_text("utf-8")
-    assert [f.name for f in (*fields(Group), *fields(Result)) if f"`{f.name}`" not in manual] == []
+    manual, names = (
+        MANUAL.read_text("utf-8"),
+        [*READERS, *FIELDS, *(f.name for f in fields(Result))],
+    )
+    assert [name for name in names if f"`{name}`" not in manual] == []
     assert [each for axis in AXES.values() for each in axis if f"`{each}`" not in README] == []
 
 
 def test_the_suite_in_the_manual(tmp_path):
-    (tmp_path / "suite.toml").write_text(listing_in(MANUAL, "toml"))
-    assert len(plan(read_suite(str(tmp_path / "suite.toml")))) == 2 * (2 * 3 + 3 * 3)
+    (tmp_path / "suite.toml").write_text(listing_in(MANUAL, "toml").replace('"minizinc"', '"true"'))
+    assert len(plan(read_suite(str(tmp_path / "suite.toml")))) == 2 * 2 * (2 + 2 + 1)
 
 
-def test_the_encoding_in_the_guide(tmp_path):
-    (tmp_path / "forbid.py").write_text(listing_in(LAB / "adding.md", "python"))
-    solutions = runpy.run_path(str(tmp_path / "forbid.py"))["solutions"]
-    for problem in map(fill_problem, range(60)):
-        tables = tabulate(problem)
-        found = [tables.decode(each, problem.grid).cells for each in solutions(tables, Run())]
-        assert sorted(found) == sorted(all_fills(problem))
+def test_the_instance_in_the_manual(tmp_path):
+    (tmp_path / "one.jsonl").write_text(listing_in(MANUAL, "json"))
+    (instance,) = instances_of(
+        Group(name="g", problem="layout", instances=str(tmp_path / "one.jsonl"))
+    )
+    assert instance.expected == len(all_layouts(instance.problem))
 
 
-def test_the_readme_shows_every_group_of_every_suite():
-    suites = {name: read_suite(str(LAB / "suites" / f"{name}.toml")) for name in SCRIPT.SUITES}
-    groups = {f"{name}/{group.name}" for name, suite in suites.items() for group in suite.groups}
-    assert {found[2] for found in SCRIPT.BLOCK.finditer(README)} == {*groups, "machine", "auto"}
-
-
-def test_the_readme_shows_the_stored_results(tmp_path):
-    shutil.copytree(LAB, tmp_path / "lab")
-    SCRIPT.publish(tmp_path / "lab")
-    assert (tmp_path / "lab" / "README.md").read_text("utf-8") == README
-
-
-def test_publishing_replaces_only_what_lies_between_the_marks(tmp_path):
-    run = read_results(ROOT / "tests" / "frozen" / "lab" / "results-v1.jsonl")[-1]
-    (tmp_path / "results").mkdir()
-    for group, times in (("a", (3.0, 1.0, 5.0)), ("b", (3.0, 5.0, 2.0))):
-        for name, seconds in zip(("auto", "x", "y"), times, strict=True):
-            stored = replace(run, group=group, encoding=name, seconds=seconds)
-            append_result(tmp_path / "results" / "fill.jsonl", stored)
-    marks = ("fill/a: standings cactus", "auto")
-    blocks = "".join(f"<!-- results {mark} -->\nstale\n<!-- end -->\nkept\n" for mark in marks)
-    (tmp_path / "README.md").write_text(blocks)
-    SCRIPT.publish(tmp_path)
-    text = (tmp_path / "README.md").read_text()
-    assert "stale" not in text and text.count("kept") == 2
-    assert "| x | 1/1 | 0 | 1.00 |" in text and "| fill | x, y | 1.50 | 3.00 | 2.00 |" in text
-    assert "(results/a-cactus.svg)" in text and (tmp_path / "results" / "a-cactus.svg").exists()
+@pytest.mark.parametrize("suite", SCRIPT.SUITES)
+def test_a_generated_page_shows_every_group_of_the_stored_results(suite):
+    results = read_results(LAB / "results" / f"{suite}.jsonl")
+    groups = read_suite(str(LAB / "suites" / f"{suite}.toml")).groups
+    assert {each.group for each in results} == {each.name for each in groups}
+    assert (LAB / "results" / f"{suite}.md").read_text("utf-8") == SCRIPT.page(suite, results)
+    assert f"(results/{suite}.md)" in README and not any(faults(results))

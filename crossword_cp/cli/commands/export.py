@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from crossword_cp.cli import options
+from crossword_cp.cli import layout_options, options
 from crossword_cp.cli.fill_input import FillOptions
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
-from crossword_cp.cli.layout_input import clues_and_size, problems_for
+from crossword_cp.cli.layout_input import clues_and_size, problems_for, with_hints
 from crossword_cp.cli.report import EXIT_CODES, picture, print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
@@ -94,6 +94,12 @@ def command(
     start: options.Start = None,
     allow_blank_edges: options.AllowBlankEdges = False,
     min_length: options.MinLength = 3,
+    style: layout_options.Style = "american",
+    length: layout_options.Lengths = None,
+    answer: layout_options.Answers = None,
+    at: layout_options.Positions = None,
+    drawn: layout_options.Drawn = None,
+    fragment: layout_options.Fragments = None,
 ) -> None:
     """Write a whole problem for another solver: DIMACS, WCNF, MiniZinc, XCSP3 or CP-SAT.
 
@@ -108,24 +114,26 @@ def command(
     options.at_most_one(decode=decode, output=output)
     if proof is None and (limit, timeout) != (None, None):
         raise InputError("--limit and --timeout are only for --proof")
-    require_one_stdin(file, decode, *words or ())
+    require_one_stdin(file, decode, drawn, *words or (), *fragment or ())
     problem: Problem
     if kind == "fill":
-        rules = size, across, down, symmetry, start, allow_blank_edges, min_length
-        if file is None or rules != (None, None, None, "rotational", None, False, 3):
+        hints = size, across, down, start, length, answer, at, drawn, fragment
+        rules = symmetry, style, allow_blank_edges, min_length, *hints
+        if file is None or rules != ("rotational", "american", False, 3, *[None] * len(hints)):
             raise InputError("export fill takes a grid file, and none of the options of a layout")
         problem = FillOptions(file, words, min_score, allow_repeats, **reading).load()[1]
     else:
         if words or min_score is not None or allow_repeats:
             raise InputError("export layout takes none of the options of a word list")
-        numbering, sizes = clues_and_size(file, across, down, size, None)
+        numbering, sizes = clues_and_size(file, across, down, size, None, reading["charset"])
         problem, *others = problems_for(
             sizes,
             symmetry,
-            numbering=numbering,
+            style=style,
             start=start,
             allow_blank_edges=allow_blank_edges,
             min_length=min_length,
+            **with_hints(numbering, length, answer, at, drawn, fragment, reading),
         )
         if others:
             raise InputError("a model has one --size and one --symmetry")

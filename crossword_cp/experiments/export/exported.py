@@ -35,9 +35,9 @@ _HELD = {
     "fill": "grid words min_score allow_repeats slots banned rules "
     "screen allowed_roots min_score_by_length",
     "layout": "height width numbering symmetry style start allow_blank_edges min_length "
-    "drawn positions",
+    "drawn positions fragments",
 }
-_FLAGS = {"required": "require", "preferred": "prefer", "fragments": "fragment"}
+_FLAGS = {"required": "require", "preferred": "prefer"}
 
 
 def kind_of(problem: Problem) -> str:
@@ -129,8 +129,6 @@ class Exported:
     def _options_not_held(self) -> Iterator[str]:
         held = _HELD[self.kind].split()
         held += [] if self.best else ["preferred", "weigh_by_length"]
-        # An encoding refuses what it lacks by itself.
-        held += ["fragments"] if self.encoding else []
         for each in fields(self.problem):
             value, default = getattr(self.problem, each.name), each.default
             is_set = value != default if default not in (MISSING, ()) else bool(value)

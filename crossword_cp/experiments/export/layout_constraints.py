@@ -1,14 +1,13 @@
-"""A layout as a constraint model. It shares no clause with the SAT encodings."""
+"""A layout as a constraint model: the rules of its board, and then its hints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
+from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.constraints import (
-    CELLS,
     Call,
     ConstraintModel,
-    Table,
     Term,
     Variable,
     all_of,
@@ -18,22 +17,24 @@ from crossword_cp.experiments.export.constraints import (
     implies,
     negation,
 )
+from crossword_cp.experiments.export.layout_board import Board
+from crossword_cp.layout.fragment import Fragment
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.partial import ANY, ONE
-from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
-
-_WAYS = {"A": "across", "D": "down"}
 
 
 def layout_constraints(problem: LayoutProblem) -> ConstraintModel:
-    board = _Board(problem)
+    board = Board(problem)
     board.require_shape()
     board.require_entries()
     board.require_connected()
     if problem.numbering:
-        board.require_hints(problem.numbering, board.require_numbering(problem.numbering))
+        board.require_numbering(problem.numbering)
+        _require_hints(board, problem.numbering)
+    for fragment in problem.fragments:
+        _require_somewhere(board, fragment)
     return board.model
 
 
@@ -49,194 +50,68 @@ class _Letter(NamedTuple):
         return call("add", self.anchor, self.offset) if self.anchor else self.offset
 
 
-class _Board:
-    def __init__(self, problem: LayoutProblem) -> None:
-        self.problem, self.cells, width = problem, range(problem.cells), problem.width
-        self.model = model = ConstraintModel(symbols=(BLOCK, EMPTY))
-        self.white = model.array(CELLS, "Whether each cell is white, row by row", problem.cells)
-        self.rows = [self.white[at : at + width] for at in range(0, problem.cells, width)]
-        model.picture = self.rows
-        self.starts = {
-            way: model.array(name, f"Whether an entry starts {name} here", problem.cells)
-            for way, name in _WAYS.items()
-        }
+def _require_hints(board: Board, clues: Numbering) -> None:
+    problem, model, lengths = board.problem, board.model, clues.length_bounds()
+    hinted = sorted({*problem.positions, *(parse_slot_name(name)[0] for name in lengths)})
+    meaning = f"The cells of the numbers {' '.join(map(str, hinted))}"
+    place = dict(zip(hinted, model.array("place", meaning, len(hinted), board.cells), strict=True))
+    for n, variable in place.items():
+        for cell in board.cells:
+            is_passed = Call("iff", (call("le", variable, cell), call("le", n, board.number[cell])))
+            model.require("A number's place is where it first comes", is_passed)
+    for n, (row, column) in problem.positions.items():
+        model.require("The known places", call("eq", place[n], row * problem.width + column))
+    for name, (least, most) in lengths.items():
+        n, way = parse_slot_name(name)
+        for cell in board.cells:
+            fits = _runs_for(board, cell, way, least, most)
+            model.require("The known lengths", any_of(call("ne", place[n], cell), fits))
+    for one, other in combinations(_letters(board, clues, place), 2):
+        if one.text != other.text:
+            is_fixed = one.anchor == other.anchor
+            apart = one.offset != other.offset if is_fixed else call("ne", one.cell, other.cell)
+            model.require("Different letters are in different cells", apart)
 
-    def along(self, array: Sequence[Term], cell: int, way: str, steps: int) -> Term:
-        """The array's variable that many steps on, or False outside the grid."""
-        row, column = divmod(cell, width := self.problem.width)
-        row, column = (row, column + steps) if way == "A" else (row + steps, column)
-        is_inside = 0 <= row < self.problem.height and 0 <= column < width
-        return array[row * width + column] if is_inside else False
 
-    def in_entry(self, cell: int, way: str) -> Term:
-        return any_of(*(self.along(self.white, cell, way, steps) for steps in (-1, 1)))
+def _require_somewhere(board: Board, fragment: Fragment) -> None:
+    if fragment.has_letters:
+        raise InputError("MiniZinc and XCSP3 cannot hold a --fragment with letters; write .cnf")
+    places = []
+    for (row, column), marks in fragment.placements(board.problem.height, board.problem.width):
+        fits = [iff(board.rows[r][c], text != BLOCK) for (r, c), text in marks.items()]
+        if fragment.number:
+            first = row * board.problem.width + column
+            fits.append(any_of(*(starts[first] for starts in board.starts.values())))
+            fits.append(call("eq", board.number[first], fragment.number))
+        places.append(all_of(*fits))
+    board.model.require("A fragment lies somewhere", any_of(*places))
 
-    def require_shape(self) -> None:
-        problem, white, require = self.problem, self.white, self.model.require
-        for cell in self.cells:
-            r, c = min(
-                orbit(problem.symmetry, divmod(cell, problem.width), problem.height, problem.width)
-            )
-            if (image := self.rows[r][c]) != white[cell]:
-                require(f"The symmetry is {problem.symmetry}", iff(white[cell], image))
-        columns = list(zip(*self.rows, strict=True))
-        edges = self.rows[0], self.rows[-1], columns[0], columns[-1]
-        for edge in () if problem.allow_blank_edges else edges:
-            require("Every edge has a white cell", any_of(*edge))
-        for cell, text in problem.known_cells():
-            require("The drawn cells", iff(white[cell], text != BLOCK))
 
-    def require_entries(self) -> None:
-        problem, white, require = self.problem, self.white, self.model.require
-        for way, starts in self.starts.items():
-            for cell, start in enumerate(starts):
-                before, *run = (
-                    self.along(white, cell, way, n) for n in range(-1, problem.min_length)
-                )
-                require(
-                    "An entry starts after a block", iff(start, all_of(negation(before), *run[:2]))
-                )
-                require("No entry is too short", *(implies(start, each) for each in run[2:]))
-        combine = all_of if problem.grid_style.checks_every_cell else any_of
-        for cell in self.cells:
-            entries = combine(*(self.in_entry(cell, way) for way in _WAYS))
-            require("Each white cell is in enough entries", implies(white[cell], entries))
-        if not problem.grid_style.checks_every_cell:
-            self._require_half_checked("A", "D")
-            self._require_half_checked("D", "A")
+def _runs_for(board: Board, cell: int, way: str, least: int, most: int) -> Term:
+    run = [board.along(board.white, cell, way, steps) for steps in range(most + 1)]
+    return all_of(*run[:least], negation(all_of(*run[least:])))
 
-    def _require_half_checked(self, way: str, other: str) -> None:
-        white, require, side = (
-            self.white,
-            self.model.require,
-            max(self.problem.height, self.problem.width),
-        )
-        meaning = f"Checked less unchecked cells so far in this run {_WAYS[way]}"
-        lead = self.model.array(f"{_WAYS[way]}_lead", meaning, len(white), range(-side, side + 1))
-        bare = [all_of(white[cell], negation(self.in_entry(cell, other))) for cell in self.cells]
-        least = -1 if self.problem.grid_style.rounds_down else 0
-        for cell in self.cells:
-            before, after, beyond = (self.along(white, cell, way, n) for n in (-1, 1, 2))
-            so_far = self.along(lead, cell, way, -1)
-            require(
-                "Half of each entry is checked",
-                any_of(white[cell], call("eq", lead[cell], 0)),
-                implies(bare[cell], call("eq", lead[cell], call("sub", so_far, 1))),
-                implies(
-                    all_of(white[cell], negation(bare[cell])),
-                    call("eq", lead[cell], call("add", so_far, 1)),
-                ),
-                implies(
-                    all_of(before, negation(after)),
-                    all_of(call("le", least, lead[cell]), call("le", lead[cell], 1)),
-                ),
-            )
-            require(
-                "Two unchecked cells in a row lie between checked ones",
-                implies(
-                    all_of(bare[cell], self.along(bare, cell, way, 1)),
-                    all_of(before, beyond, negation(self.along(bare, cell, way, 2))),
-                ),
-            )
 
-    def require_connected(self) -> None:
-        """Each distance is the shortest, or one layout would be several solutions."""
-        problem, white, model = self.problem, self.white, self.model
-        far = problem.cells
-        seen = model.array("seen", "Whether a white cell has come yet", far)
-        meaning = f"Steps from square 1; {far} for a block"
-        distance = model.array("distance", meaning, far, range(far + 1))
-        for cell, earlier in enumerate([False, *seen[:-1]]):
-            near = [self.along(distance, cell, way, steps) for way in _WAYS for steps in (-1, 1)]
-            nearest = call("min", *([each for each in near if each is not False] or [far]))
-            is_first = all_of(white[cell], negation(earlier))
-            model.require(
-                "The white cells are connected",
-                iff(seen[cell], any_of(white[cell], earlier)),
-                iff(white[cell], call("le", distance[cell], far - 1)),
-                implies(is_first, call("eq", distance[cell], 0)),
-                implies(
-                    all_of(white[cell], earlier),
-                    call("eq", distance[cell], call("add", nearest, 1)),
-                ),
-            )
-            if problem.start not in (None, cell % problem.width + 1):
-                model.require(f"Square 1 is in column {problem.start}", negation(is_first))
-        model.require("Some cell is white", seen[-1])
+def _letters(board: Board, clues: Numbering, place: dict[int, Variable]) -> Iterator[_Letter]:
+    for cell, text in board.problem.known_cells():
+        if text not in (BLOCK, EMPTY):
+            yield _Letter(text, None, cell)
+    for name, answer in clues.answers.items():
+        (n, way), (head, _, tail) = parse_slot_name(name), answer.partition(ANY)
+        stride = 1 if way == "A" else board.problem.width
+        letters = [_Letter(text, place[n], at * stride) for at, text in enumerate(head)]
+        if tail:
+            end = _end_of(board, name, place[n], stride)
+            letters += [_Letter(text, end, -at * stride) for at, text in enumerate(tail[::-1])]
+        yield from (letter for letter in letters if letter.text != ONE)
 
-    def require_numbering(self, clues: Numbering) -> list[Variable]:
-        model, size, numbers = self.model, len(self.cells), range(clues.last + 1)
-        number = model.array("number", "The last clue number so far", size, numbers)
-        across, down = self.starts.values()
-        kinds = [[n, 0, 0] for n in numbers]
-        kinds += [[n, int(n in clues.across), int(n in clues.down)] for n in numbers[1:]]
-        model.require(
-            "The starts are numbered as the clues are",
-            *(
-                call("eq", number[cell], call("add", before, any_of(across[cell], down[cell])))
-                for cell, before in enumerate([0, *number[:-1]])
-            ),
-            Table(kinds, [list(scope) for scope in zip(number, across, down, strict=True)]),
-            call("eq", number[-1], clues.last),
-        )
-        if {Symmetry.ROTATIONAL, Symmetry.UP_DOWN}.intersection(implied(self.problem.symmetry)):
-            so_far = [sum(each <= n for each in clues.across) for n in numbers]
-            pairs = [
-                [m, n] for m in numbers for n in numbers if so_far[m] + so_far[n] == so_far[-1]
-            ]
-            ends = number[self.problem.width - 1 : -1 : self.problem.width]
-            if scopes := [[ends[r], ends[-1 - r]] for r in range(len(ends) // 2)]:
-                rule = "Implied: the top rows have as many Across entries as the bottom rows"
-                model.require(rule, Table(pairs, scopes))
-        return number
 
-    def require_hints(self, clues: Numbering, number: list[Variable]) -> None:
-        problem, model, lengths = self.problem, self.model, clues.length_bounds()
-        hinted = sorted({*problem.positions, *(parse_slot_name(name)[0] for name in lengths)})
-        meaning = f"The cells of the numbers {' '.join(map(str, hinted))}"
-        place = dict(
-            zip(hinted, model.array("place", meaning, len(hinted), self.cells), strict=True)
-        )
-        for n, variable in place.items():
-            for cell in self.cells:
-                is_passed = Call("iff", (call("le", variable, cell), call("le", n, number[cell])))
-                model.require("A number's place is where it first comes", is_passed)
-        for n, (row, column) in problem.positions.items():
-            model.require("The known places", call("eq", place[n], row * problem.width + column))
-        for name, (least, most) in lengths.items():
-            n, way = parse_slot_name(name)
-            for cell in self.cells:
-                fits = self._runs_for(cell, way, least, most)
-                model.require("The known lengths", any_of(call("ne", place[n], cell), fits))
-        for one, other in combinations(self._letters(clues, place), 2):
-            if one.text != other.text:
-                is_fixed = one.anchor == other.anchor
-                apart = one.offset != other.offset if is_fixed else call("ne", one.cell, other.cell)
-                model.require("Different letters are in different cells", apart)
-
-    def _runs_for(self, cell: int, way: str, least: int, most: int) -> Term:
-        run = [self.along(self.white, cell, way, steps) for steps in range(most + 1)]
-        return all_of(*run[:least], negation(all_of(*run[least:])))
-
-    def _letters(self, clues: Numbering, place: dict[int, Variable]) -> Iterator[_Letter]:
-        for cell, text in self.problem.known_cells():
-            if text not in (BLOCK, EMPTY):
-                yield _Letter(text, None, cell)
-        for name, answer in clues.answers.items():
-            (n, way), (head, _, tail) = parse_slot_name(name), answer.partition(ANY)
-            stride = 1 if way == "A" else self.problem.width
-            letters = [_Letter(text, place[n], at * stride) for at, text in enumerate(head)]
-            if tail:
-                end = self._end_of(name, place[n], stride)
-                letters += [_Letter(text, end, -at * stride) for at, text in enumerate(tail[::-1])]
-            yield from (letter for letter in letters if letter.text != ONE)
-
-    def _end_of(self, name: str, start: Variable, stride: int) -> Variable:
-        (end,) = self.model.array(f"end_{name}", f"The last cell of {name}", 1, self.cells)
-        for cell, length in product(
-            self.cells, range(1, max(self.problem.height, self.problem.width) + 1)
-        ):
-            is_so = all_of(call("eq", start, cell), self._runs_for(cell, name[-1], length, length))
-            last = call("eq", end, cell + (length - 1) * stride)
-            self.model.require("An entry ends where its white cells do", implies(is_so, last))
-        return end
+def _end_of(board: Board, name: str, start: Variable, stride: int) -> Variable:
+    (end,) = board.model.array(f"end_{name}", f"The last cell of {name}", 1, board.cells)
+    for cell, length in product(
+        board.cells, range(1, max(board.problem.height, board.problem.width) + 1)
+    ):
+        is_so = all_of(call("eq", start, cell), _runs_for(board, cell, name[-1], length, length))
+        last = call("eq", end, cell + (length - 1) * stride)
+        board.model.require("An entry ends where its white cells do", implies(is_so, last))
+    return end

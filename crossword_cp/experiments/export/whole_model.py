@@ -50,7 +50,7 @@ def layout_model(problem: LayoutProblem, encoding: Encoding | None) -> WholeMode
         from crossword_cp.layout.encodings.reachability import require_reachable
 
         model, white = _encoder(encoding)(problem)
-        require_reachable(model, white, problem)  # type: ignore[arg-type]
+        require_reachable(model, white, problem)
     else:
         model, variables = _encoder(encoding)(problem)
         white = [variable.index for variable in variables]

@@ -47,7 +47,7 @@ th:first-child, td:first-child { text-align: left }
 img { width: 34rem; max-width: 100% }
 .fault { color: #a00; font-weight: bold }
 """
-_LEGEND = (
+LEGEND = (
     "Times are CPU seconds. Solved counts the runs that gave an answer, impossible included. "
     "PAR-2 is the mean time, with twice the cap for any other run. "
     "Over seeds is the range of the PAR-2 of each seed. "
@@ -61,7 +61,7 @@ _LEGEND = (
 def write_reports(title: str, results: Sequence[Result], folder: Path) -> None:
     """`results.csv`, `tables.tex`, `report.html`, and each plot as an SVG file as well."""
     write_whole(folder / "results.csv", as_csv(results).encode("utf-8-sig", "backslashreplace"))
-    sections = [(runs, dict(_tables(runs))) for runs in rankings(results)]
+    sections = [(runs, dict(tables_of(runs))) for runs in rankings(results)]
     latex = [
         latex_table(f"{runs[0].group}: {caption.lower()}; goal: {describe_group(runs)}.", table)
         for runs, tables in sections
@@ -108,7 +108,7 @@ def _inert(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def _tables(runs: Sequence[Result]) -> Iterator[tuple[str, Table]]:
+def tables_of(runs: Sequence[Result]) -> Iterator[tuple[str, Table]]:
     yield from ((caption, table) for caption, make in _TABLES.items() if (table := make(runs))[1:])
 
 
@@ -122,7 +122,7 @@ def _page(
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n<h1>{escape(title)}</h1>"
     yield from (f'<p class="fault">{escape(fault)}</p>' for fault in faults(results))
-    yield f"<p>{_LEGEND}</p>"
+    yield f"<p>{LEGEND}</p>"
     can_plot = find_spec("matplotlib") is not None
     if not can_plot:
         note("the report has no plots; for those, pip install 'crossword-cp[plots]'")

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-_RESAMPLES = 2_000
+_RESAMPLES, _AT_A_TIME = 2_000, 250
 _MOST_EXACT = 14  # pairs; beyond that, as many sets of signs are drawn at random
 
 
@@ -15,7 +15,8 @@ def interval(values: Sequence[float]) -> tuple[float, float] | None:
         return None
     random, sample = np.random.default_rng(0), np.array(values)
     means = [
-        sample[random.integers(len(sample), size=len(sample))].mean() for _ in range(_RESAMPLES)
+        random.choice(sample, (_AT_A_TIME, len(sample))).mean(axis=1)
+        for _ in range(_RESAMPLES // _AT_A_TIME)
     ]
     low, high = np.quantile(means, [0.025, 0.975])
     return float(low), float(high)

@@ -71,7 +71,8 @@ def _scatter(axes: Axes, runs: _Ranked, cap: float) -> bool:
     for name in others:
         paired = [each for each in runs[name] if _pairing(each) in baseline]
         across = [baseline[_pairing(each)] for each in paired]
-        axes.plot(across, list(map(_place, paired)), linestyle="", **_style(name, runs))
+        up = [_place(each) if each.is_settled else _lane(name, runs, cap) for each in paired]
+        axes.plot(across, up, linestyle="", **_style(name, runs))
     _time_axis(axes, "x", cap, min(_place(each) for own in runs.values() for each in own))
     axes.plot(axes.get_xlim(), axes.get_xlim(), color="grey", linewidth=0.8)
     axes.set_xlabel(f"CPU seconds of {best}")
@@ -116,7 +117,8 @@ def _score(axes: Axes, runs: _Ranked, cap: float) -> bool:
             first = max(each.trace[0][0] for each in filled)
             times = sorted({cap, *(at for each in filled for at, _ in each.trace if at >= first)})
             heights = [fmean(height(each, max(time, first)) for each in filled) for time in times]
-            style = _style(name, runs) | {"label": f"{name} ({len(filled)}/{len(own)} filled)"}
+            style = _style(name, runs)
+            style["label"] += f" ({len(filled)}/{len(own)} filled)"
             axes.step(
                 [max(time, SHORTEST) for time in times],
                 heights,

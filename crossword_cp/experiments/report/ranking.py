@@ -25,7 +25,7 @@ def penalised(result: Result) -> float:
 
 def par2(results: Sequence[Result]) -> float:
     """The mean time, where a run that settled nothing counts as twice its cap."""
-    return fmean(map(penalised, results))
+    return _mean(results, penalised)
 
 
 def median_seconds(results: Sequence[Result]) -> float:
@@ -52,7 +52,7 @@ def ranked(results: Sequence[Result]) -> dict[str, list[Result]]:
     """Each encoding's results, the best first."""
     loss = _loss(results)
     runs = grouped(results, "encoding").items()
-    return dict(sorted(runs, key=lambda item: (fmean(map(loss, item[1])), par2(item[1]))))
+    return dict(sorted(runs, key=lambda item: (_mean(item[1], loss), par2(item[1]))))
 
 
 def standings(results: Sequence[Result]) -> Table:
@@ -71,7 +71,8 @@ def standings(results: Sequence[Result]) -> Table:
         ]
     ]
     for encoding, runs in ranked(results).items():
-        by_seed = [par2(each) for each in grouped(runs, "seed").values()]
+        seeds = grouped(runs, "seed").values()
+        by_seed = list(map(par2, seeds)) if len(set(map(len, seeds))) == 1 else []
         table.append(
             [
                 encoding,
@@ -176,7 +177,7 @@ def _standings_by_score(results: Sequence[Result]) -> Table:
                 encoding,
                 f"{sum(each.score is not None for each in runs)}/{len(runs)}",
                 f"{sum(each.is_settled for each in runs)}/{len(runs)}",
-                figure(fmean(map(loss, runs))),
+                figure(_mean(runs, loss)),
                 _span(interval(list(_units(runs, loss).values()))),
                 figure(fmean(gaps)) if gaps else "-",
                 figure(median(times)) if times else "-",
@@ -199,6 +200,11 @@ def _units(runs: Sequence[Result], loss: _Loss) -> dict[object, float]:
     if len(units) == 1:
         units = grouped(runs, "instance", "seed", "repeat")
     return {key: fmean(map(loss, own)) for key, own in units.items()}
+
+
+def _mean(runs: Sequence[Result], loss: _Loss) -> float:
+    """Each instance counts once, although some groups may have more seeds than others."""
+    return fmean(_units(runs, loss).values())
 
 
 def _span(ends: tuple[float, float] | None) -> str:

@@ -21,9 +21,10 @@ def main() -> None:
     trial = pickle.load(sys.stdin.buffer)
     watch = Stopwatch(trial, lambda figures: print(json.dumps(figures), file=reports, flush=True))
     try:
-        (measure_rival if isinstance(trial.solver, Command) else measure)(
-            trial, trial.solver, watch
-        )
+        if isinstance(trial.solver, Command):
+            measure_rival(trial, trial.solver, watch)
+        else:
+            measure(trial, trial.solver, watch)
     except MemoryError:
         watch.tell(status="out-of-memory")
     # Freeing a large model takes time, and a solver's thread may still be running.

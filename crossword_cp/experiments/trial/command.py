@@ -13,6 +13,7 @@ from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.experiments.export.forms import FORMATS
 from crossword_cp.experiments.export.whole_model import Problem
+from crossword_cp.experiments.suite import is_plugin_file
 
 _MODEL = re.compile(rf"\{{({'|'.join(FORMATS)})(?::([^{{}}]+))?\}}")
 
@@ -35,7 +36,9 @@ class Command:
             offered = ", ".join(f"{{{name}}}" for name in FORMATS)
             raise InputError(f"a command takes one model, as one of {offered}")
         form, encoding = found.pop()
-        return form, encoding or "auto"
+        return form, str(Path(self.folder, encoding)) if is_plugin_file(
+            encoding
+        ) else encoding or "auto"
 
     def exported(self, problem: Problem, goal: str) -> Exported:
         form, encoding = self.model

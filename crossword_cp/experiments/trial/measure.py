@@ -42,7 +42,7 @@ class _WholeRun(Run):
         return found
 
 
-def measure(trial: Trial, name: Any, watch: Stopwatch) -> None:
+def measure(trial: Trial, name: str, watch: Stopwatch) -> None:
     problem = trial.instance.problem
     run = _WholeRun(seed=trial.seed, wanted=1 if trial.goal == "first" else None)
     solver = (

@@ -47,7 +47,7 @@ class _Execution:
         return min(self.looks[at][1], self.seconds) if self.looks[at:] else self.seconds
 
 
-def measure_rival(trial: Trial, command: Any, watch: Stopwatch) -> None:
+def measure_rival(trial: Trial, command: Command, watch: Stopwatch) -> None:
     exported = command.exported(trial.instance.problem, trial.goal)
     if exported.encoding:
         exported.encoding.load(Exports)
