@@ -23,8 +23,9 @@ _SAT = Encoding("sat", "crossword_cp.construct.blocks.legal", isolated=True)
 _FIRST_EFFORT, _POLISH = 0.06, 0.25
 _PENALTY, _CAUTION_GROWTH, _MOST_CAUTION = 8.0, 1.04, 4.0
 _STEPS_PER_RETRY, _STALLS_BEFORE_SAT, _LISTED_PER_STEP = 8, 4, 8
-# How many steps a grid with objections waits for a better one, and if a better pattern was seen.
-_PATIENCE, _PATIENCE_WITH_HOPE = 3, 150
+# The steps that a grid with objections waits for a better one: always, for each theme entry that
+# might lie elsewhere, and if a better pattern has been seen.
+_PATIENCE, _PATIENCE_PER_ENTRY, _PATIENCE_WITH_HOPE = 3, 12, 150
 _STEPS_BEFORE_REPEATS = 60
 _REPAIRS = 4
 _LEAST_DIFFERENCE = 0.1
@@ -80,7 +81,11 @@ class Designer:
         self._listed += [made.candidate] if made else []
         if self.held and _objections(self.held):
             has_hope = self._fewest_objections < _objections(self.held) and not is_stuck
-            if self._steps < self._held_at + (_PATIENCE_WITH_HOPE if has_hope else _PATIENCE):
+            entries = len(self.brief.design.theme) * (self.brief.words is not None and not is_stuck)
+            patience = (
+                _PATIENCE_WITH_HOPE if has_hope else _PATIENCE + _PATIENCE_PER_ENTRY * entries
+            )
+            if self._steps < self._held_at + patience:
                 return None
         made, self.held, self.patterns.objection_limit = self.held, None, float("inf")
         return made

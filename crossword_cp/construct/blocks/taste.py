@@ -29,10 +29,10 @@ class Taste:
     rounds_down: bool = False
 
     fault: float = 30.0
-    objection: float = 9.0
+    objection: float = 24.0
     unusual: float = 1.0
-    block: float = 0.2
-    cheater: float = 0.7
+    block: float = 0.45
+    cheater: float = 1.0
     clump: float = 1.5
     wall: float = 1.0
     neck: float = 8.0
