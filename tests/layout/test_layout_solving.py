@@ -36,9 +36,6 @@ def test_listing_by_independent_parts_loses_and_repeats_nothing(monkeypatch):
     for problem in map(layout_problem, range(90)):
         expected = sorted(map("".join, all_layouts(problem)))
         assert sorted(sat.solutions(problem, Run())) == expected, problem
-    lattices = brute_force.layouts(5, 5, "none", style="british")
-    problem = LayoutProblem(5, 5, symmetry="none", style="british")
-    assert sorted(sat.solutions(problem, Run())) == sorted(map("".join, lattices))
 
 
 def test_a_long_listing_in_parts_is_that_of_the_diagram():

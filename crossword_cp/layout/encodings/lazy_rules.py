@@ -13,7 +13,7 @@ from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Clause, Formula, models
 
-_LISTED_ONE_BY_ONE = 40
+_LISTED_ONE_BY_ONE, _FEWEST_WANTED = 40, 2000
 
 
 def layouts_of(
@@ -41,12 +41,20 @@ def layouts_of(
     if connectivity == "eager":
         require_reachable(formula, white, problem)
     # A veto or written-out connectivity ties every cell to every other, so nothing would split.
-    most = None if veto or connectivity == "eager" else _LISTED_ONE_BY_ONE
+    most = _LISTED_ONE_BY_ONE
+    if veto or connectivity == "eager" or not _is_worth_factoring(problem, run):
+        most = 0
     seen = set()
     with closing(models(formula, shown, run, objections)) as found:
-        for layout in map(pattern, islice(found, most)):
+        for layout in map(pattern, islice(found, most or None)):
             seen.update([layout] if most else [])
             yield layout
-    if len(seen) == most:
+    if most and len(seen) == most:
         every = map(cuts.pattern, connected_layouts(formula, shown, cuts, run))
         yield from filterfalse(seen.__contains__, every)
+
+
+def _is_worth_factoring(problem: LayoutProblem, run: Run) -> bool:
+    """Looking for parts is costly, and finds few unless the clue numbers pin most cells down."""
+    is_pinned = bool(problem.numbering) and problem.grid_style.checks_every_cell
+    return is_pinned and (run.wanted is None or run.wanted >= _FEWEST_WANTED)
