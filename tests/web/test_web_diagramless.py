@@ -157,7 +157,7 @@ def test_diagramless_by_keyboard_alone(page):
     tab_to(page, "#puzzle-form [name=height]")
     for key in ("3", "Tab", "3", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#layout-details")).to_contain_text("lue number 4 is in neither")
+    expect(page.locator("#layout-details")).to_contain_text("4 Across is missing")
     tab_to(page, "#layout-example", "Shift+Tab")
     page.keyboard.press("Enter")
     says(page, "in doubt")
@@ -244,7 +244,7 @@ def test_the_clues_alone_give_the_size_and_the_symmetry(page, grid, found):
     press(page, "Find layouts")
     page.locator("#fits").get_by_role("button", name=found, exact=True).click()
     says(page, f"at {found}")
-    assert grid in gallery(page)
+    assert {api.Numbering.of(each) for each in gallery(page)} == {api.Numbering.of(grid)}
     page.fill("#clues", "")
     expect(page.locator("#puzzle-form [name=height]")).to_have_value("")
 

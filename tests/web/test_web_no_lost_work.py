@@ -142,7 +142,7 @@ def test_undo_takes_back_an_entry_at_a_time_and_no_credit(page):
     # The focus is on the button, and the keys still reach the grid.
     page.keyboard.press("Control+z")
     page.keyboard.type("x")
-    assert board(page, "#grid").rows == ("...", "..X", "...")
+    assert board(page, "#grid").rows == ("X..", "...", "...")
     expect(page.locator("#title")).to_have_value("Square")
     expect(page.locator("#author")).to_have_value("A. Setter")
 

@@ -51,7 +51,9 @@ export class Status {
     if (document.activeElement === this.#action) this.#goHome();
     this.#action.hidden = true;
     this.#showDetails();
-    if (Object.values(lists).some((items) => items?.length)) reveal(this.#details);
+    // Only the first item, so that on a small screen as much of the grid as can be stays in view.
+    if (Object.values(lists).some((items) => items?.length))
+      reveal(this.#details.querySelector("summary, li"));
   }
 
   /** Say how things stand, in words that may be written over, perhaps with one thing to do. */
@@ -79,7 +81,7 @@ export class Status {
   note(message) {
     this.#notes.add(message);
     this.#showDetails();
-    reveal(this.#details);
+    reveal(this.#details.lastChild);
   }
 
   forgetNotes() {

@@ -74,7 +74,7 @@ export class Layouts {
     const table = this.#table;
     const { status } = table;
     const result = await this.#search("Trying sizes and symmetries", "fits", table.question());
-    if (result?.fits.length) {
+    if (result?.fits?.length) {
       const { id, clues } = table.state;
       this.#fits = { id, clues, list: result.fits, slips: result.slips };
       table.store(withFound(table.state, fieldsOf(result.fits[0])));

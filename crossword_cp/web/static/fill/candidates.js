@@ -4,7 +4,7 @@ import { Latest, ask } from "../common/api.js";
 import { byId } from "../common/dom.js";
 import { plural } from "../common/text.js";
 import { WordButtons } from "../words/buttons.js";
-import { drawing, isTypedInFull, withSlotOpen } from "./draft.js";
+import { drawing, isTypedInFull, isUntouched, withSlotOpen } from "./draft.js";
 
 const PAUSE_MILLISECONDS = 350;
 const SECONDS = 5;
@@ -31,6 +31,8 @@ export class Candidates {
     const { slot } = editor;
     if (!slot || byId("entry-panel").hidden)
       return this.#clear("Put the cursor in a slot to see its words.");
+    if (isUntouched(draft))
+      return this.#clear("Draw some blocks, and the words that fit appear here.");
     const open = withSlotOpen(draft, slot);
     if (isTypedInFull(open, slot)) return this.#clear("Black letters fix every cell of this slot.");
     const question = { grid: drawing(open), slot: slot.name, seconds: SECONDS };

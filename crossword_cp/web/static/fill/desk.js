@@ -8,7 +8,16 @@ import { plural, some } from "../common/text.js";
 import { WordSearch } from "../words/search.js";
 import { ClueEditor } from "./clue-editor.js";
 import { withClue } from "./clues.js";
-import { CREDITS, TYPED, draftOf, hasFill, isTypedInFull, shownCells, sizeOf } from "./draft.js";
+import {
+  CREDITS,
+  TYPED,
+  allCells,
+  draftOf,
+  hasFill,
+  isTypedInFull,
+  shownCells,
+  sizeOf,
+} from "./draft.js";
 import { Editor } from "./editor.js";
 import { Entry } from "./entry.js";
 import { PuzzleFiles } from "./puzzle-files.js";
@@ -96,9 +105,13 @@ export class Desk {
   }
 
   travel(sign) {
+    const before = this.draft;
     if (!this.#history.travel(sign)) return;
+    const differs = ([row, column]) =>
+      before.cells[row]?.[column] !== this.draft.cells[row][column];
     this.shelf.keep(this.draft);
     this.restart();
+    this.editor.moveTo(allCells(this.draft).find(differs) ?? this.editor.cell);
   }
 
   async rescore(word, score) {

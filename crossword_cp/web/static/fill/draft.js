@@ -7,6 +7,7 @@ import { newId } from "../common/history.js";
 import { BLOCK, EMPTY, among, filledWith, slotsOf } from "../common/slots.js";
 import { orbit } from "../common/symmetry.js";
 
+const MOST_OPEN_CELLS = 64;
 const SHADE = "#c0c0c0";
 
 export const CREDITS = ["title", "author", "copyright", "notes"];
@@ -119,6 +120,13 @@ export function withLock(draft, places, isLocked) {
     [cells[row][column], pencil[row][column]] = isLocked ? [text, EMPTY] : [EMPTY, text];
   }
   return { ...draft, cells, pencil };
+}
+
+/** A large grid with nothing in it has no fill worth looking for. */
+export function isUntouched({ cells, bars_right, bars_below }) {
+  const texts = cells.flat();
+  const bars = bars_right.length + bars_below.length;
+  return texts.length > MOST_OPEN_CELLS && !bars && texts.every((text) => text === EMPTY);
 }
 
 export const allCells = ({ cells }) =>

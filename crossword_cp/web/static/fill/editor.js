@@ -57,6 +57,11 @@ export class Editor {
     this.#press(event);
   }
 
+  moveTo(cell) {
+    this.#cursor.cell = cell;
+    this.#afterMove();
+  }
+
   select(slot) {
     this.#cursor.enter(slot);
     this.#afterMove();

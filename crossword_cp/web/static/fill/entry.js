@@ -119,12 +119,13 @@ export class Entry {
       current: drawing(before, shownCells(before)),
       seed: randomSeed(),
     };
+    const { slot } = desk.editor;
     let found = [];
     const take = (chosen) => {
       const { cells, pencil } = withFill(base, chosen.fill);
       desk.takeFill({ ...desk.draft, cells, pencil }, run);
       desk.highlight({ changed: difference(before, chosen).cells });
-      this.#report(before, found, chosen, take);
+      this.#report(before, slot, found, chosen, take);
     };
     const unchanged = "The fill is as it was.";
     const onResult = ({ alternatives }) => (found = alternatives);
@@ -137,11 +138,11 @@ export class Entry {
     else desk.status.say("open", cutShort(result.status), unchanged);
   }
 
-  #report(before, found, chosen, take) {
+  #report(before, slot, found, chosen, take) {
     const desk = this.#desk;
     const { entries } = difference(before, chosen);
     const offers = found.map((each) => {
-      const change = difference(before, each);
+      const change = difference(before, each, slot);
       const gain = `${each.gain < 0 ? "−" : "+"}${figure(Math.abs(each.gain))}`;
       return {
         text: `${some(change.entries, 5)} (${gain})`,
@@ -157,14 +158,15 @@ export class Entry {
   }
 }
 
-/** The cells that a fill changes, and its new entries, the most changed first. */
-function difference(draft, { fill }) {
+/** The cells that a fill changes, and its new entries: that of `first`, then the most changed. */
+function difference(draft, { fill }, first) {
   const [old, now] = [shownCells(draft), shownCells(withFill(draft, fill))];
   const differs = ([row, column]) => old[row][column] !== now[row][column];
   const changes = (slot) => slot.cells.filter(differs).length;
+  const weight = (slot) => (slot.name === first?.name ? Infinity : changes(slot));
   const slots = slotsOf(draft).filter(changes);
   return {
     cells: allCells(draft).filter(differs),
-    entries: slots.sort((a, b) => changes(b) - changes(a)).map((s) => entryOf(now, s).join("")),
+    entries: slots.sort((a, b) => weight(b) - weight(a)).map((s) => entryOf(now, s).join("")),
   };
 }

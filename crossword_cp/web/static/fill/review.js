@@ -5,7 +5,7 @@ import { button, byId, element } from "../common/dom.js";
 import { BLOCK, EMPTY, among, slotsOf } from "../common/slots.js";
 import { capitalised, figure, plural } from "../common/text.js";
 import { WordButtons } from "../words/buttons.js";
-import { drawing, entryOf, shownCells, sizeOf } from "./draft.js";
+import { drawing, entryOf, isUntouched, shownCells, sizeOf } from "./draft.js";
 import { wholePuzzle } from "./puzzle-files.js";
 
 const PAUSE_MILLISECONDS = 250;
@@ -44,7 +44,7 @@ export class Review {
     const { draft, settings } = this.#desk;
     const consult = async (signal) => {
       const words = settings.words();
-      if (shownCells(draft).flat().includes(EMPTY)) {
+      if (shownCells(draft).flat().includes(EMPTY) && !isUntouched(draft)) {
         const outlook = await ask("fillability", { ...words, grid: drawing(draft) });
         if (signal.aborted) return;
         this.#host.onOutlook(outlook);

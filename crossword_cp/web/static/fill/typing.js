@@ -63,7 +63,7 @@ function typedLetter(draft, cursor, text) {
   if (!text) return { draft };
   if (old === BLOCK)
     return { draft, notice: [`${text} was not typed`, "This is a block. Delete lifts it."] };
-  if (cursor.isAtEnd) {
+  if (cursor.isAtEnd && old !== EMPTY) {
     const full = slot ? `${slotTitle(slot)} is full` : "This cell is full";
     return { draft, notice: [`${text} was not typed`, `${full}. Enter goes to the next slot.`] };
   }
