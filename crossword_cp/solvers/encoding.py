@@ -77,7 +77,9 @@ class Encoding:
     def load(self, ability: Callable[..., Ability]) -> Ability:
         """The module, in this process, as one of the protocols that it follows."""
         module = import_module(self.module)
-        return cast(Ability, module.Adapter(self.plugin) if self.plugin else module)
+        # A caller may have put a module of its own in the adapter's place, to run it in the child.
+        adapter = self.plugin and getattr(module, "Adapter", None)
+        return cast(Ability, adapter(self.plugin) if adapter else module)
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
