@@ -132,6 +132,7 @@ def test_smaller_hints_and_a_check_of_the_work(cli):
     assert cli(*MINI, "--reveal", "3D").out == "3D has length 4-5\n"
     assert cli(*MINI, "--reveal", "block").out == "row 1, column 1 is a block\n"
     assert cli(*MINI, "--reveal", "cells", "--encoding", "sat").out == cli(*MINI, "--summary").out
+    assert cli(*MINI, "--summary", "--encoding", "sat").out == cli(*MINI, "--summary").out
     assert cli(*MINI, "--check", "--drawn", "d", d="##...").out.startswith("right so far")
     wrong = cli(*MINI, "--check", "--drawn", "d", d="##...\n#....")
     assert (wrong.code, wrong.out) == (1, "wrong: row 2, column 1 is a block\n")

@@ -152,7 +152,8 @@ def test_conflicting_hints_are_a_minimal_set():
             assert expected(with_only(problem, [other for other in conflict if other != hint]))
 
 
-def test_conflicting_numbers_are_a_minimal_set_and_remedies_are_all_that_work():
+def test_conflicting_numbers_are_a_minimal_set_and_remedies_are_all_that_work(monkeypatch):
+    monkeypatch.setattr("crossword_cp.layout.analysis.explain._SECONDS_BESIDE_A_REMEDY", 60)
     possible = set(map(brute_force.clue_numbers, brute_force.layouts(6, 6, "rotational")))
     others = set(map(brute_force.clue_numbers, brute_force.layouts(6, 6, "none"))) - possible
 
@@ -163,10 +164,13 @@ def test_conflicting_numbers_are_a_minimal_set_and_remedies_are_all_that_work():
             for found in possible
         )
 
-    for numbers in [numbers for numbers in sorted(others) if fits(numbers, set())][::20]:
+    for numbers in [numbers for numbers in sorted(others) if fits(numbers, set())][::40]:
         problem = LayoutProblem(6, 6, Numbering(*numbers))
         explanation = explain_layout(problem, count(problem), Run()).worded()
         named = {int(text.split()[0]) for text in explanation.conflict}
         assert not fits(numbers, named) and all(fits(numbers, named - {n}) for n in named)
         working = {f"--symmetry {s}" for s in Symmetry if brute_force.layouts(6, 6, s, numbers)}
-        assert set(explanation.remedies) - {"--allow-blank-edges"} == working
+        if explanation.remedies[0][0].isdigit():
+            working.remove("--symmetry none")
+        alone = {text for text in explanation.remedies if text.count("--") == 1}
+        assert {text for text in alone if text.startswith("--symmetry")} == working

@@ -47,8 +47,15 @@ def show_fits(
     run, is_hint = report.run, mode in ("size", "symmetry")
     most = run.wanted if mode in ("all", "limit") else 1 if is_hint else _FITS_SHOWN
     patience = math.inf if mode in ("all", "limit") else _EFFORT_AFTER_A_FIT
+    # A named encoding may lack the other styles.
+    styles = styles or (None if encoding == "auto" else [AMERICAN.name])
     shapes = likely_shapes(numbering, sizes, symmetries, styles)
-    found = first_fits(numbering, run, most, shapes, encoding, patience, **known)
+    try:
+        found = first_fits(numbering, run, most, shapes, encoding, patience, **known)
+    except KeyboardInterrupt:
+        stopped = Ledger(encoding, replace(run, count=0), str)
+        stopped.close(Status.INTERRUPTED)
+        report.finish(stopped.result())
     summary, fits = found.summary, found.fits
     if not fits:
         report.finish(summary)

@@ -13,7 +13,7 @@ from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.render.heat_map import heat_map
 from crossword_cp.formats.render.svg import odds_svg
 from crossword_cp.layout.analysis.certain import Certainty, find_certain, with_certain
-from crossword_cp.layout.analysis.survey import Replay, draw_sample, replay, take_survey
+from crossword_cp.layout.analysis.survey import Replay, Survey, draw_sample, replay, take_survey
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.grid import BLOCK
@@ -37,37 +37,42 @@ def show_certain(problem: LayoutProblem, encoding: str, report: Report) -> NoRet
 
 def show_summary(problem: LayoutProblem, encoding: str, report: Report) -> NoReturn:
     """Where the odds may take long, the certain cells come first: they also shorten the count."""
-    finder, found, remark = finder_for(problem, encoding, report.run), None, ""
+    finder, remark, seen = finder_for(problem, encoding, report.run), "", 0
     with suppress(KeyboardInterrupt):
-        if finder.encoding.exports == "cnf":
-            found = find_certain(finder)
+        found = find_certain(finder) if finder.encoding.exports == "cnf" else None
+        if found:
+            remark, seen = _certain(found, report), found.summary.count
         if not found or found.summary.status == Status.SOLVED:
             narrowed = with_certain(problem, found) if found else problem
             finder = finder_for(narrowed, encoding, replace(report.run, count=0), needs_all=True)
             if (survey := take_survey(finder)).odds:
-                found, remark = None, _odds(survey.certain, survey.odds, report)
-    if found:
-        remark = _certain(found, report)
-    _finish(problem, finder, report, remark)
+                remark = _odds(survey, report, are_cells_shown=bool(found))
+    summary = finder.ledger.result()
+    if summary.status == Status.IMPOSSIBLE:
+        finish_impossible([problem], summary, report)
+    report.finish(replace(summary, count=max(summary.count, seen)), remark)
 
 
 def _finish(
-    problem: LayoutProblem, finder: LayoutFinder, report: Report, remark: str = ""
+    problem: LayoutProblem, finder: LayoutFinder, report: Report
 ) -> NoReturn:
     summary = finder.ledger.result()
     if summary.status == Status.IMPOSSIBLE:
         finish_impossible([problem], summary, report)
-    report.finish(summary, remark)
+    report.finish(summary)
 
 
-def _odds(certain: tuple[str, ...], odds: tuple[tuple[float, ...], ...], report: Report) -> str:
+def _odds(survey: Survey, report: Report, are_cells_shown: bool) -> str:
+    certain, odds = survey.certain, survey.odds
     if report.output:
         is_svg = report.output.lower().endswith(".svg")
         write_whole(report.output, (odds_svg(odds) if is_svg else "\n".join([*certain, ""])).encode())
     if report.as_json:
         report.fields |= {"certain": certain, "odds": odds}
-    elif not report.output:
-        print_text(heat_map(odds, is_unicode()) if sys.stdout.isatty() else "\n".join(certain))
+    elif not report.output and sys.stdout.isatty():
+        print_text("\n" * are_cells_shown + heat_map(odds, is_unicode()))
+    elif not report.output and not are_cells_shown:
+        print_text("\n".join(certain))
     return f"{plural(''.join(certain).count(UNKNOWN), 'cell')} in doubt"
 
 
