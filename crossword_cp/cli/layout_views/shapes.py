@@ -24,7 +24,7 @@ from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Ledger, Search, Status, Summary
 
-_FITS_SHOWN, _EFFORT_AFTER_A_FIT = 5, 1.0
+_FITS_SHOWN, _EFFORT_AFTER_A_FIT = 5, 0.5
 _SECONDS_TO_COUNT_A_FIT = 0.4
 _SHORTEST_SHARE = 0.05
 

@@ -12,7 +12,7 @@ from crossword_cp.construct.finder import finder_for
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.render.heat_map import heat_map
 from crossword_cp.formats.render.svg import odds_svg
-from crossword_cp.layout.analysis.certain import Certainty, find_certain, with_certain
+from crossword_cp.layout.analysis.certain import Certainty, find_certain, has_backbone, with_certain
 from crossword_cp.layout.analysis.survey import Replay, Survey, draw_sample, replay, take_survey
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
@@ -39,7 +39,7 @@ def show_summary(problem: LayoutProblem, encoding: str, report: Report) -> NoRet
     """Where the odds may take long, the certain cells come first: they also shorten the count."""
     finder, remark, seen = finder_for(problem, encoding, report.run), "", 0
     with suppress(KeyboardInterrupt):
-        found = find_certain(finder) if finder.encoding.exports == "cnf" else None
+        found = find_certain(finder) if has_backbone(finder) else None
         if found:
             remark, seen = _certain(found, report), found.summary.count
         if not found or found.summary.status == Status.SOLVED:

@@ -32,7 +32,7 @@ def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = N
     problem, run, ledger = finder.problem, finder.run, finder.ledger
     marks, layouts = "", list[Pattern]()
     with ledger.keeping():
-        if finder.encoding.exports != "cnf" or problem.words is not None:
+        if not has_backbone(finder):
             every, random = finder.solution_set(), Random(run.seed)
             marks = certain_marks(every.odds()) if every.total else ""
             few = every.total <= _LAYOUTS_DRAWN
@@ -58,6 +58,12 @@ def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = N
         settled=len(marks),
         layouts=tuple(layouts),
     )
+
+
+def has_backbone(finder: LayoutFinder) -> bool:
+    """Whether its encoding can prove cells certain without holding all the layouts."""
+    encoding = finder.encoding
+    return encoding.exports == "cnf" and not encoding.plugin and finder.problem.words is None
 
 
 def with_certain(problem: LayoutProblem, found: Certainty) -> LayoutProblem:
