@@ -20,7 +20,7 @@ from crossword_cp.solvers.run import OutOfEffort, Run
 _SAT = Encoding("sat", "crossword_cp.construct.blocks.legal", isolated=True)
 
 # Efforts are for a 15x15, and grow with the area.
-_FIRST_EFFORT, _POLISH = 0.06, 0.25
+_FIRST_EFFORT, _POLISH = 0.06, 0.5
 _PENALTY, _CAUTION_GROWTH, _MOST_CAUTION = 8.0, 1.04, 4.0
 _STEPS_PER_RETRY, _STALLS_BEFORE_SAT, _LISTED_PER_STEP = 8, 4, 8
 # The steps that a grid with objections waits for a better one: always, for each theme entry that

@@ -16,7 +16,7 @@ PULL = 0.7
 # In the units of `Taste`: raising every entry from the lowest score to the highest.
 _WORTH_OF_THE_SCORES = 200.0
 _POLISH, _LOCAL_EFFORT, _CATCHING_UP = 0.4, 0.05, 0.5
-_MOVES_PER_ROUND, _STEPS_PER_ROUND, _PENALTY = 4, 2, 4.0
+_MOVES_PER_ROUND, _STEPS_PER_ROUND, _PENALTY = 6, 3, 4.0
 
 
 class Improver:
@@ -75,9 +75,8 @@ class Improver:
     def _with_blocks_moved(self, made: Made) -> Made | None:
         """Make a weak entry's slot dear, anneal near it, and refill only round what changed."""
         slot = self._random.choice(self._weak_slots(made))
-        candidate = self._designer.patterns.avoiding(
-            made.candidate, slot.cells, _PENALTY, self._run
-        )
+        penalty = _PENALTY * self._random.uniform(1, 5)
+        candidate = self._designer.patterns.avoiding(made.candidate, slot.cells, penalty, self._run)
         old, new = made.candidate.verdict, candidate.verdict
         if new.faults or new.objections > old.objections or candidate.white == made.candidate.white:
             return None

@@ -13,7 +13,7 @@ from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.symmetry import orbit
 
 # In the units of `Taste`.
-_ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.35, 0.4, 30, 60
+_ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.6, 0.4, 30, 60
 _TEMPERATURE, _OPTIONS_TRIED = 2.0, 300
 _DEEPEST_STACK, _WIDEST_STACK = 3, 11
 
