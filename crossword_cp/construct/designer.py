@@ -25,7 +25,7 @@ _PENALTY, _CAUTION_GROWTH, _MOST_CAUTION = 8.0, 1.04, 4.0
 _STEPS_PER_RETRY, _STALLS_BEFORE_SAT, _LISTED_PER_STEP = 8, 4, 8
 # The steps that a grid with objections waits for a better one: always, for each theme entry that
 # might lie elsewhere, and if a better pattern has been seen.
-_PATIENCE, _PATIENCE_PER_ENTRY, _PATIENCE_WITH_HOPE = 3, 12, 150
+_PATIENCE, _PATIENCE_PER_ENTRY, _PATIENCE_WITH_HOPE = 3, 12, 120
 _STEPS_BEFORE_REPEATS = 60
 _REPAIRS = 4
 _LEAST_DIFFERENCE = 0.1
@@ -162,7 +162,9 @@ class Designer:
     def _list_more(self) -> None:
         """Once it has found a first pattern, the SAT solver is no longer on a budget."""
         is_large = self.scale > 0.5 and self.has_legal_pattern
-        if self._are_all_listed or (is_large and self._stalls % _STALLS_BEFORE_SAT**2):
+        if self._are_all_listed or (
+            is_large and (self.held or self._stalls % _STALLS_BEFORE_SAT**2)
+        ):
             return
         trial = self._run.aside(wanted=None, effort=self._listing_effort)
         listing = self._listing or _SAT.call("legal_patterns", self.brief.design, trial)

@@ -149,7 +149,7 @@ class Placer:
                 cost += _UNSTACKED * (min(line, lines - 1 - line) % 2)
             elif min(line, lines - 1 - line) < 2:
                 cost += _ON_AN_EDGE
-            if not spot.is_down and not self._design.any_order:
+            if not (spot.is_down or self._design.any_order or self._is_lattice):
                 cost += _UNEVEN * (spot.row - self._ideal_rows[spot.rank]) ** 2
             gaps = start, spare - start
             cost += _INDENTED * (0 not in gaps and gaps[0] != gaps[1])
