@@ -24,6 +24,7 @@ from web_browser import (
     open_puzzle,
     page,
     press,
+    retype,
     says,
     screenshot,
     tab_to,
@@ -125,7 +126,7 @@ def test_a_long_fill_can_be_stopped_and_tries_another_way_each_time(page):
     says(page, "Filling")
     page.keyboard.press("Escape")
     says(page, "Stopped with no fill")
-    page.get_by_label("Time limit").fill("0.3")
+    retype(page.get_by_label("Time limit"), "0.3")
     seeds = set()
     for _ in range(2):
         with page.expect_request("**/api/fill") as sent:
@@ -252,14 +253,14 @@ def test_words_are_searched_scored_and_taken_from_a_named_list(page):
     page.fill("#query", "?e*")
     expect(page.locator("#matches button b")).to_have_text(["TEN", "WEN"])
     page.locator("#matches button").first.click()
-    page.fill("#own-score", "80")
+    retype(page.locator("#own-score"), "80")
     press(page, "Set")
     says(page, "TEN now scores 80")
     press(page, "Fill")
     says(page, "score 330")
     page.get_by_role("tab", name="Entry").click()
     expect(page.locator("#entry-score")).to_have_value("50")
-    page.fill("#entry-score", "60")
+    retype(page.locator("#entry-score"), "60")
     page.keyboard.press("Enter")
     says(page, "CAT now scores 60")
     page.reload()

@@ -19,6 +19,7 @@ from web_browser import (
     layout_problem,
     page,
     press,
+    retype,
     says,
     screenshot,
     tab_to,
@@ -138,8 +139,8 @@ def test_a_dropped_list_with_more_layouts_than_a_double_holds(page):
     grid, problem = tall_problem()
     drop(page, "#clues", "tall.txt", clue_text(grid))
     says(page, "Read tall.txt")
-    page.locator("#puzzle-form").get_by_label("Rows").fill("60")
-    page.locator("#puzzle-form").get_by_label("Columns").fill("9")
+    retype(page.locator("#puzzle-form").get_by_label("Rows"), "60")
+    retype(page.locator("#puzzle-form").get_by_label("Columns"), "9")
     expect(page.locator("#layout-symmetry [value=super]")).to_be_disabled()
     page.locator("#layout-symmetry label:has([value=none])").click()
     press(page, "Find layouts")
@@ -207,7 +208,7 @@ def test_the_next_puzzle_does_not_inherit_marks_or_a_start(page):
     press(page, "Try an example")
     says(page, "in doubt")
     first = page.input_value("#clues")
-    page.get_by_label("Square 1 in column").fill("1")
+    retype(page.get_by_label("Square 1 in column"), "1")
     cell(page, "#map", 0, 4).click()
     says(page, re.compile(r"^\d+ layouts"))
     page.fill("#clues", WORDED)
@@ -223,11 +224,11 @@ def test_typing_a_start_or_part_of_an_answer_narrows_the_results(page):
     give_clues(page, "Across: 1 4 6 7 8\nDown: 1 2 3 4 5", 5, "rotational")
     press(page, "Find layouts")
     says(page, "2 layouts")
-    page.get_by_label("Square 1 in column").fill("3")
+    retype(page.get_by_label("Square 1 in column"), "3")
     says(page, "Exactly 1 layout")
-    page.get_by_label("Square 1 in column").fill("2.5")
+    retype(page.get_by_label("Square 1 in column"), "2.5")
     says(page, "Square 1's column must be a whole number")
-    page.get_by_label("Square 1 in column").fill("")
+    retype(page.get_by_label("Square 1 in column"), "")
     page.get_by_label("Answers so far").fill("1A=C?T, 1 down = C*")
     says(page, "2 layouts")
     page.get_by_label("Answers so far").fill("1A=C?T 4A=3-4")

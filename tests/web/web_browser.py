@@ -8,6 +8,7 @@ folder for the pictures in the manual.
 import os
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,6 +17,7 @@ from test_web import serving
 import crossword_cp as api
 
 FIREFOX = os.environ.get("CROSSWORD_CP_FIREFOX")
+_FIREFOX_DOWNLOADS = FIREFOX and TemporaryDirectory()
 DESKTOP = {"viewport": {"width": 1280, "height": 830}}
 LAPTOP = {"viewport": {"width": 1000, "height": 700}}
 PHONE = {"viewport": {"width": 390, "height": 660}, "is_mobile": True, "has_touch": True}
@@ -37,7 +39,8 @@ def browser():
     expect.set_options(timeout=30_000)
     if FIREFOX:
         with sync_playwright() as playwright:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+            options = {"executable_path": FIREFOX, "downloads_path": _FIREFOX_DOWNLOADS.name}
+            yield playwright.firefox.launch(channel="moz-firefox", **options)
         return
     names = ("chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CROSSWORD_CP_CHROMIUM") or next(
@@ -67,7 +70,7 @@ def page(browser, url, request):
     faults = []
     with browser.new_context(**options) as context:
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda sent: url[:-1] in sent.url or faults.append(sent.url))
         page.goto(url)
@@ -104,10 +107,31 @@ def choose(page, name, path):
 
 def downloaded(page, extension, folder):
     """`extension` may also be the whole name of a button."""
+    name = f"Download {extension}" if extension.startswith(".") else extension
+    if FIREFOX:
+        press(page, name)
+        return _arrival(page, folder)
     with page.expect_download() as download:
-        press(page, f"Download {extension}" if extension.startswith(".") else extension)
+        press(page, name)
     download.value.save_as(path := folder / download.value.suggested_filename)
     return path
+
+
+def _arrival(page, folder):
+    """Playwright hears nothing of a file that Firefox saves from a script."""
+    for _ in range(300):
+        files = list(Path(_FIREFOX_DOWNLOADS.name).iterdir())
+        if len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size:
+            return Path(shutil.move(files[0], folder / files[0].name))
+        page.wait_for_timeout(100)
+    pytest.fail("nothing was downloaded")
+
+
+def retype(field, text):
+    """In Firefox, `fill` adds to what a field for numbers holds."""
+    field.press("ControlOrMeta+a")
+    field.press("Delete")
+    field.press_sequentially(str(text))
 
 
 def tab_to(page, selector, key="Tab"):
@@ -130,8 +154,8 @@ def layout_problem(page, **hints):
 
 def new_grid(page, side):
     page.get_by_role("tab", name="Fill").click()
-    page.fill("#new-height", str(side))
-    page.fill("#new-width", str(side))
+    retype(page.locator("#new-height"), side)
+    retype(page.locator("#new-width"), side)
     press(page, "New grid")
 
 
@@ -164,6 +188,6 @@ def having(page, selector, name):
 def give_clues(page, text, side="", symmetry=None):
     page.fill("#clues", text)
     for name in ("height", "width"):
-        page.fill(f"#puzzle-form [name={name}]", str(side))
+        retype(page.locator(f"#puzzle-form [name={name}]"), side)
     if symmetry:
         page.locator(f"#layout-symmetry label:has([value={symmetry}])").click()
