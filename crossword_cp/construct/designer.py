@@ -39,7 +39,7 @@ class Designer:
     def __init__(self, brief: Brief, run: Run, pull: float = 0.0) -> None:
         """`pull` makes it look for room for well-scored words, and not just for any."""
         self.brief, self._run, self._random = brief, run, Random(run.seed)
-        self.odds = Odds(brief.words, brief.min_score, pull)
+        self.odds = Odds(brief.words, brief.min_score, pull, brief.preferred)
         self.patterns = Patterns(brief.design, self.odds, run.seed)
         self.scale = max(brief.design.height * brief.design.width / 225, 0.2)
         self.held: Made | None = None

@@ -21,6 +21,7 @@ from crossword_cp import (
     check,
     generate,
     read_words,
+    solve,
 )
 from crossword_cp.construct.blocks.legal import legal_patterns
 from crossword_cp.construct.blocks.odds import Odds
@@ -160,10 +161,19 @@ def test_the_legal_patterns_are_those_of_brute_force(symmetry):
     assert outcomes == {True, False}
 
 
-def test_a_listing_that_ends_has_every_pattern():
-    search = generate(Design(5, 5))
-    assert {grid.rows for grid in search} == set(map(tuple, all_layouts(LayoutProblem(5, 5))))
+@pytest.mark.parametrize("style", ["american", "british"])
+def test_a_listing_that_ends_has_every_pattern(style):
+    search = generate(Design(5, 5, style=style))
+    assert sorted(map(str, search)) == sorted(map(str, solve(LayoutProblem(5, 5, style=style))))
     assert search.summary.complete
+
+
+def test_a_preferred_word_need_not_be_listed():
+    search = generate(Design(3, 3), WordList(["ZZZZ"]), best=True, no_shared_roots=False)
+    assert list(search) == [] and search.summary.status == "impossible"
+    preferred = WordList(["CAT", "ORE", "WED", "COW", "ARE", "TED"])
+    with generate(Design(3, 3), WordList(["ZZZZ"]), preferred=preferred) as search:
+        assert next(search).rows in {("CAT", "ORE", "WED"), ("COW", "ARE", "TED")}
 
 
 def test_impossible_means_that_no_pattern_has_a_fill():

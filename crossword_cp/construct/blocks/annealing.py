@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from crossword_cp.construct.blocks.odds import Odds
@@ -76,6 +76,7 @@ class Annealing:
         penalties: Mapping[SlotKey, float],
         seed: int,
         near: Iterable[Cell] | None = None,
+        tick: Callable[[], None] = lambda: None,
     ) -> Candidate:
         """Moves begin `near` those cells, if given."""
         taste, white = self._taste, bytearray(start or self._start)
@@ -95,8 +96,8 @@ class Annealing:
         cells = array("i", (at for at in free if not is_fixed[at]))
         shortest = taste.min_length if taste.checks_every_cell else 1
         annealer = Annealer(costs, self._images, bytes(is_fixed), shortest, seed)
-        annealer.anneal(cells, steps * 5 // 6, hot, _COOL)
-        found = annealer.anneal(cells, steps // 6, _COOL, _COLD)
+        annealer.anneal(cells, steps * 5 // 6, hot, _COOL, tick)
+        found = annealer.anneal(cells, steps // 6, _COOL, _COLD, tick)
         verdict = costs.verdict()
         cost = verdict.cost + self._placer.cost(placement) + taste.unstacked * len(stacked)
         return Candidate(placement, found, verdict._replace(cost=cost))

@@ -21,8 +21,18 @@ _LETTERS_SAMPLED = 20_000
 class Odds:
     """Without words it goes by length alone, as a large English list would."""
 
-    def __init__(self, words: WordList | None, min_score: float | None, pull: float) -> None:
-        """A word counts less, by `pull` in all, the nearer its score is to the lowest."""
+    def __init__(
+        self,
+        words: WordList | None,
+        min_score: float | None,
+        pull: float,
+        extra: WordList | None = None,
+    ) -> None:
+        """A word counts less, by `pull` in all, the nearer its score is to the lowest.
+
+        The `extra` words may stand anywhere, whatever their scores.
+        """
+        self._extra: Odds | None = Odds(extra, None, 0) if extra else None
         alphabet, tables = parts(words) if words is not None else ("", {})
         floor = -math.inf if min_score is None else min_score
         self._has_words = words is not None
@@ -43,7 +53,10 @@ class Odds:
     def __call__(self, pattern: str) -> tuple[int, float]:
         """How many words match, and the logarithm of their mass."""
         if (found := self._known.get(pattern)) is None:
-            found = self._known[pattern] = self._weighed(pattern)
+            found = self._weighed(pattern)
+            if self._extra and not found[0]:
+                found = self._extra(pattern)[0], found[1]
+            self._known[pattern] = found
         return found
 
     def _weighed(self, pattern: str) -> tuple[int, float]:

@@ -131,7 +131,6 @@ class Patterns:
         run: Run,
         near: list[Cell] | None = None,
     ) -> Candidate:
-        run.tick()
         steps *= len(self.placer.orbits) // (1 if is_compiled() else _SLOWNESS_UNCOMPILED)
         return self.annealing.run(
             placement,
@@ -142,4 +141,5 @@ class Patterns:
             penalties=self._penalties,
             seed=self._random.getrandbits(31),
             near=near,
+            tick=run.tick,
         )

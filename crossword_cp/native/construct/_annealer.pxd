@@ -3,7 +3,7 @@ cimport cython
 from crossword_cp.native.construct._costs cimport Costs
 from crossword_cp.native.construct._lines cimport Lines
 
-cdef int MOST_FLIPS
+cdef int MOST_FLIPS, STEPS_BETWEEN_TICKS
 
 @cython.final
 cdef class Annealer:
@@ -18,7 +18,7 @@ cdef class Annealer:
     cdef unsigned long long state
 
     @cython.locals(heat=double, cooling=double, best=bytes)
-    cpdef bytes anneal(self, const int[::1] cells, int steps, double hot, double cold)
+    cpdef bytes anneal(self, const int[::1] cells, int steps, double hot, double cold, tick)
     @cython.locals(step=int, reach=int, shift=int, length=int, target=int)
     cdef bint move(self, int cell) noexcept
     @cython.locals(step=int)

@@ -5,12 +5,12 @@ A move flips whole orbits of the symmetry, and then whatever mends the runs that
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log
 
 from crossword_cp.native.construct._costs import Costs
 
-MOST_FLIPS = 12
+MOST_FLIPS, STEPS_BETWEEN_TICKS = 12, 8192
 
 
 class Annealer:
@@ -27,12 +27,16 @@ class Annealer:
         self.scanned, self.scans = array("i", [0]) * (self.lines.height + self.lines.width), 0
         self.delays = array("d", [-log((step + 0.5) / 256) for step in range(256)])
 
-    def anneal(self, cells: Sequence[int], steps: int, hot: float, cold: float) -> bytes:
+    def anneal(
+        self, cells: Sequence[int], steps: int, hot: float, cold: float, tick: Callable[[], None]
+    ) -> bytes:
         """The cheapest pattern met, with moves that begin at `cells`. It is left in place."""
         first, second, third = self.costs.of_lines(), self.costs.of_shape(), self.costs.of_links()
         best, lowest = bytes(self.white), first + second + third
         heat, cooling = hot, (cold / hot) ** (1.0 / max(steps, 1))
-        for _step in range(steps if len(cells) else 0):
+        for step in range(steps if len(cells) else 0):
+            if step % STEPS_BETWEEN_TICKS == 0:
+                tick()
             heat *= cooling
             if not self.move(cells[self.random(len(cells))]):
                 self.undo()
