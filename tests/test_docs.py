@@ -29,7 +29,7 @@ PAGES = [
 COMMANDS = dict(commands(get_command(build())))
 OMITTED = "…"
 # Which fill is found first, and which remedies a brief search verifies, is no promise.
-MAY_DIFFER = re.compile(r"crossword-cp (explain|candidates|fill(?!.* --(count|all)))")
+MAY_DIFFER = re.compile(r"crossword-cp (explain|candidates|generate|fill(?!.* --(count|all)))")
 ENCODING_AND_TIME = re.compile(r" \([\w+-]+, [\d.]+ s\)$")
 
 

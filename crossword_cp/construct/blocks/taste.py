@@ -41,7 +41,7 @@ class Taste:
     four: float = 0.0
     rival: float = 2.5
     """For an Across entry as long as a theme entry, which a solver would take for one."""
-    lack_of_long: float = 1.0
+    lack_of_long: float = 2.5
     undrawn: float = 30.0
     """For each block of a sketch that is removed."""
     unlisted: float = 1.0
