@@ -31,7 +31,7 @@ def read(tmp_path):
         "My list\n\nScore;Entry\n60;cat\n49,5;hotdog\n",
         "sep=;\n# comment;1\ncat;60\nhotdog;49.5\ncat;10\nbanned;0\n",
         "cat\t60\r\nhotdog\t49.5\r\n".encode("utf-16"),
-        gzip.compress(b"cat;60\nhotdog;49.5\n"),
+        gzip.compress(b"cat;60\nhotdog;49.5\n", mtime=0),
     ],
 )
 def test_forms_read_alike_and_quietly(read, content):
@@ -82,7 +82,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(read, content, message):
     [
         ("\n# nothing\n", "no usable word"),
         (b"PK\3\4\0\0", "not a text file"),
-        (gzip.compress(b"cat\n" * 99)[:-9], "damaged"),
+        (gzip.compress(b"cat\n" * 99)[:-9], "damaged", mtime=0),
     ],
 )
 def test_unusable_files_are_named(read, content, message):
