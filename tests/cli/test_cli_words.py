@@ -25,12 +25,12 @@ def whole(body, length=None):
 ANSWERS = {
     "/list": whole(LIST),
     "/licence": whole(b"The licence\x1b[2J says so\n"),
-    "/packed": whole(gzip.compress(LIST)),
+    "/packed": whole(gzip.compress(LIST, mtime=0)),
     "/moved": b"HTTP/1.1 302 Found\r\nLocation: /list\r\n\r\n",
     "/missing": b"HTTP/1.1 404 Not Found\r\n\r\n",
     "/cut": whole(LIST, 5000),
     "/cut-chunk": OK + b"Transfer-Encoding: chunked\r\n\r\n7\r\nCAT;50\n\r\n",
-    "/cut-packed": whole(gzip.compress(LIST)[:-6]),
+    "/cut-packed": whole(gzip.compress(LIST, mtime=0)[:-6]),
     "/cut-unmeasured": OK + b"\r\nCAT;50\nDOG;6",
     "/huge": whole(LIST, 10**12),
     "/endless": OK + b"\r\n" + LIST * 100_000,
@@ -194,7 +194,7 @@ def test_editing_keeps_the_rest_of_the_file(codec):
 
 @pytest.mark.parametrize(
     "data",
-    [b"CAT,50\nDOG,60\n", b"Score;Word\n50;CAT\n", gzip.compress(LIST)],
+    [b"CAT,50\nDOG,60\n", b"Score;Word\n50;CAT\n", gzip.compress(LIST, mtime=0)],
     ids=["csv", "columns", "gzip"],
 )
 @pytest.mark.parametrize("word", ["CAT", "EMU"])

@@ -82,7 +82,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(read, content, message):
     [
         ("\n# nothing\n", "no usable word"),
         (b"PK\3\4\0\0", "not a text file"),
-        (gzip.compress(b"cat\n" * 99)[:-9], "damaged", mtime=0),
+        (gzip.compress(b"cat\n" * 99, mtime=0)[:-9], "damaged"),
     ],
 )
 def test_unusable_files_are_named(read, content, message):
