@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from crossword_cp import InputError, LayoutProblem, Status
+from crossword_cp import InputError, LayoutProblem, Status, Symmetry
 from crossword_cp.layout.analysis.hints import Hint
 from crossword_cp.layout.analysis.reveal import reveal
 from crossword_cp.layout.analysis.work import check_work
@@ -15,8 +15,6 @@ from crossword_cp.web.bodies import LayoutBody, NudgeBody
 from crossword_cp.web.findings import fix, undoing, worded
 from crossword_cp.web.layout_tasks import problem_of, reading_slips, shapes_that_fit, why_none
 from crossword_cp.web.wording import Result, outcome, reworded
-
-_CERTAIN = "Every layout that fits agrees."
 
 
 def hint(body: LayoutBody, run: Run) -> Iterator[Result]:
@@ -53,7 +51,10 @@ def _nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
     if kind in ("size", "symmetry"):
         yield _about_the_shape(kind, shape) | {"slips": slips}
     else:
-        yield _about_the_grid(kind, replace(body, **shape), bool(shape), run) | {"slips": slips}
+        told = _about_the_grid(kind, replace(body, **shape), run)
+        if shape and "detail" in told:
+            told["detail"] += " That is with the likeliest size and symmetry."
+        yield told | {"slips": slips}
 
 
 def _about_the_shape(kind: str, shape: Result) -> Result:
@@ -61,27 +62,27 @@ def _about_the_shape(kind: str, shape: Result) -> Result:
     text = f"The grid is probably {height}×{width}"
     settings = {"height": str(height), "width": str(width), "style": shape["style"]}
     if kind == "symmetry":
-        text, settings = f"The symmetry is probably {reworded(symmetry)}", {"symmetry": symmetry}
+        name = "no" if symmetry == Symmetry.NONE else reworded(symmetry)
+        text, settings = f"The grid probably has {name} symmetry", {"symmetry": symmetry}
     return _told("good", fix(text, {}, **settings), "It is the likeliest that fits the clues.")
 
 
-def _about_the_grid(kind: str, body: NudgeBody, is_assumed: bool, run: Run) -> Result:
+def _about_the_grid(kind: str, body: NudgeBody, run: Run) -> Result:
     problem = problem_of(body)
     if kind != "check":
         about = "{}{}".format(*parse_slot_name(body.slot)) if kind == "length" else kind
         found = reveal(LayoutFinder(problem, "auto", run), about)
         if found.summary.status == Status.SOLVED:
-            assumed = "That is with the likeliest size and symmetry."
-            return _revealed(found.hint, problem, body, assumed if is_assumed else _CERTAIN)
+            return _revealed(found.hint, problem, body)
         if found.summary.status != Status.IMPOSSIBLE:
             return {"status": found.summary.status}
     return _checked(problem, body, run)
 
 
-def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody, detail: str) -> Result:
+def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody) -> Result:
     match hint:
         case Hint("start", _, column):
-            return _told("good", fix(str(hint), {}, start=column), detail)
+            return _told("good", fix(str(hint), {}, start=column))
         case Hint("row", row, marks):
             at, known = int(row) - 1, dict(problem.known_cells())
             news = {
@@ -90,14 +91,14 @@ def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody, detail
                 if mark != UNKNOWN and at * problem.width + column not in known
             }
             part = "part of row" if UNKNOWN in marks else "row"
-            return _told("good", fix(f"{part} {row} is drawn", news), detail)
+            return _told("good", fix(f"{part} {row} is drawn", news))
         case Hint("cell", _, mark) if hint.cell:
-            return _told("good", fix(str(hint), {hint.cell: mark}), detail)
+            return _told("good", fix(str(hint), {hint.cell: mark}))
         case Hint("length", name, span):
             text = f"{name} has {span.replace('-', ' to ')} letters"
             item = f"{name}={span}"
             answers = body.answers if item in body.answers.split() else f"{body.answers}  {item}"
-            return _told("good", fix(text, {}, answers=answers.strip()), detail)
+            return _told("good", fix(text, {}, answers=answers.strip()))
         case Hint("clue", name):
             return _told("good", fix(f"try {name} next"), "Its length would settle the most.")
     if len(list(problem.known_cells())) == problem.cells:
@@ -130,5 +131,5 @@ def _checked(problem: LayoutProblem, body: NudgeBody, run: Run) -> Result:
     }
 
 
-def _told(tone: str, what: Result, detail: str) -> Result:
+def _told(tone: str, what: Result, detail: str = "Every layout that fits agrees.") -> Result:
     return what | {"status": Status.SOLVED, "tone": tone, "detail": detail}

@@ -2,6 +2,7 @@
 # ruff: noqa: F401, F811 (the fixtures are imported)
 
 import warnings
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
@@ -219,3 +220,41 @@ def test_an_empty_list_does_not_keep_the_next_one_out(page, tmp_path):
     choose(page, "Add list", sorted(tmp_path.glob("*.txt")))
     says(page, "b.txt")
     expect(page.locator("#lists li")).to_contain_text(["a.txt", "c.txt"])
+
+
+def test_clues_that_version_1_kept_in_a_file_outlast_a_failed_first_visit(page, url, tmp_path):
+    api.write_puzzle(CLUED, tmp_path / "old.ipuz")
+    upload = {
+        "name": "old.ipuz",
+        "base64": b64encode((tmp_path / "old.ipuz").read_bytes()).decode(),
+    }
+    plain = {"bars_right": [], "bars_below": [], "circles": [], "title": "", "author": ""}
+    draft = plain | {"cells": RING.cells, "pencil": [["."] * 3] * 3, "original": "1 old.ipuz"}
+    page.evaluate(
+        """async ([draft, upload]) => {
+            const { transact } = await import('./common/storage.js');
+            const originals = {[draft.original]: upload};
+            await transact('crossword-cp.1', 'readwrite', s => s.put(originals, 'originals'));
+            sessionStorage.clear();
+            localStorage.setItem('crossword-cp.1.draft', JSON.stringify({states: [draft], at: 0}));
+        }""",
+        [draft, upload],
+    )
+    page.route("**/api/puzzle", lambda route: route.abort())
+    page.reload()
+    expect(page.locator("#migration-alert")).to_contain_text("old.ipuz")
+    page.get_by_role("tab", name="Fill").click()
+    page.fill("#title", "Later")
+    page.unroute("**/api/puzzle")
+    page.reload()
+    assert api.read_puzzle(downloaded(page, ".ipuz", tmp_path)) == replace(CLUED, title="Later")
+
+
+def test_a_text_grid_is_read_again_when_its_dots_are_said_to_be_blocks(page):
+    page.get_by_role("tab", name="Fill").click()
+    drop(page, "#grid", "ring.txt", "CAT\nO.E\nWIN\n")
+    says(page, "Opened ring.txt")
+    page.get_by_text("Alphabets and files", exact=True).click()
+    page.get_by_label("Dots in a text grid").check()
+    expect(page.locator("#grid .block")).to_have_count(1)
+    assert board(page, "#grid") == RING

@@ -11,6 +11,7 @@ import { Gallery } from "./gallery.js";
 import { cellsOf, markedRows, withFound } from "./solve.js";
 import { Viewer } from "./viewer.js";
 
+const COUNTING = "Counting the layouts";
 export const ADVICE = "Check the clues, the settings and your marks.";
 
 /** The list for `say` of corrections that may be likelier than the answer given. */
@@ -43,6 +44,12 @@ export class Layouts {
       },
     });
     this.#gallery = new Gallery((first) => this.#fetchPage(first), viewer);
+  }
+
+  /** Whether the size or the symmetry in the form was guessed from these very clues. */
+  get isGuessing() {
+    const { id, clues } = this.#table.state;
+    return id === this.#fits.id && clues === this.#fits.clues;
   }
 
   setHidden(isHidden) {
@@ -90,8 +97,7 @@ export class Layouts {
 
   #drawFits() {
     const table = this.#table;
-    const { id, clues } = table.state;
-    if (id !== this.#fits.id || clues !== this.#fits.clues) this.#fits = { list: [] };
+    if (!this.isGuessing) this.#fits = { list: [] };
     const { list } = this.#fits;
     const current = fitTitle(table.state);
     const choose = (fit) => {
@@ -109,7 +115,10 @@ export class Layouts {
   async #count() {
     const body = { ...this.#table.question(), slips: true };
     this.#drawFits();
-    const result = await this.#search("Counting the layouts", "layouts", body);
+    const { status, offerOf } = this.#table;
+    const counting = this.#search(COUNTING, "layouts", body);
+    status.say("busy", COUNTING, "", suspicion(this.#fits, offerOf));
+    const result = await counting;
     if (result) this.#report(result);
   }
 

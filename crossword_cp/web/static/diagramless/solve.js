@@ -27,7 +27,7 @@ export function solveOf(fields = {}) {
 
 /** Another puzzle. The user's own size, symmetry and style stay, as likely to hold again. */
 export function nextSolve(state, fields) {
-  const { height, width, symmetry, style, allow_blank_edges } = { ...state, ...state.before };
+  const { height, width, symmetry, style, allow_blank_edges } = withoutFound(state);
   return solveOf({ height, width, symmetry, style, allow_blank_edges, ...fields });
 }
 
@@ -36,6 +36,8 @@ export function withFound(state, fields) {
   const before = Object.fromEntries(Object.keys(fields).map((name) => [name, state[name]]));
   return { ...state, ...fields, before: { ...before, ...state.before } };
 }
+
+export const withoutFound = (state) => ({ ...state, ...state.before, before: {} });
 
 export function withTyped(state, name, value) {
   const { [name]: _, ...before } = state.before;

@@ -33,6 +33,7 @@ import {
   withFound,
   withMark,
   withTyped,
+  withoutFound,
   withoutMarks,
 } from "./solve.js";
 
@@ -118,7 +119,8 @@ function readField(field) {
     if (state.start || state.answers || marks.length) clearedFor = next.id;
     change(next);
   } else {
-    store(withTyped(state, name, value));
+    const isOutdated = name === "clues" && layouts.isGuessing;
+    store(withTyped(isOutdated ? withoutFound(state) : state, name, value));
     refresh(field.matches("textarea, [type=number]") ? PAUSE_MILLISECONDS : 0);
   }
 }
@@ -234,10 +236,7 @@ function offerOf({ cells, settings }) {
     onPress: () => {
       const cleared = withoutMarks(history.current, places);
       // A size that was guessed from the wrong numbers is guessed again.
-      const state = withFound(
-        clues ? { ...cleared, ...cleared.before, before: {} } : cleared,
-        found,
-      );
+      const state = withFound(clues ? withoutFound(cleared) : cleared, found);
       // The user's own words are rewritten as another puzzle, so that Undo restores them.
       const { id } = (clues ?? answers) === undefined ? state : solveOf();
       change({ ...state, id, clues: clues ?? state.clues, answers: answers ?? state.answers });
