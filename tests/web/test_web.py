@@ -47,7 +47,9 @@ class Server:
         return [json.loads(line) for line in text.splitlines()]
 
     def result(self, task, body):
-        return self.events(task, body)[-1]["result"]
+        last = self.events(task, body)[-1]
+        assert "result" in last, last
+        return last["result"]
 
     @contextmanager
     def searching(self):

@@ -286,9 +286,10 @@ def test_dead_and_tight_slots_and_forced_letters_show_while_typing(page):
     says(page, "Grey letters are forced")
     expect(cell(page, "#grid", 2, 2)).to_have_attribute("data-faint", "N")
     assert (1, 1) in having(page, "#grid", "tight")
+    cell(page, "#grid", 2, 2).click()
     page.keyboard.type("[xx]")
     says(page, "No word can go in")
-    assert (0, 2) in having(page, "#grid", "dead")
+    assert (2, 2) in having(page, "#grid", "dead")
     press(page, "Fill")
     expect(page.locator("#fill-details .offer")).to_contain_text(["XX"])
 
