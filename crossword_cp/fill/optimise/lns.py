@@ -6,7 +6,7 @@ from typing import Protocol
 
 from crossword_cp.fill.abilities import Better, Bound, Improvement, Task
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfTime, Run
 
 LEAST_GAIN = 5e-7
 """Scores count to six decimal places."""
@@ -31,7 +31,7 @@ class Maximiser(Improver, Protocol):
     """An improver of the whole fill, whose being exhausted is a proof."""
 
     bound: float
-    """No solution scores more."""
+    """No solution scores more, unless it is no better than a total that was to be beaten."""
 
     def part(self, choice: Choice, region: Collection[int]) -> Improver:
         """For the solutions that differ from this one in those slots alone."""
@@ -40,11 +40,31 @@ class Maximiser(Improver, Protocol):
 def improve(
     task: Task, run: Run, maximiser: Callable[[SlotTables, Run], Maximiser]
 ) -> Iterator[Improvement]:
-    """Yield a bound and then ever better fills. It ends only when the last is proved the best."""
+    """Yield bounds and ever better fills. It ends only when the last is proved the best."""
+    whole = maximiser(task.tables, run)
+    best, bound = task.start, whole.bound
+    yield Bound(bound)
+
+    def fallen_bound() -> Iterator[Bound]:
+        nonlocal bound
+        if whole.bound < bound:
+            bound = whole.bound
+            yield Bound(max(bound, task.tables.total(best)))
+
+    try:
+        for better in _steps(task, run, whole):
+            if better is not None:
+                yield Better(best := better)
+            yield from fallen_bound()
+    except OutOfTime:
+        yield from fallen_bound()
+        raise
+
+
+def _steps(task: Task, run: Run, whole: Maximiser) -> Iterator[Choice | None]:
+    """Ever better fills, and None wherever the bound may have fallen without one."""
     tables, random = task.tables, Random(run.seed)
     best = current = task.start
-    whole = maximiser(tables, run)
-    yield Bound(whole.bound)
 
     def improvements(solver: Improver, total: float, effort: int) -> Iterator[Choice]:
         while (choice := solver.better_than(total, effort)) is not None:
@@ -58,7 +78,7 @@ def improve(
     while True:
         for best in improvements(whole, tables.total(best), 1 + stalled):  # noqa: B020
             current, stalled = best, 0
-            yield Better(best)
+            yield best
         if whole.exhausted:
             return
         stalled += 1
@@ -72,7 +92,8 @@ def improve(
             for current in improvements(part, floor, 1 + min(stalled, 30) // 10):
                 if tables.total(current) > tables.total(best) + LEAST_GAIN:
                     best, stalled = current, 0
-                    yield Better(best)
+                    yield best
+            yield None
             size += _GROWTH if part.exhausted else -_SHRINKAGE
             size = max(min(size, len(best)), _SMALLEST_REGION)
 
