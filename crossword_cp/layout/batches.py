@@ -1,16 +1,20 @@
-"""Send a long listing from a child process in batches: a message costs more than a layout."""
+"""Handle a long listing in batches: a message, or a check, costs more than finding a layout."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
+from typing import TypeVar
 
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.solvers.abilities import Lists
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
 
-_LARGEST, _SENT_PER_HELD = 256, 50
+_LARGEST, _SENT_PER_HELD = 1024, 10
+_SENT_SINGLY = 50
+
+Item = TypeVar("Item")
 
 
 def patterns_from(encoding: Encoding, problem: LayoutProblem, run: Run) -> Generator[Pattern]:
@@ -24,9 +28,14 @@ def patterns_from(encoding: Encoding, problem: LayoutProblem, run: Run) -> Gener
 
 
 def batches(task: tuple[Encoding, LayoutProblem], run: Run) -> Iterator[list[Pattern]]:
-    """They grow with the listing, so that only a small share of it is ever held back."""
     encoding, problem = task
-    found, sent = encoding.load(Lists).solutions(problem, run), 0
-    while batch := list(islice(found, min(_LARGEST, 1 + sent // _SENT_PER_HELD))):
-        sent += len(batch)
+    return in_batches(encoding.load(Lists).solutions(problem, run))
+
+
+def in_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+    """They grow with the listing, so that only a small share of it is ever held back."""
+    sent, size = 0, 1
+    while batch := list(islice(items, size)):
         yield batch
+        sent += len(batch)
+        size = 1 if sent < _SENT_SINGLY else min(_LARGEST, sent // _SENT_PER_HELD)

@@ -1,25 +1,28 @@
 """Find and count layouts."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from crossword_cp.layout.auto import encoding_for
-from crossword_cp.layout.batches import patterns_from
+from crossword_cp.layout.batches import in_batches, patterns_from
 from crossword_cp.layout.checker import block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.reasons import why_no_layout
 from crossword_cp.layout.solution_set import ListedSet, SolutionSet, Surveys
 from crossword_cp.parallel import head_start
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, plain_grid
 from crossword_cp.puzzle.partial import written_in
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Ledger, Search, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import Space
+
+_FEWEST_CHECKED_TOGETHER = 24
 
 
 class LayoutFinder:
@@ -53,7 +56,7 @@ class LayoutFinder:
 
     def grids(self) -> Generator[Grid]:
         with closing(self._patterns(self.run)) as patterns:
-            yield from map(self.checked, patterns)
+            yield from self._all_checked(patterns)
 
     def solution_set(self) -> SolutionSet:
         self.run.wanted = None
@@ -81,6 +84,23 @@ class LayoutFinder:
                 letters.update((c, x) for c, x in zip(slot.cells, text, strict=False) if x != EMPTY)
         return grid.with_cells(letters) if letters else grid
 
+    def _all_checked(self, patterns: Iterator[Pattern]) -> Iterator[Grid]:
+        problem, run = self.problem, self.run
+        # A checkpoint takes a layout as shown once the next is asked for, and words steer a search.
+        may_read_ahead = run.wanted is None and not run.checkpoint and problem.words is None
+        if not may_read_ahead or self._has_hints or not problem.grid_style.checks_every_cell:
+            yield from map(self.checked, patterns)
+            return
+        from crossword_cp.layout.batch_checker import all_pass
+
+        width = problem.width
+        rows_of = itemgetter(*(slice(at, at + width) for at in range(0, problem.cells, width)))
+        for batch in in_batches(patterns):
+            if len(batch) >= _FEWEST_CHECKED_TOGETHER and all_pass(problem, batch):
+                yield from map(plain_grid, map(rows_of, batch))
+            else:
+                yield from map(self.checked, batch)
+
     @property
     def _is_spread(self) -> bool:
         run = self.run
@@ -95,7 +115,7 @@ class LayoutFinder:
         with closing(
             head_start.solutions(self._patterns, self._space, self.run, racing)
         ) as patterns:
-            yield from map(self.checked, patterns)
+            yield from self._all_checked(patterns)
 
     def _space(self) -> "Space":
         from crossword_cp.layout.cubes import Layouts

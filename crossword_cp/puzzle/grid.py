@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from crossword_cp.errors import InputError
@@ -164,3 +164,15 @@ class Grid:
                     run = []
             if len(run) > 1:
                 yield tuple(run)
+
+
+_cells_of_row = lru_cache(maxsize=4096)(tuple)
+_NO_BARS: frozenset[Cell] = frozenset()
+
+
+def plain_grid(rows: tuple[str, ...]) -> Grid:
+    """`Grid(rows)` for a long listing, whose rows are known to be of one size and often recur."""
+    grid = object.__new__(Grid)
+    cells = tuple(map(_cells_of_row, rows))
+    vars(grid).update(cells=cells, bars_right=_NO_BARS, bars_below=_NO_BARS, rows=rows)
+    return grid

@@ -53,18 +53,30 @@ class Cuts:
         wall = self._variables(self._grown(island) & ~island)
         return sorted({*wall, -self._first(white), -self._first(white & ~island)})
 
-    def is_connected(self, white: int) -> bool:
-        stride, island, before = self._stride, white & -white, 0
+    def connected_patterns(self, layouts: list[int]) -> list[Pattern]:
+        """Those that are in one piece. Stacked, with blank rows between, they flood as one grid."""
+        stride, cells = self._stride, len(self._variable)
+        rows = cells // (stride - 1)
+        # A whole number of bytes and of rows.
+        size = (rows + 8) // 8 * stride
+        stack = b"".join([white.to_bytes(size, "little") for white in layouts])
+        white = int.from_bytes(stack, "little")
+        corners = int.from_bytes(b"\1".ljust(size, b"\0") * len(layouts), "little")
+        # Subtracting borrows as far as each layout's first white cell.
+        island, before = white & ~(white - corners), 0
         while island != before:
             # A carry runs along a row as far as its white cells do.
             before, island = island, island | (white + island ^ white) & white
             island |= (island >> 1 | island << stride | island >> stride) & white
-        return island == white
-
-    def pattern(self, white: int) -> Pattern:
-        text = bytearray(f"{white:0{self._grid.bit_length()}b}"[::-1], "ascii")
-        del text[self._stride - 1 :: self._stride]
-        return text.translate(_AS_PATTERN).decode()
+        digits = bytearray(f"{white:0{8 * len(stack)}b}"[::-1], "ascii")
+        del digits[stride - 1 :: stride]
+        text, step = digits.translate(_AS_PATTERN).decode(), len(digits) // len(layouts)
+        islands = island.to_bytes(len(stack), "little")
+        return [
+            text[n * step : n * step + cells]
+            for n in range(len(layouts))
+            if islands[n * size : (n + 1) * size] == stack[n * size : (n + 1) * size]
+        ]
 
     def cells_of(self, variable: int) -> int:
         return self._cells_of[variable]

@@ -50,7 +50,7 @@ def layouts_of(
             seen.update([layout] if most else [])
             yield layout
     if most and len(seen) == most:
-        every = map(cuts.pattern, connected_layouts(formula, shown, cuts, run))
+        every = connected_layouts(formula, shown, cuts, run)
         yield from filterfalse(seen.__contains__, every)
 
 

@@ -16,12 +16,13 @@ from operator import neg, or_
 
 from pysat.solvers import Solver
 
+from crossword_cp.layout.batches import in_batches
 from crossword_cp.layout.encodings.connectivity import Cuts
+from crossword_cp.layout.problem import Pattern
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Clause, Formula, loaded, model_within
 
 _MODELS_BEFORE_SPLITTING = 20
-_COMBINATIONS_BETWEEN_TICKS = 1000
 
 Known = dict[int, int]
 """The white cells of each model within a part, and its signs: byte v - 1 is 0 if v is true."""
@@ -36,16 +37,15 @@ class _Part:
     clauses: list[Clause]
 
 
-def connected_layouts(formula: Formula, shown: list[int], cuts: Cuts, run: Run) -> Iterator[int]:
-    """The white cells of each, once, as `Cuts` holds sets of cells."""
+def connected_layouts(
+    formula: Formula, shown: list[int], cuts: Cuts, run: Run
+) -> Iterator[Pattern]:
     whole = _Part([], list(range(1, formula.variables + 1)), formula.clauses)
     with loaded(formula, run) as solver:
         lister = _Lister(solver, formula.variables, shown, cuts, run)
-        for number, white in enumerate(lister.others(whole, {})):
-            if number % _COMBINATIONS_BETWEEN_TICKS == 0:
-                run.tick()
-            if cuts.is_connected(white):
-                yield white
+        for batch in in_batches(lister.others(whole, {})):
+            run.tick()
+            yield from cuts.connected_patterns(batch)
 
 
 class _Lister:
