@@ -2,7 +2,7 @@
 
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.symmetry import Symmetry, implied
+from crossword_cp.puzzle.symmetry import Symmetry, implied, needs_square
 from crossword_cp.solvers.encoding import Encoding, choose
 
 
@@ -18,6 +18,10 @@ def encoding_for(
     if lists_all and numbering and not are_few:
         # SAT pays for each layout that it lists, and the diagram only for being built.
         widest = max(widest, 15)
+    if not problem.grid_style.checks_every_cell:
+        # A lattice has far more states, and a diagonal or a quarter turn rules none of them out.
+        is_narrow = not needs_square(problem.symmetry) and (needs_all or lists_all)
+        widest, are_few = 9 if is_narrow else 5, not is_narrow or problem.has_hints
     favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"
     return choose(name, ENCODINGS, problem.options, favourite)
 

@@ -97,7 +97,8 @@ class LayoutProblem:
         asked = {
             "answers": self.letters_may_clash,
             "fragments": self.fragments,
-            "a British style": not self.grid_style.checks_every_cell,
+            "a British style with clue numbers": self.numbering
+            and not self.grid_style.checks_every_cell,
         }
         return [option for option, is_asked in asked.items() if is_asked]
 

@@ -16,7 +16,7 @@ ENCODINGS = (
         (Counts, Surveys),
         divides_well=False,
         compiled=True,
-        lacks=_NO_ANSWERS | {"fragments", "a British style"},
+        lacks=_NO_ANSWERS | {"fragments", "a British style with clue numbers"},
     ),
     Encoding("counter", f"{__name__}.counter", isolated=True, axes=_SAT_AXES, exports="cnf"),
     Encoding("binary", f"{__name__}.binary", isolated=True, axes=_SAT_AXES, exports="cnf"),

@@ -39,3 +39,17 @@ class Sweep:
     """Laid out like `kinds`: the most cells, plus `SLACK` for each that may be left off; or 0."""
     windows: bytes
     """A row for each cell boundary, with a 1 for each count of numbers that it may have."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Automaton:
+    """It reads a line of a British grid. State 0 is the start, and follows each block."""
+
+    moves: "array[int]"
+    """Three for each state: the next after a block, an uncrossed and a crossed cell; or -1."""
+    arrivals: "array[int]"
+    """For each state: the place in `moves` of the last step of a shortest run that leads to it."""
+    lengths: "array[int]"
+    """For each state: the length of that run."""
+    needs: "array[int]"
+    """For each state: the fewest further cells with which its run can end."""

@@ -11,37 +11,21 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from operator import itemgetter
 
-from crossword_cp.errors import CommandLineAdvice, Message, Setting, joined
 from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.veto import Veto, veto_of
+from crossword_cp.layout.veto import Veto
 from crossword_cp.native.layout._diagram import Diagram, Rule
 from crossword_cp.native.layout._regions import Regions
 from crossword_cp.native.layout._runs import Runs
 from crossword_cp.native.layout.sweep import SLACK, Fold, Sweep
 from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
-from crossword_cp.solvers.memory import TooLarge, memory_budget
+from crossword_cp.solvers.memory import memory_budget
 from crossword_cp.solvers.run import Run
 
 _NODES_BETWEEN_TICKS, _NODES_PER_EFFORT = 100_000, 10_000_000
 _AS_PATTERN = bytes.maketrans(b"\0\1", b"#.")
 _MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
-
-
-def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
-    return solution_set(problem, run).patterns(veto_of(problem, run))
-
-
-def count(problem: LayoutProblem, run: Run) -> int:
-    return solution_set(problem, run).total
-
-
-def solution_set(problem: LayoutProblem, run: Run) -> "Layouts":
-    try:
-        return Layouts(problem, run)
-    except MemoryError:
-        raise TooLarge(_advice(problem)) from None
 
 
 class Layouts:
@@ -51,7 +35,7 @@ class Layouts:
         self._run = run
         self._sources = [cells[0] for cells in orbits]
         self._unfold = itemgetter(*self._sources)
-        self._diagram = self._grow(Runs(sweep), "numbering", problem.width)
+        self._diagram = self._grow(_first_rule(problem, sweep), "numbering", problem.width)
         if not self._diagram.is_empty():
             self._diagram = self._grow(Regions(sweep, self._diagram), "connecting", problem.width)
         for layer in reversed(range(self._diagram.depth + 1)):
@@ -112,6 +96,15 @@ class Layouts:
     def _decode(self, path: bytes) -> Pattern:
         swept = path.translate(_AS_PATTERN).decode()
         return swept if len(swept) == len(self._sources) else "".join(self._unfold(swept))
+
+
+def _first_rule(problem: LayoutProblem, sweep: Sweep) -> Rule:
+    if problem.grid_style.checks_every_cell:
+        return Runs(sweep)
+    from crossword_cp.layout.encodings.frontier.british import automaton
+    from crossword_cp.native.layout._lattice import Lattice
+
+    return Lattice(sweep, automaton(problem))
 
 
 def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
@@ -194,17 +187,3 @@ def _symmetry_links(orbits: list[list[int]], swept: int, width: int) -> list["ar
         elif following is not None:
             remembers[cell] = recalls[following] = heappop(free_bits)
     return [copies, recalls, remembers]
-
-
-def _advice(problem: LayoutProblem) -> str:
-    hints = [
-        "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
-        "a symmetry" if problem.symmetry == Symmetry.NONE else "",
-        Setting.START if not problem.start else "",
-        "some drawn rows",
-    ]
-    return Message(
-        "the diagram of all layouts is too large; it would shrink with ",
-        joined(", ", filter(None, hints)),
-        CommandLineAdvice("; --encoding sat finds layouts without one"),
-    )

@@ -1,0 +1,107 @@
+"""Counts without clue numbers agree with brute force and, past its reach, with other methods."""
+
+from itertools import product
+
+import brute_force
+import pytest
+
+from crossword_cp import LayoutProblem, Symmetry, count, solve
+from crossword_cp.layout.encodings.frontier import solution_set, transfer
+from crossword_cp.puzzle.symmetry import needs_square
+from crossword_cp.solvers.run import OutOfTime, Run
+
+
+def by_brute_force(problem):
+    return brute_force.layouts(
+        problem.height,
+        problem.width,
+        problem.symmetry,
+        None,
+        problem.start,
+        problem.allow_blank_edges,
+        problem.min_length,
+        problem.style,
+    )
+
+
+def problems(sizes, symmetries=Symmetry, **rules):
+    for (height, width), symmetry, blank in product(sizes, symmetries, (False, True)):
+        if height == width or not needs_square(symmetry):
+            yield LayoutProblem(height, width, symmetry=symmetry, allow_blank_edges=blank, **rules)
+
+
+def counted(problem, encoding="frontier"):
+    summary = count(problem, encoding=encoding)
+    assert summary.complete
+    return summary.count
+
+
+def test_every_symmetry_of_small_grids():
+    sizes = [*product(range(1, 6), repeat=2), (6, 6), (5, 6), (6, 5), (3, 7), (7, 4), (4, 8)]
+    for problem in problems(sizes):
+        assert counted(problem) == len(by_brute_force(problem)), problem
+
+
+def test_rows_and_diagram_agree_where_regions_can_part_and_join():
+    sizes = [(7, 7), (8, 8), (7, 10), (9, 8)]
+    turned = problems([*sizes, (14, 8), (10, 11)], ["rotational"])
+    for problem in [*turned, *problems(sizes, ["none", "up-down"])]:
+        assert counted(problem) == solution_set(problem, Run()).total, problem
+
+
+def test_counts_of_several_words_are_exact():
+    for problem in problems([(64, 7), (63, 7)], ["none", "rotational"]):
+        assert counted(problem) == solution_set(problem, Run()).total > 2**64
+
+
+def test_rows_of_four_runs():
+    wide, narrow = (transfer._Sweep(width, True, Run()) for width in (15, 13))
+    assert wide.count({5: 1}) - narrow.count({5: 1}) == counted(LayoutProblem(15, 5))
+
+
+def test_a_count_by_rows_can_be_stopped_at_any_tick():
+    notes = []
+
+    def watch():
+        notes.append(run.note)
+        if "row 4" in run.note:
+            raise OutOfTime
+
+    run = Run(watch=watch)
+    with pytest.raises(OutOfTime):
+        transfer.count(LayoutProblem(11, 11), run)
+    assert sum("row 3" in note for note in notes) > 50
+
+
+def test_a_count_by_rows_keeps_to_the_memory_budget(monkeypatch):
+    monkeypatch.setenv("CROSSWORD_CP_MEMORY", "3")
+    assert counted(LayoutProblem(11, 11)) == 17_438_702
+    # The same states, but their counts outgrow a word.
+    for problem in (LayoutProblem(64, 11), LayoutProblem(12, 12)):
+        summary = count(problem)
+        assert (summary.status, summary.complete) == ("out-of-memory", False)
+
+
+@pytest.mark.parametrize("style", ["british", "british-loose"])
+def test_the_sweep_lists_british_grids(style):
+    asked = [
+        *problems([(5, 5), (4, 5), (5, 4), (6, 3), (3, 3), (1, 3), (3, 1), (2, 5)], style=style),
+        *problems([(4, 4), (3, 4)], style=style, min_length=2),
+        *problems([(5, 4)], style=style, min_length=4),
+        *problems([(5, 5)], style=style, start=2),
+    ]
+    for problem in asked:
+        expected = by_brute_force(problem)
+        listed = sorted(grid.rows for grid in solve(problem, encoding="frontier"))
+        assert (listed, counted(problem)) == (sorted(expected), len(expected)), problem
+
+
+def test_the_sweep_and_sat_agree_on_longer_british_entries():
+    mirrored = ["rotational", "up-down", "three-way"]
+    asked = [
+        *problems([(9, 5), (10, 4), (5, 8)], mirrored, style="british"),
+        *problems([(9, 3), (8, 4)], mirrored, style="british-loose"),
+        LayoutProblem(7, 7, style="british", drawn=["...#???", "?#?????"]),
+    ]
+    for problem in asked:
+        assert counted(problem) == counted(problem, "sat"), problem
