@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import typer
@@ -35,6 +36,8 @@ _STOPPED = {
     Status.OUT_OF_MEMORY: "ran out of memory",
     Status.INTERRUPTED: "interrupted",
 }
+_PRINTED_SINGLY = 100
+_MOST_HELD = 256
 
 
 class Solver(Protocol):
@@ -89,12 +92,16 @@ def print_text(text: str) -> None:
 
 
 def picture(grid: Grid) -> str:
+    return _painter()(grid)
+
+
+def _painter() -> Callable[[Grid], str]:
     """Drawn with its numbers for a terminal; anywhere else, as text that reads back."""
     if not sys.stdout.isatty():
-        return str(grid)
+        return str
     from crossword_cp.formats.render.drawing import draw
 
-    return draw(grid, ascii_only=not is_unicode())
+    return partial(draw, ascii_only=not is_unicode())
 
 
 class Report:
@@ -113,6 +120,8 @@ class Report:
         self._details: list[str] = []
         self.output = None if output == "-" else output
         self._shown = 0
+        self._held: list[Grid] = []
+        """Grids that count as shown, and wait to be printed together."""
 
     @contextmanager
     def loading(self, encoding: str) -> Iterator[None]:
@@ -147,9 +156,10 @@ class Report:
         return search.summary
 
     def show(self, grids: Iterable[Grid]) -> None:
-        with self._destination() as deliver:
+        uninterrupted = Uninterrupted()
+        with self._holding(), self._destination() as deliver:
             for grid in grids:
-                with Uninterrupted():
+                with uninterrupted:
                     deliver(grid)
                     self.last, self._shown = grid, self._shown + 1
 
@@ -218,7 +228,35 @@ class Report:
                 file.close()
 
     def _print(self, grid: Grid) -> None:
+        self._held.append(grid)
+        if self._shown < _PRINTED_SINGLY or len(self._held) == _MOST_HELD:
+            self._release(is_first=not self._shown)
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        """A grid is held no longer than until the next report of progress, or the end."""
+        on_progress = self.run.on_progress
+
+        def release(progress: Progress | None = None) -> None:
+            with Uninterrupted():
+                self._release()
+            if progress and on_progress:
+                on_progress(progress)
+
+        self.run.on_progress = release
+        try:
+            yield
+        finally:
+            self.run.on_progress = on_progress
+            release()
+
+    def _release(self, is_first: bool = False) -> None:
+        grids, self._held = self._held, []
+        if not grids:
+            return
         if self.as_json:
-            print_json({"grid": grid.rows})
+            # One call for them all is far quicker. No string can hold these unescaped quotes.
+            text = json.dumps([{"grid": g.rows} for g in grids], ensure_ascii=not is_unicode())
+            print_text(text[1:-1].replace(', {"grid"', '\n{"grid"'))
         else:
-            print_text(("\n" if self._shown else "") + picture(grid))
+            print_text("\n" * (not is_first) + "\n\n".join(map(_painter(), grids)))

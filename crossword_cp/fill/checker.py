@@ -1,10 +1,10 @@
 """Check a fill against the rules. It finds entries itself and shares nothing with the encodings."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from itertools import chain, combinations
-from operator import itemgetter
+from operator import contains, itemgetter
 
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test
 from crossword_cp.lexicon.roots import Roots
@@ -46,12 +46,47 @@ class FillChecker:
             for run in places
             if all(self._given[at] != EMPTY for at in run)
         ]
-        self._passed: list[set[str]] = [set() for _ in places]
+        passed: defaultdict[str | None, set[str]] = defaultdict(set)
+        self._passed = [passed[name if name in problem.rules else None] for name in names]
         self._roots = (
             Roots(problem.words, problem.allowed_roots) if problem.no_shared_roots else None
         )
+        self._is_familiar = self._familiarity_test(places)
+
+    def _familiarity_test(self, places: list[list[int]]) -> Callable[[Grid], bool]:
+        """A quick test that passes only right fills, and most of those whose words have passed."""
+        problem, given, typed = self._problem, self._problem.grid, "".join(self._given)
+        has_side_rules = problem.required or problem.pangram or problem.max_shared or self._roots
+        if has_side_rules or len(typed) > len(self._given) or len(places) < 2:
+            return lambda _: False
+        # The chosen entries come first, since only they need to have passed.
+        chosen = set(self._chosen)
+        runs = [places[at] for at in sorted(range(len(places)), key=lambda at: at not in chosen)]
+        steps = [run[1] - run[0] if run[1:] else 1 for run in runs]
+        read = itemgetter(*(slice(r[0], r[-1] + 1, n) for r, n in zip(runs, steps, strict=True)))
+        read_kept = itemgetter(slice(0), *self._kept)
+        kept, blanks = read_kept(typed), typed.count(EMPTY) - len(self._to_fill)
+        passed = [self._passed[index] for index in self._chosen]
+        form = (given.height, given.width, given.bars_right, given.bars_below, len(typed))
+
+        def is_familiar(fill: Grid) -> bool:
+            rows = fill.cells
+            text = "".join(map("".join, rows))
+            if (len(rows), len(rows[0]), fill.bars_right, fill.bars_below, len(text)) != form:
+                return False
+            words = read(text)
+            return (
+                read_kept(text) == kept
+                and text.count(EMPTY) == blanks
+                and all(map(contains, passed, words))
+                and (problem.allow_repeats or len(set(words)) == len(words))
+            )
+
+        return is_familiar
 
     def faults(self, fill: Grid) -> list[str]:
+        if self._is_familiar(fill):
+            return []
         given = self._problem.grid
         if (fill.height, fill.width) != (given.height, given.width):
             return [f"the fill is {fill.height}x{fill.width}, not {given.height}x{given.width}"]

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from crossword_cp.errors import Message, Setting, joined
@@ -100,14 +101,17 @@ class Filler:
         return None
 
     def checked(self, choice: Choice) -> Grid:
-        fill = self.tables.decode(choice, self.problem.grid)
+        return self._verified(self.tables.decode(choice, self.problem.grid))
+
+    def _verified(self, fill: Grid) -> Grid:
         if faults := self._checker.faults(fill):
             raise RuntimeError(f"{self.encoding.name} gave a wrong fill: {faults[0]}")
         return fill
 
     def _checking(self, choices: Generator[Choice]) -> Generator[Grid]:
         with closing(choices):
-            yield from map(self.checked, choices)
+            yield from map(self.checked, islice(choices, 1))
+            yield from map(self._verified, map(self.tables.decoder(self.problem.grid), choices))
 
     def _space(self) -> "Space":
         from crossword_cp.fill.cubes import NarrowedFills, PausedFills

@@ -1,9 +1,11 @@
 """A fill as every encoding sees it: slots, their cells and their tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate, chain
+from operator import call, itemgetter
 
 from crossword_cp.puzzle.grid import Cell, Grid
 from crossword_cp.puzzle.words import WordTable
@@ -76,6 +78,37 @@ class SlotTables:
         return grid.with_cells(
             {cell: words[at[0][0]][at[0][1]] for cell, at in self.crossings.items()}
         )
+
+    def decoder(self, grid: Grid) -> Callable[[Choice], Grid]:
+        """As `decode`, but prepared for a listing of millions."""
+        if grid.height < 2 or not self.slots:
+            return lambda choice: self.decode(choice, grid)
+        # The slots that come after these only cross them.
+        slots = self.slots[: max(at[0][0] for at in self.crossings.values()) + 1]
+        spell = {table: cache(table.word) for table in {slot.word_table for slot in slots}}
+        spellers = [spell[slot.word_table] for slot in slots]
+        given, width = list(chain.from_iterable(grid.cells)), grid.width
+        starts = list(accumulate((slot.word_table.length for slot in slots), initial=len(given)))
+        sources = list(range(len(given)))
+        for (row, column), ((slot, offset), *_) in self.crossings.items():
+            sources[row * width + column] = starts[slot] + offset
+        pick = itemgetter(*sources)
+        cut = itemgetter(*(slice(at, at + width) for at in range(0, len(given), width)))
+        is_plain = "".join(grid.rows) == "".join(given)
+        bars = {"bars_right": grid.bars_right, "bars_below": grid.bars_below}
+
+        def decode(choice: Choice) -> Grid:
+            cells = cut(pick([*given, *"".join(map(call, spellers, choice))]))
+            # It has the shape of `grid`, which has been validated.
+            fill = object.__new__(Grid)
+            state = fill.__dict__
+            state.update(bars)
+            state["cells"] = cells
+            if is_plain:
+                state["rows"] = tuple(map("".join, cells))
+            return fill
+
+        return decode
 
     def narrowed(self, rows: Mapping[int, int]) -> "SlotTables":
         """With these slots held to these rows, as bits, as well."""
