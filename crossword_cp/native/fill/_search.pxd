@@ -2,12 +2,16 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from crossword_cp.native.fill._branching cimport Branching
+from crossword_cp.native.fill._endgame cimport Endgame
 from crossword_cp.native.fill._network cimport Network
 
 @cython.final
 cdef class Search:
     cdef Network network
     cdef Branching branching
+    cdef Endgame endgame
+    cdef bint in_endgame
+    cdef int64_t solutions_before_endgame
     cdef int32_t *decided_place
     cdef int32_t *decided_symbol
     cdef uint64_t *conflict_set
@@ -17,9 +21,10 @@ cdef class Search:
     cdef double target
     cdef int deepest_weighed
     cdef readonly bint exhausted
-    cdef readonly int64_t solutions, conflicts
+    cdef readonly int64_t solutions, conflicts, decisions
 
     cdef int depth_first(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
+    cdef int play_endgame(self, int64_t work, bint stop_at_solution) noexcept nogil
     cdef int symbol_for(self, int place) noexcept nogil
     cdef double ceiling(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 
 import cython
 from cython.cimports.crossword_cp.native.fill._branching import Branching
+from cython.cimports.crossword_cp.native.fill._endgame import Endgame, Region
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
 from cython.cimports.crossword_cp.native.fill.kernels import bit, highest_bit, lowest_bit
-from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
+from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 
@@ -27,7 +28,7 @@ class Search:
             cython.pointer[uint64_t], network.allocate(network.place_count, 8)
         )
         self.hopeless = network.failed >= 0
-        self.conflicts = 0
+        self.conflicts = self.decisions = 0
         self.begin()
 
     def begin(self) -> None:
@@ -36,7 +37,12 @@ class Search:
         self.network.descend()
         self.exhausted, self.share[1] = self.hopeless, 1
         self.stuck = self.has_target = self.has_phase_hint = False
+        self.endgame, self.in_endgame = None, False
         self.solutions = 0
+
+    def finish_by(self, endgame: Endgame) -> None:
+        """Until the next `begin`. Such a search can have no target, and cannot `restart`."""
+        self.endgame = endgame
 
     def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
         """Before the search's first step: allow only those symbols in those places."""
@@ -62,6 +68,8 @@ class Search:
         self.has_phase_hint = True
 
     def share_left(self) -> float:
+        if self.in_endgame:
+            self.share[self.network.level] = self.endgame.share_left()
         deepest = 0 if self.exhausted else self.network.level - self.stuck
         return sum([self.share[level] for level in range(1, deepest + 1)], 0.0)
 
@@ -69,12 +77,14 @@ class Search:
         """End the search. What it had left is the sum of these states, each with its share."""
         self.get_unstuck()
         states: list[tuple[list[int], float]] = []
+        is_deepest = True
         while not self.exhausted:
             level = self.network.level
             symbols = self.network.all_symbols()
-            if states:
+            if not is_deepest:
                 symbols[self.decided_place[level + 1]] &= ~bit(self.decided_symbol[level + 1])
-            states.append((symbols, self.share[level]))
+            states += self.endgame.unwind() if self.in_endgame else [(symbols, self.share[level])]
+            is_deepest = self.in_endgame = False
             self.network.return_to(level - 1)
             self.exhausted = level == 1
         return states
@@ -88,6 +98,19 @@ class Search:
         with cython.nogil:
             found = self.depth_first(self.network.work + work, conflicts, stop_at_solution)
         return found == 1
+
+    def collect(self, work: int64_t, most: cython.int) -> list[tuple[int, ...]]:
+        """The rows of each solution within `work` more steps, up to `most` of them."""
+        found: cython.int
+        solutions: list[tuple[int, ...]] = []
+        work += self.network.work
+        while len(solutions) < most:
+            with cython.nogil:
+                found = self.depth_first(work, INT64_MAX, True)
+            if not found:
+                break
+            solutions.append(tuple(self.rows()))
+        return solutions
 
     def restart(self) -> None:
         """Start again from the top. Solutions found before would be found again."""
@@ -109,6 +132,8 @@ class Search:
 
     def rows(self) -> list[int]:
         """The row that each slot has in the solution at which the search stopped."""
+        if self.in_endgame:
+            return self.endgame.solution()
         return [self.network.rows_of(index)[0] for index in range(self.network.slot_count)]
 
     def depth_first(
@@ -118,11 +143,19 @@ class Search:
             if self.stuck:
                 self.refute()
                 continue
+            if self.in_endgame:
+                if self.play_endgame(work, stop_at_solution):
+                    return 1
+                continue
             if self.has_target and self.drop_poor_rows():
                 continue
             place: cython.int = self.branching.choose_place()
             if place >= 0:
-                self.decide(place)
+                if self.endgame is not None and not self.has_phase_hint:
+                    self.in_endgame = self.endgame.enter(self.share[self.network.level])
+                    self.solutions_before_endgame = self.solutions
+                if not self.in_endgame:
+                    self.decide(place)
                 continue
             self.solutions += 1
             self.has_phase_hint = False
@@ -130,6 +163,21 @@ class Search:
             if stop_at_solution:
                 return 1
         return 0
+
+    def play_endgame(self, work: int64_t, stop_at_solution: cython.bint) -> cython.int:
+        region: cython.pointer[Region] = cython.address(self.endgame.region)
+        region.work = region.conflicts = region.decisions = region.solutions = 0
+        found: cython.int = self.endgame.explore(region, work - self.network.work, stop_at_solution)
+        self.network.work += region.work
+        self.conflicts += region.conflicts
+        self.decisions += region.decisions
+        self.solutions += region.solutions
+        if not found and not region.depth:
+            self.in_endgame = False
+            self.conflict_with_every_level()
+            if self.solutions == self.solutions_before_endgame:
+                memcpy(self.conflict_set, self.endgame.conflict_set, 8 * self.network.span)
+        return found
 
     def ceiling(self) -> cython.double:
         index: cython.int
@@ -170,6 +218,7 @@ class Search:
 
     def decide(self, place: cython.int) -> cython.int:
         symbol: cython.int = self.symbol_for(place)
+        self.decisions += 1
         self.network.descend()
         level: cython.int = self.network.level
         self.share[level] = self.share[level - 1] * self.branching.portion

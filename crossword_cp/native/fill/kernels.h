@@ -212,13 +212,16 @@ typedef struct {
 DEFINE_KERNELS(portable, )
 #ifdef HAS_AVX2_KERNELS
 DEFINE_KERNELS(avx2, AVX2)
+
+static inline int has_avx2(void) {
+    return !getenv("CROSSWORD_CP_PORTABLE") && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+}
 #endif
 
 static inline Kernels choose_kernels(void) {
 #ifdef HAS_AVX2_KERNELS
-    if (!getenv("CROSSWORD_CP_PORTABLE") && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
-        return avx2_kernels;
+    if (has_avx2()) return avx2_kernels;
 #endif
     return portable_kernels;
 }

@@ -1,9 +1,12 @@
 """The typed face of the compiled table search."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from crossword_cp.fill.encodings.bitset.model import Model, Place
+from crossword_cp.fill.encodings.bitset.statistics import Statistics
 from crossword_cp.native.fill._branching import Branching
+from crossword_cp.native.fill._endgame import Endgame
 from crossword_cp.native.fill._search import Search
 
 Path = tuple[tuple[int, int], ...]
@@ -51,6 +54,10 @@ class Engine:
         """A measure of the time spent, which is the same in every run."""
         return self._network.work
 
+    @property
+    def statistics(self) -> Statistics:
+        return Statistics(self.conflicts, self.work, self._search.decisions)
+
     def weigh(self, inverse_temperature: float) -> None:
         self._branching.weigh(self.model.weights(inverse_temperature))
         self._is_weighed = True
@@ -77,6 +84,17 @@ class Engine:
         """Start a new search, which is to meet every solution within `path`."""
         self.begin(path)
         self._branching.freeze_weights()
+        self._search.finish_by(self._endgame)
+
+    @cached_property
+    def _endgame(self) -> Endgame:
+        return Endgame(
+            self._network,
+            most_cells=self.parameters.endgame_cells,
+            most_rows=self.parameters.endgame_rows,
+            smaller_slot_weight=round(self.parameters.smaller_slot_weight),
+            widest_vector=self.parameters.widest_vector,
+        )
 
     def share_left(self) -> float:
         """An estimate of the part of the search that is still to come."""
@@ -125,15 +143,28 @@ class Engine:
                 return True
         return False
 
+    def the_rest(self, tick: Tick) -> Iterator[tuple[int, ...]]:
+        """The rows of each further solution. The search runs ahead, so it cannot be paused."""
+        self._ensure_weighed()
+        most = 1
+        while not self.exhausted:
+            tick()
+            found = self._search.collect(self.parameters.work_between_ticks, most)
+            most = min(most + len(found), self.parameters.solutions_between_ticks)
+            yield from found
+
     def count_the_rest(self, tick: Tick) -> None:
         while not self.exhausted:
             tick()
             self._advance(_UNLIMITED, stop_at_solution=False)
 
     def _advance(self, conflicts: int, stop_at_solution: bool) -> bool:
+        self._ensure_weighed()
+        return self._search.advance(self.parameters.work_between_ticks, conflicts, stop_at_solution)
+
+    def _ensure_weighed(self) -> None:
         if not self._is_weighed:
             self.weigh(0)
-        return self._search.advance(self.parameters.work_between_ticks, conflicts, stop_at_solution)
 
     def rows(self) -> list[int]:
         """Each slot's row in the solution just found."""

@@ -13,6 +13,7 @@ from crossword_cp.solvers.run import Run
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Parameters:
     work_between_ticks: int = 2_000_000
+    solutions_between_ticks: int = 512
     work_per_effort: float = 2e8
 
     # Branching.
@@ -23,6 +24,13 @@ class Parameters:
     """In an exhaustive search, how much more the smaller of two crossing slots counts."""
     deepest_weighed: int = 6
     """Below this level, an exhaustive search takes symbols in any order."""
+
+    # Endgames.
+    endgame_cells: int = 36
+    endgame_rows: int = 32_000
+    """The most open cells, and rows in all their slots, that the packed search takes over."""
+    widest_vector: int = 512
+    """In bits. It changes the speed alone."""
 
     # Restarts.
     probes: tuple[tuple[float, int], ...] = ((0.25, 80), (0.5, 150), (0.5, 150), (0.7, 150))
@@ -91,6 +99,25 @@ class Parameters:
     most_proof_share: float = 8.0
     least_progress: float = 0.03
     """A proof is getting somewhere if, lately, it has cut what it has left by this much."""
+    plain_share: float = 0.1
+    """The work that the plain search may take for each unit of the decomposition's."""
+
+    # The bound by prices and regions.
+    work_of_pricing_a_row: float = 20
+    """It starts once the proof's share has saved up this much for each live row."""
+    first_region: int = 14
+    first_stride: float = 0.2
+    """How far a region's first target lies under its bound, in standard deviations of scores."""
+    work_growth: float = 5.0
+    """Each target is set to take this many times the work of the last."""
+    last_stride: float = 1.5
+    least_bound_gain: float = 0.5
+    """Propagation goes on while a round lowers the bound by this part of its lead on the target."""
+    bounding_failure_growth: float = 1.02
+    letter_discount: float = 2.0
+    """How fast a letter ceases to count, in choosing a cell, as it uses up the bound's lead."""
+    work_in_reach: float = 1e9
+    """A proof that should take less than this has the most of the time."""
 
 
 DEFAULTS = Parameters()

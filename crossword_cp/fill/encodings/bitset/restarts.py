@@ -25,8 +25,8 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
     portfolio: Portfolio | None = None
 
     def tick() -> None:
-        conflicts, work, _, searches = portfolio.statistics if portfolio else Statistics()
-        report(Statistics(engine.conflicts + conflicts, engine.work + work, restarts, searches))
+        others = portfolio.statistics if portfolio else Statistics()
+        report(engine.statistics.plus(others)._replace(restarts=restarts))
 
     for share, conflicts in parameters.probes:
         if ends := _ends_of_best_rows(engine, share):

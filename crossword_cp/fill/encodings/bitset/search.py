@@ -3,53 +3,85 @@
 from collections.abc import Iterator
 
 from crossword_cp.fill.abilities import Improvement, Probe, Task
-from crossword_cp.fill.encodings.bitset.engine import Engine, Path
+from crossword_cp.fill.encodings.bitset.engine import Engine, Path, Tick
 from crossword_cp.fill.encodings.bitset.model import Model
 from crossword_cp.fill.encodings.bitset.parameters import Parameters, parameters_of
 from crossword_cp.fill.encodings.bitset.restarts import find_first, has_solution
 from crossword_cp.fill.encodings.bitset.statistics import Statistics
-from crossword_cp.fill.encodings.bitset.transpose import halves
+from crossword_cp.fill.encodings.bitset.transpose import halves, transposition
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    engine, charged = engine_for(tables, run), 0
+    engine, charged, of_others = engine_for(tables, run), 0, Statistics()
 
     def report(statistics: Statistics) -> None:
-        nonlocal charged
+        nonlocal charged, of_others
+        of_others = statistics.minus(engine.statistics)
         work, charged = statistics.work - charged, statistics.work
         run.statistics.update(statistics._asdict())
         run.note = f"{statistics.conflicts:,} dead ends" if statistics.conflicts else ""
         run.spend(work / engine.parameters.work_per_effort)
         run.tick()
 
-    if (first := find_first(engine, run.seed, report)) is None:
-        return
-    run.note = ""
-    yield first
-    # A search that meets the first fill first goes on among its neighbours, where fills are many.
-    (engine.follow if run.wanted is None else engine.begin)(())
-    engine.hint_phases(first)
-    engine.next_solution(run.tick)
-    while engine.next_solution(run.tick):
-        yield engine.rows()
+    def record() -> None:
+        run.statistics.update(engine.statistics.plus(of_others)._asdict())
+
+    def tick() -> None:
+        record()
+        run.tick()
+
+    try:
+        if (first := find_first(engine, run.seed, report)) is not None:
+            run.note = ""
+            record()
+            yield first
+            yield from _the_others(tables, engine, first, run.wanted is None, tick)
+    finally:
+        record()
+
+
+def _the_others(
+    tables: SlotTables, engine: Engine, first: Choice, are_all_wanted: bool, tick: Tick
+) -> Iterator[Choice]:
+    """A search that meets the first fill first goes on to its neighbours, where fills are many."""
+    mirror = transposition(tables) if are_all_wanted else None
+    start, parts = mirror.halves_from(first, engine) if mirror else (first, [((), 1)])
+    for number, (path, multiplier) in enumerate(parts):
+        (engine.follow if are_all_wanted else engine.begin)(path)
+        if not number:
+            engine.hint_phases(start)
+            engine.next_solution(tick)
+        if mirror is None or multiplier == 1:
+            yield from engine.the_rest(tick)
+            continue
+        if not number:
+            yield mirror.image(first)
+        for choice in engine.the_rest(tick):
+            yield choice
+            yield mirror.image(choice)
 
 
 def count(tables: SlotTables, run: Run) -> int:
     engine, total, done = engine_for(tables, run), 0, 0
-    parts = halves(tables, engine) if has_solution(engine, run.tick) else []
-    weights = sum(multiplier for _, multiplier in parts)
+
+    def tick() -> None:
+        run.statistics.update(engine.statistics._asdict())
+        run.tick()
 
     def report() -> None:
         run.count = total + multiplier * engine.solutions
         run.share = (done + multiplier * (1 - engine.share_left())) / weights
-        run.tick()
+        tick()
 
+    parts = halves(tables, engine) if has_solution(engine, tick) else []
+    weights = sum(multiplier for _, multiplier in parts)
     for path, multiplier in parts:
         engine.follow(path)
         engine.count_the_rest(report)
         total, done = total + multiplier * engine.solutions, done + multiplier
+    run.statistics.update(engine.statistics._asdict())
     return total
 
 
