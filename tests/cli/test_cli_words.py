@@ -192,6 +192,12 @@ def test_editing_keeps_the_rest_of_the_file(codec):
     assert Path("mine.dict").read_bytes() == new.encode(codec)
 
 
+def test_editing_a_line_keeps_its_comment():
+    Path("mine.dict").write_text("cat;50 # a pet; or a whip\ndog # ask first\n")
+    words("set", "mine.dict", "cat=60", "dog=20")
+    assert Path("mine.dict").read_text() == "cat;60 # a pet; or a whip\ndog;20 # ask first\n"
+
+
 @pytest.mark.parametrize(
     "data",
     [b"CAT,50\nDOG,60\n", b"Score;Word\n50;CAT\n", gzip.compress(LIST, mtime=0)],

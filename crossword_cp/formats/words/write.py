@@ -85,9 +85,11 @@ class OwnList:
         if not all(math.isfinite(x) and abs(x) < _LARGEST_SCORE for x in wanted.values()):
             raise InputError("a score is an ordinary number, such as 50")
         for at, line in enumerate(self._lines):
-            word, _, rest = line.partition(";")
+            fields, *comment = line.partition(" # ")
+            word, *rest = fields.split(";")
             if not word.lstrip().startswith("#") and (entry := self._spelling(word)) in wanted:
-                self._lines[at] = ";".join([word, f"{wanted[entry]:.15g}", *rest.split(";")[1:]])
+                fields = ";".join([word, f"{wanted[entry]:.15g}", *rest[1:]])
+                self._lines[at] = "".join([fields, *comment])
         as_typed = self._spelling._replace(keep_accents=True, spaced=True)
         new = {self.entry(typed): " ".join(as_typed(typed).split()) for typed in changes}
         self._lines += [_line(new[e], wanted[e]) for e in new if e not in self.scores]
