@@ -126,7 +126,7 @@ def pattern_test(problem: FillProblem, rule: SlotRule) -> Callable[[str], object
             raise InputError(f"{stray[0]!r} means nothing in the pattern {text}; ? is any letter")
         return re.compile(fnmatch.translate(wildcards)).match
     try:
-        expression = re.compile(text, re.IGNORECASE)
+        expression = re.compile(text)
     except re.error as error:
         raise InputError(f"the pattern {text} is not a regular expression: {error}") from None
     return expression.search if text[0] == "^" or text[-1] == "$" else expression.fullmatch

@@ -82,13 +82,8 @@ def _choice(words: WordList, token: str) -> str:
 
 
 def _regex(words: WordList, query: str) -> _Test:
-    spelling = spelling_of(words)
-    # What follows a backslash or `(?` is syntax, and is not spelt.
-    spelt = re.sub(
-        r"(\\.|\(\?(?:P[<=])?\w+)|[^\W\d_]+", lambda found: found[1] or spelling(found[0]), query
-    )
     try:
-        return re.compile(spelt, re.IGNORECASE).search
+        return re.compile(spelling_of(words).pattern(query)).search
     except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise InputError(f"{query!r} is not a regular expression: {error}") from None
 

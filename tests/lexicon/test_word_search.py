@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from crossword_cp import InputError, WordList
+from crossword_cp import FillProblem, Grid, InputError, SlotRule, WordList, solve
 from crossword_cp.lexicon.search import search_words
 
 WORDS = WordList(
@@ -41,6 +41,18 @@ def found(query, kind="pattern", words=WORDS, **limits):
 )
 def test_each_kind_of_search(kind, query, expected):
     assert found(query, kind) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "listed", "pattern", "regex", "entry"),
+    [("tr", ["kır", "kir"], "kı*", "^kı", "KIR"), ("nl", ["ijst", "ink"], "IJ*", "^ij", "ĲST")],
+)
+def test_searches_and_slot_patterns_keep_to_the_alphabet(language, listed, pattern, regex, entry):
+    words = WordList(listed, language=language)
+    assert found(pattern, words=words) == found(regex, "regex", words) == entry
+    for text in (pattern, regex):
+        problem = FillProblem(Grid(["..."]), words, rules={"1A": SlotRule(pattern=text)})
+        assert list(map(str, solve(problem))) == [entry]
 
 
 def test_limits_and_alphabets():
