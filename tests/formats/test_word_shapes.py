@@ -109,6 +109,15 @@ def test_phrases_stay_whole(lines):
     assert read("\n".join(lines)) == (dict.fromkeys(map(spell, lines), 50), "")
 
 
+@pytest.mark.parametrize("gap", ["", "-----"])
+@pytest.mark.parametrize(
+    "theme", [["to be or not to be", "that is the question"], ["poetic license", "license plate"]]
+)
+def test_theme_entries_above_a_list_are_not_taken_for_a_licence(theme, gap):
+    words, _ = read("\n".join([*theme, gap, "cat", "owl"]))
+    assert set(words) == {*map(spell, theme), "CAT", "OWL"}
+
+
 def test_lines_that_may_be_phrases_or_clues_get_a_note():
     words, notes = read("a piece of cake\nbreak a leg\n")
     assert set(words) == {"APIECEOFCAKE", "BREAKALEG"} and "a word and a clue" in notes

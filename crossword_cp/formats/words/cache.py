@@ -18,7 +18,7 @@ from crossword_cp.errors import InputError, Message, Setting, parts_of
 from crossword_cp.puzzle.words import WordList, WordTable, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 5
+_FORMAT = 6
 _FILES_KEPT = 12
 
 

@@ -11,8 +11,9 @@ from crossword_cp.formats.words.columns import NUMBER, from_header, is_content, 
 _RULE = re.compile(r"\s*([-=_*])\1{2,}\s*")
 _SCORED = re.compile(rf'[;,\t|] ?"?{NUMBER}"?\s*($|[;,\t|])')
 _DIVIDED = re.compile(r'[;\t|] ?"?\w|,"?\w')
-_LEGAL = re.compile(r"copyright|licen[cs]e|©|https?://", re.IGNORECASE)
+_LEGAL = re.compile(r"copyright\W|licen[cs]e(:|d under)|©|https?://", re.IGNORECASE)
 _LINES_OF_LICENCE = 1000
+_LONGEST_ENTRY = 25
 _MOST = 0.8
 # What a line looks like, what is cut from it, and what the note says of that.
 _BESIDE = [
@@ -81,10 +82,15 @@ def _preamble(lines: list[str]) -> int:
 
 
 def _is_prose(lines: list[str]) -> bool:
+    """Theme entries may top a list too, so a line that would fit in a grid is no sign of prose."""
     sizes = [len(line.split()) for line in lines]
     if not lines or 2 * sum(bool(_SCORED.search(line)) for line in lines) > len(lines):
         return False
-    is_sentences = max(sizes) >= 6 or any(_LEGAL.search(line) and " " in line for line in lines)
+    is_sentences = any(
+        (size >= 6 and sum(map(str.isalnum, line)) > _LONGEST_ENTRY)
+        or (size > 1 and _LEGAL.search(line))
+        for line, size in zip(lines, sizes, strict=True)
+    )
     return is_sentences and 2 * sum(size > 1 for size in sizes) > len(lines)
 
 
