@@ -68,6 +68,10 @@ def test_the_version_of_a_puz_is_no_guide_to_its_text(version, encoding):
     )
 
 
+def test_a_puz_opens_with_a_byte_that_windows_1252_lacks():
+    assert read(puz_with(title="\xa9 \x93Cat\x94\x9d", encoding="latin-1")).title == "© “Cat”"
+
+
 def test_a_puz_in_a_named_character_set():
     found = read(puz_with(title="Кот", solution="КОТО.EWIN", encoding="cp1251"), charset="cp1251")
     assert (found.title, found.grid.rows[0]) == ("Кот", "КОТ")

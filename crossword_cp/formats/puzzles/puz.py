@@ -37,7 +37,7 @@ def read(data: bytes, builder: PuzzleBuilder, charset: str | None) -> None:
     width, size = file.width, file.width * file.height
     table = file.extensions.get(_REBUS_TABLE, b"").decode("latin-1").replace("\0", "")
     stored = [file.title, file.author, file.copyright, file.notes, table, *file.clues]
-    texts = as_text("\0".join(stored).encode("latin-1"), charset)[0].split("\0")
+    texts = _decoded("\0".join(stored), charset).split("\0")
     builder.title, builder.author, builder.copyright, notes, table, *clues = texts
     builder.notes = [notes]
     letters = {each: as_text(each.encode("latin-1"), charset)[0] for each in set(file.solution)}
@@ -74,6 +74,17 @@ def read(data: bytes, builder: PuzzleBuilder, charset: str | None) -> None:
         builder.remark(f"it has {len(clues)} clues for {len(slots)} slots")
         for clue in clues:
             builder.add_clue(Clue("Clue", "", clue))
+
+
+def _decoded(stored: str, charset: str | None) -> str:
+    """Windows-1252 leaves five bytes undefined, and one in a clue must not cost the puzzle."""
+    data = stored.encode("latin-1")
+    try:
+        return as_text(data, charset)[0]
+    except InputError:
+        if charset:
+            raise
+        return data.decode("cp1252", "ignore")
 
 
 def _load(data: bytes, builder: PuzzleBuilder) -> _File:
