@@ -153,7 +153,7 @@ def _layouts(group: Group) -> Iterator[Instance]:
         return Instance(name, _layout(group, size, numbering))
 
     for name, path in _named_files(group).items():
-        numbering, stored = read_diagramless(path, group.charset)
+        numbering, stored = read_diagramless(path, group.charset, group.language)
         if not (sizes := (stored,) if stored else group.sizes):
             raise located(path, None, "a clue list needs a size: --size, or sizes in a suite")
         for size in sizes:

@@ -57,7 +57,8 @@ def records_of(group: Group) -> list[Record]:
                 name = str(own.get("name", own.get("id", own.get("file", f"line {line}"))))
                 if name in records:
                     name += f" (line {line})" if line else f" ({Path(source).name})"
-                records[name] = Record(name, _alone(group, own, folder), _clues(own), source, line)
+                alone = _alone(group, own, folder)
+                records[name] = Record(name, alone, _clues(own, group.language), source, line)
                 unused.update(given)
         except InputError as error:
             raise located(source, line, str(error)) from None
@@ -173,11 +174,11 @@ def _typed(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _clues(own: Mapping[str, Any]) -> Numbering | None:
+def _clues(own: Mapping[str, Any], language: str | None) -> Numbering | None:
     lists = [own[way] for way in ("across", "down") if way in own]
     if len(lists) == 1:
         raise InputError("across and down go together; one of them is missing")
     if lists and ("file" in own or "grid" in own):
         raise InputError("give either across and down, or a file or a grid to take them from")
     texts = [" ".join(map(str, each)) if isinstance(each, list) else str(each) for each in lists]
-    return parse_numbers(*texts) if texts else None
+    return parse_numbers(texts[0], texts[1], language) if texts else None

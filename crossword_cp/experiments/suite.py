@@ -19,7 +19,7 @@ from crossword_cp.solvers.encoding import split_name
 
 VERSION = 2
 _ONLY_FOR = {
-    "fill": {"words", "min_score", "list_sizes", "allow_repeats", "keep_accents", "language"},
+    "fill": {"words", "min_score", "list_sizes", "allow_repeats", "keep_accents"},
     "layout": {"numbered", "style", "start"},
 }
 

@@ -12,6 +12,8 @@ from crossword_cp import Grid, InputError, LayoutProblem, Numbering
 from crossword_cp.experiments.export.answers import solutions_in
 from crossword_cp.experiments.export.exported import REGISTRIES, Exported
 from crossword_cp.experiments.export.proof import certify
+from crossword_cp.experiments.instances import instances_of
+from crossword_cp.experiments.settings import Group
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
@@ -140,3 +142,14 @@ def test_a_refusal_leaves_no_file(cli, tmp_path, arguments, code, cause):
     done = cli(*FILL, *arguments.split(), **FILES)
     assert done.code == code and cause in done.err
     assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+
+
+def test_answers_in_clue_lists_are_spelt_in_the_language(cli, tmp_path):
+    dutch, clues = ("--language", "nl"), "Across: 1(3)=ijst 4 5\nDown: 1 2 3\n"
+    assert cli("export", "layout", "clues", "--size", 3, *dutch, clues=clues).code == 0
+    assert cli("check", "grid", "--clues", "clues", *dutch, grid="[IJ]ST\n...\n...\n").code == 0
+    table = tmp_path / "table.jsonl"
+    table.write_text('{"size": 3, "across": "1(3)=ijst 4 5", "down": "1 2 3"}')
+    for source in ({"files": (str(tmp_path / "clues"),)}, {"instances": str(table)}):
+        group = Group(name="a", problem="layout", language="nl", sizes=((3, 3),), **source)
+        assert [each.problem.numbering.answers["1A"] for each in instances_of(group)] == ["ĲST"]

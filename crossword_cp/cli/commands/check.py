@@ -92,7 +92,7 @@ def command(
     require_one_stdin(grid, given, clues, *words or ())
     puzzle = read_puzzle(grid, dot_is_block=dot_is_block, **reading)
     checked = puzzle.grid
-    numbering, _ = numbering_from(clues, across, down, reading["charset"])
+    numbering, _ = numbering_from(clues, across, down, reading["charset"], reading["language"])
     allowed_roots = [spelt(word, reading) or word for word in allow_root or ()]
     as_layout = any(
         [numbering, size, symmetry, start is not None, allow_blank_edges, min_length != 3]

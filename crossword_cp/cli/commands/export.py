@@ -125,7 +125,9 @@ def command(
     else:
         if words or min_score is not None or allow_repeats:
             raise InputError("export layout takes none of the options of a word list")
-        numbering, sizes = clues_and_size(file, across, down, size, None, reading["charset"])
+        numbering, sizes = clues_and_size(
+            file, across, down, size, None, reading["charset"], reading["language"]
+        )
         problem, *others = problems_for(
             sizes,
             symmetry,
