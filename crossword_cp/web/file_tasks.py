@@ -19,6 +19,7 @@ _LIST_EXTENSIONS = (".dict", ".dic", ".dict.gz")
 _BYTES_TO_JUDGE_BY = 1 << 16
 # A word or a phrase, with two letters together and no sign of a block or a gap; then any fields.
 _LIST_LINE = re.compile(r"""(?=[^;,\t]*[^\W_]{2})(?:[^\W_]|["'’&!/ -])+[.?]?(?:[;,\t].*)?""")
+_SCORE = re.compile(r'[;,\t] ?"?\d')
 
 
 def clues(body: FileBody, run: Run) -> Iterator[Result]:
@@ -89,7 +90,7 @@ def _from_parts(body: DownloadBody) -> Puzzle:
 
 
 def _is_word_list(name: str, data: bytes) -> bool:
-    """Nearly every line is a word. Bare words that make a square are a grid with no blocks."""
+    """Nearly every line is a word, or many have scores. Bare words in a square are a grid."""
     if name.lower().endswith(_LIST_EXTENSIONS):
         return True
     try:
@@ -100,7 +101,9 @@ def _is_word_list(name: str, data: bytes) -> bool:
     lines = [line.strip() for line in text.splitlines() if line.strip() and line[:2] != "# "]
     if all(line.isalpha() and len(line) == len(lines) for line in lines):
         return False
-    return sum(bool(_LIST_LINE.fullmatch(line[:80])) for line in lines) >= 0.9 * len(lines)
+    words = [line for line in lines if _LIST_LINE.fullmatch(line[:80])]
+    scored = [line for line in words if _SCORE.search(line)]
+    return len(words) >= 0.9 * len(lines) or len(scored) >= 0.4 * len(lines)
 
 
 def _listed(numbering: Numbering, number: int, direction: str) -> str:

@@ -86,6 +86,7 @@ def test_an_explanation_that_times_out_marks_no_slots(monkeypatch):
         ("CAT;50\nDOG;60", True),
         ("word,score\r\nice cream,50\r\n", True),
         ("# mine\ncat\tA pet\nO'Hare\tAirport", True),
+        ("My list: best\nsep=;\nCAT;50\n;\nDOG;60", True),
         ("cat\nox\nhorse", True),
         ("CAT\nORE\nWEN", False),
         ("CAT#\nO..#\nWIN#\n....", False),

@@ -8,7 +8,6 @@ export const DIAGRAMLESS_EXAMPLE = {
     "55 57 59 61",
   height: "15",
   width: "15",
-  start: "",
   symmetry: "rotational",
   style: "american",
   allow_blank_edges: false,

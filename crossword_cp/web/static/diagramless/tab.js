@@ -69,7 +69,8 @@ export function startDiagramless() {
     run();
   });
   onPress("layout-example", () => {
-    load(DIAGRAMLESS_EXAMPLE);
+    const { clues, ...found } = DIAGRAMLESS_EXAMPLE;
+    load({ clues }, found);
     run();
   });
   onPress("clear-marks", () => change({ ...history.current, marks: {}, hinted: {} }));
@@ -155,17 +156,17 @@ function showState() {
   );
 }
 
-function load(fields) {
+/** What is `found` came with these clues, and is not taken over by the next puzzle. */
+function load(fields, found) {
   setLive(false);
-  change(nextSolve(history.current, fields));
+  change(withFound(nextSolve(history.current, fields), found));
 }
 
 async function openFile(files) {
   const body = { file: await asUpload(onlyFile(files)), charset: byId("charset").value || null };
   const notes = [];
   const { clues, size, sheet } = await ask("clues", body, { onNote: (note) => notes.push(note) });
-  load({ clues, sheet });
-  if (size) change(withFound(history.current, { height: `${size[0]}`, width: `${size[1]}` }));
+  load({ clues, sheet }, size ? { height: `${size[0]}`, width: `${size[1]}` } : {});
   // The file may be a puzzle that its owner means to solve, so nothing is shown until asked.
   const advice = `Give what else you know, then press ${byId("find").textContent}.`;
   status.say("idle", `Read ${body.file.name}`, advice);
