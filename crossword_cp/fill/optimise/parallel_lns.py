@@ -38,7 +38,9 @@ def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Improvem
     best, started, total = task.start, run.seconds, task.tables.total
     shortest = _SHORTEST_TURN_WITH_A_SOLVER if encoding.isolated else _SHORTEST_TURN
     with ExitStack() as stack:
-        steady = stack.enter_context(closing(Threads((encoding, task), 1)))
+        # Tables cache what they work out, which must not happen while they are being pickled.
+        own = task._replace(tables=replace(task.tables))
+        steady = stack.enter_context(closing(Threads((encoding, own), 1)))
         steady.submit(_steadily, run.seed, news)
         others: Pool | None = None
         is_short_of_memory = False
