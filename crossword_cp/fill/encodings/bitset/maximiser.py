@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 from crossword_cp.fill.encodings.bitset.engine import Engine
 from crossword_cp.fill.encodings.bitset.scoring_beams import ScoringBeams
 from crossword_cp.fill.optimise.lns import LEAST_GAIN
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
+
+if TYPE_CHECKING:
+    from crossword_cp.fill.encodings.bitset.decomposition import Decomposition
 
 
 class _Found:
@@ -26,6 +30,12 @@ class _Found:
 
 
 class BitsetMaximiser:
+    """Beams share the time with two proofs.
+
+    The plain search is quick where fills are few, and it alone can prove under side rules. The
+    decomposition is slow to start, but its bound is far tighter.
+    """
+
     def __init__(self, engine: Engine, tables: SlotTables, run: Run) -> None:
         self._engine, self._tables, self._run = engine, tables, run
         self._parameters = parameters = engine.parameters
@@ -33,55 +43,103 @@ class BitsetMaximiser:
         engine.restart(parameters.proof_inverse_temperature)
         self._whole, self._regions = (ScoringBeams(engine.model, run.seed) for _ in range(2))
         self._found, self._width = _Found(tables, []), float(parameters.first_width)
+        budget = run.effort_left * parameters.work_per_effort
+        self._head_start_of_whole = min(parameters.head_start_of_whole, budget / 4)
+        self._work_in_reach = min(parameters.work_in_reach, budget / 4)
+        self._decomposition: Decomposition | None = None
+        self._work_of_decomposing = parameters.work_of_pricing_a_row * sum(engine.sizes)
+        self._known: Choice | None = None
+        self._wanted = -math.inf
         self._next_look = parameters.head_start_of_proof
         self._left_earlier = self._left_lately = 1.0
-        self._charged, self._effort = engine.work, 1
+        self._charged = engine.work
+        self._effort = 1
         """As last asked for: it rises while nothing improves."""
 
     @property
     def exhausted(self) -> bool:
-        return self._engine.exhausted
+        bounds = self._decomposition
+        return self._engine.exhausted or (bounds is not None and bounds.rules_out(self._wanted))
 
     def better_than(self, total: float, effort: int) -> Choice | None:
-        self._effort = effort
-        self._engine.require_total(_above(total, self._tables))
+        self._effort, self._wanted = effort, _above(total, self._tables)
+        self._engine.require_total(self._wanted)
         while not self.exhausted:
             if (choice := self._found.better_than(total, effort)) is not None:
                 return choice
-            if self._is_proof_due():
+            allowance = self._allowance_for_proofs()
+            if allowance > 0 and self._is_search_due():
                 if self._engine.next_solution(self._tick, self._parameters.conflicts_per_turn):
                     return self._engine.rows()
-            elif self._whole.work < self._parameters.head_start_of_whole + self._regions.work:
+            elif allowance > (0 if self._decomposition else self._work_of_decomposing):
+                self._decompose()
+            elif self._whole.work < self._head_start_of_whole + self._regions.work:
                 self._refill_everything()
             else:
                 break
         return None
 
     def part(self, choice: Choice, region: Collection[int]) -> _Found:
+        self._known = choice
         kept = {slot: row for slot, row in enumerate(choice) if slot not in region}
         width = self._parameters.first_width * (1 + min(self._effort, 30) // 10)
         return _Found(self._tables, self._regions.search(kept, width, self._tick)[0])
 
     def _tick(self) -> None:
-        beams = self._whole.work + self._regions.work
-        work, self._charged = self._engine.work + beams - self._charged, self._engine.work + beams
+        done = self._engine.work + self._bounding + self._whole.work + self._regions.work
+        work, self._charged = done - self._charged, done
         self._run.statistics.update(conflicts=self._engine.conflicts, work=self._charged)
         self._run.spend(work / self._parameters.work_per_effort)
         self._run.tick()
 
-    def _is_proof_due(self) -> bool:
+    @property
+    def _bounding(self) -> int:
+        return self._decomposition.work if self._decomposition else 0
+
+    @property
+    def _searching(self) -> int:
+        return self._engine.work + self._parameters.work_of_checking_a_fill * self._engine.solutions
+
+    def _allowance_for_proofs(self) -> float:
         """A proof that is getting somewhere has more of the time, the longer nothing improves."""
-        engine, parameters = self._engine, self._parameters
+        parameters = self._parameters
         ratio = parameters.proof_share
-        left = engine.share_left()
-        if engine.work > self._next_look:
-            self._next_look = 2 * engine.work
-            self._left_earlier, self._left_lately = self._left_lately, left
-        if left < (1 - parameters.least_progress) * self._left_earlier:
+        if self._is_decomposition_in_reach():
+            ratio = parameters.most_proof_share
+        elif self._is_search_getting_somewhere():
             ratio = min(ratio * 2 * self._effort, parameters.most_proof_share)
-        proving = engine.work + parameters.work_of_checking_a_fill * engine.solutions
         beaming = self._whole.work + self._regions.work
-        return proving < parameters.head_start_of_proof + ratio * beaming
+        return parameters.head_start_of_proof + ratio * beaming - self._searching - self._bounding
+
+    def _is_decomposition_in_reach(self) -> bool:
+        bounds = self._decomposition
+        return bounds is not None and bounds.work_left < self._work_in_reach
+
+    def _is_search_getting_somewhere(self) -> bool:
+        left = self._engine.share_left()
+        if self._engine.work > self._next_look:
+            self._next_look = 2 * self._engine.work
+            self._left_earlier, self._left_lately = self._left_lately, left
+        return left < (1 - self._parameters.least_progress) * self._left_earlier
+
+    def _is_search_due(self) -> bool:
+        if self._decomposition and self._decomposition.is_finished:
+            return True
+        least, middling, most = self._parameters.plain_shares
+        share, left = least, self._engine.share_left()
+        if self._is_search_getting_somewhere() and not self._is_decomposition_in_reach():
+            is_in_reach = self._engine.work * left < self._work_in_reach * (1 - left)
+            share = most if is_in_reach else middling
+        return self._searching < self._parameters.head_start_of_proof + share * self._bounding
+
+    def _decompose(self) -> None:
+        from crossword_cp.fill.encodings.bitset.decomposition import Decomposition
+
+        self._decomposition = self._decomposition or Decomposition(self._tables, self._parameters)
+        if choice := self._decomposition.advance(self._wanted, self._known):
+            self._found = _Found(self._tables, [choice])
+        self.bound = min(self.bound, self._decomposition.bound)
+        self._tick()
 
     def _refill_everything(self) -> None:
         choices, beam = self._whole.search({}, int(self._width), self._tick)

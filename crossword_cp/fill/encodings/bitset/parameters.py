@@ -99,8 +99,9 @@ class Parameters:
     most_proof_share: float = 8.0
     least_progress: float = 0.03
     """A proof is getting somewhere if, lately, it has cut what it has left by this much."""
-    plain_share: float = 0.1
-    """The work that the plain search may take for each unit of the decomposition's."""
+    plain_shares: tuple[float, float, float] = (0.1, 1.0, 4.0)
+    """The work that the plain search may take for each unit of the decomposition's: as a rule,
+    while it is getting somewhere, and once its end is in reach."""
 
     # The bound by prices and regions.
     work_of_pricing_a_row: float = 20
