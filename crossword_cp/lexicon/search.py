@@ -76,7 +76,7 @@ def _choice(words: WordList, token: str) -> str:
         return "".join(map(chr, range(ord(ends[1].upper()[0]), ord(ends[2].upper()[0]) + 1)))
 
     written = re.sub(r"(\w)-(\w)", between, token[1:-1])
-    if not (letters := "".join(map(spelling_of(words), written))):
+    if not (letters := "".join(spelling_of(words)(each) for each in written)):
         raise InputError(f"there is no letter in {token}")
     return f"[{'^' * token.startswith(('[^', '[!'))}{letters}]"
 
