@@ -1,7 +1,8 @@
 """A CP-SAT variable for each cell, and a table constraint for each slot over its allowed words."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,22 +11,26 @@ from ortools.sat.python import cp_model
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.abilities import Improvement, Task
+from crossword_cp.fill.encodings.cover import Cover
+from crossword_cp.fill.encodings.decimation import Decimation
 from crossword_cp.fill.encodings.pruning import (
     Words,
     arc_consistent,
     full_tables,
     most_promising_first,
 )
+from crossword_cp.fill.encodings.splits import Splitter
 from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
+from crossword_cp.fill.optimise.priced import Priced
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.cpsat import Undecided, all_solutions, best_solution, first_solution
 from crossword_cp.solvers.run import Run
 
 FIRST_CUT = 20
-# Cuts grow gently while they are cheap, and quickly after that.
-NARROW, GENTLY, QUICKLY = 300, 1.5, 3
 FIRST_INVERSE_TEMPERATURE = 0.5
-EFFORT_PER_WORD = 0.01  # in CP-SAT's deterministic seconds
+EFFORT_PER_CUT = 0.2  # in CP-SAT's deterministic seconds
+# Splitting goes on until it has cost several times what loading the whole tables would.
+EFFORT_PER_TUPLE = 1e-4
 EFFORT_FOR_BEST, WORDS_PER_EFFORT = 0.1, 4000
 
 
@@ -62,7 +67,7 @@ def encode(
 
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    """Solve with each slot's most promising words, then with more, and at last with all."""
+    """Solve with each slot's most promising words, then with other cuts, and at last with all."""
     words = arc_consistent(tables, full_tables(tables))
     if words is None:
         return
@@ -71,17 +76,37 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
     def is_new(choice: Choice) -> bool:
         return not any(all(map(set.__contains__, rows, choice)) for rows in listed)
 
-    for cut, promising in _widening_cuts(tables, words, run.seed):
-        run.tick(f"trying the best {cut:,} words of each slot")
-        effort = cut * EFFORT_PER_WORD
-        if promising and (first := _first(tables, dict(enumerate(promising)), run, effort)):
-            yield from filter(is_new, chain([first], _all(tables, promising, run, but=first)))
-            listed.append([set(table.rows.tolist()) for table in promising])
-        elif not listed:
-            # Cut tables prove nothing. The slots that the cut left whole may, and they are cheap.
-            whole = {slot: table for slot, table in enumerate(words) if len(table) <= cut}
-            if whole and _first(tables, whole, run, effort) is None:
-                return
+    def fills_of(cut: list[Words]) -> Generator[Choice, None, bool]:
+        """Returns whether the cut is shown to have no fill."""
+        if (kept := arc_consistent(tables, cut)) is None:
+            return True
+        if first := _first(tables, dict(enumerate(kept)), run, EFFORT_PER_CUT):
+            yield from filter(is_new, chain([first], _all(tables, kept, run, but=first)))
+            listed.append([set(table.rows.tolist()) for table in kept])
+        return first is None
+
+    if max(map(len, words), default=0) > FIRST_CUT:
+        run.tick(f"trying the best {FIRST_CUT} words of each slot")
+        ranked = most_promising_first(
+            tables, words, FIRST_INVERSE_TEMPERATURE, run.seed + FIRST_CUT
+        )
+        yield from fills_of([table.take(slice(FIRST_CUT)) for table in ranked])
+        # Cut tables prove nothing. The slots that the cut left whole may, and they are cheap.
+        whole = {slot: table for slot, table in enumerate(words) if len(table) <= FIRST_CUT}
+        if whole and not listed and _first(tables, whole, run, EFFORT_PER_CUT) is None:
+            return
+        splitter = Splitter(tables, words, run)
+        decimation, cover = Decimation(splitter), Cover(splitter)
+        while splitter.can_split and splitter.effort < EFFORT_PER_TUPLE * sum(map(len, words)):
+            run.tick(f"splitting the tables, and keeping the best {decimation.width:,} parts")
+            for cut in decimation.cuts():
+                yield from fills_of(cut)
+            if not listed:
+                for cut in cover.cuts(decimation.effort_for_proof - cover.effort):
+                    if not (yield from fills_of(cut)):
+                        break
+                if cover.is_complete:
+                    return
     run.tick("trying every word")
     if run.wanted != 1:
         yield from filter(is_new, _all(tables, words, run))
@@ -98,7 +123,7 @@ def count(tables: SlotTables, run: Run) -> int:
 
 
 def improvements(task: Task, run: Run) -> Iterator[Improvement]:
-    return improve(task, run, _Maximiser)
+    return improve(task, run, partial(Priced, _Maximiser))
 
 
 class _Maximiser:
@@ -148,21 +173,6 @@ def _points_per_score(scores: list[NDArray[np.float64]]) -> float:
     if scale * sum(np.abs(each).max() for each in scores) > 2**60:
         raise InputError("the table encoding cannot honour --best with scores as large as these")
     return scale
-
-
-def _widening_cuts(
-    tables: SlotTables, words: list[Words], seed: int
-) -> Iterator[tuple[int, list[Words] | None]]:
-    """A narrow cut fails by bad luck, so each is ranked afresh, with less regard for scores."""
-    cut, inverse_temperature = FIRST_CUT, FIRST_INVERSE_TEMPERATURE
-    while cut < max(map(len, words), default=0):
-        if cut < NARROW:
-            ranked = most_promising_first(tables, words, inverse_temperature, seed + cut)
-        yield cut, arc_consistent(tables, [table.take(slice(cut)) for table in ranked])
-        cut, inverse_temperature = (
-            int(cut * (GENTLY if cut < NARROW else QUICKLY)),
-            inverse_temperature / 2,
-        )
 
 
 def _first(

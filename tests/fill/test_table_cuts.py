@@ -1,0 +1,124 @@
+"""The splitting behind `table`, forced to run on problems small enough for brute force."""
+
+import math
+import random
+
+import pytest
+from random_problems import all_fills, fill_problem
+
+from crossword_cp import FillProblem, Grid, WordList
+from crossword_cp.fill.encodings import cover, decimation, splits, table
+from crossword_cp.fill.encodings.pruning import arc_consistent, full_tables
+from crossword_cp.fill.tabulate import tabulate
+from crossword_cp.solvers.run import OutOfEffort, Run
+
+
+def square(seed, words=45, letters="ABCDEFGH"):
+    """About half have a fill, and arc consistency refutes few of the rest."""
+    rng = random.Random(seed)
+    scores = {"".join(rng.choices(letters, k=3)): rng.choice([1, 50, 1e6]) for _ in range(words)}
+    return FillProblem(Grid(["..."] * 3), WordList(scores), allow_repeats=seed % 4 == 0)
+
+
+def splittable(problems):
+    for problem in problems:
+        tables = tabulate(problem)
+        if words := arc_consistent(tables, full_tables(tables)):
+            splitter = splits.Splitter(tables, words, Run())
+            if splitter.can_split:
+                yield problem, tables, splitter
+
+
+def fills_in(cuts, problem, tables):
+    choices = (choice for cut in cuts for choice in table._all(tables, cut, Run()))
+    return {tables.decode(choice, problem.grid).cells for choice in choices}
+
+
+@pytest.fixture(autouse=True)
+def no_table_is_small(monkeypatch):
+    monkeypatch.setattr(table, "FIRST_CUT", 1)
+    monkeypatch.setattr(decimation, "FEW_WORDS", (3, 1))
+    monkeypatch.setattr(cover, "FEW_WORDS", 2)
+    monkeypatch.setattr(cover, "NODES_PER_BATCH", 5)
+    monkeypatch.setattr(cover, "LEAST_EFFORT", 0)
+
+
+def test_a_complete_cover_holds_every_fill():
+    counts = []
+    for problem, tables, splitter in splittable(
+        [*map(fill_problem, range(80)), *map(square, range(10))]
+    ):
+        whole = cover.Cover(splitter)
+        found = fills_in(whole.cuts(math.inf), problem, tables)
+        assert whole.is_complete and found == all_fills(problem)
+        counts.append(len(found))
+    assert counts.count(0) > 4 and sum(count > 1 for count in counts) > 10
+
+
+def test_a_cover_that_is_cut_short_is_not_complete():
+    ((_, _, splitter),) = splittable([square(1, words=90)])
+    whole = cover.Cover(splitter)
+    list(whole.cuts(1e-9))
+    assert not whole.is_complete
+    next(whole.cuts(math.inf))
+    assert not whole.is_complete
+
+
+def test_a_cover_keeps_a_fill_however_unlikely_its_words():
+    """Beliefs are products over 64 crossings here, and the scores are all against the answer."""
+    grid = Grid(["." * 64, "." * 64])
+    rng = random.Random(0)
+    pairs = [a + b for a in "ABCDEFGHI" for b in "ABCDEFGHI"]
+    answer = ["".join(row) for row in zip(*rng.sample(pairs, 64), strict=True)]
+    decoys = {"".join(rng.choices("ABCDEFGHI", k=64)): 100 for _ in range(30)}
+    problem = FillProblem(grid, WordList(dict.fromkeys(pairs + answer, 50) | decoys))
+    ((_, tables, splitter),) = splittable([problem])
+    whole = cover.Cover(splitter)
+    splitter.root = lambda _, thresholds, root=splitter.root: root(1000, thresholds)
+    assert Grid(answer).cells in fills_in(whole.cuts(math.inf), problem, tables)
+
+
+def test_decimation_finds_rare_fills_and_only_fills():
+    fillable = 0
+    for problem, tables, splitter in splittable(map(square, range(12))):
+        search, expected = decimation.Decimation(splitter), all_fills(problem)
+        found = fills_in((cut for _ in range(4) for cut in search.cuts()), problem, tables)
+        assert found <= expected and bool(found) == bool(expected)
+        fillable += bool(found)
+    assert fillable > 2
+
+
+@pytest.mark.parametrize("most_bytes", [0, 1000, splits.MOST_BYTES])
+def test_each_fill_is_listed_once_whatever_the_memory(monkeypatch, most_bytes):
+    monkeypatch.setattr(splits, "MOST_BYTES", most_bytes)
+    for problem in [*map(fill_problem, range(25)), *map(square, range(8))]:
+        tables = tabulate(problem)
+        found = [tables.decode(each, problem.grid).cells for each in table.solutions(tables, Run())]
+        assert sorted(found) == sorted(all_fills(problem))
+
+
+def test_splitting_alone_settles_a_first_fill_and_a_seed_repeats_it(monkeypatch):
+    monkeypatch.setattr(table, "EFFORT_PER_TUPLE", math.inf)
+    for problem in map(square, range(12)):
+        tables = tabulate(problem)
+        first, again = (next(table.solutions(tables, Run(seed=3, wanted=1)), None) for _ in "12")
+        assert first == again and bool(first) == bool(all_fills(problem))
+
+
+def test_a_cut_that_the_solver_leaves_undecided_proves_nothing(monkeypatch):
+    first = table._first
+    monkeypatch.setattr(table, "EFFORT_PER_TUPLE", 1e-3)
+    monkeypatch.setattr(
+        table, "_first", lambda *asked: first(*asked) if asked[-1] == math.inf else ()
+    )
+    for problem in map(square, range(6)):
+        found = next(table.solutions(tabulate(problem), Run(wanted=1)), None)
+        assert bool(found) == bool(all_fills(problem))
+
+
+def test_splitting_spends_the_budget(monkeypatch):
+    monkeypatch.setattr(table, "_first", lambda *_: ())
+    run = Run(wanted=1, effort=0.005)
+    with pytest.raises(OutOfEffort):
+        next(table.solutions(tabulate(square(1, words=90)), run))
+    assert run.meter.spent < 0.01
