@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
 from typing import NamedTuple
 
 from crossword_cp.construct.blocks.odds import Odds
@@ -32,7 +33,13 @@ class Candidate(NamedTuple):
 
 class Annealing:
     def __init__(
-        self, design: Design, drawing: Drawing, placer: Placer, taste: Taste, odds: Odds
+        self,
+        design: Design,
+        drawing: Drawing,
+        placer: Placer,
+        taste: Taste,
+        odds: Odds,
+        random: Random,
     ) -> None:
         self._height, self._width = design.height, design.width
         self._placer, self._taste = placer, taste
@@ -50,6 +57,8 @@ class Annealing:
                 row & column & 1
             )
         self._start = bytes(self.mask(c for c, at in self._cells.items() if not self._of_white[at]))
+        for at in self._cells.values():
+            self._of_white[at] += random.gauss(0, taste.whim)
         rebuses = dict(enumerate({x for x in drawing.letters.values() if x[1:]}, _PRIVATE_USE))
         self._symbols = {text: chr(code) for code, text in rebuses.items()}
         across, down = (

@@ -49,6 +49,8 @@ class Taste:
     unstacked: float = 8.0
     """For each block in the stack of a seed."""
     off_lattice: float = 0.0
+    whim: float = 0.35
+    """The noise in each cell's cost. Without it, most seeds would find the same best pattern."""
 
     freedom: float = 0.05
     """The worth of a unit of log mass anywhere."""
