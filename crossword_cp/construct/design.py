@@ -58,8 +58,11 @@ class Design:
             raise InputError(f"{word} is pinned or runs Down, but is not in the theme")
         for word in theme:
             room = self.height if word in self.down else self.width
+            if not word:
+                raise InputError("a theme entry has no letters")
             if not shortest <= len(word) <= room:
-                raise InputError(f"the theme entry {word} needs from {shortest} to {room} letters")
+                cause = f"the theme entry {word} needs from {shortest} to {room} letters"
+                raise InputError(cause + ", or a larger grid" * (len(word) > room))
 
     def rules(self) -> LayoutProblem:
         return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)

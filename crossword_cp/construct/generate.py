@@ -3,22 +3,18 @@
 from collections.abc import Callable, Generator
 from contextlib import closing
 
-from crossword_cp.construct.design import Design
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.construct.improving import PULL, Improver
 from crossword_cp.construct.other_jobs import OtherJobs
-from crossword_cp.construct.theme.groups import order_of
-from crossword_cp.construct.theme.template import note_changes
-from crossword_cp.errors import InputError, note
+from crossword_cp.construct.remarks import note_compromises, trouble, uncrossable, why_impossible
+from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Ledger, Search
 
 SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
 """If there is no time limit: a design may have no fill, and yet no proof of that."""
-
-_CROSSINGS_NAMED = 3
 
 Present = Callable[[Made], Grid]
 
@@ -28,6 +24,9 @@ def generated(brief: Brief, run: Run, present: Present = lambda made: made.grid)
     has_no_limit = run.timeout is None
 
     def grids() -> Generator[Grid]:
+        if uncrossable(brief):
+            ledger.complete = True
+            return
         with closing(designer), closing(OtherJobs(brief, run, False)) as others:
             while run.count != run.wanted:
                 run.timeout = run.seconds + SECONDS_FOR_EACH if has_no_limit else run.timeout
@@ -38,7 +37,7 @@ def generated(brief: Brief, run: Run, present: Present = lambda made: made.grid)
                     ledger.complete = brief.words is None or not run.count
                     return
                 designer.accept(made)
-                _note_template(designer, made)
+                note_compromises(designer, made)
                 grid = present(made)
                 run.count += 1
                 yield grid
@@ -55,6 +54,9 @@ def ever_better(brief: Brief, run: Run, present: Present = lambda made: made.gri
     run.timeout = SECONDS_FOR_BEST if run.timeout is None else run.timeout
 
     def grids() -> Generator[Grid]:
+        if uncrossable(brief):
+            ledger.complete = True
+            return
         with closing(designer), closing(OtherJobs(brief, run, True)) as others:
             try:
                 for made in improver.turns():
@@ -68,19 +70,18 @@ def ever_better(brief: Brief, run: Run, present: Present = lambda made: made.gri
                 ledger.complete = True
             except OutOfTime:
                 if not improver.best:
-                    ledger.findings.reason = _trouble(designer)
+                    ledger.findings.reason = trouble(designer)
                     raise
-                _note_template(designer, improver.best)
+                note_compromises(designer, improver.best)
 
     return Search(ledger, grids(), None)
 
 
 def _start(brief: Brief, run: Run, pull: float) -> tuple[Designer, Ledger]:
-    designer, design = Designer(brief, run, pull), brief.design
-    order = order_of(designer.patterns.placer.groups)
-    if order != list(design.theme) and not (design.any_order or design.pins):
-        note(f"so that equal lengths lie opposite each other, the order is {', '.join(order)}")
-    return designer, Ledger("annealing", run, lambda: _why_impossible(design, designer))
+    designer = Designer(brief, run, pull)
+    return designer, Ledger(
+        "annealing", run, lambda: uncrossable(brief) or why_impossible(designer)
+    )
 
 
 def _next(designer: Designer, others: OtherJobs, ledger: Ledger) -> Made:
@@ -98,35 +99,5 @@ def _next(designer: Designer, others: OtherJobs, ledger: Ledger) -> Made:
         if designer.held and (is_last or isinstance(stop, OutOfTime)):
             made, designer.held = designer.held, None
             return made
-        ledger.findings.reason = _trouble(designer)
+        ledger.findings.reason = trouble(designer)
         raise
-
-
-def _note_template(designer: Designer, made: Made) -> None:
-    note_changes(designer.brief.design, designer.patterns.drawing, made.pattern)
-
-
-def _trouble(designer: Designer) -> str | None:
-    if not designer.has_legal_pattern:
-        return "no legal pattern of blocks was found; widen the ranges of entries and blocks"
-    crossings = [
-        " with ".join(f"{word[:at]}[{word[at]}]{word[at + 1 :]}" for word, at in letters)
-        for letters, _ in designer.failed_crossings.most_common(_CROSSINGS_NAMED)
-    ]
-    return f"the crossings that failed most are {'; '.join(crossings)}" if crossings else None
-
-
-def _why_impossible(design: Design, designer: Designer) -> str:
-    def counted(span: tuple[int, int] | None, noun: str) -> str:
-        return f"{'-'.join(map(str, dict.fromkeys(span)))} {noun}" if span else ""
-
-    conditions = [
-        f"{design.symmetry} symmetry" if design.symmetry != "none" else "",
-        counted(design.entries, "entries"),
-        counted(design.blocks, "blocks"),
-        "this theme" if design.theme else "",
-        "this template" if design.template else "",
-        "a fill from these words" if designer.has_legal_pattern else "",
-    ]
-    has = " and ".join(filter(None, conditions)) or "all that is asked"
-    return f"no legal {design.height}x{design.width} grid has {has}"

@@ -9,6 +9,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import crossword_cp
 from crossword_cp.puzzle.words import WordList, spacings
@@ -64,7 +65,9 @@ def _word_roots(word: str) -> list[str]:
 
 
 def _content(pieces: Sequence[str]) -> list[str]:
-    return [
+    """Phrases may share a function word, but not two in a row, as ONIT and INONIT would."""
+    pairs = [" ".join(pair) for pair in pairwise(pieces) if FUNCTION_WORDS.issuperset(pair)]
+    return pairs + [
         root
         for piece in pieces
         if len(piece) > 1 and piece not in FUNCTION_WORDS

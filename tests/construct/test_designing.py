@@ -26,7 +26,7 @@ from crossword_cp import (
 from crossword_cp.construct.blocks.legal import legal_patterns
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.designer import Designer
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfTime, Run
 
 WEATHER = ["SNOWLEOPARD", "RAINCHECK", "THUNDERBIRD"]
 
@@ -192,19 +192,27 @@ def test_impossible_means_that_no_pattern_has_a_fill():
     assert outcomes == {True, False}
 
 
-def test_a_time_out_names_the_crossings_that_failed(words):
-    design = Design(15, 15, theme=["QQQQQQQQQQQQQQQ", "JJJJJJJJJJJJJJJ"])
-    seen = []
+def test_a_time_out_names_the_crossings_that_failed(words, monkeypatch):
+    def one_step(designer, step=Designer.step):
+        step(designer)
+        raise OutOfTime
 
-    def stop_once_it_has_failed(progress):
-        seen.append(progress)
-        if len(seen) > 12:
-            raise KeyboardInterrupt
-
-    search = generate(design, words, min_score=60, limit=1, on_progress=stop_once_it_has_failed)
-    with pytest.raises(KeyboardInterrupt):
-        next(search)
+    monkeypatch.setattr(Designer, "step", one_step)
+    search = generate(Design(15, 15, theme=["Q" * 15, "J" * 15]), words, min_score=80, limit=1)
+    assert list(search) == [] and search.summary.status == "timeout"
     assert re.match(r"the crossings that failed most are [QJ]*\[[QJ]\]", search.summary.reason)
+
+
+def test_a_letter_that_no_word_has_is_impossible_at_once(words):
+    search = generate(Design(15, 15, theme=["CATCH22"]), words, limit=1)
+    assert list(search) == [] and search.summary.status == "impossible"
+    assert search.summary.reason.startswith("no listed word has a 2")
+
+
+def test_a_limit_that_pins_force_it_past_is_noted():
+    pins = {"SNOWLEOPARD": (2, 0), "THUNDERBIRD": (11, 0)}
+    with pytest.warns(InputWarning, match="an Across entry longer than a theme entry"):
+        one(Design(15, 15, theme=WEATHER, pins=pins))
 
 
 def test_a_batch_reuses_patterns_and_repeats_no_entry(words):

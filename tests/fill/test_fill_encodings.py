@@ -83,7 +83,7 @@ def test_largest_grid(encoding):
 
 
 def test_a_seed_repeats_its_fill_and_seeds_differ(encoding):
-    problem = FillProblem(Grid(["...", ".#.", "..."]), read_words(), min_score=90)
+    problem = FillProblem(Grid(["...", ".#.", "..."]), read_words("bundled-1"), min_score=90)
     fills = [next(solve(problem, encoding=encoding, limit=1, seed=s)) for s in (1, 1, 2, 3, 4)]
     assert fills[0] == fills[1] and len(set(fills)) > 1
 

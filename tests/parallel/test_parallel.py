@@ -202,7 +202,7 @@ def test_an_easy_problem_starts_nothing_and_gives_what_one_job_gives():
 import sys, threading, crossword_cp as cw
 from crossword_cp.parallel import head_start
 head_start.SECONDS = head_start.SECONDS_BEFORE_THREADS_COUNT = 100
-problem = cw.FillProblem(cw.Grid(["...", ".#.", "..."]), cw.read_words(), min_score=90)
+problem = cw.FillProblem(cw.Grid(["...", ".#.", "..."]), cw.read_words("bundled-1"), min_score=90)
 alone = list(cw.solve(problem, limit=5, seed=3))
 assert alone == list(cw.solve(problem, limit=5, seed=3, jobs=4))
 assert alone == list(cw.solve(problem, limit=5, seed=3, cluster="local"))

@@ -33,7 +33,7 @@ class Patterns:
         self._design, self._random = design, Random(seed)
         self.drawing = drawing = drawing_of(design)
         self.placer = Placer(design, theme_groups(design), drawing)
-        taste = taste_for(design, len(drawing.blocks | drawing.mended))
+        self.taste = taste = taste_for(design, len(drawing.blocks | drawing.mended))
         self.annealing = Annealing(design, drawing, self.placer, taste, odds, self._random)
         self.caution = _FIRST_CAUTION
         """How much being hard to fill counts against looks."""

@@ -83,8 +83,8 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     )
     if not style.checks_every_cell:
         taste = _for_a_lattice(replace(taste, rounds_down=style.rounds_down), design, scale)
-    elif area < _SMALLEST_WITH_USUAL_COUNTS:
-        taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area // 4))
+    if area < _SMALLEST_WITH_USUAL_COUNTS:
+        taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area))
     elif is_themeless(design):
         taste = replace(taste, longest_across=None, long_ones_run_down=False)
         taste = replace(taste, usual_blocks=(0, round(36 * scale)))

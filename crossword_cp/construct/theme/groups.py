@@ -55,12 +55,6 @@ def theme_groups(design: Design) -> list[Group]:
         raise InputError(f"{error}; {_what_would_pair(design, error.words)}") from None
 
 
-def order_of(groups: list[Group]) -> list[str]:
-    """The entries in the order in which they are to come, which may not be the order given."""
-    spots = sorted((spot for group in groups for spot in group[0]), key=lambda spot: spot.rank)
-    return [spot.word for spot in spots]
-
-
 class _Unpaired(Exception):
     def __init__(self, design: Design, words: list[str]) -> None:
         listed = " and ".join(f"{word} ({len(word)})" for word in words)
@@ -218,4 +212,4 @@ def _what_would_pair(design: Design, words: list[str]) -> str:
         with suppress(InputError, _Unpaired):
             list(_groups(replace(design, template=None, **change)))  # type: ignore[arg-type]
             works.append(name)
-    return f"try {', or '.join([*works[:3], f'pinning {words[-1]} to a row'])}"
+    return f"try {', or '.join([*works[:3], f'pinning {words[-1]} where you want it'])}"

@@ -13,7 +13,7 @@ from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.symmetry import orbit
 
 # In the units of `Taste`.
-_ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.6, 0.4, 30, 60
+_ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.6, 0.4, 90, 60
 _TEMPERATURE, _OPTIONS_TRIED = 2.0, 300
 _DEEPEST_STACK, _WIDEST_STACK = 3, 11
 
@@ -73,7 +73,9 @@ class Placer:
     def cost(self, placement: Placement) -> float:
         cost = sum(map(self._own_cost, placement.options))
         for one, other in combinations(placement.spots, 2):
-            if one.is_down == other.is_down and not self._are_seeds:
+            if self._are_seeds:
+                cost += _TOUCHING * (not set(self._stack_of(one)).isdisjoint(other.cells))
+            elif one.is_down == other.is_down:
                 cost += _TOUCHING * (abs(one.line - other.line) == 1)
                 cost += _OUT_OF_ORDER * self._are_swapped(one, other)
         return cost
@@ -86,6 +88,10 @@ class Placer:
     def stacked_cells(self, placement: Placement) -> frozenset[Cell]:
         """Those that should be white, so that each seed lies in a stack."""
         return self._images(cell for spot in placement.spots for cell in self._stack_of(spot))
+
+    def unstacked(self, placement: Placement) -> list[str]:
+        seeds = placement.spots if self._are_seeds else []
+        return [spot.word for spot in seeds if not self._stack_of(spot)]
 
     def _ends_of(self, spot: Spot) -> list[Cell]:
         """The cells just before and after it are blocks, as is a gap too short for an entry."""

@@ -46,7 +46,7 @@ def note_changes(design: Design, drawing: Drawing, grid: Grid) -> None:
             "blocks were added at": drawing.mended & blocks,
         }
         if made := [f"{what} {_listed(cells)}" for what, cells in changes.items() if cells]:
-            note(f"the template breaks the rules, so {'; and '.join(made)}")
+            note(f"to keep to the rules, {'; and '.join(made)}")
 
 
 def images_of(design: Design, cells: Iterable[Cell]) -> set[Cell]:

@@ -25,6 +25,7 @@ WELL_KNOWN = {
     *("xpf", "ccw", "ccj", "qxw", "rgz"),
 }
 _CHOICES = "write .puz, .ipuz, .xd, .pdf, .svg or .txt"
+_CALLED = {"given": "locks", "revealed": "revealed letters"}
 
 
 def format_of(path: Source) -> str:
@@ -76,7 +77,8 @@ def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
     )
     extras += ("given", "revealed")
     if lost := [extra for extra in extras if getattr(puzzle, extra)]:
-        warn(f"a text grid leaves out the {', '.join(lost)}; .ipuz and .xd keep them")
+        called = ", ".join(_CALLED.get(each, each) for each in lost)
+        warn(f"a text grid leaves out the {called}; .ipuz and .xd keep them")
     return f"{grid_text(puzzle.grid)}\n".encode()
 
 
