@@ -1,4 +1,4 @@
-"""Time crossword-cp beside Qxw, Ingrid and Orca, each if it is installed.
+"""Time crossword-cp beside Qxw, Ingrid, Orca and xfill, each if it is installed.
 
 Times are CPU seconds of the whole command, on one thread. Every fill is checked, and a claim that
 a grid is impossible is wrong if another program fills it. The tables are printed as Markdown. The

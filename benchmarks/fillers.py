@@ -93,20 +93,34 @@ def orca(program: str, most: int = 1) -> Filler:
 
     def prepare(grid: Grid, folder: Path) -> list[str]:
         (folder / "orca.grid").write_text(f"{grid.height} {grid.width}\n{grid}\n")
-        # Orca calls a grid impossible unless its typed entries are listed too.
-        listed = (folder / _SCORED).read_text()
-        typed = {entry for entry in map(grid.entry, grid.slots) if "." not in entry}
-        unlisted = [
-            f"{entry};50\n" for entry in sorted(typed) if f"\n{entry};" not in f"\n{listed}"
-        ]
-        (folder / "orca.dict").write_text("".join([listed, *unlisted]))
         options = ["-n", str(most), "--disallow-shared-substring", "0", "--progress-interval", "0"]
-        return [program, "fill", "orca.grid", "orca.dict", *options]
+        return [program, "fill", "orca.grid", _with_typed_entries(grid, folder), *options]
 
     def read(grid: Grid, done: Finished) -> Grid | None:
         return None if orca_count(done) == 0 else _rows(grid, done)
 
     return Filler("Orca", prepare, read)
+
+
+def xfill(program: str) -> Filler:
+    def prepare(grid: Grid, folder: Path) -> list[str]:
+        (folder / "grid.txt").write_text(f"{grid}\n")
+        min_score, threads = "0", "1"
+        return [program, "grid.txt", _with_typed_entries(grid, folder), min_score, threads]
+
+    def read(grid: Grid, done: Finished) -> Grid | None:
+        return None if "No solution found" in done.out else _rows(grid, done)
+
+    return Filler("xfill", prepare, read)
+
+
+def _with_typed_entries(grid: Grid, folder: Path) -> str:
+    """A list for a program that calls a grid impossible unless its typed entries are listed too."""
+    listed = (folder / _SCORED).read_text()
+    typed = {entry for entry in map(grid.entry, grid.slots) if "." not in entry}
+    unlisted = [f"{entry};50\n" for entry in sorted(typed) if f"\n{entry};" not in f"\n{listed}"]
+    (folder / "typed.dict").write_text("".join([listed, *unlisted]))
+    return "typed.dict"
 
 
 def orca_count(done: Finished) -> int | None:
@@ -121,7 +135,12 @@ def crossword_cp_count(done: Finished) -> int | None:
     return summary["count"] if summary["complete"] else None
 
 
-PEERS: dict[str, Callable[[str], Filler]] = {"qxw": qxw, "ingrid_core": ingrid, "orca": orca}
+PEERS: dict[str, Callable[[str], Filler]] = {
+    "qxw": qxw,
+    "ingrid_core": ingrid,
+    "orca": orca,
+    "xfill_cli": xfill,
+}
 
 
 def installed(program: str) -> str | None:
