@@ -14,8 +14,7 @@ const OLD = "crossword-cp.1";
 const SETTINGS = ["tab", "live", "no-spoilers", "fill"];
 const HISTORIES = {
   diagramless: (old) => historyOf(old, solveOf, TYPED_OF_A_SOLVE),
-  draft: (old) =>
-    historyOf(old, (state) => draftOf(state.cells, state), [...TYPED_OF_A_DRAFT, "original"]),
+  draft: (old) => historyOf(old, (state) => draftOf(state.cells, state), TYPED_OF_A_DRAFT),
 };
 
 /** Resolves to the names of the files whose clues could not be read this time. */

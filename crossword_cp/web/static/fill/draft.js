@@ -11,8 +11,11 @@ const MOST_OPEN_CELLS = 64;
 const SHADE = "#c0c0c0";
 
 export const CREDITS = ["title", "author", "copyright", "notes"];
-/** What Undo leaves alone. `others` is whatever a file had that the page does not edit. */
-export const TYPED = [...CREDITS, "clues", "others"];
+/**
+ * What Undo leaves alone. `others` is whatever a file had that the page does not edit, and
+ * `original` names a file whose clues migration.js has yet to read.
+ */
+export const TYPED = [...CREDITS, "clues", "others", "original"];
 
 export function draftOf(cells, fields = {}) {
   return {
