@@ -19,5 +19,6 @@ def bisection(tables: SlotTables, slots: Sequence[int]) -> tuple[list[int], list
     order = np.argsort(np.linalg.eigh(laplacian + 2)[1][:, 0], kind="stable")
     cuts = laplacian[np.ix_(order, order)].cumsum(0).cumsum(1).diagonal()[:-1]
     sizes = np.arange(1, count)
-    first = 1 + int(np.argmin(cuts / (sizes * (count - sizes))))
+    # Of cuts through nothing, the most even is best.
+    first = 1 + int(np.argmin((cuts + 1e-6) / (sizes * (count - sizes))))
     return sorted(slots[at] for at in order[:first]), sorted(slots[at] for at in order[first:])
