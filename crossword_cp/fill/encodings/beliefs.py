@@ -35,7 +35,7 @@ def ranges(starts: Indices, counts: Indices) -> Indices:
 
 
 class Pool:
-    """Lists of words, end to end. They are never changed, so nodes can share them."""
+    """Lists of words, end to end. They never change once made, so nodes can share them."""
 
     def __init__(self, words: NDArray[np.integer[Any]]) -> None:
         self.words, self.used = words.astype(np.int32), len(words)
@@ -202,7 +202,8 @@ class FactorGraph:
         scale = np.log(total) + np.bincount(pair, np.log(norm))
         nodes.log_count += np.bincount(node, np.log(total) - nodes.scale[node, slot], len(nodes))
         nodes.scale[node, slot] = scale
-        nodes.start[node, slot] = nodes.pool.add(words) + ends - count
+        first = nodes.pool.add(words)
+        nodes.start[node, slot] = first + ends - count
         nodes.count[node, slot] = count
         if threshold:
             shift = np.einsum("ij->i", np.abs(after - before)) ** 2
@@ -223,12 +224,23 @@ class FactorGraph:
         nodes.signature[node, slot] = np.bincount(pair, known) * (count > 1)
 
         sure = np.flatnonzero(belief > _TAKEN) if threshold else ends[count == 1] - 1
-        sure = sure[self._is_distinct[slot[owner[sure] // size]]]
         holder = owner[sure] // size
-        nodes.taken[node, slot] = -1
-        nodes.taken[node[holder], slot[holder]] = words[sure]
-        is_dead[holder] |= (nodes.taken[node[holder]] == words[sure, None]).sum(axis=1) > 1
         nodes.failed[node[is_dead]] = slot[is_dead]
+        nodes.taken[node, slot] = -1
+        self._claim(nodes, node[holder], slot[holder], first + sure)
+
+    def _claim(self, nodes: Nodes, node: Indices, slot: Indices, at: Indices) -> None:
+        """Each slot takes the word at that point of its new list, or loses it if another has."""
+        words = nodes.pool.words
+        nodes.taken[node, slot] = np.where(self._is_distinct[slot], words[at], -1)
+        is_repeat = (nodes.taken[node] == words[at, None]).sum(axis=1) > 1
+        is_repeat &= self._is_distinct[slot]
+        is_only = nodes.count[node, slot] == 1
+        nodes.failed[node[is_repeat & is_only]] = slot[is_repeat & is_only]
+        node, slot, at = (each[is_repeat & ~is_only] for each in (node, slot, at))
+        nodes.count[node, slot] -= 1
+        words[at] = words[nodes.start[node, slot] + nodes.count[node, slot]]
+        nodes.taken[node, slot], nodes.residual[node, slot] = -1, np.inf
 
 
 def _two_colouring(neighbours: list[list[int]]) -> NDArray[np.bool_]:

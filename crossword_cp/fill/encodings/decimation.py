@@ -23,6 +23,8 @@ _SHARPNESS, _CROWDING, _MARGIN, _NOISE = 1.15, 0.5, 4.0, 0.6
 _CERTAIN = 0.95
 # In log count: what a certain cell is worth, and how much better a new start must be.
 _WORTH_OF_A_CELL, _WORTH_OF_A_SWEEP = 0.1, 1.0
+# A sweep that split on this share of the crossings, or that led to another, gives hope of a fill.
+_FAR = 0.1
 _SPARE_WORDS = 2_000_000
 
 
@@ -32,7 +34,7 @@ class Decimation:
         self._root: Nodes | None = None
         self._step = (0.0, 0.0)
         self._searches, self._threshold_scale = 0, 1.0
-        self._was_too_narrow = False
+        self._was_too_narrow = self._got_far = False
         self.width = min(FIRST_WIDTH, splitter.most_nodes)
         self.effort_for_proof = 0.0
         """What a proof deserves by now: much, for a search that ran out of words or got nowhere."""
@@ -45,16 +47,16 @@ class Decimation:
         if self._root is None or self._step != (inverse_temperature, threshold):
             self._step = (inverse_temperature, threshold)
             self._root = splitter.root(inverse_temperature, [0, threshold / 10, threshold])
-        self._searches, self._was_too_narrow = self._searches + 1, False
+        self._searches += 1
+        self._was_too_narrow = self._got_far = False
         start: Nodes | None = self._root
-        sweeps = 0
         while start:
-            start, sweeps = (yield from self._sweep(start, threshold)), sweeps + 1
+            start = yield from self._sweep(start, threshold)
         if self._was_too_narrow:
             self.width = min(round(self.width * WIDENING), splitter.most_nodes)
         else:
             self._threshold_scale /= 3
-        is_hopeful = self._was_too_narrow and sweeps > 1
+        is_hopeful = self._was_too_narrow and self._got_far
         share = PROOF_SHARE_IF_HOPEFUL if is_hopeful else PROOF_SHARE_OTHERWISE
         self.effort_for_proof += share * (splitter.effort - effort)
 
@@ -64,7 +66,7 @@ class Decimation:
         to_beat = self._headway(nodes)[0] + _WORTH_OF_A_SWEEP
         urgency = splitter.urgency()
         urgency *= np.exp(_NOISE * splitter.random.random(len(urgency)))
-        (few, *fewer), room = FEW_WORDS, 0
+        (few, *fewer), room, depth = FEW_WORDS, 0, 0
         while nodes:
             if nodes.pool.used > room:
                 nodes.compact()
@@ -80,6 +82,8 @@ class Decimation:
                 furthest, to_beat = nodes.take(headway.argmax(keepdims=True)), headway.max()
             parent = np.flatnonzero(crossing >= 0)
             nodes = self._best(splitter.splits(nodes, parent, crossing[parent]), threshold)
+            depth += 1
+        self._got_far |= bool(furthest) or depth > _FAR * len(urgency)
         return furthest
 
     def _headway(self, nodes: Nodes) -> Floats:
