@@ -98,14 +98,14 @@ def rework(body: ReworkBody, run: Run) -> Iterator[Result]:
 def design(body: DesignBody, run: Run) -> Iterator[Result]:
     """Filled grids round a theme, as they are found, each with the cells of its theme."""
     words, patterns = words_of(body), {}
-    theme, down = (list(map(spelling_of(words), entries)) for entries in (body.theme, body.down))
+    spelt = spelling_of(words)
     shape = Design(
         body.height,
         body.width,
         symmetry=body.symmetry,
         style=body.style,
-        theme=theme,
-        down=down,
+        theme=[spelt(entry) for entry in body.theme],
+        down=[spelt(entry) for entry in body.down],
         any_order=body.any_order,
     )
 
