@@ -20,8 +20,9 @@ def encoding_for(
         widest = max(widest, 15)
     if not problem.grid_style.checks_every_cell:
         # A lattice has far more states, and a diagonal or a quarter turn rules none of them out.
-        is_narrow = not needs_square(problem.symmetry) and (needs_all or lists_all)
-        widest, are_few = 9 if is_narrow else 5, not is_narrow or problem.has_hints
+        pays_off = (needs_all or lists_all) and not needs_square(problem.symmetry)
+        widest = 9 if pays_off else 5
+        are_few = not pays_off or problem.has_hints or problem.words is not None
     favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"
     return choose(name, ENCODINGS, problem.options, favourite)
 

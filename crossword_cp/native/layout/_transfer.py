@@ -23,6 +23,8 @@ HALF_WIDTH = cython.declare(cython.int, 9)
 
 
 class Transfer:
+    packed: list[list[int]]
+
     def __init__(self, rows: Rows) -> None:
         at: cython.int
         partition: cython.int
@@ -39,8 +41,8 @@ class Transfer:
             if partition:
                 self.ranks[partition] = at % PARTITIONS
                 self.ways[at // PARTITIONS] += 1
-        self.layer = [None] * self.rows
-        self.next_layer = [None] * self.rows
+        self.layer = [bytearray()] * self.rows
+        self.next_layer = [bytearray()] * self.rows
         self.scratch = bytearray()
 
     def lay_out(self, row: cython.int) -> int:
@@ -70,8 +72,7 @@ class Transfer:
         lanes: cython.int = self.ways[row] * self.digits
         size: int64_t = self.places[row * (self.rows + 1) + self.rows]
         memory: bytearray = self.next_layer[row]
-        if memory is None or len(memory) != 8 * self.digits * size:
-            memory = self.next_layer[row] = None
+        if len(memory) != 8 * self.digits * size:
             memory = self.next_layer[row] = bytearray(8 * self.digits * size)
         counts = cython.cast(cython.pointer[uint64_t], cython.cast(cython.p_char, memory))
         for other in range(self.rows):
