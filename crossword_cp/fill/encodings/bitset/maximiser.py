@@ -125,11 +125,12 @@ class BitsetMaximiser:
     def _is_search_due(self) -> bool:
         if self._decomposition and self._decomposition.is_finished:
             return True
-        least, middling, most = self._parameters.plain_shares
-        share, left = least, self._engine.share_left()
-        if self._is_search_getting_somewhere() and not self._is_decomposition_in_reach():
-            is_in_reach = self._engine.work * left < self._work_in_reach * (1 - left)
-            share = most if is_in_reach else middling
+        left = self._engine.share_left()
+        is_in_reach = self._engine.work * left < self._work_in_reach * (1 - left)
+        good_signs = is_in_reach + self._is_search_getting_somewhere()
+        share = self._parameters.plain_shares[
+            0 if self._is_decomposition_in_reach() else good_signs
+        ]
         return self._searching < self._parameters.head_start_of_proof + share * self._bounding
 
     def _decompose(self) -> None:

@@ -101,7 +101,7 @@ class Parameters:
     """A proof is getting somewhere if, lately, it has cut what it has left by this much."""
     plain_shares: tuple[float, float, float] = (0.1, 1.0, 4.0)
     """The work that the plain search may take for each unit of the decomposition's: as a rule,
-    while it is getting somewhere, and once its end is in reach."""
+    if it is getting somewhere or its end seems in reach, and if both hold."""
 
     # The bound by prices and regions.
     work_of_pricing_a_row: float = 20
