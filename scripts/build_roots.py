@@ -135,7 +135,7 @@ class Morphology:
 
     def _reduce(self, lemma: str) -> set[str]:
         """A lemma's roots: those of the shorter words that it is made from, or else itself."""
-        if lemma not in self._common or lemma in FUNCTION_WORDS or self._only_looks_derived(lemma):
+        if lemma in FUNCTION_WORDS or self._only_looks_derived(lemma):
             return {lemma}
         for pieces in self._readings(lemma):
             content = [piece for piece in pieces if piece not in FUNCTION_WORDS]
@@ -150,18 +150,25 @@ class Morphology:
 
     def _readings(self, word: str) -> Iterator[list[str]]:
         """Ways to take the word apart that its meaning supports, the surest first."""
+        halves = [[word[:at], word[at:]] for at in range(2, len(word) - 1)]
+        halves = [pair for pair in halves if all(map(self._is_piece, pair))]
+        halves.sort(key=lambda pair: sum(map(self.costs.__getitem__, pair)))
+        if word not in self._common:
+            # A name is taken apart only if anyone would see its words, as in THUNDERBIRD.
+            yield from filter(self._is_plain, halves)
+            return
         for base in bases(word, DERIVATIONS, MORE_PREFIXES):
             if len(base) < len(word) and self._is_piece(base) and self._explains(base, word):
                 yield [base]
         if word in self._apart and all(map(self._is_piece, self._apart[word])):
             yield self._apart[word]
-        halves = [[word[:at], word[at:]] for at in range(2, len(word) - 1)]
-        halves = [pair for pair in halves if all(map(self._is_piece, pair))]
-        for pair in sorted(halves, key=lambda pair: sum(map(self.costs.__getitem__, pair))):
+        for pair in halves:
             content = [piece for piece in pair if piece not in FUNCTION_WORDS]
-            is_plain = all(len(piece) > 3 and self.costs[piece] <= 11 for piece in pair)
-            if is_plain or any(self._explains(piece, word) for piece in content):
+            if self._is_plain(pair) or any(self._explains(piece, word) for piece in content):
                 yield pair
+
+    def _is_plain(self, pieces: list[str]) -> bool:
+        return all(len(piece) > 3 and self.costs[piece] <= 11 for piece in pieces)
 
     def _is_piece(self, text: str) -> bool:
         return text in self._common and self.costs[text] <= COST_OF_LEVEL[50] and len(text) > 1

@@ -63,15 +63,15 @@ def uncrossable(brief: Brief) -> str | None:
 
 
 def trouble(designer: Designer) -> str | None:
-    if not designer.has_legal_pattern:
-        has_ranges = designer.brief.design.entries or designer.brief.design.blocks
-        advice = "; widen the ranges of entries and blocks" if has_ranges else ""
-        return f"no legal pattern of blocks was found{advice}"
+    design = designer.brief.design
     crossings = [
         " with ".join(f"{word[:at]}[{word[at]}]{word[at + 1 :]}" for word, at in letters)
         for letters, _ in designer.failed_crossings.most_common(_CROSSINGS_NAMED)
     ]
-    return f"the crossings that failed most are {'; '.join(crossings)}" if crossings else None
+    reasons = [f"the crossings that failed most are {'; '.join(crossings)}"] * bool(crossings)
+    if not designer.has_legal_pattern and (design.entries or design.blocks):
+        reasons.append("no pattern had those numbers of entries and blocks")
+    return "; ".join(reasons) or None
 
 
 def why_impossible(designer: Designer) -> str:
