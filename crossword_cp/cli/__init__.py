@@ -12,6 +12,8 @@ def main() -> None:
     atexit.register(_leave, status)
     # Start-up is most of a quick run, and it makes no garbage worth looking for.
     gc.disable()
+    # NumPy's idle threads would cost more CPU than its small products save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from crossword_cp.cli.app import run
 
     status.append(run(sys.argv[1:], when_loaded=_collect_only_what_is_new))
