@@ -14,7 +14,9 @@ from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 class BranchAndBound:
     def __init__(self, network: MaxSum, failure_growth: float, discount: float) -> None:
         self.discount = discount
-        self.network, self.failure_growth, self.failure = network, failure_growth, 1
+        self.is_stuck = self.exhausted = False
+        self.failure: float = 1
+        self.network, self.failure_growth = network, failure_growth
         levels = network.place_count + network.slot_count + 2
         self.decisions = cython.cast(
             cython.pointer[Decision], network.allocate(levels, cython.sizeof(Decision))

@@ -63,6 +63,9 @@ class MaxSum:
         longest = max([len(each[1]) for each in slots])
         self.sums = cython.cast(cython.pointer[int64_t], self.allocate(longest, 8))
         self.last_save = -1
+        self.level = self.round = self.bound = self.target = self.failed = 0
+        self.work = self.used = self.capacity = 0
+        self.arena = cython.NULL
         row: cython.int
         first = 0
         for index, (letters, values, words, group) in enumerate(slots):
