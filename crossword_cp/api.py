@@ -4,9 +4,7 @@ import os
 from collections.abc import Callable, Collection, Mapping
 
 from crossword_cp.construct.design import Design
-from crossword_cp.construct.filling import Brief
 from crossword_cp.construct.finder import finder_for
-from crossword_cp.construct.generate import ever_better, generated
 from crossword_cp.construct.whole_puzzle import fill_problem
 from crossword_cp.errors import InputError
 from crossword_cp.fill.analysis.candidates import Candidates, rank_candidates
@@ -256,6 +254,10 @@ def generate(
     With `best` or `preferred` it yields ever better ones instead, for 30 s or until `timeout`.
     Otherwise, with no `timeout`, it stops when 120 s bring no grid.
     """
+    # The designer brings in the pools, which a plain fill must not pay for.
+    from crossword_cp.construct.filling import Brief
+    from crossword_cp.construct.generate import ever_better, generated
+
     is_best = best or preferred is not None
     if is_best and limit is not None:
         raise InputError("best and preferred improve one grid, so they take no limit")

@@ -77,7 +77,7 @@ def test_commands_do_what_the_page_shows(page, tmp_path):
 def test_the_demo_runs(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     recipe = re.search(r"^demo:.*\n((?:\t.*\n)+)", text_of("Makefile"), re.MULTILINE)[1]
-    for command in recipe.replace("$(BIN)/", "").splitlines():
+    for command in recipe.replace("$(BIN)/", "").replace("\\\n", "").splitlines():
         done = shell(command, tmp_path)
         assert done.returncode == 0
         assert len(re.findall(r"^[A-Z#.]{15}$", done.stdout, re.MULTILINE)) == 15
@@ -111,7 +111,7 @@ def test_the_reference_names_every_public_name():
 def test_help_describes_each_option_and_has_an_example_that_parses(name):
     command = COMMANDS[name]
     assert all(parameter.help for parameter in command.params)
-    example = re.search(f"Example: crossword-cp {name} (.*)", command.help)[1]
+    example = re.search(f"Example: crossword-cp {name}(.*)", command.help)[1]
     with command.make_context(name, shlex.split(example)) as context:
         assert not context.args
 

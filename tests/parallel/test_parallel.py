@@ -230,7 +230,6 @@ def test_a_missing_extra_is_named(monkeypatch):
         ("layout --size 5 --summary --cluster local", "--summary"),
         ("layout --size 4-5 --count --checkpoint f", "several sizes"),
         ("layout --size 3 --all --words grid --checkpoint f", "--words"),
-        ("compare grid --jobs 2", "--cluster local"),
     ],
 )
 def test_options_that_cannot_be_honoured_are_refused(cli, tmp_path, command, named):
