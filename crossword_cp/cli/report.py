@@ -79,6 +79,15 @@ def print_json(record: dict[str, Any]) -> None:
     print_text(json.dumps(record, ensure_ascii=not is_unicode()))
 
 
+def _json_lines(grids: list[tuple[str, ...]]) -> str:
+    """Rows seldom need escapes, and joining them is far quicker than encoding each record."""
+    encode = partial(json.dumps, ensure_ascii=not is_unicode())
+    letters = "".join(map("".join, grids))
+    if encode(letters) != f'"{letters}"':
+        return "\n".join(encode({"grid": rows}) for rows in grids)
+    return "\n".join(['{"grid": ["' + '", "'.join(rows) + '"]}' for rows in grids])
+
+
 def print_text(text: str) -> None:
     clear_progress()
     try:
@@ -255,8 +264,6 @@ class Report:
         if not grids:
             return
         if self.as_json:
-            # One call for them all is far quicker. No string can hold these unescaped quotes.
-            text = json.dumps([{"grid": g.rows} for g in grids], ensure_ascii=not is_unicode())
-            print_text(text[1:-1].replace(', {"grid"', '\n{"grid"'))
+            print_text(_json_lines([grid.rows for grid in grids]))
         else:
             print_text("\n" * (not is_first) + "\n\n".join(map(_painter(), grids)))

@@ -67,11 +67,12 @@ class FillChecker:
         read_kept = itemgetter(slice(0), *self._kept)
         kept, blanks = read_kept(typed), typed.count(EMPTY) - len(self._to_fill)
         passed = [self._passed[index] for index in self._chosen]
+        is_barred = bool(given.bars_right or given.bars_below)
         form = (given.height, given.width, given.bars_right, given.bars_below, len(typed))
 
         def is_familiar(fill: Grid) -> bool:
             rows = fill.cells
-            text = "".join(map("".join, rows))
+            text = "".join(map("".join, rows) if is_barred else fill.rows)
             if (len(rows), len(rows[0]), fill.bars_right, fill.bars_below, len(text)) != form:
                 return False
             words = read(text)
