@@ -13,6 +13,7 @@ from cython.cimports.crossword_cp.native.fill._endgame import (
     PADDING,
     Entry,
     Position,
+    Region,
     choose_explorer,
     entry_of,
 )
@@ -39,6 +40,10 @@ class Endgame:
         smaller_slot_weight: int,
         widest_vector: int,
     ) -> None:
+        self.region: Region
+        self.slots: cython.p_int
+        self.places: cython.p_int
+        self.code_of: cython.pp_uchar
         self.network, self.explore = network, choose_explorer(widest_vector)
         self.most_cells, self.most_rows = min(most_cells, MOST_CELLS), most_rows
         self.region.smaller_slot_weight = smaller_slot_weight
@@ -202,10 +207,10 @@ class Endgame:
             total += self.region.stack[depth].share
         return total
 
-    def solution(self) -> list:
+    def solution(self) -> list[int]:
         """Each slot's row in the solution at which the search stopped."""
         index: cython.int
-        rows: list = []
+        rows: list[int] = []
         number: cython.int = 0
         for index in range(self.network.slot_count):
             if self.network.slots[index].count == 1:
@@ -215,10 +220,10 @@ class Endgame:
                 number += 1
         return rows
 
-    def unwind(self) -> list:
+    def unwind(self) -> list[tuple[list[int], float]]:
         """End the search. What it had left is the sum of these states, each with its share."""
         cell: cython.int
-        states: list = []
+        states: list[tuple[list[int], float]] = []
         while self.region.depth:
             self.region.depth -= 1
             position: cython.pointer[Position] = self.region.stack + self.region.depth

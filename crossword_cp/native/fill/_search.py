@@ -37,8 +37,9 @@ class Search:
         self.network.descend()
         self.exhausted, self.share[1] = self.hopeless, 1
         self.stuck = self.has_target = self.has_phase_hint = False
-        self.endgame, self.in_endgame = None, False
-        self.solutions = 0
+        self.endgame: Endgame = None
+        self.in_endgame = False
+        self.solutions = self.solutions_before_endgame = 0
 
     def finish_by(self, endgame: Endgame) -> None:
         """Until the next `begin`. Such a search can have no target, and cannot `restart`."""
