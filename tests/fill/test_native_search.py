@@ -41,6 +41,25 @@ def test_beams_from_the_start_change_no_answer(monkeypatch, threshold):
     assert None in found and any(found)
 
 
+def test_beams_give_way_to_a_proof_that_is_near():
+    eager = {"probes": (), "first_restart": 0.5, "restarts_before_beams": 0}
+    searches = {0: 0, 2: 0}
+    for seed, left in product(range(8), searches):
+        problem = square(seed)
+        solver = filler(
+            problem,
+            seed,
+            restarts_before_proof=0,
+            left_near_proof=left,
+            beam_share_if_hopeful=1e4,
+            beam_share_otherwise=1e4,
+            **eager,
+        )
+        assert sorted(fill.cells for fill in solver.search()) == sorted(all_fills(problem))
+        searches[left] += solver.run.statistics["beam_searches"]
+    assert searches[2] < searches[0]
+
+
 def test_a_paused_search_names_exactly_what_is_left():
     splits = 0
     for seed in range(60):

@@ -79,7 +79,11 @@ class Parameters:
     searches_per_step: int = 2
     beam_share_if_hopeful: float = 6.0
     beam_share_otherwise: float = 0.5
+    beam_share_near_proof: float = 0.2
     """The work that beams may take for each unit of the complete search's."""
+    restarts_before_proof: int = 18
+    left_near_proof: float = 0.25
+    """A proof is near if, after that many restarts, the search has less than this share left."""
 
     # Beams that raise a score.
     scoring_threshold: float = 0.002

@@ -20,13 +20,14 @@ class Portfolio:
         work = self._earlier_work + (self._beam.work if self._beam else 0)
         return Statistics(sum(self._failure_counts.failures), work, beam_searches=self._searches)
 
-    def is_due(self, other_work: int) -> bool:
+    def is_due(self, other_work: int, is_near_proof: bool) -> bool:
         """A proof is the better bet if likely rows run out, or under one solution is expected."""
         if (beam := self._beam) is None:
             return True
         is_hopeful = beam.was_too_narrow and (self._inverse_temperature > 0 or beam.log_count > 0)
         parameters = self._parameters
         share = parameters.beam_share_if_hopeful if is_hopeful else parameters.beam_share_otherwise
+        share = parameters.beam_share_near_proof if is_near_proof else share
         return self.statistics.work <= other_work * share
 
     def search(self, tick: Tick) -> list[int] | None:

@@ -40,7 +40,12 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
             from crossword_cp.fill.encodings.bitset import portfolio as beams
 
             portfolio = beams.Portfolio(engine.model, seed)
-        while portfolio and portfolio.is_due(engine.work):
+        # A short search's estimate of what it has left says little.
+        is_near_proof = (
+            restarts >= parameters.restarts_before_proof
+            and engine.share_left() < parameters.left_near_proof
+        )
+        while portfolio and portfolio.is_due(engine.work, is_near_proof):
             if (rows := portfolio.search(tick)) is not None:
                 return rows
     return engine.rows() if engine.solutions else None
