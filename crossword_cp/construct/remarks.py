@@ -1,12 +1,14 @@
 """What the designer tells the user: where a grid gave way, and why there is none."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
 from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.construct.theme.groups import lie_unpaired
 from crossword_cp.construct.theme.template import note_changes
-from crossword_cp.errors import note
+from crossword_cp.errors import Message, Setting, note
 from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.puzzle.words import parts
 
@@ -19,6 +21,9 @@ def note_compromises(designer: Designer, made: Made) -> None:
     order = [spot.word for spot in spots if not spot.is_down]
     if not design.any_order and order != [word for word in design.theme if word in order]:
         note(f"so that entries lie opposite their mirrors, the order is {', '.join(order)}")
+    if lie_unpaired(design):
+        both = " and ".join(f"{word} ({len(word)})" for word in design.theme)
+        note(f"{both} differ in length, so they do not mirror each other")
     if objections := list(_objections(designer, made)):
         note(f"no better grid was found than one with {'; '.join(objections)}")
     for word, times in Counter(design.theme).items():
@@ -44,19 +49,28 @@ def _objections(designer: Designer, made: Made) -> Iterator[str]:
 
 
 def uncrossable(brief: Brief) -> str | None:
-    """A proof that needs no search: a theme letter that only a listed word could cross."""
+    """A proof that needs no search: no word is usable, or none has one of the theme's letters."""
     design = brief.design
-    lists = [words for words in (brief.words, brief.preferred) if words is not None]
     is_checked = design.rules().grid_style.checks_every_cell
-    if not lists or design.down or design.template or not is_checked:
+    if brief.words is None or design.template:
         return None
-    alphabet = "".join(parts(words)[0] for words in lists)
+    floor = -math.inf if brief.min_score is None else brief.min_score
+    tables = [*parts(brief.words)[1].values()]
+    preferred = [*parts(brief.preferred)[1].values()] if brief.preferred else []
+    has_open_row = not design.theme or (is_checked and len(design.theme) < design.height)
+    best = max((table.scores[0] for table in tables if table), default=floor)
+    if best < floor and has_open_row and not preferred:
+        return Message(
+            "no word reaches ", Setting.MIN_SCORE, f" {floor:g}; the best scores {best:g}"
+        )
+    if design.down or not is_checked:
+        return None
     return next(
         (
             f"no listed word has a {letter}, so nothing can cross {word} there"
             for word in design.theme
             for letter in word
-            if letter not in alphabet
+            if not any(letter in table.text for table in tables + preferred)
         ),
         None,
     )
@@ -71,6 +85,8 @@ def trouble(designer: Designer) -> str | None:
     reasons = [f"the crossings that failed most are {'; '.join(crossings)}"] * bool(crossings)
     if not designer.has_legal_pattern and (design.entries or design.blocks):
         reasons.append("no pattern had those numbers of entries and blocks")
+    elif not designer.has_legal_pattern and not crossings:
+        reasons.append("no legal pattern of blocks was found")
     return "; ".join(reasons) or None
 
 
@@ -79,11 +95,12 @@ def why_impossible(designer: Designer) -> str:
         return f"{'-'.join(map(str, dict.fromkeys(span)))} {noun}" if span else ""
 
     design = designer.brief.design
+    pinned = " and ".join(design.pins)
     conditions = [
         f"{design.symmetry} symmetry" if design.symmetry != "none" else "",
         counted(design.entries, "entries"),
         counted(design.blocks, "blocks"),
-        "this theme" if design.theme else "",
+        "this theme" + f", with {pinned} as pinned" * bool(pinned) if design.theme else "",
         "this template" if design.template else "",
         "a fill from these words" if designer.has_legal_pattern else "",
     ]

@@ -79,13 +79,32 @@ def test_the_order_may_float():
     ("theme", "symmetry", "advice"),
     [
         (["SNOWFLAKES", "WINTERSPORTS", "ICESKATING"], "rotational", "WINTERSPORTS .12.*15x16"),
-        (["RAINCHECK", "SNOWLEOPARD"], "rotational", "left-right symmetry"),
+        (["RAINCHECK", "SNOWLEOPARD", "MITTENS"], "rotational", "left-right symmetry"),
+        (["SNOWFLAKES", "WINTERSPORTS", "MITTENS"], "rotational", "try --symmetry none, or pin"),
         (["SNOWFLAKES", "ICESKATING"], "left-right", "rotational symmetry"),
     ],
 )
 def test_lengths_that_cannot_pair_are_an_error_that_says_what_would_work(theme, symmetry, advice):
     with pytest.raises(InputError, match=advice):
         generate(Design(15, 15, theme=theme, symmetry=symmetry))
+
+
+def test_two_entries_of_unequal_length_are_placed_with_a_note():
+    with pytest.warns(InputWarning) as notes:
+        grid = one(Design(15, 15, theme=["CROSSWORD", "PUZZLE"]))
+    assert "CROSSWORD (9) and PUZZLE (6) differ in length" in str(notes[0].message)
+    assert [word for word in entries(grid, "A") if word.isalpha()] == ["CROSSWORD", "PUZZLE"]
+
+
+def test_pins_that_clash_are_named():
+    search = generate(Design(7, 7, theme=["RAIN", "SNOW"], pins={"RAIN": (2, 0), "SNOW": (2, 0)}))
+    assert list(search) == [] and "with RAIN and SNOW as pinned" in search.summary.reason
+
+
+def test_a_minimum_score_that_no_word_reaches_is_impossible_at_once():
+    search = generate(Design(15, 15), WordList({"CAT": 60}), min_score=61, limit=1)
+    assert list(search) == [] and search.summary.status == "impossible"
+    assert search.summary.reason == "no word reaches --min-score 61; the best scores 60"
 
 
 def test_an_even_entry_is_centred_in_an_even_width():
@@ -192,15 +211,26 @@ def test_impossible_means_that_no_pattern_has_a_fill():
     assert outcomes == {True, False}
 
 
-def test_a_time_out_names_the_crossings_that_failed(words, monkeypatch):
+def test_a_time_out_names_the_crossings_that_failed(monkeypatch):
     def one_step(designer, step=Designer.step):
         step(designer)
         raise OutOfTime
 
     monkeypatch.setattr(Designer, "step", one_step)
-    search = generate(Design(15, 15, theme=["Q" * 15, "J" * 15]), words, min_score=80, limit=1)
+    # Only a word that is too long has a Q, so a crossing fails whatever the first pattern is.
+    listed = WordList(["CAT", "CATS", "Q" * 8])
+    search = generate(Design(7, 7, theme=["Q" * 7]), listed, limit=1)
     assert list(search) == [] and search.summary.status == "timeout"
-    assert re.match(r"the crossings that failed most are [QJ]*\[[QJ]\]", search.summary.reason)
+    assert re.match(r"the crossings that failed most are Q*\[Q\]", search.summary.reason)
+
+
+def test_a_time_out_before_any_legal_pattern_says_so(monkeypatch):
+    def no_step(designer):
+        raise OutOfTime
+
+    monkeypatch.setattr(Designer, "step", no_step)
+    search = generate(Design(7, 7), limit=1)
+    assert list(search) == [] and search.summary.reason == "no legal pattern of blocks was found"
 
 
 def test_a_letter_that_no_word_has_is_impossible_at_once(words):

@@ -67,7 +67,8 @@ class Odds:
             return 0, _less_than_a_word(pattern)
         if length not in self._masses:
             self._masses[length] = self._mass_of(self._tables[length])
-        count, mass = self._masses[length].matching(array("i", map(self._codes.get, pattern)))
+        codes = array("i", map(self._codes.__getitem__, pattern))
+        count, mass = self._masses[length].matching(codes)
         return count, math.log(max(mass, 1e-300)) if count else _less_than_a_word(pattern)
 
     def _mass_of(self, table: WordTable) -> WordMass:

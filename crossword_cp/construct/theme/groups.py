@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design, is_themeless
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Setting, joined
 from crossword_cp.puzzle.grid import Cell, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 
@@ -52,7 +52,27 @@ def theme_groups(design: Design) -> list[Group]:
     try:
         return list(_groups(design))
     except _Unpaired as error:
-        raise InputError(f"{error}; {_what_would_pair(design, error.words)}") from None
+        if _is_unequal_pair(design):
+            return [_alone(design, spot) for spot in _entries(design)]
+        remedies = joined(", or ", _what_would_pair(design, error.words))
+        raise InputError(Message(f"{error}; try ", remedies)) from None
+
+
+def lie_unpaired(design: Design) -> bool:
+    """Whether the theme is two entries that cannot mirror each other, so each faces other fill."""
+    try:
+        list(_groups(design))
+    except _Unpaired:
+        return _is_unequal_pair(design)
+    return False
+
+
+def _is_unequal_pair(design: Design) -> bool:
+    return len(design.theme) == len(set(map(len, design.theme))) == 2
+
+
+def _entries(design: Design) -> list[Spot]:
+    return [Spot(0, 0, word in design.down, word, rank) for rank, word in enumerate(design.theme)]
 
 
 class _Unpaired(Exception):
@@ -67,7 +87,7 @@ class _Unpaired(Exception):
 
 
 def _groups(design: Design) -> Iterator[Group]:
-    spots = [Spot(0, 0, word in design.down, word, rank) for rank, word in enumerate(design.theme)]
+    spots = _entries(design)
     is_free = is_themeless(design) or not design.rules().grid_style.checks_every_cell
     if is_free or len(spots) < 2:
         yield from (_alone(design, spot) for spot in spots)
@@ -197,7 +217,7 @@ def _images(design: Design, spot: Spot, are_down: bool) -> set[Cell]:
     return starts - {ends[0]} if are_down == spot.is_down else starts
 
 
-def _what_would_pair(design: Design, words: list[str]) -> str:
+def _what_would_pair(design: Design, words: list[str]) -> list[str]:
     height, width = design.height, design.width
     changes = {
         f"a {rows}x{columns} grid": {"height": rows, "width": columns}
@@ -205,11 +225,12 @@ def _what_would_pair(design: Design, words: list[str]) -> str:
     }
     changes |= {
         f"{symmetry} symmetry": {"symmetry": symmetry}  # type: ignore[dict-item]
-        for symmetry in (*_KEEP_DIRECTION, Symmetry.DIAGONAL_TOP_LEFT)
+        for symmetry in _KEEP_DIRECTION
     }
     works = []
     for name, change in changes.items():
         with suppress(InputError, _Unpaired):
             list(_groups(replace(design, template=None, **change)))  # type: ignore[arg-type]
             works.append(name)
-    return f"try {', or '.join([*works[:3], f'pinning {words[-1]} where you want it'])}"
+    always = Message(Setting.SYMMETRY, " none"), f"pinning {words[-1]} where you want it"
+    return [*works[:3], *always]

@@ -1,6 +1,6 @@
 """What a template fixes, and the nearest that a sketch can come to the rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
@@ -63,7 +63,7 @@ def _in_short_runs(design: Design, grid: Grid) -> list[Cell]:
     return style.unchecked_cells(grid) + [c for slot in style.short_slots(grid) for c in slot.cells]
 
 
-def _listed(cells: set[Cell]) -> str:
+def _listed(cells: Set[Cell]) -> str:
     more = len(cells) - _CELLS_NAMED
     named = "; ".join(map(describe_cell, sorted(cells)[:_CELLS_NAMED]))
     return named + (f" and {more} more" if more > 0 else "")
