@@ -7,9 +7,9 @@ from typer import Option
 
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import Reading, spelt
-from crossword_cp.construct.design import Design, Pin
+from crossword_cp.construct.design import Design, Pin, note_dropped
 from crossword_cp.errors import InputError
-from crossword_cp.formats.puzzles.read import read_grid
+from crossword_cp.puzzle.grid import Grid
 
 Entries = Annotated[
     str | None,
@@ -53,11 +53,12 @@ def design_from(
     theme_down: list[str] | None,
     pins: list[str] | None,
     any_order: bool,
-    template: str | None,
+    template: Grid | None,
     reading: Reading,
 ) -> Design:
-    typed = read_grid(template, **reading) if template else None
-    usual = f"{typed.height}x{typed.width}" if typed else "15"
+    usual = f"{template.height}x{template.width}" if template else "15"
+    for word in (*(theme or ()), *(theme_down or ())):
+        note_dropped(word)
     across, down = ([spelt(word, reading) for word in each or ()] for each in (theme, theme_down))
     if both := set(across) & set(down):
         raise InputError(f"{min(both)} is given with both --theme and --theme-down")
@@ -71,7 +72,7 @@ def design_from(
         down=down,
         pins=dict(_pin(text, reading) for text in pins or ()),
         any_order=any_order,
-        template=typed,
+        template=template,
     )
 
 

@@ -1,11 +1,13 @@
 """What `generate` says of a new grid, and what its file holds besides the letters."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
+from crossword_cp.cli.inputs import Reading, spelt
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
-from crossword_cp.puzzle.words import WordList, spacing
+from crossword_cp.puzzle.words import spacing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,23 +15,43 @@ class NewPuzzles(ClueSheet):
     """The theme's letters are locked, and a British grid's clues start as their enumerations."""
 
     brief: Brief
-    typed: WordList
-    """The theme, spaced as it was typed."""
+    typed: dict[str, str]
+    """The enumerations of the theme entries that were typed as several words."""
+    drawn: Puzzle | None
+    """The template. Its credits and markings stay, as do the clues of entries that stay."""
     holds_locks: bool
     latest: list[Made] = field(default_factory=list)
 
     def on(self, layout: Grid) -> Puzzle:
-        pattern, clues = self.latest[-1].pattern, {}
-        given = {cell for cell in pattern.white_cells() if pattern[cell] != EMPTY}
+        made, clues = self.latest[-1], {}
+        kept = self.drawn.with_grid(layout) if self.drawn else Puzzle(layout)
+        if self.drawn and self.drawn.given:
+            given = kept.given | {c for spot in made.candidate.placement.spots for c in spot.cells}
+        else:
+            given = {cell for cell in made.pattern.white_cells() if made.pattern[cell] != EMPTY}
         if not self.brief.design.rules().grid_style.checks_every_cell:
             entries = {slot.name: layout.entry(slot) for slot in layout.slots}
             clues = {name: self._enumeration(x) for name, x in entries.items() if EMPTY not in x}
-        return Puzzle(layout, clues=clues, given=given if self.holds_locks else frozenset())
+        return replace(
+            kept, clues={**clues, **kept.clues}, given=given if self.holds_locks else kept.given
+        )
 
     def _enumeration(self, entry: str) -> str:
         listed = self.brief.words and spacing(self.brief.words, entry)
-        words = spacing(self.typed, entry) or listed or [entry]
-        return f"({','.join(str(len(word)) for word in words)})"
+        return self.typed.get(entry) or f"({','.join(str(len(x)) for x in listed or [entry])})"
+
+
+def enumerations(phrases: list[str], reading: Reading) -> dict[str, str]:
+    """(6-2-3) for MOTHER-IN-LAW and (4,7) for SNOW LEOPARD, under their entries."""
+    found = {}
+    for phrase in phrases:
+        words = (
+            "-".join(str(len(x)) for part in re.split("[-‐‑]", word) if (x := spelt(part, reading)))
+            for word in re.split(r"[\s_/‒-―]", phrase)
+        )
+        if not (text := ",".join(filter(None, words))).isdigit():
+            found[spelt(phrase, reading)] = f"({text})"
+    return found
 
 
 def figures(made: Made) -> dict[str, float]:

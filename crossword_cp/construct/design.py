@@ -1,12 +1,13 @@
 """What the user asks of a new grid."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, note
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.letters import is_letter, spell
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry
 
@@ -15,6 +16,8 @@ Pin = tuple[int | None, int | None]
 
 # A daily with at most 72 of the usual 78 entries is a themeless.
 _THEMELESS = 72 / 78
+# What a phrase is written with, and a crossword is expected to leave out.
+_PUNCTUATION = re.compile(r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/]|(?<!\.)\.(?!\.)|(?<!\?)\?["”!]?$""")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Design:
             raise InputError(f"the template is not {self.height}x{self.width}")
         if isinstance(self.theme, str) or isinstance(self.down, str):
             raise InputError("a theme is a list of entries")
+        for word in self.theme:
+            note_dropped(word)
         if (theme := list(map(_spelt, self.theme))) != list(self.theme):
             object.__setattr__(self, "theme", tuple(theme))
         object.__setattr__(self, "down", tuple(map(_spelt, self.down)))
@@ -73,6 +78,16 @@ def is_themeless(design: Design) -> bool:
     style, size = design.rules().grid_style, (design.height, design.width)
     usual = style.most_entries.get(size, 0) if style.checks_every_cell else 0
     return bool(design.entries and design.entries[1] <= round(_THEMELESS * usual))
+
+
+def note_dropped(typed: str) -> None:
+    """Say so if a theme entry has signs that may have been meant as cells."""
+    signs = dict.fromkeys(x for x in _PUNCTUATION.sub("", typed) if not is_letter(x))
+    if signs:
+        note(
+            f"dropped {' '.join(signs)} from the theme entry {typed}, which takes one cell for "
+            "each letter; spell it out, or draw a rebus or an open cell in a --template"
+        )
 
 
 def _spelt(word: str) -> str:

@@ -1,7 +1,7 @@
 import brute_force
 import pytest
 
-from crossword_cp import Design, Grid, LayoutProblem, Symmetry, check, generate
+from crossword_cp import Design, Grid, LayoutProblem, Symmetry, check, generate, read_puzzle
 
 
 @pytest.mark.parametrize("symmetry", Symmetry)
@@ -54,3 +54,28 @@ def test_a_fillable_grid_shows_only_what_was_asked_for(cli):
     grid = cli(*options, "--fillable", t=template).out
     assert "".join(filter(str.isalpha, grid)) == "ZMITTENS"
     assert cli("fill", "-", "--min-score", 50, stdin=grid).code == 0
+
+
+def test_a_template_keeps_its_credits_clues_and_locks(cli, tmp_path):
+    text = "Title: Café\nAuthor: Zoë\nLocked: r1c1-3\n\n\nCAT\nORE\n...\n\n\n"
+    files = {"in.xd": text + "A1. Pet ~ CAT\nA4. Lode ~ ORE\n", "w": "WED\nCOW\nARE\nTED\n"}
+    assert cli("generate", "--template", "in.xd", "-w", "w", "-o", "out.xd", **files).code == 0
+    made = read_puzzle(tmp_path / "out.xd")
+    assert (made.title, made.author, made.grid.rows[2]) == ("Café", "Zoë", "WED")
+    assert made.clues == {"1A": "Pet", "4A": "Lode"} and made.given == {(0, 0), (0, 1), (0, 2)}
+
+
+@pytest.mark.parametrize(
+    ("typed", "dropped"),
+    [("A[ST]ER", "[ ]"), ("HOT??G", "?"), ("HOT..G", "."), ("R&B HIT", "&"), ("WHO'S J.R.?", "")],
+)
+def test_signs_that_a_theme_entry_loses_are_named(cli, typed, dropped):
+    done = cli("generate", "--size", 9, "--theme", typed)
+    assert done.code == 0 and done.err.count("--template") == bool(dropped)
+    assert not dropped or f"dropped {dropped} from the theme entry {typed}" in done.err
+
+
+def test_an_enumeration_keeps_the_hyphens_that_were_typed(cli, tmp_path):
+    theme = "--theme", "MOTHER-IN-LAW", "--theme", "X-RAY TUBE"
+    assert cli("generate", "--style", "british", *theme, "-o", "out.xd").code == 0
+    assert {"(6-2-3)", "(1-3,4)"} <= set(read_puzzle(tmp_path / "out.xd").clues.values())

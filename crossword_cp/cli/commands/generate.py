@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from crossword_cp.cli import design_input, options
-from crossword_cp.cli.design_output import NewPuzzles, described, figures
+from crossword_cp.cli.design_output import NewPuzzles, described, enumerations, figures
 from crossword_cp.cli.fill_input import AllowRoot
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
 from crossword_cp.cli.layout_options import Style
@@ -19,11 +19,10 @@ from crossword_cp.construct.generate import ever_better, generated
 from crossword_cp.errors import InputError
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.puzzles.output import format_of
-from crossword_cp.formats.puzzles.read import read_grid
+from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.cores import jobs_for
 from crossword_cp.solvers.search import Search, Summary
 
@@ -132,10 +131,11 @@ def command(
     run = start_run(None if is_best else limit, timeout, seed, jobs_for(jobs, cluster), cluster)
     report = Report("grid", run, as_json, output)
     with report.loading("annealing"):
+        drawn = read_puzzle(template, **reading) if template else None
         design = design_input.design_from(
             size=size, symmetry=symmetry, style=style, entries=entries, blocks=blocks,
             theme=theme, theme_down=theme_down, pins=pin, any_order=any_order,
-            template=template, reading=reading,
+            template=drawn.grid if drawn else None, reading=reading,
         )  # fmt: skip
         is_filled = fill or fillable or words or clueless or is_best or min_score is not None
         brief = Brief(
@@ -147,14 +147,10 @@ def command(
             allowed_roots=[spelt(word, reading) for word in allow_root or ()],
             preferred=None if prefer is None else read_words(prefer, **reading),
         )
-    typed = WordList(
-        (theme or []) + (theme_down or []),
-        keep_accents=reading["keep_accents"],
-        language=reading["language"],
-    )
+    typed = enumerations((theme or []) + (theme_down or []), reading)
     kind = format_of(report.output) if report.output else "text"
     puzzles = NewPuzzles(
-        brief=brief, typed=typed, holds_locks=kind in ("ipuz", "xd") and not clueless
+        brief=brief, typed=typed, drawn=drawn, holds_locks=kind in ("ipuz", "xd") and not clueless
     )
     report.template, latest = puzzles, puzzles.latest
 
