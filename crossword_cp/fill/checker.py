@@ -131,7 +131,11 @@ class FillChecker:
             return "is banned"
         if not pattern_test(problem, rule)(word):
             return f"does not match {rule.pattern}"
-        if problem.screen and word not in problem.required and is_offensive(word):
+        if (
+            problem.screen
+            and word not in (*problem.required, *problem.excused)
+            and is_offensive(word)
+        ):
             return "is screened out as offensive"
         is_wanted = word in problem.required or word in (problem.preferred or ())
         if word in rule.extra or (is_wanted and rule.words is None):
@@ -188,9 +192,11 @@ class FillChecker:
         whole = [
             (at, word, self._roots(word)) for at, word in enumerate(words) if EMPTY not in word
         ]
+        excused = {*self._problem.excused}
         for (one, word, roots), (other, entry, others) in combinations(whole, 2):
             is_shared = word != entry and not roots.isdisjoint(others)
-            if is_shared and (one in self._chosen or other in self._chosen):
+            is_open = one in self._chosen or other in self._chosen
+            if is_shared and is_open and not {word, entry} <= excused:
                 pair = f"{self._labels[one]}, {word}, and {self._labels[other]}, {entry},"
                 yield f"{pair} share the root {min(roots & others)}"
 

@@ -27,6 +27,7 @@ class NarrowedFills(Space):
         self._rules = problem.grid.cells, sorted(problem.required), problem.pangram
         self._max_shared = problem.max_shared
         self._allowed_roots = sorted(problem.allowed_roots) if problem.no_shared_roots else None
+        self._excused = sorted(problem.excused)
 
     def identity(self) -> Iterator[object]:
         tables = self.tables
@@ -40,6 +41,8 @@ class NarrowedFills(Space):
         )
         if self._allowed_roots is not None:
             yield "no shared roots", self._allowed_roots
+            if self._excused:
+                yield "excused", self._excused
         word_tables = {slot.word_table for slot in tables.slots}
         digests = {
             word_table: sha256(word_table.text.encode()).hexdigest() for word_table in word_tables

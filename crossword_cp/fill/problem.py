@@ -59,6 +59,8 @@ class FillProblem:
     """Words that any slot may take. The best fill has most letters in them, whatever it scores."""
     weigh_by_length: bool = False
     """In the best fill's total, an entry's score counts once for each of its letters."""
+    excused: Collection[str] = ()
+    """Words that pass the screen, and may share roots with one another."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid) or not isinstance(self.words, WordList):
@@ -85,6 +87,7 @@ class FillProblem:
         object.__setattr__(self, "banned", _spelt(self.banned))
         object.__setattr__(self, "required", _spelt(self.required))
         object.__setattr__(self, "allowed_roots", _spelt(self.allowed_roots))
+        object.__setattr__(self, "excused", _spelt(self.excused))
         if self.slots is not None:
             names = _several(self.slots)
             object.__setattr__(self, "slots", frozenset(slot_name(self.grid, n) for n in names))

@@ -27,6 +27,10 @@ class RootRule:
     def __init__(self, problem: FillProblem) -> None:
         self._roots = Roots(problem.words, problem.allowed_roots)
         self._typed = [each.pattern for each in spaces(problem.grid) if EMPTY not in each.pattern]
+        self._excused = frozenset(problem.excused)
+
+    def _may_clash(self, word: str, entry: str) -> bool:
+        return word != entry and not (word in self._excused and entry in self._excused)
 
     def clashes(self, whole: dict[int, str]) -> Iterator[Clash]:
         """Among the typed entries and these words of open slots."""
@@ -35,7 +39,7 @@ class RootRule:
             others: list[int | None] = []
             for root in sorted(self._roots(word)):
                 holding = holders.setdefault(root, [])
-                others += [other for other, entry in holding if entry != word]
+                others += [other for other, entry in holding if self._may_clash(word, entry)]
                 holding.append((index, word))
             if index is not None:
                 yield from (Clash(index, other) for other in dict.fromkeys(others))
@@ -50,7 +54,10 @@ class RootRule:
         relatives = [
             word
             for word in suspects
-            if any(word != entry and self._roots(word) & self._roots(entry) for entry in kept)
+            if any(
+                self._may_clash(word, entry) and self._roots(word) & self._roots(entry)
+                for entry in kept
+            )
         ]
         without = _without(tables, relatives)
         if clash.other is None:

@@ -119,7 +119,8 @@ class Filler:
         space = PausedFills if self.can_pause else NarrowedFills
         return space(self.problem, self.tables, self.encoding, self.side_rules)
 
-    def why_impossible(self) -> str:
+    def simple_reason(self) -> str | None:
+        """Why there is no fill, if one slot or one rule is plainly to blame."""
         if reason := evident_reason(self.problem, self.tables):
             return reason
         seconds = min(max(self.run.seconds, 0.2), 1.0)
@@ -129,6 +130,11 @@ class Filler:
                 return Message(
                     "every fill uses some word twice; ", Setting.ALLOW_REPEATS, " permits that"
                 )
+        return None
+
+    def why_impossible(self) -> str:
+        if reason := self.simple_reason():
+            return reason
         if self.side_rules:
             return Message(
                 "no fill keeps the rules set by ", joined(" and ", self.side_rules.settings)

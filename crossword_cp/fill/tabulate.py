@@ -139,7 +139,8 @@ class Tabulator:
             if rule.pattern is not None:
                 rows &= rows_where(word_table, pattern_test(self.problem, rule))
             if self.problem.screen:
-                rows &= ~offensive_rows(word_table) | rows_of(word_table, self.problem.required)
+                passed = [*self.problem.required, *self.problem.excused]
+                rows &= ~offensive_rows(word_table) | rows_of(word_table, passed)
             self._permitted[key] = rows & ~rows_of(word_table, [*self.problem.banned, *rule.banned])
         return self._permitted[key]
 

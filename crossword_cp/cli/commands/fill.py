@@ -57,9 +57,17 @@ Replace = Annotated[
         "--replace",
         metavar="33D|33D=WORD",
         help="In a filled grid, ban this entry or put WORD there, and change as little else as "
-        "will do. Repeatable.",
+        "will do. New entries pass the screen, add no shared root and, from the bundled list, "
+        "score 50 unless --min-score says otherwise. Repeatable.",
     ),
 ]
+AllowSharedRoots = Annotated[
+    bool, Option("--allow-shared-roots", help="With --replace, let new entries share a root.")
+]
+NoScreen = Annotated[
+    bool, Option("--no-screen", help="With --replace, do not leave out offensive words.")
+]
+_BUNDLED_FLOOR = 50.0
 _SECONDS_FOR_BEST = 30.0
 _ALTERNATIVES_SHOWN = 5
 
@@ -72,6 +80,8 @@ def command(
     weigh_by_length: WeighByLength = False,
     prefer: Prefer = None,
     replaced: Replace = None,
+    allow_shared_roots: AllowSharedRoots = False,
+    no_screen: NoScreen = False,
     all_: options.All = False,
     limit: options.Limit = None,
     diverse: Diverse = False,
@@ -101,6 +111,14 @@ def command(
     others = {"all": all_, "count": count, "diverse": diverse, "cluster": cluster, **aims}
     for name, value in (others | {"clear": given.clear, "region": given.region}).items():
         options.at_most_one(replace=replaced or None, **{name: value})
+    options.at_most_one(
+        no_shared_roots=given.no_shared_roots, allow_shared_roots=allow_shared_roots
+    )
+    options.at_most_one(screen=given.screen, no_screen=no_screen)
+    if replaced:
+        given = replace(given, no_shared_roots=not allow_shared_roots, screen=not no_screen)
+        if given.min_score is None and not given.words:
+            given.min_score = _BUNDLED_FLOOR
     if diverse and mode != "limit":
         raise InputError("--diverse needs --limit N")
     if diverse:
@@ -116,6 +134,11 @@ def command(
         puzzle, problem = given.load(locked_only=bool(replaced))
         preferred = None if prefer is None else read_words(prefer, **given.reading)
     report.template = puzzle
+    if output and (replaced or given.clear):
+        from crossword_cp.formats.puzzles.enumerated import keeping_enumerations
+
+        typed = [text.partition("=")[2] for text in replaced or ()]
+        report.template = keeping_enumerations(puzzle, output, problem.words, typed)
     if replaced:
         _replace(replaced, problem, puzzle.grid, encoding, report)
     problem = replace(problem, preferred=preferred, weigh_by_length=weigh_by_length)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from crossword_cp.fill.analysis.remark import Remark, about_slots
 from crossword_cp.lexicon.roots import FUNCTION_WORDS, Roots
+from crossword_cp.puzzle.enumeration import is_blank
 from crossword_cp.puzzle.grid import Slot
 from crossword_cp.puzzle.letters import spell
 
@@ -18,10 +19,12 @@ def clue_remarks(
     clues: Mapping[str, str], whole: Mapping[Slot, str], roots: Roots
 ) -> Iterator[Remark]:
     written = {slot: " ".join(clues.get(slot.name, "").split()) for slot in whole}
-    blank = {slot: whole[slot] for slot, clue in written.items() if not clue}
+    blank = {slot: whole[slot] for slot, clue in written.items() if is_blank(clue)}
     yield from about_slots("blank clue", "blank clues", blank)
     written = {
-        slot: clue for slot, clue in written.items() if clue and not _POINTER.fullmatch(clue)
+        slot: clue
+        for slot, clue in written.items()
+        if slot not in blank and not _POINTER.fullmatch(clue)
     }
     users = defaultdict(list)
     for slot, clue in written.items():

@@ -110,10 +110,10 @@ def _lifted_rules(problem: FillProblem) -> Iterator[tuple[Remedy, FillProblem]]:
 def _dropped_typing(
     grid: Grid, typed: list[Space], slots: list[Space], letters: list[Cell]
 ) -> Iterator[GridRemedy]:
-    for entry in typed:
-        if entry in slots or set(letters).intersection(entry.cells):
-            yield _dropping([entry], typed)
     rebuses = {cell: None for space in slots for cell in space.cells if len(grid[cell]) > 1}
+    for entry in typed:
+        if entry in slots or {*letters, *rebuses}.intersection(entry.cells):
+            yield _dropping([entry], typed)
     for cell in [*letters, *rebuses]:
         if all(cell not in entry.cells for entry in typed):
             yield EraseLetter(grid[cell], cell)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Setting, joined
 from crossword_cp.fill.analysis.differences import changes, with_locks
 from crossword_cp.fill.optimise.diverse import diverse_fills
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, score_of, slot_name
@@ -17,6 +17,7 @@ from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import rows_of
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import spelling_of
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
 from crossword_cp.solvers.search import Ledger, Search
@@ -46,14 +47,14 @@ class Rework:
             if locked[cell] == EMPTY
         }
         self._latest = Filler(problem, encoding, run)
-        self._ledger = Ledger(
-            self._latest.encoding.name, run, lambda: self._latest.why_impossible()
-        )
+        self._asked: list[str] = []
+        self._ledger = Ledger(self._latest.encoding.name, run, self._why_impossible)
 
     def replacing(self, entries: Mapping[str, str | None]) -> Search:
         """Fills without these slots' entries, least changed first. A slot may name its new word.
 
-        A slot that is unfinished has nothing to ban, and is filled.
+        A slot that is unfinished has nothing to ban, and is filled. The screen and the rule on
+        roots bind only what the search adds, not an entry that stays or a word that is named.
         """
         problem, fill = self._problem, self._fill
         spelling, rules = spelling_of(problem.words), dict(problem.rules)
@@ -70,8 +71,16 @@ class Rework:
                         f"{slot} needs another word of {len(entry)} letters, not {word!r}"
                     )
                 rules[slot.name] = SlotRule(pattern=word, extra=[word])
+            asked = f"{slot} ({entry})"
+            self._asked.append(f"{asked} with {word}" if word else asked)
         dropped = [e for e in map(fill.entry, slots) if EMPTY not in e and e not in wanted.values()]
-        self._problem = replace(problem, rules=rules, banned=[*problem.banned, *dropped])
+        known = [*problem.excused, *map(fill.entry, fill.slots), *filter(None, wanted.values())]
+        self._problem = replace(
+            problem,
+            rules=rules,
+            banned=[*problem.banned, *dropped],
+            excused=[word for word in known if EMPTY not in word and spell(word)],
+        )
         return Search(self._ledger, self._ranked(slots), self._run.wanted)
 
     def refilling(self, cells: Collection[Cell]) -> Search:
@@ -83,6 +92,33 @@ class Rework:
 
         limit = self._run.wanted
         return Search(self._ledger, self._ledger.listing(refills(), limit), limit)
+
+    def _why_impossible(self) -> str:
+        if not self._asked:
+            return self._latest.why_impossible()
+        problem = self._problem
+        limits: list[str] = ["the word list"]
+        if any(problem.grid[cell] != EMPTY for cell in problem.grid.white_cells()):
+            limits.append("the locked letters")
+        if problem.min_score is not None:
+            limits.append(Message(Setting.MIN_SCORE, f" {problem.min_score:g}"))
+        others = {
+            "the slots chosen": problem.slots is not None,
+            "the minimum scores by length": problem.min_score_by_length,
+            "the screen": problem.screen,
+        }
+        limits += [name for name, is_set in others.items() if is_set]
+        limits += [
+            "the rule on shared roots" if setting == Setting.NO_SHARED_ROOTS else setting
+            for setting in self._latest.side_rules.settings
+        ]
+        reason = self._latest.simple_reason()
+        return Message(
+            f"no fill replaces {' and '.join(self._asked)}",
+            *([": ", reason] if reason else []),
+            "; the choice is limited by ",
+            joined(" and ", filter(None, [joined(", ", limits[:-1]), limits[-1]])),
+        )
 
     def _ranked(self, slots: list[Slot]) -> Generator[Grid]:
         def rank(fill: Grid) -> tuple[int, float]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-ENUMERATION = r"\(\s*(\d{1,2}(?:\s*[-–,/ '’]\s*\d{1,2})*|\d{1,2}\s*(?:\.\.+|to)\s*\d{1,2})\s*\)"
+from crossword_cp.puzzle.enumeration import ENUMERATION as ENUMERATION
+
 LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
 BETWEEN = ' \t,;[]"'
 LINKS = r"(?i:\s*(?:[,/&+]|and\b)\s*[1-9]\d{0,2}(?!\d)(?:[- ]?(?:across|down|ac|dn)\b|[ad]\b)?)+"

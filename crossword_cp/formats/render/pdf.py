@@ -10,6 +10,7 @@ from crossword_cp.errors import InputError, note
 from crossword_cp.formats.markup import one_line
 from crossword_cp.formats.render.figure import emphasised
 from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.enumeration import is_blank
 from crossword_cp.puzzle.grid import EMPTY
 
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.276, 841.89)}
@@ -56,6 +57,8 @@ def puzzle_pdf(
         _warn_of_gaps(puzzle, warn)
     elif not lines and all(puzzle.grid[cell] == EMPTY for cell in puzzle.grid.white_cells()):
         puzzle, unsolved = replace(puzzle, diagramless=False), True
+    else:
+        _warn_of_blank_clues(puzzle, warn)
     margin = solver_copy.MARGIN if unsolved else manuscript.MARGIN
     width, height = page[0] - 2 * margin, page[1] - 2 * margin
     title, author = (_bare(text) for text in (puzzle.title, puzzle.author))
@@ -90,9 +93,13 @@ def _bare(text: str) -> str:
     return "".join(run for run, _ in emphasised(one_line(text)))
 
 
-def _warn_of_gaps(puzzle: Puzzle, warn: Callable[[str], None]) -> None:
+def _warn_of_blank_clues(puzzle: Puzzle, warn: Callable[[str], None]) -> None:
     slots = puzzle.grid.slots
-    if blank := [slot for slot in slots if slot.name not in puzzle.clues]:
+    if blank := [slot for slot in slots if is_blank(puzzle.clues.get(slot.name, ""))]:
         warn(f"there is no clue for {len(blank)} of the {len(slots)} entries, from {blank[0]} on")
+
+
+def _warn_of_gaps(puzzle: Puzzle, warn: Callable[[str], None]) -> None:
+    _warn_of_blank_clues(puzzle, warn)
     if puzzle.diagramless and (puzzle.circles or puzzle.shading or puzzle.revealed):
         warn("circles, shading and revealed letters are left out, since they give the layout away")
