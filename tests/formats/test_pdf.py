@@ -209,7 +209,7 @@ def test_a_format_that_is_not_written_is_refused(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["a.out", "a.grid", "a", "a.2"])
 def test_any_other_name_takes_text(tmp_path, name):
-    with pytest.warns(InputWarning, match="leaves out the given"):
+    with pytest.warns(InputWarning, match="leaves out the locks"):
         write_puzzle(Puzzle(Grid(["AB"]), given={(0, 0)}), tmp_path / name)
     assert (tmp_path / name).read_text() == "AB\n"
 
