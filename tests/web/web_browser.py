@@ -124,7 +124,7 @@ def _arrival(page, folder):
         if len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size:
             return Path(shutil.move(files[0], folder / files[0].name))
         page.wait_for_timeout(100)
-    pytest.fail("nothing was downloaded")
+    pytest.fail(f"no single file was downloaded: {files}")
 
 
 def retype(field, text):
