@@ -50,7 +50,9 @@ def finish_impossible(problems: list[LayoutProblem], summary: Summary, report: R
             report.explain(replace(found, conflict=()))
             if len(found.conflict) <= _LONGEST_CONFLICT_SHOWN:
                 report.explain(replace(found, remedies=()))
-    report.finish(summary, "this assumes {size}, {symmetry} symmetry, {style} style".format(**assumed))
+    report.finish(
+        summary, "this assumes {size}, {symmetry} symmetry, {style} style".format(**assumed)
+    )
 
 
 def with_corrections(

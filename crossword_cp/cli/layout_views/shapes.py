@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from typing import Any, NoReturn
 
 from crossword_cp.cli.layout_views.ending import conclude, finish_impossible
@@ -14,14 +13,13 @@ from crossword_cp.cli.terminal import plural
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError
 from crossword_cp.layout.analysis.fits import first_fits
-from crossword_cp.layout.analysis.shapes import Size, likely_shapes
 from crossword_cp.layout.analysis.hints import Hint
+from crossword_cp.layout.analysis.shapes import Size, likely_shapes
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry
-from crossword_cp.solvers.run import OutOfTime, Run
+from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Ledger, Search, Status, Summary
 
 _FITS_SHOWN, _EFFORT_AFTER_A_FIT = 5, 0.5
@@ -61,7 +59,9 @@ def show_fits(
         report.finish(summary)
     first = fits[0].problem
     if is_hint:
-        hint = Hint("size", "", first.size) if mode == "size" else Hint("symmetry", "", first.symmetry)
+        hint = (
+            Hint("size", "", first.size) if mode == "size" else Hint("symmetry", "", first.symmetry)
+        )
         report.fields["hint"] = as_record(hint)
         if not report.as_json:
             print_text(str(hint))

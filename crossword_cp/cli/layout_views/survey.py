@@ -53,9 +53,7 @@ def show_summary(problem: LayoutProblem, encoding: str, report: Report) -> NoRet
     report.finish(replace(summary, count=max(summary.count, seen)), remark)
 
 
-def _finish(
-    problem: LayoutProblem, finder: LayoutFinder, report: Report
-) -> NoReturn:
+def _finish(problem: LayoutProblem, finder: LayoutFinder, report: Report) -> NoReturn:
     summary = finder.ledger.result()
     if summary.status == Status.IMPOSSIBLE:
         finish_impossible([problem], summary, report)
@@ -66,7 +64,9 @@ def _odds(survey: Survey, report: Report, are_cells_shown: bool) -> str:
     certain, odds = survey.certain, survey.odds
     if report.output:
         is_svg = report.output.lower().endswith(".svg")
-        write_whole(report.output, (odds_svg(odds) if is_svg else "\n".join([*certain, ""])).encode())
+        write_whole(
+            report.output, (odds_svg(odds) if is_svg else "\n".join([*certain, ""])).encode()
+        )
     if report.as_json:
         report.fields |= {"certain": certain, "odds": odds}
     elif not report.output and sys.stdout.isatty():
