@@ -147,8 +147,8 @@ class FactorGraph:
         """Each slot's words in any of the nodes, those of the first node first."""
         tables = []
         for slot, offset in enumerate(self._offset):
-            words = nodes.pool.words[ranges(nodes.start[:, slot], nodes.count[:, slot])]
-            words = words[np.sort(np.unique(words, return_index=True)[1])].astype(np.intp)
+            held = nodes.pool.words[ranges(nodes.start[:, slot], nodes.count[:, slot])]
+            words = held[np.sort(np.unique(held, return_index=True)[1])].astype(np.intp)
             tables.append(Words(words - offset, self._letters[: self.length[slot], words]))
         return tables
 

@@ -79,7 +79,7 @@ class Decimation:
                     continue
             headway = np.where(crossing < 0, -np.inf, self._headway(nodes))
             if headway.max() > to_beat:
-                furthest, to_beat = nodes.take(headway.argmax(keepdims=True)), headway.max()
+                furthest, to_beat = nodes.take(headway.argmax(0, keepdims=True)), headway.max()
             parent = np.flatnonzero(crossing >= 0)
             nodes = self._best(splitter.splits(nodes, parent, crossing[parent]), threshold)
             depth += 1
@@ -87,7 +87,7 @@ class Decimation:
         return furthest
 
     def _headway(self, nodes: Nodes) -> Floats:
-        certain = (nodes.certainty[:, self._splitter.places[0]] > _CERTAIN).sum(axis=1)
+        certain: Indices = (nodes.certainty[:, self._splitter.places[0]] > _CERTAIN).sum(axis=1)
         return nodes.log_count + _WORTH_OF_A_CELL * certain
 
     def _surest(self, nodes: Nodes, urgency: Floats, few: int) -> Indices:
