@@ -103,16 +103,19 @@ class PausedFills(NarrowedFills):
         deadline: float | None = None
 
         def tick() -> None:
-            """The first call never pauses, so that every turn makes headway."""
+            """Before its first decision a search would hand back the cube that it was given."""
             nonlocal deadline
             run.tick()
             if deadline is None:
                 deadline = run.seconds + budget.seconds
-            elif run.seconds >= deadline or len(found) >= (budget.solutions or math.inf):
+            elif len(found) >= (budget.solutions or math.inf) or (
+                run.seconds >= deadline and engine.decisions > decisions_at_the_start
+            ):
                 raise _Pause
 
         with self._engine() as engine:
             engine.follow(path)
+            decisions_at_the_start = engine.decisions
             with suppress(_Pause):
                 if budget.solutions is None:
                     engine.count_the_rest(tick)

@@ -56,7 +56,11 @@ class Engine:
 
     @property
     def statistics(self) -> Statistics:
-        return Statistics(self.conflicts, self.work, self._search.decisions)
+        return Statistics(self.conflicts, self.work, self.decisions)
+
+    @property
+    def decisions(self) -> int:
+        return self._search.decisions
 
     def weigh(self, inverse_temperature: float) -> None:
         self._branching.weigh(self.model.weights(inverse_temperature))
