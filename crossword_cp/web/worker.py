@@ -45,8 +45,10 @@ def work(
     try:
         with closing(isolated(_events, (task, body, seconds), run)) as events:
             for event in events:
-                emit(event)
                 run.tick()
+                emit(event)
+                # This may be the last result, which no report of progress is to follow.
+                reported = run.seconds
     except InputError as error:
         emit({"error": reworded(error.args[0])})
     except OutOfTime:
