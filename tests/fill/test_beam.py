@@ -33,7 +33,9 @@ def random_words(rng, letters, length, number):
 
 @pytest.fixture(scope="module")
 def themed():
-    return FillProblem(read_grid(ROOT / "examples/themed.txt"), read_words(), min_score=50)
+    # A beam may miss, so its tests use the edition of the list that never changes.
+    words = read_words("bundled-1")
+    return FillProblem(read_grid(ROOT / "examples/themed.txt"), words, min_score=50)
 
 
 @pytest.mark.parametrize("rows", [["...", ".#.", ".#."], ["#.#", "...", "#.#"], ["..."]])
