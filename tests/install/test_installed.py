@@ -66,7 +66,8 @@ def test_the_bundled_list_fills():
 
 
 def test_a_fill_is_printed_with_the_bundled_fonts(tmp_path):
-    run("fill", "grid", "--words", "words", "-o", "fill.pdf")
+    command = [*COMMAND, "fill", "grid", "--words", "words", "-o", "fill.pdf"]
+    assert b"there is no clue" in subprocess.run(command, capture_output=True, check=True).stderr
     assert b"/FontFile2" in (tmp_path / "fill.pdf").read_bytes()
 
 
