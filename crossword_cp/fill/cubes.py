@@ -100,22 +100,18 @@ class PausedFills(NarrowedFills):
 
     def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
         found: list[tuple[int, ...]] = []
-        deadline: float | None = None
 
         def tick() -> None:
             """Before its first decision a search would hand back the cube that it was given."""
-            nonlocal deadline
             run.tick()
-            if deadline is None:
-                deadline = run.seconds + budget.seconds
-            elif len(found) >= (budget.solutions or math.inf) or (
+            if len(found) >= (budget.solutions or math.inf) or (
                 run.seconds >= deadline and engine.decisions > decisions_at_the_start
             ):
                 raise _Pause
 
         with self._engine() as engine:
             engine.follow(path)
-            decisions_at_the_start = engine.decisions
+            deadline, decisions_at_the_start = run.seconds + budget.seconds, engine.decisions
             with suppress(_Pause):
                 if budget.solutions is None:
                     engine.count_the_rest(tick)
