@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from crossword_cp.cli.inputs import Reading, spelt
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
+from crossword_cp.puzzle.enumeration import enumeration_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.puzzle.words import spacing
 
@@ -38,7 +39,7 @@ class NewPuzzles(ClueSheet):
 
     def _enumeration(self, entry: str) -> str:
         listed = self.brief.words and spacing(self.brief.words, entry)
-        return self.typed.get(entry) or f"({','.join(str(len(x)) for x in listed or [entry])})"
+        return self.typed.get(entry) or enumeration_of(listed or [entry])
 
 
 def enumerations(phrases: list[str], reading: Reading) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from crossword_cp.errors import note
 from crossword_cp.formats.puzzles.output import format_of
 from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
-from crossword_cp.puzzle.enumeration import ENUMERATION, is_blank
+from crossword_cp.puzzle.enumeration import ENUMERATION, enumeration_of, is_blank
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import WordList, spacing, spelling_of
 
@@ -53,8 +53,7 @@ class _Refills(ClueSheet):
         return replace(new, clues={**fresh, **new.clues})
 
     def _enumeration(self, entry: str) -> str:
-        words = self.spaced.get(entry) or spacing(self.words, entry) or [entry]
-        return f"({','.join(str(len(word)) for word in words)})"
+        return enumeration_of(self.spaced.get(entry) or spacing(self.words, entry) or [entry])
 
     def _warn(self, message: str) -> None:
         if (kind := message.partition(":")[0]) not in self.said:
