@@ -15,7 +15,7 @@ from conftest import ROOT
 from typer.main import get_command
 
 import crossword_cp
-from crossword_cp.cli.app import build
+from crossword_cp.cli.typer_app import build
 
 RUN = ["README.md", "examples/README.md"] + [
     f"docs/{name}.md" for name in ("guide", "generate", "fill", "layout", "json")

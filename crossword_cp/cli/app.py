@@ -1,107 +1,54 @@
-"""Assemble the Typer application, and turn errors into messages and exit codes."""
+"""Run a command, and turn errors into messages and exit codes."""
 
 import os
 import sys
 import warnings
 from collections.abc import Callable
-from importlib import import_module
-from typing import Annotated
+from functools import partial
 
-import typer
-
-from crossword_cp import __version__
+from crossword_cp.cli import commands
 from crossword_cp.cli.interrupts import interruptible
-from crossword_cp.cli.plain_values import PlainCommand, PlainGroup
+from crossword_cp.cli.parameters import Subcommands, plain_values
 from crossword_cp.cli.terminal import prepare_streams, say
 from crossword_cp.errors import InputError, InputWarning
-from crossword_cp.native import is_compiled
 
-COMMANDS = (
-    "fill",
-    "layout",
-    "explain",
-    "candidates",
-    "check",
-    "generate",
-    "convert",
-    "words",
-    "compare",
-    "export",
-    "serve",
-)
 BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        build = "compiled search" if is_compiled() else "pure Python: CP-SAT and PySAT only"
-        print(f"crossword-cp {__version__} ({build})")
-        raise typer.Exit
+def _prepared(arguments: list[str]) -> Callable[[], object]:
+    """Loading a command takes milliseconds, so only the one that is called for is loaded."""
+    first = arguments[0] if arguments else ""
+    if first in commands.NAMES:
+        command = commands.load(first)
+        if not isinstance(command, Subcommands) and (given := plain_values(command, arguments[1:])):
+            return partial(command, **given)
+    from crossword_cp.cli.typer_app import build
+
+    names = (first,) if first in commands.NAMES else () if first == "--version" else commands.NAMES
+    return partial(build(names), arguments, prog_name="crossword-cp")
 
 
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version",
-            callback=_show_version,
-            is_eager=True,
-            help="Show the version, and whether the search is compiled.",
-        ),
-    ] = False,
-) -> None:
-    """Fill crossword grids with words, and rebuild diagramless layouts from their clue numbers.
-
-    Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill
-    """
-
-
-def _summary(text: str | None) -> str:
-    """Left to itself, Typer cuts the list of commands short in mid-sentence."""
-    return (text or "").partition("\n")[0]
-
-
-def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        name="crossword-cp",
-        cls=PlainGroup,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    app.callback()(_root)
-    for name in names:
-        command = import_module(f"crossword_cp.cli.commands.{name}").command
-        if isinstance(command, typer.Typer):
-            for each in command.registered_commands:
-                each.cls = PlainCommand
-            app.add_typer(
-                command, name=name, cls=PlainGroup, short_help=_summary(command.info.help)
-            )
-        else:
-            app.command(name, cls=PlainCommand, short_help=_summary(command.__doc__))(command)
-    return app
+def _stop_writing() -> int:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return CLOSED_PIPE
 
 
 def run(arguments: list[str], when_loaded: Callable[[], None] = lambda: None) -> int:
     prepare_streams()
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
-    # Building a command takes milliseconds, so only the one that is called for is built.
-    first = arguments[0] if arguments else None
-    names = (first,) if first in COMMANDS else () if first == "--version" else COMMANDS
     try:
         with interruptible():
-            app = build(names)
+            command = _prepared(arguments)
             when_loaded()
-            app(arguments, prog_name="crossword-cp")
+            command()
     except SystemExit as stop:
         # Typer exits with 1, which here means "impossible", when the reader of the output has gone.
         if isinstance(stop.__context__, BrokenPipeError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return CLOSED_PIPE
+            return _stop_writing()
         return stop.code if isinstance(stop.code, int) else 0
+    except BrokenPipeError:
+        return _stop_writing()
     except InputError as error:
         say(f"error: {error}")
         return BAD_INPUT

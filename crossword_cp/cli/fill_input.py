@@ -8,11 +8,10 @@ from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Annotated, Any
 
-from typer import Option
-
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import Reading, require_one_stdin, spelt
 from crossword_cp.cli.options import parse_range, split_assignment
+from crossword_cp.cli.parameters import Option
 from crossword_cp.errors import InputError, note
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, SlotRule, slot_name
@@ -211,7 +210,7 @@ def _locking(puzzle: Puzzle, locked: Grid) -> Puzzle:
 
 
 def with_fill_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of `FillOptions` in place of the command's first parameter."""
+    """Declare the fields of `FillOptions` in place of the command's first parameter."""
     shared = inspect.signature(FillOptions).parameters.values()
     own = list(inspect.signature(command).parameters.values())[1:]
     parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*shared, *own)]
@@ -223,5 +222,4 @@ def with_fill_options(command: Callable[..., None]) -> Callable[..., None]:
         command(FillOptions(**{f.name: given.pop(f.name) for f in fields(FillOptions)}), **given)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
     return expanded

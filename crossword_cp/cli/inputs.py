@@ -29,7 +29,7 @@ USUAL_READING = Reading(keep_accents=False, language=None, charset=None)
 
 
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the options of `Reading` in place of the command's parameter `reading`."""
+    """Declare the options of `Reading` in place of the command's parameter `reading`."""
     parameters = []
     for each in inspect.signature(command).parameters.values():
         each = each.replace(kind=each.KEYWORD_ONLY)
@@ -48,7 +48,6 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=reading, **given)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
     return expanded
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option
+from crossword_cp.cli.parameters import Option
 
 STYLE = Option(
     "--style",

@@ -10,8 +10,6 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
-import typer
-
 from crossword_cp.cli.inputs import within_time
 from crossword_cp.cli.interrupts import Uninterrupted
 from crossword_cp.cli.terminal import clear_progress, is_unicode, plural, say, show_progress
@@ -181,7 +179,7 @@ class Report:
             print_json(fields | whole | {"seconds": round(summary.seconds, 3)} | self.fields)
         else:
             say("\n".join([self._sentence(summary, remark), *self._details]))
-        raise typer.Exit(EXIT_CODES[summary.status])
+        raise SystemExit(EXIT_CODES[summary.status])
 
     def _sentence(self, summary: Summary, remark: str) -> str:
         found = plural(summary.count, self.noun)

@@ -1,7 +1,6 @@
 """The terminal: notes, and a progress line that gets out of their way."""
 
 import io
-import shutil
 import sys
 
 from crossword_cp.solvers.run import Progress
@@ -42,6 +41,8 @@ def show_progress(progress: Progress) -> None:
         return
     found = f"{progress.count:,} found" if progress.count else "searching"
     line = ", ".join(filter(None, [f"{progress.seconds:.1f} s", found, progress.note]))
+    import shutil
+
     width = shutil.get_terminal_size().columns - 1
     print(_ERASE + line[:width], end="", file=sys.stderr, flush=True)
     _progress_is_shown = True

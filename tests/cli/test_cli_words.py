@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from crossword_cp import InputError, read_words
-from crossword_cp.cli.app import build
+from crossword_cp.cli.typer_app import build
 from crossword_cp.lexicon import named
 
 LIST = b"CAT;50\nDOG;60\n"

@@ -1,52 +1,59 @@
-"""Values that skip pydantic arrive exactly as Typer's own would."""
+"""A command line that is read without Typer gives exactly the values that Typer would."""
 
-from typing import Annotated
+import random
+from inspect import signature
+from typing import get_args
 
 import pytest
 import typer
-from typer.core import TyperCommand
-from typer.testing import CliRunner
+from typer.main import get_command
 
-from crossword_cp.cli.plain_values import PlainCommand
+from crossword_cp.cli import commands
+from crossword_cp.cli.parameters import Subcommands, plain_values
+from crossword_cp.cli.typer_app import for_typer
 
-
-def command(
-    name: str,
-    more: Annotated[list[str] | None, typer.Argument()] = None,
-    text: str = "auto",
-    whole: int = 0,
-    real: float | None = None,
-    seconds: float = 120,
-    many: list[str] | None = None,
-    flag: bool = False,
-    ranged: Annotated[int, typer.Option(min=1, max=9)] = 1,
-    shouted: Annotated[str, typer.Option(callback=lambda value: value.upper())] = "a",
-):
-    print(locals())
+TEXTS = ["3", "3", "12", "-3", "0", "1.5", "1e3", "inf", " 7", "1_0", "", "-", "--", "a b", "-h"]
+SINGLE = [name for name in commands.NAMES if not isinstance(commands.load(name), Subcommands)]
 
 
-def outcome(kind, arguments):
-    app = typer.Typer()
-    app.command(cls=kind)(command)
-    result = CliRunner().invoke(app, arguments)
-    return result.exit_code, result.output
+def typers_reader(command):
+    def record(**values):
+        received.append(values)
+
+    received = []
+    record.__signature__ = signature(command)
+    app = typer.Typer(add_completion=False)
+    app.command()(for_typer(record))
+    parser = get_command(app)
+
+    def read(arguments):
+        parser.main(arguments, standalone_mode=False)
+        return received.pop()
+
+    return read
+
+
+@pytest.mark.parametrize("name", SINGLE)
+def test_whatever_is_read_plainly_is_read_as_typer_reads_it(name):
+    command, chance = commands.load(name), random.Random(name)
+    declared = [get_args(each.annotation)[1] for each in signature(command).parameters.values()]
+    flags = [flag for each in declared for flag in getattr(each, "flags", ())]
+    read, plain = typers_reader(command), 0
+    for _ in range(600):
+        pieces = [
+            [chance.choice(flags), *chance.sample(TEXTS, chance.randint(0, 1))]
+            for _ in range(chance.randint(0, 3))
+        ]
+        pieces += [[text] for text in chance.sample(TEXTS, chance.randint(0, 2))]
+        arguments = [word for piece in chance.sample(pieces, len(pieces)) for word in piece]
+        if (values := plain_values(command, arguments)) is not None:
+            plain += 1
+            assert repr(sorted(values.items())) == repr(sorted(read(arguments).items())), arguments
+    assert plain > 50
 
 
 @pytest.mark.parametrize(
-    ("arguments", "status"),
-    [
-        (["g"], 0),
-        (["", "-", "b", "--text", ""], 0),
-        (["g", "--whole", "-3", "--real", "0", "--seconds=1e3", "--flag"], 0),
-        (["g", "--many", "a", "--many", "", "--real", "inf", "--shouted", "b"], 0),
-        ([], 2),
-        (["g", "--whole", "1.5"], 2),
-        (["g", "--real", ""], 2),
-        (["g", "--ranged", "9"], 0),
-        (["g", "--ranged", "0"], 2),
-        (["g", "--ranged", "10"], 2),
-    ],
+    "line", ["", "a b", "a --help", "a --seed", "a --seed x", "a --seed=1", "a --see 1", "a -wx"]
 )
-def test_the_same_values_and_the_same_errors(arguments, status):
-    assert outcome(PlainCommand, arguments) == outcome(TyperCommand, arguments)
-    assert outcome(PlainCommand, arguments)[0] == status
+def test_anything_else_is_left_to_typer(line):
+    assert plain_values(commands.load("fill"), line.split()) is None

@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from crossword_cp import Grid, InputError, InputWarning
-from crossword_cp.cli.app import build
+from crossword_cp.cli.typer_app import build
 from crossword_cp.formats.puzzles.output import GridOutput
 from crossword_cp.formats.puzzles.read import read_grid, read_puzzle, write_puzzle
 from crossword_cp.formats.render.svg import odds_svg, puzzle_svg

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from typer.testing import CliRunner
 
 from crossword_cp import Grid, InputError, InputWarning, Puzzle, read_puzzle, write_puzzle
-from crossword_cp.cli.app import build
+from crossword_cp.cli.typer_app import build
 from crossword_cp.formats.puzzles.output import GridOutput
 from crossword_cp.formats.render.pdf import puzzle_pdf
 

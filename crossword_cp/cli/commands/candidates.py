@@ -3,10 +3,9 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Option
-
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import FillEncoding, FillOptions, with_fill_options
+from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
 from crossword_cp.fill.analysis.candidates import rank_candidates
 from crossword_cp.fill.solve import Filler

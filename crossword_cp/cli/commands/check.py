@@ -2,9 +2,6 @@
 
 from typing import Annotated, Any
 
-import typer
-from typer import Option
-
 from crossword_cp.api import check
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
@@ -17,6 +14,7 @@ from crossword_cp.cli.inputs import (
     with_reading,
 )
 from crossword_cp.cli.layout_options import Style
+from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.cli.terminal import say
 from crossword_cp.fill.analysis.review import review
@@ -167,7 +165,7 @@ def command(
         for entry in entries:
             score = "unlisted" if entry["score"] is None else f"{entry['score']:g}"
             print_text(f"{entry['slot']:>4}  {entry['word']:{width}}  {score}")
-    raise typer.Exit(1 if faults else 0)
+    raise SystemExit(1 if faults else 0)
 
 
 def _scored(grid: Grid, words: WordList) -> list[dict[str, Any]]:

@@ -2,11 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-from typer import Argument, Option
-
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import USUAL_READING, Reading, with_reading
+from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import print_text
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError
@@ -200,7 +198,7 @@ def _print_standings(results: "list[Result]") -> None:
 def _fail_on(faults: list[str]) -> None:
     if faults:
         say("\n".join(f"FAULT: {fault}" for fault in faults))
-        raise typer.Exit(DISAGREEMENT)
+        raise SystemExit(DISAGREEMENT)
 
 
 def _printable(line: str) -> str:

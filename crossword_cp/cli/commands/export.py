@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-from typer import Argument, Option
-
 from crossword_cp.cli import layout_options, options
 from crossword_cp.cli.fill_input import FillOptions
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.layout_input import clues_and_size, problems_for, with_hints
+from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import EXIT_CODES, picture, print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
@@ -186,7 +184,7 @@ def _prove(exported: "Exported", output: str | None, proof: str, run: Run) -> No
             write_proof(certificate.proof)
     except OutOfTime:
         say("timed out, which proves nothing; no file was written")
-        raise typer.Exit(EXIT_CODES[Status.TIMEOUT]) from None
+        raise SystemExit(EXIT_CODES[Status.TIMEOUT]) from None
     if solutions := certificate.solutions:
         print_text("\n\n".join(map(picture, solutions)))
     found = f"{plural(len(solutions), 'solution')} and no other" if solutions else "no solution"

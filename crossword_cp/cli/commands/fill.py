@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, NoReturn
 
-from typer import Option
-
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import FillEncoding, FillOptions, with_fill_options
 from crossword_cp.cli.fill_views import (
@@ -18,6 +16,7 @@ from crossword_cp.cli.fill_views import (
     side_effects,
 )
 from crossword_cp.cli.inputs import require_one_stdin
+from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import Report, start_run
 from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError

@@ -4,13 +4,12 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from typing import Annotated
 
-from typer import Option
-
 from crossword_cp.cli import design_input, options
 from crossword_cp.cli.design_output import NewPuzzles, described, enumerations, figures
 from crossword_cp.cli.fill_input import AllowRoot
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
 from crossword_cp.cli.layout_options import Style
+from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
 from crossword_cp.cli.terminal import say
 from crossword_cp.construct.clueless import clueless_words

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
-from typer import Argument, Option
-
 from crossword_cp.cli import layout_options, options
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.layout_input import (
@@ -15,6 +13,7 @@ from crossword_cp.cli.layout_input import (
     rules_of,
     with_hints,
 )
+from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import Report, start_run
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError

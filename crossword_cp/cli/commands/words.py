@@ -2,13 +2,11 @@
 
 import math
 import os
-from collections.abc import Callable
 from typing import Annotated
-
-from typer import Argument, Option, Typer
 
 from crossword_cp.cli import options, word_editing
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
+from crossword_cp.cli.parameters import Argument, Option, Subcommands
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, note
@@ -224,24 +222,21 @@ def _deliver(text: str, output: str | None = None) -> None:
         print_text(text.removesuffix("\n"))
 
 
-command = Typer(
-    no_args_is_help=True,
+command = Subcommands(
     help="""Download, search, edit, merge, compare and export word lists.
 
     Example: crossword-cp words search "C.T*" --min-score 50
     """,
+    commands={
+        "list": show,
+        "get": word_editing.get,
+        "remove": word_editing.remove,
+        "search": search,
+        "add": word_editing.add,
+        "set": word_editing.set_scores,
+        "ban": word_editing.ban,
+        "merge": merge,
+        "compare": compare,
+        "export": export,
+    },
 )
-_SUBCOMMANDS: dict[str, Callable[..., None]] = {
-    "list": show,
-    "get": word_editing.get,
-    "remove": word_editing.remove,
-    "search": search,
-    "add": word_editing.add,
-    "set": word_editing.set_scores,
-    "ban": word_editing.ban,
-    "merge": merge,
-    "compare": compare,
-    "export": export,
-}
-for _name, _function in _SUBCOMMANDS.items():
-    command.command(_name, short_help=(_function.__doc__ or "").partition("\n")[0])(_function)

@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
-import typer
-
 from crossword_cp.cli.report import EXIT_CODES, Report
 from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError
@@ -29,7 +27,7 @@ def conclude(problem: LayoutProblem, summary: Summary, report: Report, remark: s
     stopped = "" if summary.status == Status.SOLVED else f"{summary.status} before the end"
     if text := "; ".join(filter(None, [stopped, summary.reason, remark])):
         say(f"{text} ({summary.encoding}, {summary.seconds:.2f} s)")
-    raise typer.Exit(EXIT_CODES[summary.status])
+    raise SystemExit(EXIT_CODES[summary.status])
 
 
 def finish_impossible(problems: list[LayoutProblem], summary: Summary, report: Report) -> NoReturn:

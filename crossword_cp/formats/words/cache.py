@@ -1,25 +1,30 @@
 """Keep parsed word lists on disk. The cache is only ever a short cut: any fault in it is a miss.
 
 A file is named after the content that it was made from, so a changed list finds no file. It is
-renamed into place whole, and it starts with a checksum of the rest.
+renamed into place whole, and it starts with a checksum of the rest: the sizes of some pieces, and
+then those pieces.
 """
 
 import marshal
+import mmap
 import os
 import sys
 import zlib
-from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import TypeVar
 
 from crossword_cp import __version__
 from crossword_cp.errors import InputError, Message, Setting, parts_of
 from crossword_cp.puzzle.words import WordList, WordTable, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 6
+_FORMAT = 7
 _FILES_KEPT = 12
+
+Built = TypeVar("Built")
 
 
 def folder() -> str:
@@ -42,27 +47,33 @@ def key(contents: Sequence[tuple[str, bytes]], *settings: object) -> str:
 
 
 def load(key: str) -> tuple[WordList, list[str]] | None:
-    if (found := _load(key)) is None:
-        return None
-    alphabet, stored, notes = found
-    word_tables = {n: WordTable(n, text, array("d", scores)) for n, text, scores in stored}
+    return _load(key, _word_list)
+
+
+def _word_list(heading: memoryview, *pieces: memoryview) -> tuple[WordList, list[str]]:
+    alphabet, lengths, notes = marshal.loads(heading)
+    word_tables = {}
+    for length, text, scores in zip(lengths, pieces[::2], pieces[1::2], strict=True):
+        word_tables[length] = WordTable(length, str(text, "utf-8"))
+        word_tables[length].scores.frombytes(scores)
     return assemble(alphabet, word_tables), [_message(parts) for parts in notes]
 
 
 def store(key: str, words: WordList, notes: list[str]) -> None:
     alphabet, word_tables = parts(words)
-    stored = [
-        (word_table.length, word_table.text, word_table.scores.tobytes())
-        for word_table in word_tables.values()
-    ]
-    _store(key, (alphabet, stored, [list(map(str, parts_of(note))) for note in notes]))
+    heading = alphabet, list(word_tables), [list(map(str, parts_of(note))) for note in notes]
+    pieces = [marshal.dumps(heading)]
+    for word_table in word_tables.values():
+        pieces += [word_table.text.encode(), word_table.scores.tobytes()]
+    _store(key, pieces)
 
 
 def remembered(key: str, work: Callable[[], str]) -> str:
     """Text that is worked out from a list, in a file of its own so that only its users load it."""
-    if (text := _load(key)) is None:
-        _store(key, text := work())
-    return str(text)
+    if (text := _load(key, partial(str, encoding="utf-8"))) is None:
+        text = work()
+        _store(key, [text.encode()])
+    return text
 
 
 def _message(parts: list[str]) -> Message:
@@ -70,21 +81,24 @@ def _message(parts: list[str]) -> Message:
     return Message(*(settings.get(part, part) for part in parts))
 
 
-def _load(key: str) -> Any:
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        with open(_path(key), "rb") as file:
-            checksum, data = file.read(4), file.read()
+def _load(key: str, build: Callable[..., Built]) -> Built | None:
+    """The file is mapped, so that each piece is copied once: into what is built from it."""
+    with suppress(OSError, ValueError, EOFError, TypeError), open(_path(key), "rb") as file:
+        mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        checksum, data = mapped[:4], mapped[4:]
         if checksum == _checksum(data):
             with suppress(OSError):
                 os.utime(_path(key))
-            return marshal.loads(data)
+            sizes = marshal.loads(data)
+            bounds = accumulate(sizes, initial=len(data) - sum(sizes))
+            return build(*(data[start:end] for start, end in pairwise(bounds)))
     return None
 
 
-def _store(key: str, value: Any) -> None:
+def _store(key: str, pieces: list[bytes]) -> None:
     from crossword_cp.formats.atomic import write_whole
 
-    data = marshal.dumps(value)
+    data = b"".join([marshal.dumps(list(map(len, pieces))), *pieces])
     with suppress(OSError, InputError):
         os.makedirs(folder(), mode=0o700, exist_ok=True)
         write_whole(_path(key), _checksum(data) + data)
@@ -97,5 +111,5 @@ def _path(key: str) -> str:
     return os.path.join(folder(), f"{key}.words")
 
 
-def _checksum(data: bytes) -> bytes:
+def _checksum(data: bytes | memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(4)
