@@ -22,6 +22,8 @@ def main() -> None:
 
 def _collect_only_what_is_new() -> None:
     gc.freeze()
+    # A listing holds grids by the hundred, which the default would examine again and again.
+    gc.set_threshold(20_000)
     gc.enable()
 
 

@@ -4,7 +4,7 @@ import errno
 import json
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -34,7 +34,7 @@ _STOPPED = {
     Status.OUT_OF_MEMORY: "ran out of memory",
     Status.INTERRUPTED: "interrupted",
 }
-_PRINTED_SINGLY = 100
+_SHOWN_SINGLY = 100
 _MOST_HELD = 256
 
 
@@ -127,8 +127,6 @@ class Report:
         self._details: list[str] = []
         self.output = None if output == "-" else output
         self._shown = 0
-        self._held: list[Grid] = []
-        """Grids that count as shown, and wait to be printed together."""
 
     @contextmanager
     def loading(self, encoding: str) -> Iterator[None]:
@@ -163,12 +161,29 @@ class Report:
         return search.summary
 
     def show(self, grids: Iterable[Grid]) -> None:
-        uninterrupted = Uninterrupted()
-        with self._holding(), self._destination() as deliver:
-            for grid in grids:
-                with uninterrupted:
-                    deliver(grid)
-                    self.last, self._shown = grid, self._shown + 1
+        """A grid is held no longer than until the next report of progress, or the end."""
+        held: list[Grid] = []
+        on_progress = self.run.on_progress
+
+        def release(progress: Progress | None = None) -> None:
+            with Uninterrupted():
+                batch, held[:] = held[:], []
+                if batch:
+                    deliver(batch)
+                    self.last, self._shown = batch[-1], self._shown + len(batch)
+            if progress and on_progress:
+                on_progress(progress)
+
+        with self._destination() as deliver:
+            self.run.on_progress = release
+            try:
+                for grid in grids:
+                    held.append(grid)
+                    if self._shown < _SHOWN_SINGLY or len(held) == _MOST_HELD:
+                        release()
+            finally:
+                self.run.on_progress = on_progress
+                release()
 
     def finish(self, summary: Summary, remark: str = "") -> NoReturn:
         if self.as_json:
@@ -214,7 +229,7 @@ class Report:
                 self._details += [f"{heading}:", *(f"  {item}" for item in found[name])]
 
     @contextmanager
-    def _destination(self) -> Iterator[Callable[[Grid], None]]:
+    def _destination(self) -> Iterator[Callable[[Sequence[Grid]], None]]:
         if self.output is None:
             yield self._print
             return
@@ -222,10 +237,11 @@ class Report:
 
         file = GridOutput(self.output, self.template, diagramless=self.is_diagramless)
 
-        def deliver(grid: Grid) -> None:
-            file.add(grid)
+        def deliver(grids: Sequence[Grid]) -> None:
+            for grid in grids:
+                file.add(grid)
             if self.as_json:
-                self._print(grid)
+                self._print(grids)
 
         # However the search ends, what it found is kept.
         try:
@@ -234,34 +250,8 @@ class Report:
             with Uninterrupted():
                 file.close()
 
-    def _print(self, grid: Grid) -> None:
-        self._held.append(grid)
-        if self._shown < _PRINTED_SINGLY or len(self._held) == _MOST_HELD:
-            self._release(is_first=not self._shown)
-
-    @contextmanager
-    def _holding(self) -> Iterator[None]:
-        """A grid is held no longer than until the next report of progress, or the end."""
-        on_progress = self.run.on_progress
-
-        def release(progress: Progress | None = None) -> None:
-            with Uninterrupted():
-                self._release()
-            if progress and on_progress:
-                on_progress(progress)
-
-        self.run.on_progress = release
-        try:
-            yield
-        finally:
-            self.run.on_progress = on_progress
-            release()
-
-    def _release(self, is_first: bool = False) -> None:
-        grids, self._held = self._held, []
-        if not grids:
-            return
+    def _print(self, grids: Sequence[Grid]) -> None:
         if self.as_json:
             print_text(_json_lines([grid.rows for grid in grids]))
         else:
-            print_text("\n" * (not is_first) + "\n\n".join(map(_painter(), grids)))
+            print_text("\n" * bool(self._shown) + "\n\n".join(map(_painter(), grids)))

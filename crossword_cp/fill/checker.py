@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain, combinations
-from operator import contains, itemgetter
+from operator import itemgetter
 
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test
 from crossword_cp.lexicon.roots import Roots
@@ -55,32 +55,26 @@ class FillChecker:
 
     def _familiarity_test(self, places: list[list[int]]) -> Callable[[Grid], bool]:
         """A quick test that passes only right fills, and most of those whose words have passed."""
-        problem, given, typed = self._problem, self._problem.grid, "".join(self._given)
+        problem, typed = self._problem, "".join(self._problem.grid.rows)
         has_side_rules = problem.required or problem.pangram or problem.max_shared or self._roots
-        if has_side_rules or len(typed) > len(self._given) or len(places) < 2:
+        is_plain = len(typed) == len(self._given) and not problem.rules and problem.slots is None
+        if has_side_rules or not is_plain or len(self._chosen) < 2:
             return lambda _: False
-        # The chosen entries come first, since only they need to have passed.
-        chosen = set(self._chosen)
-        runs = [places[at] for at in sorted(range(len(places)), key=lambda at: at not in chosen)]
+        runs = [places[index] for index in self._chosen]
         steps = [run[1] - run[0] if run[1:] else 1 for run in runs]
         read = itemgetter(*(slice(r[0], r[-1] + 1, n) for r, n in zip(runs, steps, strict=True)))
         read_kept = itemgetter(slice(0), *self._kept)
-        kept, blanks = read_kept(typed), typed.count(EMPTY) - len(self._to_fill)
-        passed = [self._passed[index] for index in self._chosen]
-        is_barred = bool(given.bars_right or given.bars_below)
-        form = (given.height, given.width, given.bars_right, given.bars_below, len(typed))
+        kept, size = read_kept(typed), (problem.grid.height, problem.grid.width, len(typed))
+        passed, taken = self._passed[0], set(self._typed)
 
         def is_familiar(fill: Grid) -> bool:
-            rows = fill.cells
-            text = "".join(map("".join, rows) if is_barred else fill.rows)
-            if (len(rows), len(rows[0]), fill.bars_right, fill.bars_below, len(text)) != form:
+            # A rebus or a bar would lengthen the text.
+            text = "".join(rows := fill.rows)
+            if (len(rows), len(fill.cells[0]), len(text)) != size or read_kept(text) != kept:
                 return False
-            words = read(text)
-            return (
-                read_kept(text) == kept
-                and text.count(EMPTY) == blanks
-                and all(map(contains, passed, words))
-                and (problem.allow_repeats or len(set(words)) == len(words))
+            words = set(read(text))
+            return words <= passed and (
+                problem.allow_repeats or (len(words) == len(runs) and taken.isdisjoint(words))
             )
 
         return is_familiar

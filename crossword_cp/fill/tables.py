@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, groupby
 from operator import call, itemgetter
 
-from crossword_cp.puzzle.grid import Cell, Grid
+from crossword_cp.puzzle.grid import Cell, Grid, plain_grid
 from crossword_cp.puzzle.words import WordTable
 
 Choice = Sequence[int]
@@ -81,34 +81,24 @@ class SlotTables:
 
     def decoder(self, grid: Grid) -> Callable[[Choice], Grid]:
         """As `decode`, but prepared for a listing of millions."""
-        if grid.height < 2 or not self.slots:
+        given = "".join(grid.rows)
+        if grid.height < 2 or not self.slots or len(given) > grid.height * grid.width:
             return lambda choice: self.decode(choice, grid)
         # The slots that come after these only cross them.
         slots = self.slots[: max(at[0][0] for at in self.crossings.values()) + 1]
         spell = {table: cache(table.word) for table in {slot.word_table for slot in slots}}
         spellers = [spell[slot.word_table] for slot in slots]
-        given, width = list(chain.from_iterable(grid.cells)), grid.width
         starts = list(accumulate((slot.word_table.length for slot in slots), initial=len(given)))
-        sources = list(range(len(given)))
+        # Where each cell's letter lies in the given grid followed by those slots' words.
+        sources, width = list(range(len(given))), grid.width
         for (row, column), ((slot, offset), *_) in self.crossings.items():
             sources[row * width + column] = starts[slot] + offset
-        pick = itemgetter(*sources)
+        runs = [[*run] for _, run in groupby(range(len(given)), lambda at: sources[at] - at)]
+        pick = itemgetter(*(slice(sources[run[0]], sources[run[-1]] + 1) for run in runs), slice(0))
         cut = itemgetter(*(slice(at, at + width) for at in range(0, len(given), width)))
-        is_plain = "".join(grid.rows) == "".join(given)
-        bars = {"bars_right": grid.bars_right, "bars_below": grid.bars_below}
-
-        def decode(choice: Choice) -> Grid:
-            cells = cut(pick([*given, *"".join(map(call, spellers, choice))]))
-            # It has the shape of `grid`, which has been validated.
-            fill = object.__new__(Grid)
-            state = fill.__dict__
-            state.update(bars)
-            state["cells"] = cells
-            if is_plain:
-                state["rows"] = tuple(map("".join, cells))
-            return fill
-
-        return decode
+        return lambda choice: plain_grid(
+            cut("".join(pick(given + "".join(map(call, spellers, choice)))))
+        )
 
     def narrowed(self, rows: Mapping[int, int]) -> "SlotTables":
         """With these slots held to these rows, as bits, as well."""

@@ -166,13 +166,14 @@ class Grid:
                 yield tuple(run)
 
 
-_cells_of_row = lru_cache(maxsize=4096)(tuple)
+_cells_of_row = lru_cache(maxsize=8192)(tuple)
 _NO_BARS: frozenset[Cell] = frozenset()
 
 
 def plain_grid(rows: tuple[str, ...]) -> Grid:
     """`Grid(rows)` for a long listing, whose rows are known to be of one size and often recur."""
     grid = object.__new__(Grid)
-    cells = tuple(map(_cells_of_row, rows))
-    vars(grid).update(cells=cells, bars_right=_NO_BARS, bars_below=_NO_BARS, rows=rows)
+    state = grid.__dict__
+    state["cells"], state["rows"] = tuple(map(_cells_of_row, rows)), rows
+    state["bars_right"] = state["bars_below"] = _NO_BARS
     return grid

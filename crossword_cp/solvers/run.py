@@ -120,7 +120,8 @@ class Run:
         """Report progress, and raise `OutOfTime` once it is. Call it many times a second."""
         if note is not None:
             self.note = note
-        seconds = self.seconds
+        started = self.started or self.start()
+        seconds = monotonic() - started
         if self.timeout is not None and seconds >= self.timeout:
             raise OutOfTime
         if self.watch:
