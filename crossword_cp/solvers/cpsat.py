@@ -71,6 +71,16 @@ def first_solution(
     return None
 
 
+def failed_assumptions(model: cp_model.CpModel, run: Run, effort: float) -> set[int]:
+    """The indices of some assumptions that cannot all hold; none if the effort showed no such."""
+    solver = make_solver(run)
+    solver.parameters.max_deterministic_time = effort
+    status = _solve(solver, model, run)
+    run.spend(solver.deterministic_time)
+    is_refuted = status == cp_model.INFEASIBLE
+    return set(solver.sufficient_assumptions_for_infeasibility() if is_refuted else ())
+
+
 def best_solution(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run, effort: float
 ) -> tuple[list[int] | None, bool]:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 import pytest
 from random_problems import all_fills, fill_problem
@@ -9,6 +10,7 @@ from random_problems import all_fills, fill_problem
 from crossword_cp import FillProblem, Grid, WordList
 from crossword_cp.fill.encodings import cover, decimation, splits, table
 from crossword_cp.fill.encodings.pruning import arc_consistent, full_tables
+from crossword_cp.fill.encodings.ranking import most_promising
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.solvers.run import OutOfEffort, Run
 
@@ -37,7 +39,8 @@ def fills_in(cuts, problem, tables):
 @pytest.fixture(autouse=True)
 def no_table_is_small(monkeypatch):
     monkeypatch.setattr(table, "FIRST_CUT", 1)
-    monkeypatch.setattr(decimation, "FEW_WORDS", (3, 1))
+    monkeypatch.setattr(decimation, "FEW_WORDS", 2)
+    monkeypatch.setattr(decimation, "LEAST_HELD", 1)
     monkeypatch.setattr(cover, "FEW_WORDS", 2)
     monkeypatch.setattr(cover, "NODES_PER_BATCH", 5)
     monkeypatch.setattr(cover, "LEAST_EFFORT", 0)
@@ -81,11 +84,49 @@ def test_a_cover_keeps_a_fill_however_unlikely_its_words():
 def test_decimation_finds_rare_fills_and_only_fills():
     fillable = 0
     for problem, tables, splitter in splittable(map(square, range(12))):
-        search, expected = decimation.Decimation(splitter), all_fills(problem)
-        found = fills_in((cut for _ in range(4) for cut in search.cuts()), problem, tables)
+        words = arc_consistent(tables, full_tables(tables))
+        search, expected = decimation.Decimation(tables, words, splitter), all_fills(problem)
+        found = set()
+        for cut in filter(None, (search.sweep() for _ in range(12))):
+            found |= fills_in([cut], problem, tables)
+            search.retreat(cut, table._conflict(tables, cut, Run()))
         assert found <= expected and bool(found) == bool(expected)
         fillable += bool(found)
     assert fillable > 2
+
+
+def two_rooms():
+    """Two squares that share no cell, with words enough for many fills of each."""
+    words = WordList(map("".join, product("ABCD", repeat=3)))
+    ((_, tables, splitter),) = splittable([FillProblem(Grid(["...#..."] * 3), words)])
+    west = [at for at, slot in enumerate(tables.slots) if slot.cells[0][1] < 3]
+    return tables, splitter, west
+
+
+def test_the_solver_names_the_slots_whose_words_conflict():
+    tables, _, west = two_rooms()
+    cut = full_tables(tables)
+    across, down = west[0], west[3]
+    cut[across], cut[down] = cut[across].take(slice(0, 4)), cut[down].take(slice(16, 20))
+    assert table._conflict(tables, cut, Run()) == [across, down]
+
+
+def test_a_retreat_keeps_the_words_far_from_its_site_and_frees_the_rest():
+    tables, splitter, west = two_rooms()
+    search = decimation.Decimation(tables, full_tables(tables), splitter)
+    first = search.sweep()
+    search.retreat(first, west[:1])
+    search.retreat(first, west[:1])
+    again = search.sweep()
+    kept = {at for at, words in enumerate(again) if set(words.rows) <= set(first[at].rows)}
+    assert kept >= set(range(len(first))) - set(west) and not kept >= set(west)
+
+
+def test_slots_that_may_not_repeat_a_word_are_cut_to_different_ones():
+    words = WordList({"CAT": 100, "DOG": 50, "EMU": 40, "FOX": 30})
+    tables = tabulate(FillProblem(Grid(["...#...#..."]), words))
+    cut = most_promising(tables, full_tables(tables), 1, Run())
+    assert len({int(each.rows[0]) for each in cut}) == 3
 
 
 @pytest.mark.parametrize("most_bytes", [0, 1000, splits.MOST_BYTES])

@@ -8,6 +8,7 @@ Proofs rest on one invariant: a message is 0 only for a letter that none of its 
 there, or that a split ruled out. So with a threshold of 0, a node loses no fill.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +26,11 @@ _ROW_ENTROPY_WEIGHT, _PLACE_ENTROPY_WEIGHT = 0.25, 0.1
 _LEAST_MESSAGE, _LEAST_BELIEF, _LEAST_MERIT, _MOST_SWAY = 1e-12, 1e-30, -50, 1e4
 # Where unlikely words are dropped, one with this share of its slot's belief counts as taken.
 _TAKEN = 0.9
+# A letter is unlikely if its message is under this part of the threshold. Words are sifted for
+# such letters if the beliefs expect that to rid them of the second share.
+_UNLIKELY, _WORTH_SIFTING = 0.1, 0.2
+# On small tables beliefs swing from one extreme to the other, and would drop the words of a fill.
+_DAMPING = 0.4
 
 
 def ranges(starts: Indices, counts: Indices) -> Indices:
@@ -40,7 +46,7 @@ class Pool:
     def __init__(self, words: NDArray[np.integer[Any]]) -> None:
         self.words, self.used = words.astype(np.int32), len(words)
 
-    def add(self, words: Indices) -> int:
+    def add(self, words: NDArray[np.integer[Any]]) -> int:
         start, self.used = self.used, self.used + len(words)
         if self.used > len(self.words):
             grown = np.empty(2 * self.used, np.int32)
@@ -143,6 +149,12 @@ class FactorGraph:
             messages=messages,
         )
 
+    def hold(self, nodes: Nodes, held: Mapping[int, Words]) -> None:
+        """Give these slots of a single node these words, which it must have had at the root."""
+        for slot, table in held.items():
+            nodes.start[0, slot] = nodes.pool.add(table.rows + self._offset[slot])
+            nodes.count[0, slot], nodes.residual[0, slot] = len(table), np.inf
+
     def tables(self, nodes: Nodes) -> list[Words]:
         """Each slot's words in any of the nodes, those of the first node first."""
         tables = []
@@ -161,49 +173,61 @@ class FactorGraph:
         # Their places, column by column. Longest first, the slots with a column are a prefix.
         column, pair = np.nonzero(np.arange(self.length[slot[0]])[:, None] < self.length[slot])
         reach = np.bincount(column)
-        blocks = list(zip((np.cumsum(reach) - reach).tolist(), reach.tolist(), strict=True))
+        starts = np.cumsum(reach) - reach
+        blocks = list(zip(starts.tolist(), reach.tolist(), strict=True))
         place, row = self.first_place[slot][pair] + column, node[pair] * (self.places + 1)
         messages = nodes.messages.reshape(-1, size)
         incoming = messages.take(row + self.mate[place], axis=0).astype(np.float64)
-        before = messages.take(row + place, axis=0) * incoming
+        own = messages.take(row + place, axis=0)
+        before = own * incoming
         agreement = np.einsum("ij->i", before)[:, None] + 1e-100
         before /= agreement
         incoming = np.clip(incoming / agreement, 1 / _MOST_SWAY, _MOST_SWAY) * (incoming > 0)
 
         count = nodes.count[node, slot]
-        ends = np.cumsum(count)
-        words = nodes.pool.words.take(ranges(nodes.start[node, slot], count)).astype(np.intp)
+        words = nodes.pool.words.take(ranges(nodes.start[node, slot], count))
+        is_likely, loss = incoming > _UNLIKELY * threshold, np.zeros((pairs, len(reach)))
+        loss[pair, column] = np.einsum("ij,ij->i", own, ~is_likely)
+        if loss.max(axis=1) @ count > _WORTH_SIFTING * len(words):
+            tightest = loss.argmax(axis=1)
+            allowed = is_likely[starts[tightest] + np.arange(pairs)]
+            words, count = self._sifted(words, count, tightest, allowed)
+        words, ends = words.astype(np.intp), np.cumsum(count)
+        first = ends - count
         owner = np.repeat(np.arange(pairs) * size, count)
-        belief = self._priors.take(words)
+        belief, bins = self._priors.take(words), []
         for letters, (at, slots) in zip(self._letters, blocks, strict=False):
             end = ends[slots - 1]
-            belief[:end] *= incoming[at:].ravel().take(owner[:end] + letters.take(words[:end]))
-        total = np.add.reduceat(belief, ends - count)
+            bins.append(owner[:end] + letters.take(words[:end]))
+            belief[:end] *= incoming[at:].ravel().take(bins[-1])
+        total = np.add.reduceat(belief, first)
         is_dead = total == 0
         # A dead slot keeps a word, so that no list is empty.
-        belief[(ends - count)[is_dead]] = total[is_dead] = 1
-        kept = np.flatnonzero(belief > np.repeat(threshold * total / count, count))
-        words, owner, belief = words.take(kept), owner.take(kept), belief.take(kept)
-        ends = np.searchsorted(kept, ends)
-        count = np.diff(ends, prepend=0)
-        total = np.add.reduceat(belief, ends - count)
-        belief = np.maximum(belief / np.repeat(total, count), _LEAST_BELIEF)
+        belief[first[is_dead]] = total[is_dead] = 1
+        is_kept = belief > np.repeat(threshold * total / count, count)
+        belief *= is_kept
+        total = np.add.reduceat(belief, first)
+        belief = np.maximum(belief * np.repeat(1 / total, count), _LEAST_BELIEF * is_kept)
 
         after = np.empty_like(before)
-        for letters, (at, slots) in zip(self._letters, blocks, strict=False):
-            end = ends[slots - 1]
-            bins = owner[:end] + letters.take(words[:end])
-            after[at : at + slots].ravel()[:] = np.bincount(bins, belief[:end], slots * size)
+        for held, (at, slots) in zip(bins, blocks, strict=True):
+            after[at : at + slots].ravel()[:] = np.bincount(held, belief[: len(held)], slots * size)
+        words, belief = words.compress(is_kept), belief.compress(is_kept)
+        count = np.add.reduceat(is_kept, first, dtype=np.intp)
+        ends = np.cumsum(count)
         outgoing = after / (incoming + 1e-100)
         norm = np.einsum("ij->i", outgoing)
         outgoing /= norm[:, None]
+        if threshold:
+            outgoing += _DAMPING * own * (after > 0)
+            outgoing /= np.einsum("ij->i", outgoing)[:, None]
         messages[row + place] = np.maximum(outgoing, _LEAST_MESSAGE * (after > 0))
 
         scale = np.log(total) + np.bincount(pair, np.log(norm))
         nodes.log_count += np.bincount(node, np.log(total) - nodes.scale[node, slot], len(nodes))
         nodes.scale[node, slot] = scale
-        first = nodes.pool.add(words)
-        nodes.start[node, slot] = first + ends - count
+        start = nodes.pool.add(words)
+        nodes.start[node, slot] = start + ends - count
         nodes.count[node, slot] = count
         if threshold:
             shift = np.einsum("ij->i", np.abs(after - before)) ** 2
@@ -224,10 +248,23 @@ class FactorGraph:
         nodes.signature[node, slot] = np.bincount(pair, known) * (count > 1)
 
         sure = np.flatnonzero(belief > _TAKEN) if threshold else ends[count == 1] - 1
-        holder = owner[sure] // size
+        holder = np.searchsorted(ends, sure, "right")
         nodes.failed[node[is_dead]] = slot[is_dead]
         nodes.taken[node, slot] = -1
-        self._claim(nodes, node[holder], slot[holder], first + sure)
+        self._claim(nodes, node[holder], slot[holder], start + sure)
+
+    def _sifted(
+        self, words: NDArray[np.int32], count: Indices, column: Indices, allowed: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.int32], Indices]:
+        """Of each list, the words with an allowed letter in its column, and always the first.
+
+        Most words that go are ruled out by one column, which is cheaper to look at than them all.
+        """
+        letters = self._letters.ravel().take(words + np.repeat(column * len(self._priors), count))
+        lists = np.repeat(np.arange(len(count)) * self.alphabet, count)
+        fits, first = allowed.ravel().take(lists + letters), np.cumsum(count) - count
+        fits[first] = True
+        return words.compress(fits), np.add.reduceat(fits, first, dtype=np.intp)
 
     def _claim(self, nodes: Nodes, node: Indices, slot: Indices, at: Indices) -> None:
         """Each slot takes the word at that point of its new list, or loses it if another has."""

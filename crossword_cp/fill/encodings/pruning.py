@@ -1,4 +1,4 @@
-"""The slots' tables as arrays: drop the words that cannot cross, and rank the rest by belief."""
+"""The slots' tables as arrays, and how to drop the words that cannot cross."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,6 @@ from numpy.typing import NDArray
 
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.puzzle.words import WordTable
-
-# How many words of a slot stay in the running after each round of belief propagation.
-_CONTENDERS = [2**31, *np.geomspace(6000, 10, 20).astype(int)]
-_REINFORCEMENT = 0.07
-# Keeps every letter possible, so that a message can always be divided out again.
-_LEAST_MESSAGE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ def _as_array(word_table: WordTable, alphabet: str) -> Words:
     return Words(np.arange(len(word_table)), np.ascontiguousarray(words.T))
 
 
-def _mates(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
+def mates_of(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
     """For each slot: a column, the slot that crosses it there, and that slot's column."""
     mates: list[list[tuple[int, int, int]]] = [[] for _ in tables.slots]
     for places in tables.crossings.values():
@@ -65,7 +59,7 @@ def _mates(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
 
 def arc_consistent(tables: SlotTables, words: list[Words]) -> list[Words] | None:
     """The tables without the words that some crossing rules out; None if one is emptied."""
-    words, mates = list(words), _mates(tables)
+    words, mates = list(words), mates_of(tables)
 
     def letters_held(table: Words) -> NDArray[np.bool_]:
         held = np.zeros((len(table.letters), len(tables.alphabet)), bool)
@@ -90,58 +84,3 @@ def arc_consistent(tables: SlotTables, words: list[Words]) -> list[Words] | None
             changed = (before != held[slot]).any(axis=1)
             stale.update(other for column, other, _ in mates[slot] if changed[column])
     return words
-
-
-def most_promising_first(
-    tables: SlotTables, words: list[Words], inverse_temperature: float, seed: int
-) -> list[Words]:
-    """Sort each table by belief propagation: a word's chance of lying in a well-scored fill.
-
-    Each round sets the least likely words aside and lets the beliefs settle on the rest, so the
-    words that come first in different slots tend to suit each other.
-    """
-    mates, size = _mates(tables), len(tables.alphabet)
-    weights = _priors(tables, words, inverse_temperature, seed)
-    # messages[slot][column, letter] is how much the slot would like that letter there.
-    messages = [np.full((len(table.letters), size), 1 / size) for table in words]
-    contenders = [np.arange(len(table)) for table in words]
-    letters = [table.letters for table in words]
-    set_aside: list[list[NDArray[np.intp]]] = [[] for _ in words]
-    for kept in _CONTENDERS:
-        for slot in range(len(words)):
-            belief = weights[slot].copy()
-            for column, other, other_column in mates[slot]:
-                belief *= messages[other][other_column].take(letters[slot][column])
-            belief = belief / (belief.max() + 1e-300)
-            if len(belief) > kept:
-                order = np.argsort(-belief)
-                set_aside[slot].append(contenders[slot][order[kept:]])
-                best = order[:kept]
-                contenders[slot], letters[slot] = contenders[slot][best], letters[slot][:, best]
-                weights[slot], belief = weights[slot][best], belief[best]
-            if kept < _CONTENDERS[1]:
-                weights[slot] *= belief**_REINFORCEMENT
-            for column, other, other_column in mates[slot]:
-                message = np.bincount(letters[slot][column], belief, size)
-                message = message / messages[other][other_column] + 1e-100
-                messages[slot][column] = message / message.sum() + _LEAST_MESSAGE
-    return [
-        table.take(np.concatenate([best, *reversed(others)]))
-        for table, best, others in zip(words, contenders, set_aside, strict=True)
-    ]
-
-
-def _priors(
-    tables: SlotTables, words: list[Words], inverse_temperature: float, seed: int
-) -> list[NDArray[np.float64]]:
-    """Better scores weigh more. Noise varies the fill with the seed."""
-    random = np.random.default_rng(seed % 2**64)
-    scores = [
-        np.frombuffer(slot.word_table.scores)[table.rows]
-        for slot, table in zip(tables.slots, words, strict=True)
-    ]
-    spread = max((each.std() for each in scores), default=0.0) or 1.0
-    return [
-        np.exp(inverse_temperature * (each - each.max()) / spread + 0.5 * random.random(len(each)))
-        for each in scores
-    ]

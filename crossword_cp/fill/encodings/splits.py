@@ -12,10 +12,11 @@ from crossword_cp.solvers.run import Run
 MOST_BYTES = 40_000_000
 # A slot is revised once its residual is worth its words plus the overhead. Beliefs can swing for
 # ever, so the price doubles with each pass after the eager ones.
-_RESIDUAL_PER_WORD, _WORDS_OF_OVERHEAD, _EAGER_PASSES = 3e-4, 60, 4
+_RESIDUAL_PER_WORD, _WORDS_OF_OVERHEAD, _EAGER_PASSES = 1e-3, 60, 4
 # With no threshold, a residual grows only when a letter is lost, so the price can stay.
 _LOSS_PER_WORD = 1e-3
-_WORDS_PER_BATCH = 60_000
+# The arrays of a larger batch would be mapped afresh each time, and miss the processor's cache.
+_WORDS_PER_BATCH = 14_000
 _EFFORT_PER_BATCH, _EFFORT_PER_WORD = 5e-4, 7e-8
 
 
@@ -45,7 +46,8 @@ class Splitter:
         self.can_split = len(places) > 0 and self.most_nodes > 0
         longest_first = np.argsort(-graph.length, kind="stable")
         self._directions = [longest_first[graph.is_down[longest_first] == way] for way in (0, 1)]
-        self._failures = np.zeros(len(words))
+        self.failures = np.zeros(len(words))
+        """How many nodes have died at each slot."""
         self.effort = 0.0
 
     def root(self, inverse_temperature: float, thresholds: list[float]) -> Nodes:
@@ -59,7 +61,7 @@ class Splitter:
 
     def urgency(self) -> Floats:
         """A weight for each crossing, which grows as nodes die in its slots."""
-        failures = self._failures / (1 + self._failures.mean())
+        failures = self.failures / (1 + self.failures.mean())
         urgency: Floats = 0.5 + failures[self.slots].sum(axis=0)
         return urgency
 
@@ -87,7 +89,7 @@ class Splitter:
             was_due = self._revise_due(nodes, self._directions[passes % 2], price, threshold)
             nodes.residual[nodes.log_count < floor] = 0
             passes, idle = passes + 1, 0 if was_due else idle + 1
-        np.add.at(self._failures, nodes.failed[nodes.failed >= 0], 1)
+        np.add.at(self.failures, nodes.failed[nodes.failed >= 0], 1)
         alive = np.flatnonzero((nodes.failed < 0) & ~(nodes.log_count < floor))
         return alive[np.argsort(-nodes.log_count[alive], kind="stable")]
 
@@ -97,14 +99,15 @@ class Splitter:
         if not len(node):
             return False
         slot = slots[which]
-        # Batches that fit in the processor's cache.
         words = np.cumsum(nodes.count[node, slot] + _WORDS_OF_OVERHEAD)
         batch = words // _WORDS_PER_BATCH
         ends = [*(np.flatnonzero(batch[1:] > batch[:-1]) + 1), len(node)]
         for start, end in zip([0, *ends], ends, strict=False):
             self._run.tick()
             self.graph.revise(nodes, node[start:end], slot[start:end], threshold)
-        effort = _EFFORT_PER_BATCH * len(ends) + _EFFORT_PER_WORD * float(words[-1])
+        self.spend(_EFFORT_PER_BATCH * len(ends) + _EFFORT_PER_WORD * float(words[-1]))
+        return True
+
+    def spend(self, effort: float) -> None:
         self.effort += effort
         self._run.spend(effort)
-        return True

@@ -17,17 +17,22 @@ from crossword_cp.fill.encodings.pruning import (
     Words,
     arc_consistent,
     full_tables,
-    most_promising_first,
 )
+from crossword_cp.fill.encodings.ranking import most_promising
 from crossword_cp.fill.encodings.splits import Splitter
 from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
 from crossword_cp.fill.optimise.priced import Priced
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.solvers.cpsat import Undecided, all_solutions, best_solution, first_solution
+from crossword_cp.solvers.cpsat import (
+    Undecided,
+    all_solutions,
+    best_solution,
+    failed_assumptions,
+    first_solution,
+)
 from crossword_cp.solvers.run import Run
 
 FIRST_CUT = 20
-FIRST_INVERSE_TEMPERATURE = 0.5
 EFFORT_PER_CUT = 0.2  # in CP-SAT's deterministic seconds
 # Splitting goes on until it has cost several times what loading the whole tables would.
 EFFORT_PER_TUPLE = 1e-4
@@ -87,26 +92,24 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 
     if max(map(len, words), default=0) > FIRST_CUT:
         run.tick(f"trying the best {FIRST_CUT} words of each slot")
-        ranked = most_promising_first(
-            tables, words, FIRST_INVERSE_TEMPERATURE, run.seed + FIRST_CUT
-        )
-        yield from fills_of([table.take(slice(FIRST_CUT)) for table in ranked])
+        yield from fills_of(most_promising(tables, words, FIRST_CUT, run))
         # Cut tables prove nothing. The slots that the cut left whole may, and they are cheap.
         whole = {slot: table for slot, table in enumerate(words) if len(table) <= FIRST_CUT}
         if whole and not listed and _first(tables, whole, run, EFFORT_PER_CUT) is None:
             return
         splitter = Splitter(tables, words, run)
-        decimation, cover = Decimation(splitter), Cover(splitter)
+        decimation, cover = Decimation(tables, words, splitter), Cover(splitter)
         while splitter.can_split and splitter.effort < EFFORT_PER_TUPLE * sum(map(len, words)):
             run.tick(f"splitting the tables, and keeping the best {decimation.width:,} parts")
-            for cut in decimation.cuts():
-                yield from fills_of(cut)
             if not listed:
                 for cut in cover.cuts(decimation.effort_for_proof - cover.effort):
                     if not (yield from fills_of(cut)):
                         break
                 if cover.is_complete:
                     return
+            if swept := decimation.sweep():
+                yield from fills_of(swept)
+                decimation.retreat(swept, _conflict(tables, swept, run))
     run.tick("trying every word")
     if run.wanted != 1:
         yield from filter(is_new, _all(tables, words, run))
@@ -183,6 +186,18 @@ def _first(
         return first_solution(*encode(tables, words), run, effort)
     except Undecided:
         return ()
+
+
+def _conflict(tables: SlotTables, cut: list[Words], run: Run) -> list[int]:
+    """Some slots whose words do not go together; or all, if the solver finds none such."""
+    model, _ = encode(tables, dict(enumerate(cut)))
+    assumed = [model.new_bool_var("") for _ in cut]
+    constraints = [each for each in model.proto.constraints if each.has_table()]
+    for constraint, literal in zip(constraints, assumed, strict=True):
+        constraint.enforcement_literal.append(literal.index)
+    model.add_assumptions(assumed)
+    failed = failed_assumptions(model, run, EFFORT_PER_CUT)
+    return [slot for slot, literal in enumerate(assumed) if literal.index in failed or not failed]
 
 
 def _all(
