@@ -11,6 +11,7 @@ from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, WordList, check, read_grid, read_words
 from crossword_cp.fill.encodings.bitset.beam import Beam, FailureCounts
+from crossword_cp.fill.encodings.bitset.footholds import erosions
 from crossword_cp.fill.tabulate import tabulate
 
 HUGE_ALPHABET = [chr(0x4E00 + number) for number in range(70)]
@@ -89,6 +90,43 @@ def test_wide_slots_and_large_alphabets(letters, length):
     problem = FillProblem(grid, words, allow_repeats=True)
     tables, beam = beam_for(problem, threshold=0.01)
     assert check(problem, tables.decode(next(beam.solutions(300, no_tick), None), grid)) == []
+
+
+def test_erosion_takes_the_letters_next_to_an_open_cell_one_ring_at_a_time():
+    words = WordList(random_words(random.Random(0), "AB", 7, 100))
+    tables = tabulate(FillProblem(Grid(["." * 7] * 7), words))
+    model = encode(tables, 0, least_foothold=1, erosion_depths=(1, 2, 4, 99)).model
+    cells = [cell for slot in tables.slots for cell in slot.cells]
+    letters = {place: place % 2 for place, cell in enumerate(cells) if cell != (0, 0)}
+    assert list(erosions(model, letters)) == [
+        {place: symbol for place, symbol in letters.items() if sum(cells[place]) > depth}
+        for depth in (1, 2, 4)
+    ]
+
+
+def test_a_search_from_a_foothold_keeps_its_letters(themed):
+    tables, first = beam_for(themed, threshold=0.02, seed=1)
+    known = tables.words(next(first.solutions(100, no_tick)))
+    _, beam = beam_for(themed, threshold=0.02, seed=2, worth_of_a_cell=10)
+    foothold = {
+        beam._model.firsts[slot] + column: tables.alphabet.index(letter)
+        for slot in range(12)
+        for column, letter in enumerate(known[slot])
+    }
+    assert tables.words(next(beam.solutions(100, no_tick)))[:12] != known[:12]
+    assert tables.words(next(beam.solutions(100, no_tick, foothold)))[:12] == known[:12]
+
+
+def test_footholds_lead_only_to_fills_and_to_more_than_one_sweep_does(themed):
+    found = {5: 0, 1000: 0}
+    for seed, least_foothold in product(range(12), found):
+        tables, beam = beam_for(
+            themed, threshold=0.02, seed=seed, least_foothold=least_foothold, worth_of_a_cell=1
+        )
+        if rows := next(beam.solutions(3, no_tick), None):
+            assert check(themed, tables.decode(rows, themed.grid)) == []
+            found[least_foothold] += 1
+    assert found[5] > found[1000]
 
 
 def test_a_lower_temperature_raises_the_score(themed):

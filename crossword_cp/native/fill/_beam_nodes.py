@@ -14,7 +14,7 @@ import cython
 from cython.cimports.crossword_cp.native.fill._factors import BeliefPropagator, Factor
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
 from cython.cimports.crossword_cp.native.fill.kernels import bit, bit_count, has_several, lowest_bit
-from cython.cimports.libc.math import log
+from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy
@@ -84,6 +84,25 @@ class BeamNode:
         if twin.revise(twin.failed, place, symbol, threshold) and twin.settle(threshold, floor):
             twin.failed = -1
         return twin
+
+    def assuming(self, letters: dict[int, int], threshold: cython.double) -> BeamNode | None:
+        """A node with these symbols in these places too, unless it is dead."""
+        twin: BeamNode = self.copy()
+        for place, symbol in letters.items():
+            if not twin.symbols(place) & bit(symbol):
+                return None
+            index: cython.int = self.network.slot_of[place]
+            if has_several(twin.symbols(place)) and not twin.revise(index, place, symbol, 0):
+                return None
+        return twin if twin.catch_up(threshold) else None
+
+    def letters(self) -> dict[int, int]:
+        """The symbol in each place that has just one."""
+        return {
+            place: lowest_bit(self.symbols(place))
+            for place in range(self.network.place_count)
+            if not has_several(self.symbols(place))
+        }
 
     def settle(self, threshold: cython.double, floor: cython.double) -> cython.int:
         index: cython.int
@@ -169,21 +188,25 @@ class BeamNode:
                     highest, best = key, place if own.count <= other.count else mate
         return best
 
-    def chances(self, place: cython.int) -> list[tuple[float, int]]:
-        """The logarithm of each symbol's chance in an open place, and the symbol."""
+    def chances(self, place: cython.int, least: cython.double) -> list[tuple[float, int]]:
+        """The logarithm of each symbol's chance in an open place, unless under `least`."""
         symbol: cython.int
         mate: cython.int = self.network.mate[place]
-        rest: uint64_t = self.symbols(place) & self.symbols(mate)
+        shared: uint64_t = self.symbols(place) & self.symbols(mate)
+        rest: uint64_t = shared
         weights = cython.declare(cython.double[64])
         total: cython.double = 0
-        symbols: list[int] = []
         while rest:
             symbol, rest = lowest_bit(rest), rest & rest - 1
             weights[symbol] = self.messages(place)[symbol]
             weights[symbol] *= 1 if mate == place else self.messages(mate)[symbol]
             total += weights[symbol]
-            symbols.append(symbol)
-        return [(log(weights[symbol] / total), symbol) for symbol in symbols]
+        chances, least = [], total * exp(least)
+        while shared:
+            symbol, shared = lowest_bit(shared), shared & shared - 1
+            if weights[symbol] >= least:
+                chances.append((log(weights[symbol] / total), symbol))
+        return chances
 
     def signature(self) -> int:
         """Equal for nodes whose open slots have the same symbols decided."""

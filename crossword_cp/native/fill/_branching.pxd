@@ -11,7 +11,7 @@ cdef class Branching:
     cdef int32_t *cells
     cdef double *failures
     cdef double increment, portion
-    cdef double failure_growth, symbol_noise, smaller_slot_weight
+    cdef double fading, memory_per_failure, symbol_noise, smaller_slot_weight
     cdef readonly bint adapts_weights
     cdef list weights
     cdef float **weight

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
-from cython.cimports.crossword_cp.native.fill.kernels import bit_count, has_several, lowest_bit
+from cython.cimports.crossword_cp.native.fill.kernels import has_several, lowest_bit
 from cython.cimports.libc.math import expf
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
 from cython.cimports.libc.string import memset
@@ -15,10 +15,12 @@ class Branching:
         seed: int,
         *,
         failure_growth: float,
+        memory_per_failure: float,
         symbol_noise: float,
         smaller_slot_weight: float,
     ) -> None:
-        self.failure_growth, self.symbol_noise = failure_growth, symbol_noise
+        self.fading, self.memory_per_failure = failure_growth - 1, memory_per_failure
+        self.symbol_noise = symbol_noise
         self.smaller_slot_weight = smaller_slot_weight
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
@@ -71,12 +73,11 @@ class Branching:
                 continue
             rows: cython.double = slots[self.network.slot_of[place]].count
             mate_rows: cython.double = slots[self.network.slot_of[mate]].count
-            key: cython.double = self.smaller_slot_weight * min(rows, mate_rows) + max(
-                rows, mate_rows
-            )
+            key: cython.double
             if self.adapts_weights:
-                failures: cython.double = self.failures[place]
-                key = rows * mate_rows / (bit_count(symbols) * failures * failures)
+                key = rows * mate_rows / (self.failures[place] * self.failures[place])
+            else:
+                key = self.smaller_slot_weight * min(rows, mate_rows) + max(rows, mate_rows)
             if mate == place:
                 key *= 1e30
             if key < lowest:
@@ -129,7 +130,7 @@ class Branching:
                 totals[column[row * stride]] += weight[row]
 
     def record_failure(self) -> cython.void:
-        """Draw the search to the crossings that emptied a slot; older failures fade."""
+        """Draw the search to the crossings that emptied a slot; old failures fade, ever slower."""
         place: cython.int
         slot: cython.pointer[Slot] = self.network.slots + self.network.failed
         self.emptied[self.network.failed] += 1
@@ -139,7 +140,8 @@ class Branching:
             mate: cython.int = self.network.mate[place]
             if self.network.symbols[place] & ~self.network.symbols[mate]:
                 self.failures[min(place, mate)] += self.increment
-        self.increment *= self.failure_growth
+        self.increment *= 1 + self.fading
+        self.fading /= 1 + self.fading * self.memory_per_failure
         if self.increment > 2:
             self.increment /= 2
             for place in range(self.network.place_count):

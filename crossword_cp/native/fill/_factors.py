@@ -203,13 +203,14 @@ class BeliefPropagator:
 
     def conclude(self, index: cython.int, old: cython.pointer[Factor]) -> cython.pointer[Factor]:
         """The new factor state. Also sets `total`, and each column's `certainty` and `shift`."""
-        at: cython.int
         column: cython.int
         symbol: cython.int
         alphabet: cython.int = self.network.alphabet
         table: cython.pointer[Table] = self.network.slots[index].table
         new: cython.pointer[Factor] = self.store(table)
-        add_beliefs(
+        squares = cython.declare(cython.double, 0)
+        total: cython.double = add_beliefs(
+            cython.address(squares),
             self.totals,
             self.beliefs,
             self.rows,
@@ -219,15 +220,11 @@ class BeliefPropagator:
             self.open,
             self.open_count,
         )
-        total: cython.double = 0
-        squares: cython.double = 0
-        for at in range(self.count):
-            total += self.beliefs[at]
-            squares += self.beliefs[at] * self.beliefs[at]
         row: cython.pointer[cython.const[uint8_t]] = (
             table.symbols + cython.cast(int64_t, new.first_row) * table.stride
         )
         scale: cython.double = total
+        per_total: cython.double = 1 / total
         certainties: cython.double = 1
         signature: uint64_t = scrambled(index + 1)
         for column in range(table.width):
@@ -242,7 +239,7 @@ class BeliefPropagator:
             overlap: cython.double = 0
             while rest:
                 symbol, rest = lowest_bit(rest), rest & rest - 1
-                chance: cython.double = chances[symbol] / total
+                chance: cython.double = chances[symbol] * per_total
                 found |= cython.cast(uint64_t, chance > 0) << symbol
                 certainty += chance * chance
                 overlap += min(chance, incoming[symbol] * before[symbol])
@@ -258,9 +255,10 @@ class BeliefPropagator:
             scale *= message_total
             certainties *= certainty
             self.certainty[column], self.shift[column] = certainty, 2 * fabs(1 - overlap)
+            per_message: cython.double = 1 / message_total
             while found:
                 symbol, found = lowest_bit(found), found & found - 1
-                messages[symbol] = chances[symbol] / message_total + LEAST_MESSAGE
+                messages[symbol] = chances[symbol] * per_message + LEAST_MESSAGE
         self.total, new.scale = total, log(scale)
         new.reluctance = exp(
             self.row_entropy_weight * log(total * total / squares)
@@ -288,8 +286,14 @@ class BeliefPropagator:
             memcpy(factor.rows, self.rows, 4 * self.count)
             return factor
         memset(factor.rows, 0, 8 * table.blocks)
+        # The rows ascend, so a block is gathered in a register and never read back.
+        block: cython.int = -1
+        bits: uint64_t = 0
         for at in range(self.count):
-            factor.rows[self.rows[at] >> 6] |= bit(self.rows[at] & 63)
+            row: cython.int = self.rows[at]
+            bits = (bits & -cython.cast(uint64_t, row >> 6 == block)) | bit(row & 63)
+            block = row >> 6
+            factor.rows[block] = bits
         return factor
 
     def release(self, factor: cython.pointer[Factor]) -> cython.void:

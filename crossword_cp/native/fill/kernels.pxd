@@ -26,5 +26,5 @@ cdef extern from "weighing.h" nogil:
     double multiply_messages(double *beliefs, const int32_t *rows, int count, const uint8_t *symbols,
                            int stride, const int32_t *columns, int column_count,
                            const double *incoming, const float *prior, double common)
-    void add_beliefs(double *totals, const double *beliefs, const int32_t *rows, int count,
+    double add_beliefs(double *squares, double *totals, const double *beliefs, const int32_t *rows, int count,
                      const uint8_t *symbols, int stride, const int32_t *columns, int column_count)

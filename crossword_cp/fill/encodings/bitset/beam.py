@@ -6,13 +6,13 @@ It finds solutions that are far too rare for a depth-first search to meet, but i
 import math
 from array import array
 from collections import Counter
-from collections.abc import Generator, Iterator
-from heapq import nlargest
+from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter, itemgetter
 from random import Random
 
 from crossword_cp.fill.encodings.bitset.engine import Tick
+from crossword_cp.fill.encodings.bitset.footholds import Letters, erosions
 from crossword_cp.fill.encodings.bitset.model import Model
 from crossword_cp.fill.encodings.bitset.parameters import Parameters
 from crossword_cp.native.fill._beam_nodes import BeamNode, root_node
@@ -20,6 +20,8 @@ from crossword_cp.native.fill._factors import BeliefPropagator
 
 _Step = tuple[float, BeamNode, int, int]
 """The log-count estimate expected of deciding, in a node, a place as a symbol."""
+_Start = tuple[float, Letters, BeamNode]
+"""A foothold's headway, its letters, and the node that has them."""
 
 
 class FailureCounts:
@@ -56,7 +58,7 @@ class Beam:
     ) -> None:
         """Propagation alone must not refute the model."""
         self._parameters = parameters = model.parameters
-        self._failure_counts, self._threshold = failure_counts, threshold
+        self._model, self._failure_counts, self._threshold = model, failure_counts, threshold
         self._propagator = BeliefPropagator(
             model.network(),
             model.priors(inverse_temperature),
@@ -70,6 +72,9 @@ class Beam:
         self._root = self._root_node(tick)
         self.was_too_narrow = self.was_too_wide = False
         """Whether the last search passed over steps for lack of width, and of memory."""
+        self.foothold: Letters | None = None
+        """The last search's best that a wider one could make more of."""
+        self._headway_of_foothold, self._passed_over_steps = -math.inf, False
 
     @property
     def work(self) -> int:
@@ -79,12 +84,44 @@ class Beam:
     def log_count(self) -> float:
         return -math.inf if self._root is None else self._root.log_count
 
-    def solutions(self, width: int, tick: Tick) -> Iterator[list[int]]:
-        """Sweep from the top, and then from the best node of each sweep that made headway."""
+    def solutions(
+        self, width: int, tick: Tick, foothold: Letters | None = None
+    ) -> Iterator[list[int]]:
+        """Sweep from an earlier foothold, from the top, and from the footholds that those give."""
         self.was_too_narrow = self.was_too_wide = False
-        start = self._root
-        while start is not None:
-            start = yield from self._sweep(start, width, tick)
+        self.foothold, self._headway_of_foothold = None, -math.inf
+        if (root := self._root) is None:
+            return
+        if foothold:
+            yield from self._climb(self._starts([foothold], root), width, tick)
+        leads = yield from self._sweep(root, width, tick)
+        self.was_too_narrow = self._passed_over_steps
+        yield from self._climb(self._starts(self._eroded(leads), root), width, tick)
+
+    def _climb(self, starts: list[_Start], width: int, tick: Tick) -> Iterator[list[int]]:
+        """Most starts that look good die at once. The first that does not replaces the rest."""
+        while starts:
+            starts.sort(key=itemgetter(0))
+            headway, letters, start = starts.pop()
+            leads = yield from self._sweep(start, width, tick)
+            if self._passed_over_steps:
+                starts = []
+                if headway > self._headway_of_foothold:
+                    self.foothold, self._headway_of_foothold = letters, headway
+            starts += self._starts(self._eroded(leads), start)
+
+    def _eroded(self, leads: list[BeamNode]) -> Iterator[Letters]:
+        return (kept for lead in leads for kept in erosions(self._model, lead.letters()))
+
+    def _starts(self, footholds: Iterable[Letters], before: BeamNode) -> list[_Start]:
+        """Those that make clearly more headway than an earlier start, without twins."""
+        assert self._root is not None
+        starts, to_beat = {}, self._headway(before) + self._parameters.worth_of_a_sweep
+        for letters in footholds:
+            node = self._root.assuming(letters, self._threshold)
+            if node and (headway := self._headway(node)) > to_beat:
+                starts[node.signature()] = headway, letters, node
+        return list(starts.values())
 
     def _root_node(self, tick: Tick) -> BeamNode | None:
         node = root_node(self._propagator)
@@ -97,33 +134,40 @@ class Beam:
 
     def _sweep(
         self, start: BeamNode, width: int, tick: Tick
-    ) -> Generator[list[int], None, BeamNode | None]:
-        """Returns the node that made most headway, if it made enough."""
+    ) -> Generator[list[int], None, list[BeamNode]]:
+        """Returns its leads: the nodes that got furthest, unless it met a solution."""
+        self._passed_over_steps = False
         urgency, nodes = self._failure_counts.urgency(), [start]
-        furthest, to_beat = None, self._headway(start) + self._parameters.worth_of_a_sweep
+        worths = self._parameters.lead_worths
+        leads, is_solved = [start] * len(worths), False
         while nodes:
             unfinished = []
             for node in nodes:
                 if (place := node.choose_place(urgency)) < 0:
                     yield node.rows()
-                    to_beat, furthest = math.inf, None
-                    continue
-                unfinished.append((node, place))
-                if self._headway(node) > to_beat:
-                    furthest, to_beat = node, self._headway(node)
-            nodes = _without_twins(self._take(_steps(unfinished, self._parameters), width, tick))
-        return furthest
+                    is_solved = True
+                else:
+                    unfinished.append((node, place))
+            leads = [
+                max([lead, *nodes], key=lambda node: node.log_count + worth * node.decided)
+                for lead, worth in zip(leads, worths, strict=True)
+            ]
+            steps = _steps(unfinished, width, self._parameters)
+            nodes = _without_twins(self._take(steps, width, tick))
+        return [] if is_solved else [lead for lead in dict.fromkeys(leads) if lead is not start]
 
     def _headway(self, node: BeamNode) -> float:
         return node.log_count + self._parameters.worth_of_a_cell * node.decided
 
     def _take(self, steps: list[_Step], width: int, tick: Tick) -> list[BeamNode]:
-        best = nlargest(width, steps, key=itemgetter(0))
-        self.was_too_narrow |= len(best) < len(steps)
+        best = steps[:width]
+        self._passed_over_steps |= len(best) < len(steps)
         floor = best[-1][0] - self._parameters.margin if len(best) < len(steps) else -math.inf
-        nodes = []
+        nodes, ticked_at = [], -math.inf
         for _, node, place, symbol in best:
-            tick()
+            if self._propagator.work > ticked_at + self._parameters.work_between_ticks:
+                ticked_at = self._propagator.work
+                tick()
             after = node.after(place, symbol, self._threshold, floor)
             if after.failed >= 0:
                 self._failure_counts.failures[after.failed] += 1
@@ -135,17 +179,28 @@ class Beam:
         return nodes
 
 
-def _steps(unfinished: list[tuple[BeamNode, int]], parameters: Parameters) -> list[_Step]:
+def _steps(
+    unfinished: list[tuple[BeamNode, int]], width: int, parameters: Parameters
+) -> list[_Step]:
+    """The best, and one more if there are more."""
     steps: list[_Step] = []
     alike: Counter[int] = Counter()
+    least = -math.inf
     for node, place in unfinished:
         alike[kind := node.signature_at(place)] += 1
         log_count = node.log_count - parameters.crowding * math.log(alike[kind])
         steps += [
             (log_count + parameters.sharpness * chance, node, place, symbol)
-            for chance, symbol in node.chances(place)
+            for chance, symbol in node.chances(place, (least - log_count) / parameters.sharpness)
         ]
-    return steps
+        if len(steps) > 2 * width + 1:
+            steps = _best(steps, width + 1)
+            least = steps[-1][0]
+    return _best(steps, width + 1)
+
+
+def _best(steps: list[_Step], number: int) -> list[_Step]:
+    return sorted(steps, key=itemgetter(0), reverse=True)[:number]
 
 
 def _without_twins(nodes: list[BeamNode]) -> list[BeamNode]:

@@ -31,6 +31,7 @@ class Engine:
             self._network,
             seed,
             failure_growth=parameters.failure_growth,
+            memory_per_failure=parameters.memory_per_failure,
             symbol_noise=parameters.symbol_noise,
             smaller_slot_weight=parameters.smaller_slot_weight,
         )

@@ -18,7 +18,9 @@ class Parameters:
 
     # Branching.
     failure_growth: float = 1.001
-    """Each failure counts this much more than the one before it."""
+    """Each failure counts this much more than the one before it, at first."""
+    memory_per_failure: float = 0.5
+    """Each lengthens the span over which they fade by this: a long proof needs steady weights."""
     symbol_noise: float = 0.6
     smaller_slot_weight: float = 3
     """In an exhaustive search, how much more the smaller of two crossing slots counts."""
@@ -39,10 +41,13 @@ class Parameters:
     restart_inverse_temperatures: tuple[float, ...] = (3.0, 1.5, 0.7, 0.3, 0.0)
     first_restart: float = 200
     restart_growth: float = 1.2
+    quick_restarts: int = 5
+    late_restart_growth: float = 1.7
+    """After those, a fill is the beams' to find, and each restart sets a proof back."""
     restarts_before_beams: int = 3
 
     # Belief propagation.
-    residual_per_row: float = 3e-4
+    residual_per_row: float = 1.2e-3
     rows_of_overhead: int = 30
     """A slot is revised once its residual is worth its rows plus this overhead."""
     eager_revisions: int = 40
@@ -65,6 +70,11 @@ class Parameters:
     worth_of_a_cell: float = 0.1
     worth_of_a_sweep: float = 1.0
     """In log count: what a decided cell is worth, and how much better a new start must be."""
+    lead_worths: tuple[float, ...] = (0.15, 0.5)
+    """A sweep's leads are its best nodes, if a decided cell is worth each of these."""
+    erosion_depths: tuple[int, ...] = (1, 2, 3, 5, 8)
+    least_foothold: int = 15
+    """A lead gives a foothold for each depth that leaves it this many cells."""
     beam_bytes: int = 100_000_000
     work_of_starting_a_beam: int = 500_000
     first_width: int = 10
@@ -81,7 +91,7 @@ class Parameters:
     beam_share_otherwise: float = 0.5
     beam_share_near_proof: float = 0.2
     """The work that beams may take for each unit of the complete search's."""
-    restarts_before_proof: int = 18
+    restarts_before_proof: int = 10
     left_near_proof: float = 0.25
     """A proof is near if, after that many restarts, the search has less than this share left."""
 

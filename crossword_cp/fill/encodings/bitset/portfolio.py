@@ -32,6 +32,7 @@ class Portfolio:
 
     def search(self, tick: Tick) -> list[int] | None:
         step, searches = divmod(self._searches, self._parameters.searches_per_step)
+        foothold = self._beam.foothold if self._beam else None
         if self._beam is None or not searches:
             self._earlier_work, self._beam = self.statistics.work, None
             self._inverse_temperature, threshold = self._step(step)
@@ -40,7 +41,7 @@ class Portfolio:
                 self._model, self._failure_counts, self._inverse_temperature, threshold, tick
             )
         self._searches += 1
-        rows = next(self._beam.solutions(int(self._width), tick), None)
+        rows = next(self._beam.solutions(int(self._width), tick, foothold), None)
         if self._beam.was_too_wide:
             self._width = max(self._width / self._parameters.widening, 1)
         elif self._beam.was_too_narrow:

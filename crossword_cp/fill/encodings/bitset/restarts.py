@@ -62,11 +62,13 @@ def _undecided_restarts(engine: Engine, tick: Tick) -> Iterator[int]:
     """How many have failed, after each that neither meets a solution nor refutes the problem."""
     parameters = engine.parameters
     schedule = parameters.restart_inverse_temperatures
+    conflicts = parameters.first_restart
     for restart in count():
         engine.restart(schedule[min(restart, len(schedule) - 1)])
-        conflicts = int(parameters.first_restart * parameters.restart_growth**restart)
-        if engine.next_solution(tick, conflicts) or engine.exhausted:
+        if engine.next_solution(tick, int(conflicts)) or engine.exhausted:
             return
+        is_early = restart < parameters.quick_restarts
+        conflicts *= parameters.restart_growth if is_early else parameters.late_restart_growth
         yield restart + 1
 
 
