@@ -1,9 +1,7 @@
 """What `generate` says of a new grid, and what its file holds besides the letters."""
 
-import re
 from dataclasses import dataclass, field, replace
 
-from crossword_cp.cli.inputs import Reading, spelt
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.enumeration import enumeration_of
@@ -40,19 +38,6 @@ class NewPuzzles(ClueSheet):
     def _enumeration(self, entry: str) -> str:
         listed = self.brief.words and spacing(self.brief.words, entry)
         return self.typed.get(entry) or enumeration_of(listed or [entry])
-
-
-def enumerations(phrases: list[str], reading: Reading) -> dict[str, str]:
-    """(6-2-3) for MOTHER-IN-LAW and (4,7) for SNOW LEOPARD, under their entries."""
-    found = {}
-    for phrase in phrases:
-        words = (
-            "-".join(str(len(x)) for part in re.split("[-‐‑]", word) if (x := spelt(part, reading)))
-            for word in re.split(r"[\s_/‒-―]", phrase)
-        )
-        if not (text := ",".join(filter(None, words))).isdigit():
-            found[spelt(phrase, reading)] = f"({text})"
-    return found
 
 
 def figures(made: Made) -> dict[str, float]:

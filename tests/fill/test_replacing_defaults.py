@@ -47,7 +47,7 @@ def test_a_failure_names_the_entry_and_its_limits(cli):
 def test_a_new_entry_gets_its_enumeration(cli, tmp_path):
     files = {"p.xd": ENUMERATED, "w": "CAT\nCOW\nTOE\nWEE\n"}
     cli("fill", "p.xd", "-w", "w", "--replace", "1A=c-ut", "-o", "q.xd", **files)
-    assert "A1. (1,2) ~ CUT" in (tmp_path / "q.xd").read_text()
+    assert "A1. (1-2) ~ CUT" in (tmp_path / "q.xd").read_text()
     assert "D2. Digit (3) ~ TOE" in (tmp_path / "q.xd").read_text()
 
 

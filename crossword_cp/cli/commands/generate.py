@@ -2,10 +2,11 @@
 
 from collections.abc import Generator
 from contextlib import closing, suppress
+from functools import partial
 from typing import Annotated
 
 from crossword_cp.cli import design_input, options
-from crossword_cp.cli.design_output import NewPuzzles, described, enumerations, figures
+from crossword_cp.cli.design_output import NewPuzzles, described, figures
 from crossword_cp.cli.fill_input import AllowRoot
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
 from crossword_cp.cli.layout_options import Style
@@ -20,6 +21,7 @@ from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.puzzles.output import format_of
 from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
 from crossword_cp.formats.words.read import read_words
+from crossword_cp.puzzle.enumeration import enumerations
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.solvers.cores import jobs_for
@@ -146,7 +148,7 @@ def command(
             allowed_roots=[spelt(word, reading) for word in allow_root or ()],
             preferred=None if prefer is None else read_words(prefer, **reading),
         )
-    typed = enumerations((theme or []) + (theme_down or []), reading)
+    typed = enumerations((theme or []) + (theme_down or []), partial(spelt, reading=reading))
     kind = format_of(report.output) if report.output else "text"
     puzzles = NewPuzzles(
         brief=brief, typed=typed, drawn=drawn, holds_locks=kind in ("ipuz", "xd") and not clueless

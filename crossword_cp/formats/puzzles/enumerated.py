@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from crossword_cp.errors import note
 from crossword_cp.formats.puzzles.output import format_of
 from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
-from crossword_cp.puzzle.enumeration import ENUMERATION, enumeration_of, is_blank
+from crossword_cp.puzzle.enumeration import ENUMERATION, enumeration_of, enumerations, is_blank
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import WordList, spacing, spelling_of
 
@@ -22,17 +22,14 @@ def keeping_enumerations(
     clues = puzzle.clues.values()
     if not clues or not all(map(_ENUMERATED.search, clues)) or format_of(output) == "text":
         return puzzle
-    spelling = spelling_of(words)
-    phrases = [[word for x in re.split(r"[\s-]", text) if (word := spelling(x))] for text in typed]
-    spaced = {"".join(phrase): phrase for phrase in phrases if phrase[1:]}
-    return _Refills(puzzle=puzzle, words=words, spaced=spaced)
+    return _Refills(puzzle=puzzle, words=words, typed=enumerations(typed, spelling_of(words)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Refills(ClueSheet):
     puzzle: Puzzle
     words: WordList
-    spaced: Mapping[str, list[str]]
+    typed: Mapping[str, str]
     said: set[str] = field(default_factory=set)
 
     def on(self, layout: Grid) -> Puzzle:
@@ -53,7 +50,7 @@ class _Refills(ClueSheet):
         return replace(new, clues={**fresh, **new.clues})
 
     def _enumeration(self, entry: str) -> str:
-        return enumeration_of(self.spaced.get(entry) or spacing(self.words, entry) or [entry])
+        return self.typed.get(entry) or enumeration_of(spacing(self.words, entry) or [entry])
 
     def _warn(self, message: str) -> None:
         if (kind := message.partition(":")[0]) not in self.said:
