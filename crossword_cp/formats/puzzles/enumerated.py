@@ -22,7 +22,8 @@ def keeping_enumerations(
     clues = puzzle.clues.values()
     if not clues or not all(map(_ENUMERATED.search, clues)) or format_of(output) == "text":
         return puzzle
-    return _Refills(puzzle=puzzle, words=words, typed=enumerations(typed, spelling_of(words)))
+    found = enumerations(typed, spelling_of(words).lines)
+    return _Refills(puzzle=puzzle, words=words, typed=found)
 
 
 @dataclass(frozen=True, kw_only=True)
