@@ -30,7 +30,7 @@ _TAKEN = 0.9
 # such letters if the beliefs expect that to rid them of the second share.
 _UNLIKELY, _WORTH_SIFTING = 0.1, 0.2
 # On small tables beliefs swing from one extreme to the other, and would drop the words of a fill.
-_DAMPING = 0.4
+_DAMPING = 0.25
 
 
 def ranges(starts: Indices, counts: Indices) -> Indices:

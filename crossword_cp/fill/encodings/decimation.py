@@ -20,7 +20,7 @@ FEW_WORDS, NODES_PER_CUT = 40, 5
 # How much scores count, and the part of its slot's mean belief that a word needs.
 INVERSE_TEMPERATURE, FIRST_THRESHOLD = 0.2, 0.03
 # The beam widens with each failure at a site, and narrows again with each step away from it.
-FIRST_WIDTH, WIDENING, NARROWING, LEAST_WIDTH = 8, 1.7, 0.8, 6
+FIRST_WIDTH, WIDENING, NARROWING, LEAST_WIDTH = 8, 1.7, 0.92, 6
 WIDENINGS_PER_CROSSING = 2
 """After this many at one site, the slots one more crossing away from it are let go."""
 LEAST_HELD = 8

@@ -12,7 +12,7 @@ from crossword_cp.solvers.run import Run
 MOST_BYTES = 40_000_000
 # A slot is revised once its residual is worth its words plus the overhead. Beliefs can swing for
 # ever, so the price doubles with each pass after the eager ones.
-_RESIDUAL_PER_WORD, _WORDS_OF_OVERHEAD, _EAGER_PASSES = 1e-3, 60, 4
+_RESIDUAL_PER_WORD, _WORDS_OF_OVERHEAD, _EAGER_PASSES = 6e-4, 60, 4
 # With no threshold, a residual grows only when a letter is lost, so the price can stay.
 _LOSS_PER_WORD = 1e-3
 # The arrays of a larger batch would be mapped afresh each time, and miss the processor's cache.
