@@ -7,7 +7,7 @@ help, completion and every complaint about usage are its own.
 from collections.abc import Callable
 from inspect import signature
 from types import UnionType
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple, get_args
 
 
 class Option:
@@ -50,7 +50,8 @@ def plain_values(command: Callable[..., None], arguments: list[str]) -> dict[str
                 return None
             else:
                 name, text = positions[0], word
-                del positions[: get_origin(kinds[name]) is not list]
+                if kinds[name] != list[str]:
+                    del positions[0]
             if kinds[name] == list[str]:
                 values[name] = [*(values.get(name) or ()), text]
             elif kinds[name] in (bool, str, int, float):
