@@ -60,10 +60,12 @@ def theme_groups(design: Design) -> list[Group]:
 
 def lie_unpaired(design: Design) -> bool:
     """Whether the theme is two entries that cannot mirror each other, so each faces other fill."""
+    if not _is_unequal_pair(design):
+        return False
     try:
         list(_groups(design))
     except _Unpaired:
-        return _is_unequal_pair(design)
+        return True
     return False
 
 
