@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from crossword_cp.api import best as best
-    from crossword_cp.api import candidates as candidates
-    from crossword_cp.api import certain as certain
-    from crossword_cp.api import check as check
-    from crossword_cp.api import count as count
-    from crossword_cp.api import diverse as diverse
-    from crossword_cp.api import explain as explain
-    from crossword_cp.api import fits as fits
-    from crossword_cp.api import generate as generate
-    from crossword_cp.api import hint as hint
-    from crossword_cp.api import mistakes as mistakes
-    from crossword_cp.api import rework as rework
-    from crossword_cp.api import sample as sample
-    from crossword_cp.api import solve as solve
-    from crossword_cp.api import survey as survey
+    from crossword_cp.api.searches import best as best
+    from crossword_cp.api.searches import candidates as candidates
+    from crossword_cp.api.searches import certain as certain
+    from crossword_cp.api.searches import check as check
+    from crossword_cp.api.searches import count as count
+    from crossword_cp.api.searches import diverse as diverse
+    from crossword_cp.api.searches import explain as explain
+    from crossword_cp.api.searches import fits as fits
+    from crossword_cp.api.searches import generate as generate
+    from crossword_cp.api.searches import hint as hint
+    from crossword_cp.api.searches import mistakes as mistakes
+    from crossword_cp.api.searches import rework as rework
+    from crossword_cp.api.searches import sample as sample
+    from crossword_cp.api.searches import solve as solve
+    from crossword_cp.api.searches import survey as survey
     from crossword_cp.construct.design import Design as Design
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
@@ -65,7 +65,7 @@ if TYPE_CHECKING:
     from crossword_cp.solvers.search import Summary as Summary
 
 _EXPORTS = {
-    "api": [
+    "api.searches": [
         "best",
         "candidates",
         "check",

@@ -1,38 +1,32 @@
-"""Errors and warnings that callers are expected to catch, and messages that name settings."""
+"""Errors and warnings that callers are expected to catch, and messages that name parameters."""
 
 import warnings
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import Self
 
 
-class Setting(StrEnum):
-    """Something that the user can change, under its name on the command line."""
+class Parameter(str):
+    """A parameter that a message names, perhaps with a value.
 
-    ALLOW_BLANK_EDGES = "--allow-blank-edges"
-    ALLOW_REPEATS = "--allow-repeats"
-    CHARSET = "--charset"
-    DOT_IS_BLOCK = "--dot-is-block"
-    KEEP_ACCENTS = "--keep-accents"
-    LANGUAGE = "--language"
-    MAX_SHARED = "--max-shared"
-    MIN_SCORE = "--min-score"
-    NO_SHARED_ROOTS = "--no-shared-roots"
-    PANGRAM = "--pangram"
-    REQUIRE = "--require"
-    SCREEN = "--screen"
-    SIZE = "--size"
-    START = "--start"
-    STYLE = "--style"
-    SYMMETRY = "--symmetry"
+    As text it is what a Python caller writes, such as `limit` or `encoding='sat'`. The command line
+    and the page put the name of their own option or control in its place.
+    """
 
+    name: str
+    value: object
 
-class CommandLineAdvice(str):
-    """A part of a message that a front end with no such option leaves out."""
+    def __new__(cls, name: str, value: object = None) -> Self:
+        shown = str(value) if isinstance(value, str) else value
+        parameter = super().__new__(cls, name if value is None else f"{name}={shown!r}")
+        parameter.name, parameter.value = name, value
+        return parameter
+
+    def __getnewargs__(self) -> tuple[str, object]:  # type: ignore[override]
+        return self.name, self.value
 
 
 class Message(str):
-    """Text that remembers its parts, so that each front end can word a `Setting` for itself."""
+    """Text that remembers its parts, so that each front end can word a `Parameter` for itself."""
 
     parts: tuple[str, ...]
 
@@ -50,24 +44,34 @@ def parts_of(message: str) -> tuple[str, ...]:
 
 
 def joined(separator: str, messages: Iterable[str]) -> Message:
+    """Like `str.join`, but the result keeps its parts."""
     return Message(*[part for message in messages for part in (separator, message)][1:])
 
 
 class InputError(ValueError):
     """A file, an option or an argument cannot be used; the message names the cause."""
 
+    def __init__(self, *parts: str) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
+
 
 class InputWarning(UserWarning):
     """Some input was skipped, or could have been read in another way."""
+
+    def __init__(self, *parts: str) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
 
 
 class NoSolutionError(Exception):
     """The puzzle is proved to have no solution."""
 
 
-def located(source: str, line: int | None, cause: str) -> InputError:
-    return InputError(Message(f"{source}, line {line}: " if line else f"{source}: ", cause))
+def located(source: str, line: int | None, *cause: str) -> InputError:
+    """An error that begins with the file, and the line if one is to blame."""
+    return InputError(f"{source}, line {line}: " if line else f"{source}: ", *cause)
 
 
-def note(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=3)
+def note(*parts: str) -> None:
+    warnings.warn(InputWarning(*parts), stacklevel=3)

@@ -95,8 +95,8 @@ def test_bars_end_slots():
         (["Q..#"], ["CAT"], {}, "no word fits 1-Across (Q..)"),
         (["C..#"], [("CAT", 20), "DOG"], {"min_score": 50}, "CAT, whose score 20 is under"),
         (["CAT#C.."], ["CAT"], {}, "already used, such as CAT"),
-        (["...#..."], ["CAT"], {}, "only 1 fit; --allow-repeats"),
-        (["..", ".."], ["AB", "BC", "XY", "ZW"], {}, "twice; --allow-repeats"),
+        (["...#..."], ["CAT"], {}, "only 1 fit; allow_repeats"),
+        (["..", ".."], ["AB", "BC", "XY", "ZW"], {}, "twice; allow_repeats"),
         (["..", ".."], ["AB", "CD", "XY", "ZW"], {}, "agrees at every crossing"),
     ],
 )

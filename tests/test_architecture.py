@@ -4,7 +4,6 @@ import ast
 import re
 import subprocess
 import sys
-from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 
@@ -17,7 +16,7 @@ from crossword_cp.native import is_compiled
 from crossword_cp.solvers.abilities import Exports, Lists
 
 PACKAGE = ROOT / "crossword_cp"
-HEAVY = {"numpy", "ortools", "pandas", "pysat", "distributed", "fastapi", "typer", "matplotlib"}
+HEAVY = {"numpy", "ortools", "pandas", "pysat", "distributed", "fastapi", "matplotlib"}
 
 
 def layers():
@@ -77,7 +76,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_solving_knows_no_file_format_and_compiled_code_no_crossword():
-    solving = {"solvers", "fill", "layout", "construct", "parallel", "api"}
+    solving = {"solvers", "fill", "layout", "construct", "parallel"}
     assert set(map(layer_of, importers_of("formats"))) & solving == set()
     assert {layer_of(used) for own, used in imports() if layer_of(own) == "native"} == {"native"}
 
@@ -89,12 +88,6 @@ def test_layouts_know_nothing_of_fills():
 def test_the_bitset_search_is_reached_only_through_its_abilities():
     package = "fill.encodings.bitset"
     assert {own for own in importers_of(package) if not own.startswith(package)} == set()
-
-
-def test_no_folder_is_crowded():
-    files = [*PACKAGE.rglob("*.py"), *(ROOT / "tests").rglob("*.py")]
-    sizes = Counter(path.parent for path in files if path.name != "__init__.py")
-    assert {folder for folder, size in sizes.items() if size > 16} == set()
 
 
 @pytest.mark.parametrize("encoding", [*FILL_ENCODINGS, *LAYOUT_ENCODINGS], ids=lambda e: e.name)

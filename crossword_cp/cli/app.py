@@ -4,28 +4,26 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
-from functools import partial
 
 from crossword_cp.cli import commands
 from crossword_cp.cli.interrupts import interruptible
-from crossword_cp.cli.parameters import Subcommands, plain_values
 from crossword_cp.cli.terminal import prepare_streams, say
-from crossword_cp.errors import InputError, InputWarning
+from crossword_cp.cli.typer_app import build
+from crossword_cp.errors import InputError, InputWarning, Message
 
 BAD_INPUT, UNDECIDED, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 3, 70, 130, 141
 
 
-def _prepared(arguments: list[str]) -> Callable[[], object]:
+def _needed(arguments: list[str]) -> tuple[str, ...]:
     """Loading a command takes milliseconds, so only the one that is called for is loaded."""
     first = arguments[0] if arguments else ""
     if first in commands.NAMES:
-        command = commands.load(first)
-        if not isinstance(command, Subcommands) and (given := plain_values(command, arguments[1:])):
-            return partial(command, **given)
-    from crossword_cp.cli.typer_app import build
+        return (first,)
+    return () if first == "--version" else commands.NAMES
 
-    names = (first,) if first in commands.NAMES else () if first == "--version" else commands.NAMES
-    return partial(build(names), arguments, prog_name="crossword-cp")
+
+def _show_note(warning: Warning | str) -> None:
+    say(Message("note: ", warning.message if isinstance(warning, InputWarning) else str(warning)))
 
 
 def _stop_writing() -> int:
@@ -36,12 +34,12 @@ def _stop_writing() -> int:
 def run(arguments: list[str], when_loaded: Callable[[], None] = lambda: None) -> int:
     prepare_streams()
     warnings.simplefilter("always", InputWarning)
-    warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+    warnings.showwarning = lambda message, *_, **__: _show_note(message)
     try:
         with interruptible():
-            command = _prepared(arguments)
+            app = build(_needed(arguments))
             when_loaded()
-            command()
+            app(arguments, prog_name="crossword-cp")
     except SystemExit as stop:
         # Typer exits with 1, which here means "impossible", when the reader of the output has gone.
         if isinstance(stop.__context__, BrokenPipeError):
@@ -50,7 +48,7 @@ def run(arguments: list[str], when_loaded: Callable[[], None] = lambda: None) ->
     except BrokenPipeError:
         return _stop_writing()
     except InputError as error:
-        say(f"error: {error}")
+        say(Message("error: ", error.message))
         return BAD_INPUT
     except OSError as error:
         say(f"error: {error.strerror or error}")

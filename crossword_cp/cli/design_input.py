@@ -3,9 +3,10 @@
 import re
 from typing import Annotated
 
+from typer import Option
+
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import Reading, spelt
-from crossword_cp.cli.parameters import Option
 from crossword_cp.construct.design import Design, Pin, note_dropped
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid

@@ -8,10 +8,11 @@ from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Annotated, Any
 
+from typer import Option
+
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import Reading, require_one_stdin, spelt
 from crossword_cp.cli.options import parse_range, split_assignment
-from crossword_cp.cli.parameters import Option
 from crossword_cp.errors import InputError, note
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, SlotRule, slot_name
@@ -222,4 +223,5 @@ def with_fill_options(command: Callable[..., None]) -> Callable[..., None]:
         command(FillOptions(**{f.name: given.pop(f.name) for f in fields(FillOptions)}), **given)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
     return expanded

@@ -48,6 +48,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=reading, **given)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
     return expanded
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from crossword_cp.cli.parameters import Option
+from typer import Option
 
 STYLE = Option(
     "--style",

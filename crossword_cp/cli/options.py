@@ -4,7 +4,8 @@ import os
 import re
 from typing import Annotated
 
-from crossword_cp.cli.parameters import Argument, Option
+from typer import Argument, Option
+
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import parse_slot_name
 

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from crossword_cp.cli.inputs import within_time
 from crossword_cp.cli.interrupts import Uninterrupted
-from crossword_cp.cli.terminal import clear_progress, is_unicode, plural, say, show_progress
+from crossword_cp.cli.terminal import clear_progress, is_unicode, plural, say, show_progress, worded
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Progress, Run
-from crossword_cp.solvers.search import Ledger, Search, Status, Summary
+from crossword_cp.solvers.search import Recorder, Search, Status, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.puzzle.document import ClueSheet, Puzzle
@@ -39,7 +39,7 @@ _MOST_HELD = 256
 
 
 class Solver(Protocol):
-    ledger: Ledger
+    recorder: Recorder
 
     def search(self) -> Search: ...
 
@@ -61,7 +61,6 @@ def start_run(
         jobs=jobs,
         cluster=cluster,
         checkpoint=checkpoint,
-        on_progress=_show_with_share,
     )
 
 
@@ -116,7 +115,8 @@ class Report:
 
     def __init__(self, noun: str, run: Run, as_json: bool, output: str | None = None) -> None:
         self.noun = noun
-        self.run = run
+        self.run = replace(run, on_progress=self._on_progress)
+        self._release: Callable[[], None] = lambda: None
         self.as_json = as_json
         self.fields: dict[str, Any] = {}
         """Further fields of the JSON summary."""
@@ -131,13 +131,13 @@ class Report:
     @contextmanager
     def loading(self, encoding: str) -> Iterator[None]:
         """If time or memory runs out while the input is read, end as a search would."""
-        ledger = Ledger(encoding, self.run, str)
+        recorder = Recorder(encoding, self.run, str)
         loaded = False
-        with suppress(KeyboardInterrupt), ledger.keeping(), within_time(self.run):
+        with suppress(KeyboardInterrupt), recorder.recording(), within_time(self.run):
             yield
             loaded = True
         if not loaded:
-            self.finish(ledger.result())
+            self.finish(recorder.result())
 
     def solve(self, solver: Solver, counting: bool) -> Summary:
         if not counting:
@@ -146,7 +146,7 @@ class Report:
             raise InputError("--count lists no grids, so there is nothing for -o to write")
         with suppress(KeyboardInterrupt):
             solver.count()
-        summary = solver.ledger.result()
+        summary = solver.recorder.result()
         if summary.complete and not self.as_json:
             print_text(str(summary.count))
         return summary
@@ -163,27 +163,27 @@ class Report:
     def show(self, grids: Iterable[Grid]) -> None:
         """A grid is held no longer than until the next report of progress, or the end."""
         held: list[Grid] = []
-        on_progress = self.run.on_progress
 
-        def release(progress: Progress | None = None) -> None:
+        def release() -> None:
             with Uninterrupted():
                 batch, held[:] = held[:], []
                 if batch:
                     deliver(batch)
                     self.last, self._shown = batch[-1], self._shown + len(batch)
-            if progress and on_progress:
-                on_progress(progress)
 
         with self._destination() as deliver:
-            self.run.on_progress = release
+            self._release = release
             try:
                 for grid in grids:
                     held.append(grid)
                     if self._shown < _SHOWN_SINGLY or len(held) == _MOST_HELD:
                         release()
             finally:
-                self.run.on_progress = on_progress
                 release()
+
+    def _on_progress(self, progress: Progress) -> None:
+        self._release()
+        _show_with_share(progress)
 
     def finish(self, summary: Summary, remark: str = "") -> NoReturn:
         if self.as_json:
@@ -191,6 +191,8 @@ class Report:
             whole = {
                 n: int(v) for n, v in fields.items() if isinstance(v, float) and v.is_integer()
             }
+            if summary.reason:
+                fields["reason"] = worded(summary.reason)
             print_json(fields | whole | {"seconds": round(summary.seconds, 3)} | self.fields)
         else:
             say("\n".join([self._sentence(summary, remark), *self._details]))
@@ -199,7 +201,7 @@ class Report:
     def _sentence(self, summary: Summary, remark: str) -> str:
         found = plural(summary.count, self.noun)
         if summary.status == Status.IMPOSSIBLE:
-            text = f"impossible: {summary.reason}"
+            text = f"impossible: {worded(summary.reason or '')}"
         elif summary.status == Status.SOLVED:
             text = found + (", and there are no others" if summary.complete else "")
         elif summary.score is not None:
@@ -207,7 +209,7 @@ class Report:
         else:
             so_far = f"{found} so far" if summary.count else f"no {self.noun} yet"
             text = f"{_STOPPED[summary.status]} with {so_far}, which settles nothing about the rest"
-            text += f"; {summary.reason}" if summary.reason else ""
+            text += f"; {worded(summary.reason)}" if summary.reason else ""
             if self.run.checkpoint:
                 text += f"; the same command resumes from {self.run.checkpoint}"
         text += f"; {remark}" if remark else ""
@@ -216,6 +218,7 @@ class Report:
     def explain(self, diagnosis: "Diagnosis") -> None:
         """Add what was found out about an impossible or unsettled problem to the summary."""
         found = asdict(diagnosis.worded())
+        found["remedies"] = [worded(str(each)) for each in diagnosis.remedies]
         self.fields |= {
             name: found[name] for name in ("conflict", "minimal", "remedies", "trouble")
         }

@@ -3,11 +3,24 @@
 import io
 import sys
 
+from crossword_cp.errors import Parameter, parts_of
 from crossword_cp.solvers.run import Progress
 
 _QUIET_SECONDS = 0.5
 _ERASE = "\r\x1b[K"
 _HARMLESS = {code: f"\\x{code:02x}" for code in (*range(10), *range(11, 32), *range(127, 160))}
+
+# Any other parameter, such as `min_score`, has the option of its own name.
+_FLAGS = {
+    "allowed_roots": "--allow-root",
+    "banned": "--ban",
+    "fragments": "--fragment",
+    "min_score_by_length": "--length-min-score",
+    "pins": "--pin",
+    "preferred": "--prefer",
+    "required": "--require",
+}
+_OPPOSITES = {"no_shared_roots": "--allow-shared-roots", "screen": "--no-screen"}
 
 _progress_is_shown = False
 
@@ -29,10 +42,26 @@ def is_unicode() -> bool:
     return sys.stdout.encoding.lower().startswith("utf")
 
 
+def worded(message: str) -> str:
+    """The message with an option in place of each parameter that it names."""
+    parts = parts_of(message)
+    return "".join(_option(part) if isinstance(part, Parameter) else part for part in parts)
+
+
+def _option(parameter: Parameter) -> str:
+    name, value = parameter.name, parameter.value
+    if value is False:
+        return _OPPOSITES[name]
+    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    if value is None or value is True:
+        return flag
+    return f"{flag} {value:g}" if isinstance(value, float) else f"{flag} {value}"
+
+
 def say(message: str) -> None:
     """Messages quote users' files, so control characters are shown and not obeyed."""
     clear_progress()
-    print(message.translate(_HARMLESS), file=sys.stderr, flush=True)
+    print(worded(message).translate(_HARMLESS), file=sys.stderr, flush=True)
 
 
 def show_progress(progress: Progress) -> None:

@@ -64,7 +64,7 @@ class Designer:
     def step(self) -> Made | None:
         """A little more search, and the grid that it ends with, if any."""
         self._steps += 1
-        self._run.note = f"{len(self._tried):,} patterns tried"
+        self._run.progress.note = f"{len(self._tried):,} patterns tried"
         if self._steps % _STEPS_BEFORE_REPEATS == 0 and not self.brief.design.theme:
             self._allow_repeats()
         is_stuck = self._are_all_listed and not self._listed

@@ -115,8 +115,7 @@ class Filling:
         if not choice or (side_rules and encoding.refusal([BEST_WITH_SIDE_RULES])):
             return choice
         seconds = effort * self.slowness if encoding.isolated else math.inf
-        brief = run.aside(seconds, wanted=None, effort=effort)
-        brief.seed += sum(choice)
+        brief = run.aside(seconds, wanted=None, effort=effort, reseed=sum(choice))
         news = encoding.call("improvements", Task(tables, choice, side_rules), brief)
         with suppress(OutOfTime), closing(news):
             for item in news:

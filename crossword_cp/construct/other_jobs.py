@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count
 
 from crossword_cp.construct.designer import Designer, Exhausted
@@ -46,7 +47,7 @@ class OtherJobs:
 def _turn(
     brief: Brief, seed: int, seconds: float, earlier: list[Made], is_improving: bool, run: Run
 ) -> Made | None:
-    run.seed, run.timeout = seed, run.seconds + seconds
+    run = replace(run, seed=seed, timeout=run.seconds + seconds)
     with closing(Designer(brief, run, PULL * is_improving)) as designer:
         improver = Improver(designer, run)
         with suppress(OutOfTime, Exhausted):

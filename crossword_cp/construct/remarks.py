@@ -8,7 +8,7 @@ from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.construct.theme.groups import lie_unpaired
 from crossword_cp.construct.theme.template import note_changes
-from crossword_cp.errors import Message, Setting, note
+from crossword_cp.errors import Message, Parameter, note
 from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.puzzle.words import parts
 
@@ -61,7 +61,7 @@ def uncrossable(brief: Brief) -> str | None:
     best = max((table.scores[0] for table in tables if table), default=floor)
     if best < floor and has_open_row and not preferred:
         return Message(
-            "no word reaches ", Setting.MIN_SCORE, f" {floor:g}; the best scores {best:g}"
+            "no word reaches ", Parameter("min_score"), f" {floor:g}; the best scores {best:g}"
         )
     if design.down or not is_checked:
         return None

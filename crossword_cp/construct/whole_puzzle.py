@@ -2,10 +2,11 @@
 
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from typing import NoReturn
 
 from crossword_cp.construct.word_veto import WordVeto
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.layout.problem import LayoutProblem
@@ -32,18 +33,19 @@ class PuzzleFinder(LayoutFinder):
         self, problem: LayoutProblem, encoding: str, run: Run, needs_all: bool = False
     ) -> None:
         if run.cluster or run.checkpoint:
-            option = "--cluster" if run.cluster else "--checkpoint"
-            raise InputError(f"{option} cannot be used for layouts with --words")
+            refused = Parameter("cluster" if run.cluster else "checkpoint")
+            raise InputError(refused, " cannot be used for layouts with ", Parameter("words"))
         super().__init__(_WithWords(**vars(problem)), encoding, run, needs_all)
 
     def count(self) -> Summary:
-        return self.ledger.count(lambda: sum(1 for _ in self.ledger.listing(self.grids(), None)))
+        return self.recorder.count(
+            lambda: sum(1 for _ in self.recorder.listing(self.grids(), None))
+        )
 
-    def grids(self) -> Generator[Grid]:
-        # How many layouts it takes to find the fills that are wanted is not known.
-        self.run.wanted = None
+    def grids(self, run: Run | None = None) -> Generator[Grid]:
         retries = Retries(self._fills, self.run, _FIRST_EFFORT)
-        with closing(super().grids()) as layouts:
+        # How many layouts it takes to find the fills that are wanted is not known.
+        with closing(super().grids(replace(self.run, wanted=None))) as layouts:
             for number, layout in enumerate(layouts, 1):
                 yield from retries.turn(layout)
                 if retries and number % _LAYOUTS_PER_RETRY == 0:
@@ -52,7 +54,9 @@ class PuzzleFinder(LayoutFinder):
             yield from retries.retry()
 
     def solution_set(self) -> NoReturn:
-        raise InputError("--summary, --sample, --steps and --hint cannot be used with --words")
+        raise InputError(
+            "summaries, samples, steps and hints cannot be made with ", Parameter("words")
+        )
 
     @property
     def _is_spread(self) -> bool:

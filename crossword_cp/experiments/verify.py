@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from random import Random
 
-from crossword_cp.api import count, solve
+from crossword_cp.api.searches import count, solve
 from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.exported import REGISTRIES
 from crossword_cp.experiments.export.whole_model import Problem
@@ -105,7 +105,7 @@ def _faults(
         top = max(_score(problem, grid) for grid in expected)
         filler = Filler(problem, name, Run(timeout=timeout, seed=seed))
         search = best_fills(filler, False)
-        bounds = [filler.ledger.findings.bound or 0.0 for _ in search]
+        bounds = [filler.recorder.findings.bound or 0.0 for _ in search]
         if not search.summary.optimal:
             yield f"did not prove a fill the best within {timeout:g} s"
         if not math.isclose(search.summary.score or 0, top):

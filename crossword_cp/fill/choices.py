@@ -29,6 +29,6 @@ def choices_of(
 def count_of(tables: SlotTables, encoding: Encoding, side_rules: SideRules, run: Run) -> int:
     if side_rules or is_evidently_impossible(tables):
         for _ in choices_of(tables, encoding, side_rules, run):
-            run.count += 1
-        return run.count
+            run.progress.count += 1
+        return run.progress.count
     return encoding.count(tables, run)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from crossword_cp.errors import InputError, Message, Setting
+from crossword_cp.errors import InputError, Message, Parameter
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList, spelling_of
@@ -73,7 +73,7 @@ class FillProblem:
             raise InputError("a minimum score must be a number")
         if self.max_shared is not None and self.max_shared < 1:
             raise InputError(
-                Message(Setting.MAX_SHARED, f" must be at least 1, not {self.max_shared}")
+                Message(Parameter("max_shared"), f" must be at least 1, not {self.max_shared}")
             )
         rules = {
             slot_name(self.grid, name): replace(

@@ -3,7 +3,7 @@
 from functools import reduce
 from operator import or_
 
-from crossword_cp.errors import Message, Setting, joined
+from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.fill.problem import FillProblem, floor_of
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import best_row, rows_matching
@@ -31,7 +31,7 @@ def short_of_words(tables: SlotTables) -> str | None:
             return Message(
                 f"{len(group)} slots of length {tables.slots[group[0]].word_table.length} need "
                 f"different words, and only {words} fit; ",
-                Setting.ALLOW_REPEATS,
+                Parameter("allow_repeats"),
                 " lifts that rule",
             )
     return None
@@ -54,9 +54,9 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
         best_word = f"the best word for {subject} is {word}, whose score {score:g} is under "
         if length in problem.min_score_by_length:
             return f"{best_word}the minimum for its length"
-        return Message(best_word, Setting.MIN_SCORE)
+        return Message(best_word, Parameter("min_score"))
     if problem.screen and not fitting & ~offensive_rows(word_tables[length]):
-        return Message(f"{subject} can take only words that ", Setting.SCREEN, " leaves out")
+        return Message(f"{subject} can take only words that ", Parameter("screen"), " leaves out")
     is_ruled = problem.banned or problem.max_shared or problem.screen
     ruled_out = "ruled out" if is_ruled else "already used"
     return f"{subject} can take only words that are {ruled_out}, such as {word}"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
 
-from crossword_cp.errors import Setting
+from crossword_cp.errors import Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
@@ -35,13 +35,13 @@ class SideRules:
             self._roots = RootRule(problem)
 
     @property
-    def settings(self) -> list[Setting]:
+    def settings(self) -> list[Parameter]:
         """Those of the rules that are in force."""
         rules = {
-            Setting.REQUIRE: self.words,
-            Setting.PANGRAM: self._letters,
-            Setting.MAX_SHARED: self._most,
-            Setting.NO_SHARED_ROOTS: self._roots,
+            Parameter("required"): self.words,
+            Parameter("pangram"): self._letters,
+            Parameter("max_shared"): self._most,
+            Parameter("no_shared_roots"): self._roots,
         }
         return [setting for setting, rule in rules.items() if rule]
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from crossword_cp.errors import Message, Setting, joined
+from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.fill.abilities import Splits
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.choices import choices_of, count_of
@@ -21,7 +21,7 @@ from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfTime, Run
-from crossword_cp.solvers.search import Ledger, Search, Summary
+from crossword_cp.solvers.search import Recorder, Search, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import Space
@@ -42,7 +42,7 @@ class Filler:
         self.encoding = choose(encoding, ENCODINGS)
         self.run = run
         self.side_rules = SideRules(problem)
-        self.ledger = Ledger(self.encoding.name, run, self.why_impossible)
+        self.recorder = Recorder(self.encoding.name, run, self.why_impossible)
 
     @cached_property
     def tables(self) -> SlotTables:
@@ -60,7 +60,7 @@ class Filler:
     def search(self, fills: Generator[Grid] | None = None) -> Search:
         limit = self.run.wanted
         fills = fills or self._checking(self.spread_choices(self.run))
-        return Search(self.ledger, self.ledger.listing(fills, limit), limit)
+        return Search(self.recorder, self.recorder.listing(fills, limit), limit)
 
     def count(self) -> Summary:
         def count() -> int:
@@ -69,7 +69,7 @@ class Filler:
                 return alone(self.run)
             return head_start.count(alone, self._space, self.run, in_threads=self.can_pause)
 
-        return self.ledger.count(count)
+        return self.recorder.count(count)
 
     def fills(self) -> Generator[Grid]:
         yield from self._checking(self.choices(self.tables, self.run))
@@ -93,8 +93,7 @@ class Filler:
 
     def first(self, tables: SlotTables, seconds: float, seed: int = 0) -> list[Choice] | None:
         """One solution or, if there is none, no solutions; None if time did not settle it."""
-        brief = self.run.aside(seconds)
-        brief.seed += seed
+        brief = self.run.aside(seconds, reseed=seed)
         with suppress(OutOfTime), closing(self.choices(tables, brief)) as choices:
             choice = next(choices, None)
             return [] if choice is None else [choice]
@@ -128,7 +127,7 @@ class Filler:
             relaxed = replace(self.problem, allow_repeats=True)
             if not self.problem.allow_repeats and self.first(tabulate(relaxed), seconds):
                 return Message(
-                    "every fill uses some word twice; ", Setting.ALLOW_REPEATS, " permits that"
+                    "every fill uses some word twice; ", Parameter("allow_repeats"), " permits that"
                 )
         return None
 

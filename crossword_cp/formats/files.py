@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 
-from crossword_cp.errors import InputError, Message, Setting, located, note
+from crossword_cp.errors import InputError, Message, Parameter, located, note
 
 Source = str | os.PathLike[str]
 """A path, or `-` for standard input."""
@@ -84,7 +84,7 @@ def decode(
         raise located(name, None, "the UTF-8 text is damaged")
     if found == "cp1252" and not charset:
         said = f"{name}: not UTF-8, so it was read as Windows-1252; name any other with "
-        warn(Message(said, Setting.CHARSET))
+        warn(Message(said, Parameter("charset")))
     return tidy(text)
 
 
@@ -108,7 +108,7 @@ def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
     cause = (
         f"this is not a text file in Unicode or {charset or 'Windows-1252'}; name any other with "
     )
-    raise InputError(Message(cause, Setting.CHARSET))
+    raise InputError(Message(cause, Parameter("charset")))
 
 
 def codec_named(charset: str) -> str:
@@ -117,7 +117,7 @@ def codec_named(charset: str) -> str:
         return codecs.lookup(charset).name
     except (LookupError, ValueError):
         cause = f" names a character set, such as cp1251 or latin-2, not {charset!r}"
-        raise InputError(Message(Setting.CHARSET, cause)) from None
+        raise InputError(Message(Parameter("charset"), cause)) from None
 
 
 def tidy(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from crossword_cp.errors import InputError, Message, Setting
+from crossword_cp.errors import InputError, Message, Parameter
 from crossword_cp.layout.fragment import UNKNOWN as UNKNOWN
 from crossword_cp.layout.fragment import Fragment, require_marks
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
@@ -58,11 +58,14 @@ class LayoutProblem:
             )
         if self.start is not None and not 1 <= self.start <= self.width:
             cause = f" is a column from 1 to {self.width}, not {self.start}"
-            raise InputError(Message(Setting.START, cause))
+            raise InputError(Message(Parameter("start"), cause))
         if not 2 <= self.min_length <= MAX_SIDE:
-            raise InputError(f"--min-length is from 2 to {MAX_SIDE}, not {self.min_length}")
+            raise InputError(
+                Parameter("min_length"), f" is from 2 to {MAX_SIDE}, not {self.min_length}"
+            )
         if self.words is None and (self.min_score is not None or self.allow_repeats):
-            raise InputError("--min-score and --allow-repeats need --words")
+            unusable = Parameter("allow_repeats" if self.allow_repeats else "min_score")
+            raise InputError(unusable, " needs ", Parameter("words"))
         self._require_hints_inside()
 
     @property

@@ -35,7 +35,7 @@ class ListedSet:
         self._patterns = []
         for pattern in patterns:
             self._patterns.append(pattern)
-            run.note = f"{len(self._patterns):,} layouts listed"
+            run.progress.note = f"{len(self._patterns):,} layouts listed"
             run.tick()
         self._patterns.sort()
         self.total = len(self._patterns)

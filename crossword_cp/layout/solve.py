@@ -17,7 +17,7 @@ from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, plain_grid
 from crossword_cp.puzzle.partial import written_in
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Ledger, Search, Summary
+from crossword_cp.solvers.search import Recorder, Search, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import Space
@@ -38,31 +38,32 @@ class LayoutFinder:
         self.encoding = encoding_for(problem, encoding, needs_all, lists_all=run.wanted is None)
         self.run = run
         self._has_hints = problem.has_hints
-        self.ledger = Ledger(self.encoding.name, run, lambda: why_no_layout(problem))
+        self.recorder = Recorder(self.encoding.name, run, lambda: why_no_layout(problem))
 
     def search(self) -> Search:
         limit = self.run.wanted
-        grids = self._spread_grids(racing=limit == 1) if self._is_spread else self.grids()
+        # A second layout tells whether the first is unique.
+        run = replace(self.run, wanted=2) if limit == 1 else self.run
+        grids = self._spread_grids(run, racing=limit == 1) if self._is_spread else self.grids(run)
         if limit == 1:
-            self.run.wanted = 2
-            return Search(self.ledger, self.ledger.first_and_whether_unique(grids), limit)
-        return Search(self.ledger, self.ledger.listing(grids, limit), limit)
+            return Search(self.recorder, self.recorder.first_and_whether_unique(grids), limit)
+        return Search(self.recorder, self.recorder.listing(grids, limit), limit)
 
     def count(self) -> Summary:
         alone = partial(self.encoding.count, self.problem)
         if self._is_spread:
-            return self.ledger.count(lambda: head_start.count(alone, self._space, self.run))
-        return self.ledger.count(lambda: alone(self.run))
+            return self.recorder.count(lambda: head_start.count(alone, self._space, self.run))
+        return self.recorder.count(lambda: alone(self.run))
 
-    def grids(self) -> Generator[Grid]:
-        with closing(self._patterns(self.run)) as patterns:
+    def grids(self, run: Run | None = None) -> Generator[Grid]:
+        with closing(self._patterns(run or self.run)) as patterns:
             yield from self._all_checked(patterns)
 
     def solution_set(self) -> SolutionSet:
-        self.run.wanted = None
+        run = replace(self.run, wanted=None)
         if self.encoding.can(Surveys):
-            return self.encoding.load(Surveys).solution_set(self.problem, self.run)
-        return ListedSet(self._patterns(self.run), self.run)
+            return self.encoding.load(Surveys).solution_set(self.problem, run)
+        return ListedSet(self._patterns(run), run)
 
     def checked(self, pattern: Pattern) -> Grid:
         """The layout as a grid, with the letters that are known."""
@@ -110,11 +111,9 @@ class LayoutFinder:
     def _patterns(self, run: Run) -> Generator[Pattern]:
         return patterns_from(self.encoding, self.problem, run)
 
-    def _spread_grids(self, racing: bool) -> Generator[Grid]:
+    def _spread_grids(self, run: Run, racing: bool) -> Generator[Grid]:
         racing = racing and self.encoding.divides_well
-        with closing(
-            head_start.solutions(self._patterns, self._space, self.run, racing)
-        ) as patterns:
+        with closing(head_start.solutions(self._patterns, self._space, run, racing)) as patterns:
             yield from self._all_checked(patterns)
 
     def _space(self) -> "Space":

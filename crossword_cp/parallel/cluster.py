@@ -70,8 +70,8 @@ class Cluster(Pool):
             # Workers mostly join at the start.
             pause = min((monotonic() - self._joined) / 10, _MOST_SECONDS_BETWEEN_ROLL_CALLS)
             self._next_roll_call = monotonic() + pause
-            if not self._threads or self._run.note == _WAITING:
-                self._run.note = "" if self._threads else _WAITING
+            if not self._threads or self._run.progress.note == _WAITING:
+                self._run.progress.note = "" if self._threads else _WAITING
         return sum(self._threads.values())
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> None:

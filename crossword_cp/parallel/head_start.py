@@ -33,18 +33,22 @@ class _LoneSearch:
     def __init__(self, whole: Run, seconds: float, is_overtaken: Callable[[], bool]) -> None:
         self._whole, self._is_overtaken = whole, is_overtaken
         self.due = monotonic() + seconds
-        self.run = replace(whole, jobs=1, cluster=None, watch=self._watch, on_progress=self._report)
+        own = whole.aside(wanted=whole.wanted)
+        own.progress.statistics = whole.progress.statistics
+        self.run = replace(own, jobs=1, watch=self._watch, on_progress=self._report)
 
     def _watch(self) -> None:
         if monotonic() >= self.due:
             self._whole.tick()
             if self._is_overtaken():
-                self._whole.note = ""
+                self._whole.progress.note = ""
                 raise _Overtaken
             self.due = monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def _report(self, progress: Progress) -> None:
-        self._whole.tick(progress.note if progress.note not in ("", self._whole.note) else None)
+        self._whole.tick(
+            progress.note if progress.note not in ("", self._whole.progress.note) else None
+        )
 
 
 def solutions(
@@ -96,9 +100,9 @@ def count(
 
     def is_overtaken() -> bool:
         nonlocal others
-        run.count = max(run.count, lone.run.count)
+        run.progress.count = max(run.progress.count, lone.run.progress.count)
         others = others or join()
-        return others.have_overtaken(lone.run.count)
+        return others.have_overtaken(lone.run.progress.count)
 
     with ExitStack() as stack:
         if not run.checkpoint:
@@ -109,5 +113,5 @@ def count(
                 with suppress(_Overtaken):
                     return alone(lone.run)
             finally:
-                run.count = max(run.count, lone.run.count)
+                run.progress.count = max(run.progress.count, lone.run.progress.count)
         return (others or join()).count()

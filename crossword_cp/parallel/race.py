@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -58,14 +59,14 @@ class Race:
 
 def _attempt(space: Space, seed: int, wanted: int, seconds: float, run: Run) -> _Attempt:
     """A second solution only tells whether the first is unique, so it gets less time."""
-    run.seed, run.wanted, run.timeout = seed, wanted, run.seconds + seconds
+    run = replace(run, seed=seed, wanted=wanted, timeout=run.seconds + seconds)
     found = []
     with suppress(OutOfTime), closing(space.solutions((), run)) as solutions:
         for solution in solutions:
             found.append(solution)
             if len(found) == wanted:
                 break
-            run.timeout = run.seconds + min(run.seconds, 1.0)
+            run.stop_within(min(run.seconds, 1.0))
         else:
             return _Attempt(found, are_all=True)
     return _Attempt(found, are_all=False)

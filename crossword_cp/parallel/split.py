@@ -143,6 +143,6 @@ class Split:
         return Budget(seconds, min(most, run.wanted or most), in_time)
 
     def _publish(self) -> None:
-        self._run.share = self._tally.share
+        self._run.progress.share = self._tally.share
         if self._is_counting:
-            self._run.count = max(self._run.count, self._tally.count)
+            self._run.progress.count = max(self._run.progress.count, self._tally.count)

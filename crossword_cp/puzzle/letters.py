@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from crossword_cp.errors import InputError, Message, Setting
+from crossword_cp.errors import InputError, Parameter
 
 
 class _Alphabet(NamedTuple):
@@ -115,10 +115,9 @@ def alphabet_of(language: str | None) -> _Alphabet:
     if code not in LANGUAGES:
         known = ", ".join(sorted(LANGUAGES))
         raise InputError(
-            Message(
-                *(Setting.LANGUAGE, f" is one of {known}, not {language!r}; for another, try "),
-                Setting.KEEP_ACCENTS,
-            )
+            Parameter("language"),
+            f" is one of {known}, not {language!r}; for another, try ",
+            Parameter("keep_accents"),
         )
     return LANGUAGES[code]
 

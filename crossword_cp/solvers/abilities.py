@@ -22,7 +22,7 @@ class Counts(Protocol):
     """For an encoding that counts faster than it lists."""
 
     def count(self, problem: Any, run: Run) -> int:
-        """Meanwhile it keeps `run.count` at the number found so far."""
+        """Meanwhile it keeps `run.progress.count` at the number found so far."""
 
 
 class Exports(Protocol):

@@ -23,14 +23,14 @@ def serve(stream: IO[bytes]) -> None:
     reported: dict[str, float] = {}
 
     def reply(kind: str, value: object = None) -> None:
-        if run.statistics != reported:
+        if run.progress.statistics != reported:
             reported.clear()
-            reported.update(run.statistics)
+            reported.update(run.progress.statistics)
             replies.write(pickle.dumps(("statistics", reported)))
-        if kind != "progress" and run.effort < math.inf:
+        if kind != "progress" and run.effort_limit < math.inf:
             # The budget is for a first solution. Past that the child works ahead, unmetered.
             replies.write(pickle.dumps(("effort", run.meter.spent)))
-            run.effort = math.inf
+            run.lift_effort()
         replies.write(pickle.dumps((kind, value)))
         replies.flush()
 

@@ -4,7 +4,7 @@ import math
 import os
 from contextlib import suppress
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 
 LOCAL = "local"
 _CONTAINER_QUOTA = "/sys/fs/cgroup/cpu.max"
@@ -25,10 +25,13 @@ def jobs_for(asked: int | None, cluster: str | None, every_core: bool = False) -
         return usable_cores() if every_core or cluster == LOCAL else 1
     if cluster not in (None, LOCAL):
         raise InputError(
-            "--jobs cannot be used with --cluster ADDRESS, which uses every worker that has joined"
+            Parameter("jobs"),
+            " cannot be used with the address of a ",
+            Parameter("cluster"),
+            ", which uses every worker that has joined",
         )
     if asked < 1:
-        raise InputError(f"--jobs must be at least 1, not {asked}")
+        raise InputError(Parameter("jobs"), f" must be at least 1, not {asked}")
     return asked
 
 
@@ -38,10 +41,11 @@ def require_usable(cluster: str) -> None:
 
     if not isinstance(cluster, str) or not (cluster == LOCAL or _is_address(cluster)):
         raise InputError(
-            f"--cluster is {LOCAL} or a scheduler's address, as in tcp://HOST:8786, not {cluster!r}"
+            Parameter("cluster"),
+            f" is {LOCAL} or a scheduler's address, as in tcp://HOST:8786, not {cluster!r}",
         )
     if not find_spec("distributed"):
-        raise InputError("--cluster needs Dask: pip install 'crossword-cp[cluster]'")
+        raise InputError(Parameter("cluster"), " needs Dask: pip install 'crossword-cp[cluster]'")
 
 
 def _is_address(text: str) -> bool:

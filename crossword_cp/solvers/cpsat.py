@@ -102,7 +102,7 @@ def all_solutions(
 ) -> Generator[list[int]]:
     """Every solution once, provided that `variables` determine all the others."""
     # A budget cannot be lifted in mid-search, so it is spent on finding whether there is any.
-    if run.effort < math.inf and first_solution(model, variables, run) is None:
+    if run.effort_limit < math.inf and first_solution(model, variables, run) is None:
         return
     # With several workers CP-SAT loses solutions and still reports that it has found them all.
     solver = make_solver(run)
@@ -167,7 +167,7 @@ def _solve(
 ) -> cp_model.CpSolverStatus:
     status = solver.solve(model, relay)
     for name, effort in (("conflicts", solver.num_conflicts), ("nodes", solver.num_branches)):
-        run.statistics[name] = run.statistics.get(name, 0) + effort
+        run.progress.statistics[name] = run.progress.statistics.get(name, 0) + effort
     start_encoding(run)
     return status
 

@@ -101,10 +101,17 @@ class Encoding:
         """What one of the module's generator functions yields, up to `run.wanted` items."""
         return self._call(_generate, (self, function, problem), run)
 
+    def configured(self, run: Run) -> Run:
+        """The same run, with the choices and the parameters that this encoding's name made."""
+        if not (self.axes or self.parameters):
+            return run
+        settings = {**run.settings, **self.settings}
+        return replace(
+            run, settings=settings, parameters={**run.parameters, **dict(self.parameters)}
+        )
+
     def _call(self, function: Any, arguments: tuple[object, ...], run: Run) -> Generator[Any]:
-        run.settings = {**run.settings, **self.settings}
-        if self.parameters:
-            run.parameters = {**run.parameters, **dict(self.parameters)}
+        run = self.configured(run)
         if self.isolated:
             from crossword_cp.solvers.isolation import isolated
 
@@ -188,9 +195,9 @@ def _generate(encoding: Encoding, function: str, problem: object, run: Run) -> G
 
 def _count(encoding: Encoding, problem: object, run: Run) -> Generator[int]:
     if encoding.can(Counts):
-        run.count = encoding.load(Counts).count(problem, run)
+        run.progress.count = encoding.load(Counts).count(problem, run)
     else:
         for _ in encoding.load(Lists).solutions(problem, run):
-            run.count += 1
+            run.progress.count += 1
             run.tick()
-    yield run.count
+    yield run.progress.count

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from crossword_cp.errors import Setting
+from crossword_cp.errors import Message, Parameter
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.search import Summary
 
@@ -38,20 +38,20 @@ class Remedy:
 
 @dataclass(frozen=True)
 class ChangeSetting(Remedy):
-    setting: Setting
+    setting: Parameter
     value: str = ""
 
     def __str__(self) -> str:
-        return f"{self.setting} {self.value}".rstrip()
+        return Parameter(self.setting.name, self.value or True)
 
 
 @dataclass(frozen=True)
 class DropSetting(Remedy):
-    setting: Setting
+    setting: Parameter
     value: str = ""
 
     def __str__(self) -> str:
-        return f"drop {self.setting} {self.value}".rstrip()
+        return Message("drop ", Parameter(self.setting.name, self.value or None))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -172,16 +172,16 @@ def isolated(
                         while (last := child.messages.get(timeout=REPORT_INTERVAL))[
                             0
                         ] == "statistics":
-                            run.statistics.update(last[1])
+                            run.progress.statistics.update(last[1])
                         finished = last[0] == "end"
                     yield value
                     return
                 yield value
             elif kind == "progress":
-                run.count = max(run.count, value.count)
+                run.progress.count = max(run.progress.count, value.count)
                 run.tick(value.note)
             elif kind == "statistics":
-                run.statistics.update(value)
+                run.progress.statistics.update(value)
             elif kind == "effort":
                 run.meter.spent += value
             elif kind == "end":

@@ -41,7 +41,8 @@ class Retries(Generic[Case, Found]):
         try:
             with closing(self._search(case, trial)) as finds:
                 for found in finds:
-                    has_found, trial.effort = True, run.effort
+                    has_found = True
+                    trial.lift_effort(run.effort_limit)
                     yield found
         except OutOfEffort:
             if has_found:

@@ -1,4 +1,4 @@
-"""The clock, the settings and the progress of one search."""
+"""One run of a search: the limits that its caller set, and the progress that it reports back."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Any
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 
 REPORT_INTERVAL = 0.1
 
@@ -17,15 +17,6 @@ class OutOfTime(Exception):
 
 class OutOfEffort(OutOfTime):
     """Unlike the clock, effort runs out at the same point in every run with the same seed."""
-
-
-class Meter:
-    """The effort that a run and its side questions have spent, while any of them had a budget.
-
-    A unit of effort is about a second of search, but is counted in each solver's own steps.
-    """
-
-    spent = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +30,38 @@ class Progress:
     """An estimate, from 0 to 1, of how much of an exhaustive search is done, if there is one."""
 
 
-@dataclass(kw_only=True)
+class Meter:
+    """The time and the effort that a run and its side questions have spent together.
+
+    A unit of effort is about a second of search, but is counted in each solver's own steps, and
+    only while some run has a limit on it.
+    """
+
+    started: float | None = None
+    spent = 0.0
+
+
+class RunState:
+    """The part of a run that changes. A search keeps the first four up to date."""
+
+    def __init__(self, note: str = "", next_report: float = 0.0) -> None:
+        self.count = 0
+        self.note = note
+        self.share: float | None = None
+        self.statistics: dict[str, float] = {}
+        """Sizes and efforts, which an encoding may record for experiments."""
+        self.next_report = next_report
+        self.early_stop = math.inf
+        self.lifted_effort = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Run:
-    """What an encoding is told about a search, and where it reports back."""
+    """What a search is told. It cannot change its limits, and reports back through `progress`.
+
+    `dataclasses.replace` gives the same run under other limits, and `aside` a side question with
+    progress of its own.
+    """
 
     seed: int = 0
     jobs: int = 1
@@ -54,33 +74,29 @@ class Run:
     timeout: float | None = None
     effort: float = math.inf
     """The reading of the meter at which the search for a first solution is given up."""
-    meter: Meter = field(default_factory=Meter)
-    on_progress: Callable[[Progress], None] | None = None
-    watch: Callable[[], None] | None = None
-    """Called at every tick. It may raise to stop the search."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Choices within an encoding, such as its SAT solver."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """Tuning values to use in place of the encoding's own."""
-    statistics: dict[str, float] = field(default_factory=dict)
-    """Sizes and efforts, which an encoding may record for experiments."""
-    count: int = 0
-    note: str = ""
-    share: float | None = None
-    started: float | None = None
-    _next_report: float = 0.0
+    on_progress: Callable[[Progress], None] | None = None
+    watch: Callable[[], None] | None = None
+    """Called at every tick. It may raise to stop the search."""
+    meter: Meter = field(default_factory=Meter)
+    progress: RunState = field(default_factory=RunState)
 
     def __post_init__(self) -> None:
         if self.jobs < 1:
-            raise InputError(f"--jobs must be at least 1, not {self.jobs}")
+            raise InputError(Parameter("jobs"), f" must be at least 1, not {self.jobs}")
         if self.wanted is not None and self.wanted < 1:
-            raise InputError(f"--limit must be at least 1, not {self.wanted}")
+            raise InputError(Parameter("limit"), f" must be at least 1, not {self.wanted}")
         if self.timeout is not None and not self.timeout >= 0:
-            raise InputError(f"--timeout must be a number of seconds, not {self.timeout:g}")
+            cause = f" must be a number of seconds, not {self.timeout:g}"
+            raise InputError(Parameter("timeout"), cause)
         if self.checkpoint is not None and self.wanted is not None:
-            raise InputError("--checkpoint needs --all or --count")
+            raise InputError(Parameter("checkpoint"), " is for listing or counting every solution")
         if self.checkpoint in ("", "-"):
-            raise InputError(f"--checkpoint needs the name of a file, not {self.checkpoint!r}")
+            cause = f" needs the name of a file, not {self.checkpoint!r}"
+            raise InputError(Parameter("checkpoint"), cause)
         if self.cluster is not None:
             from crossword_cp.solvers.cores import require_usable
 
@@ -93,9 +109,9 @@ class Run:
 
     def start(self) -> float:
         """Start the clock, unless it is running."""
-        if self.started is None:
-            self.started = monotonic()
-        return self.started
+        if self.meter.started is None:
+            self.meter.started = monotonic()
+        return self.meter.started
 
     @property
     def seconds(self) -> float:
@@ -104,47 +120,69 @@ class Run:
 
     @property
     def remaining(self) -> float:
-        return math.inf if self.timeout is None else max(0.0, self.timeout - self.seconds)
+        timeout = math.inf if self.timeout is None else self.timeout
+        return max(0.0, min(timeout, self.progress.early_stop) - self.seconds)
+
+    def stop_within(self, seconds: float) -> None:
+        """Stop a search that is under way this long from now, if its time-out does not first."""
+        self.progress.early_stop = self.seconds + seconds
+
+    @property
+    def effort_limit(self) -> float:
+        return max(self.effort, self.progress.lifted_effort)
 
     @property
     def effort_left(self) -> float:
-        return max(0.0, self.effort - self.meter.spent)
+        return max(0.0, self.effort_limit - self.meter.spent)
+
+    def lift_effort(self, limit: float = math.inf) -> None:
+        """Let a search that has found its first solution go on to a higher reading of the meter."""
+        self.progress.lifted_effort = limit
 
     def spend(self, effort: float) -> None:
-        if self.effort < math.inf:
+        if self.effort_limit < math.inf:
             self.meter.spent += effort
             if not self.effort_left:
                 raise OutOfEffort
 
     def tick(self, note: str | None = None) -> None:
         """Report progress, and raise `OutOfTime` once it is. Call it many times a second."""
+        progress = self.progress
         if note is not None:
-            self.note = note
-        started = self.started or self.start()
+            progress.note = note
+        # This is `seconds` spelt out, since a listing ticks for every solution.
+        started = self.meter.started or self.start()
         seconds = monotonic() - started
-        if self.timeout is not None and seconds >= self.timeout:
+        if seconds >= progress.early_stop or (self.timeout is not None and seconds >= self.timeout):
             raise OutOfTime
         if self.watch:
             self.watch()
-        if self.on_progress and (note is not None or seconds >= self._next_report):
-            self._next_report = seconds + REPORT_INTERVAL
+        if self.on_progress and (note is not None or seconds >= progress.next_report):
+            progress.next_report = seconds + REPORT_INTERVAL
             self.on_progress(
-                Progress(seconds=seconds, count=self.count, note=self.note, share=self.share)
+                Progress(
+                    seconds=seconds, count=progress.count, note=progress.note, share=progress.share
+                )
             )
 
     def aside(
-        self, seconds: float = math.inf, wanted: int | None = 1, effort: float = math.inf
+        self,
+        seconds: float = math.inf,
+        wanted: int | None = 1,
+        effort: float = math.inf,
+        reseed: int = 0,
     ) -> "Run":
-        """A run for a side question. It has at most these limits, and ends with this one."""
-        timeout = self.seconds + min(seconds, self.remaining)
+        """A run for a side question. It has at most these limits, and ends with this one.
+
+        `reseed` is added to the seed.
+        """
         return replace(
             self,
+            seed=self.seed + reseed,
             wanted=wanted,
-            timeout=timeout,
-            effort=min(self.effort, self.meter.spent + effort),
+            timeout=self.seconds + min(seconds, self.remaining),
+            effort=min(self.effort_limit, self.meter.spent + effort),
             cluster=None,
             checkpoint=None,
-            count=0,
-            share=None,
-            statistics={},
+            progress=RunState(self.progress.note, self.progress.next_report),
         )

@@ -133,7 +133,7 @@ def loaded(formula: Formula, run: Run, with_proof: bool = False) -> Iterator[Sol
 
 def _record_effort(solver: Solver, run: Run) -> None:
     effort = solver.accum_stats()
-    run.statistics.update(conflicts=effort["conflicts"], nodes=effort["decisions"])
+    run.progress.statistics.update(conflicts=effort["conflicts"], nodes=effort["decisions"])
 
 
 def models(
@@ -246,10 +246,11 @@ def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], lis
 def satisfiable(solver: Solver, assumptions: list[int], run: Run) -> bool:
     while True:
         run.tick()
-        budget = _CONFLICTS_BETWEEN_TICKS if run.effort == math.inf else _CONFLICTS_BETWEEN_CHARGES
+        is_metered = run.effort_limit < math.inf
+        budget = _CONFLICTS_BETWEEN_CHARGES if is_metered else _CONFLICTS_BETWEEN_TICKS
         solver.conf_budget(budget)
         if (outcome := solver.solve_limited(assumptions)) is not None:
             return bool(outcome)
         _record_effort(solver, run)
-        run.note = f"{run.statistics['conflicts']:,} dead ends"
+        run.progress.note = f"{run.progress.statistics['conflicts']:,} dead ends"
         run.spend(budget / _CONFLICTS_PER_EFFORT)

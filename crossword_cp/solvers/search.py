@@ -51,7 +51,7 @@ class Findings:
     optimal: bool | None = None
 
 
-class Ledger:
+class Recorder:
     """Collects what a search establishes, and sums it up however the search ends."""
 
     def __init__(self, encoding: str, run: Run, why_impossible: Callable[[], str]) -> None:
@@ -63,12 +63,12 @@ class Ledger:
         self._why_impossible = why_impossible
 
     @contextmanager
-    def keeping(self) -> Iterator[None]:
+    def recording(self) -> Iterator[None]:
         """Time and memory running out end the block quietly; Ctrl-C is noted and passed on."""
         self.run.start()
         try:
             yield
-            if self.complete and not self.run.count:
+            if self.complete and not self.run.progress.count:
                 self.findings.reason = self._why_impossible()
         except OutOfTime:
             self.close(Status.TIMEOUT)
@@ -79,12 +79,12 @@ class Ledger:
             self.close(Status.INTERRUPTED)
             raise
         else:
-            self.close(Status.SOLVED if self.run.count else Status.IMPOSSIBLE)
+            self.close(Status.SOLVED if self.run.progress.count else Status.IMPOSSIBLE)
 
     def close(self, status: Status) -> None:
         self.summary = Summary(
             status=status,
-            count=self.run.count,
+            count=self.run.progress.count,
             complete=self.complete,
             encoding=self.encoding,
             seconds=self.run.seconds,
@@ -92,8 +92,8 @@ class Ledger:
         )
 
     def count(self, count: Callable[[], int]) -> Summary:
-        with self.keeping():
-            self.run.count = count()
+        with self.recording():
+            self.run.progress.count = count()
             self.complete = True
         return self.result()
 
@@ -105,9 +105,9 @@ class Ledger:
     def listing(self, solutions: Generator[Grid], limit: int | None) -> Generator[Grid]:
         with closing(solutions):
             for solution in solutions:
-                self.run.count += 1
+                self.run.progress.count += 1
                 yield solution
-                if self.run.count == limit:
+                if self.run.progress.count == limit:
                     return
                 self.run.tick()
         self.complete = True
@@ -119,10 +119,10 @@ class Ledger:
             if first is None:
                 self.complete = True
                 return
-            self.run.count = 1
+            self.run.progress.count = 1
             patience = max(1.0, self.run.seconds)
             yield first
-            self.run.timeout = self.run.aside(patience).timeout
+            self.run.stop_within(patience)
             with suppress(OutOfTime, MemoryError):
                 self.complete = self.findings.unique = next(solutions, None) is None
 
@@ -135,10 +135,10 @@ class Search(Iterator[Grid]):
     stops the search and frees what it holds.
     """
 
-    def __init__(self, ledger: Ledger, solutions: Generator[Grid], limit: int | None) -> None:
-        self._ledger = ledger
+    def __init__(self, recorder: Recorder, solutions: Generator[Grid], limit: int | None) -> None:
+        self._recorder = recorder
         self._limit = limit
-        self._solutions = _recorded(ledger, solutions)
+        self._solutions = _recorded(recorder, solutions)
 
     def __next__(self) -> Grid:
         return next(self._solutions)
@@ -152,20 +152,20 @@ class Search(Iterator[Grid]):
     def close(self) -> None:
         """Stop. A search that had more to do is `interrupted`."""
         self._solutions.close()
-        ledger = self._ledger
-        if ledger.summary is None:
-            ledger.close(Status.INTERRUPTED)
-        elif ledger.summary.count == self._limit:
-            ledger.summary = replace(ledger.summary, status=Status.SOLVED)
+        recorder = self._recorder
+        if recorder.summary is None:
+            recorder.close(Status.INTERRUPTED)
+        elif recorder.summary.count == self._limit:
+            recorder.summary = replace(recorder.summary, status=Status.SOLVED)
 
     @property
     def summary(self) -> Summary:
         """How the search ended. It must have ended, reached its limit, or been closed."""
-        if self._ledger.run.count == self._limit:
+        if self._recorder.run.progress.count == self._limit:
             next(self._solutions, None)
-        return self._ledger.result()
+        return self._recorder.result()
 
 
-def _recorded(ledger: Ledger, solutions: Generator[Grid]) -> Generator[Grid]:
-    with ledger.keeping():
+def _recorded(recorder: Recorder, solutions: Generator[Grid]) -> Generator[Grid]:
+    with recorder.recording():
         yield from solutions

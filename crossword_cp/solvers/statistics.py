@@ -13,7 +13,7 @@ def cpu_seconds() -> float:
 
 def start_encoding(run: Run) -> None:
     """From now until `record_model`, CPU time counts as encoding."""
-    run.statistics["encoding_since"] = cpu_seconds()
+    run.progress.statistics["encoding_since"] = cpu_seconds()
 
 
 def record_model(run: Run, **sizes: int) -> None:
@@ -21,7 +21,7 @@ def record_model(run: Run, **sizes: int) -> None:
 
     It reports at once, since the process may be stopped before the solver next returns.
     """
-    figures, now = run.statistics, cpu_seconds()
+    figures, now = run.progress.statistics, cpu_seconds()
     spent = figures.get("encode_seconds", 0.0) + now - figures.pop("encoding_since", now)
     figures.update(sizes, encode_seconds=spent)
-    run.tick(run.note)
+    run.tick(run.progress.note)

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import crossword_cp as api
 from crossword_cp import Design, FillProblem, Grid, Status, Summary
-from crossword_cp.api import diagnose
+from crossword_cp.api.searches import diagnose
 from crossword_cp.construct.filling import Brief, Made
 from crossword_cp.construct.generate import generated
 from crossword_cp.fill.optimise.rework import Rework, corner

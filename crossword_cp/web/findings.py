@@ -7,7 +7,7 @@ that it gives to the fields of the page's form.
 from collections.abc import Mapping
 
 from crossword_cp import Symmetry
-from crossword_cp.errors import Setting
+from crossword_cp.errors import Parameter
 from crossword_cp.fill.analysis.findings import GridRemedy
 from crossword_cp.layout.analysis.explain import ChangeShape, DropHint
 from crossword_cp.layout.analysis.hints import Hint
@@ -19,13 +19,13 @@ from crossword_cp.web.clue_box import answers_without, corrected
 from crossword_cp.web.wording import Result, reworded
 
 _CHANGES = {
-    Setting.MIN_SCORE: "lower the minimum score to {}",
-    Setting.ALLOW_REPEATS: "allow repeated words",
-    Setting.ALLOW_BLANK_EDGES: "allow an edge of blocks",
-    Setting.START: "put square 1 in column {}",
-    Setting.SYMMETRY: "change the symmetry to {}",
-    Setting.SIZE: "change the size to {}",
-    Setting.STYLE: "make it {}",
+    Parameter("min_score"): "lower the minimum score to {}",
+    Parameter("allow_repeats"): "allow repeated words",
+    Parameter("allow_blank_edges"): "allow an edge of blocks",
+    Parameter("start"): "put square 1 in column {}",
+    Parameter("symmetry"): "change the symmetry to {}",
+    Parameter("size"): "change the size to {}",
+    Parameter("style"): "make it {}",
 }
 _STYLES = {
     "american": "an American grid",
@@ -103,5 +103,5 @@ def undoing(hint: Hint, answers: str) -> Result:
 
 
 def _changing(change: ChangeSetting) -> str:
-    value = Symmetry(change.value) if change.setting == Setting.SYMMETRY else change.value
+    value = Symmetry(change.value) if change.setting == Parameter("symmetry") else change.value
     return _CHANGES[change.setting].format(_STYLES.get(value) or reworded(value))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crossword_cp import LayoutProblem, Status, Symmetry, solve
-from crossword_cp.api import diagnose
+from crossword_cp.api.searches import diagnose
 from crossword_cp.layout.analysis.explain import explain_misreading
 from crossword_cp.layout.analysis.fits import first_fits
 from crossword_cp.layout.analysis.shapes import Shape, Size, likely_shapes
@@ -152,4 +152,4 @@ def _solution_set(problem: LayoutProblem, encoding: str, first: int, run: Run) -
             found.update(odds=rows, first=str(start), layouts=shown)
         return solution_set.total
 
-    return outcome(finder.ledger.count(count)) | found
+    return outcome(finder.recorder.count(count)) | found

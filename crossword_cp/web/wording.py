@@ -3,23 +3,23 @@
 from typing import Any
 
 from crossword_cp import Summary, Symmetry
-from crossword_cp.errors import CommandLineAdvice, Setting, parts_of
+from crossword_cp.errors import Parameter, parts_of
 
 Result = dict[str, Any]
 """What a task yields. A later result replaces an earlier one, and only the last has a `status`."""
 
 _CONTROLS = {
-    Setting.ALLOW_BLANK_EDGES: "“Allow an edge of blocks”",
-    Setting.ALLOW_REPEATS: "“Allow repeated words”",
-    Setting.CHARSET: "“Character set”, under the Fill tab's “Alphabets and files”",
-    Setting.DOT_IS_BLOCK: "“Dots in a text grid are blocks”, under “Alphabets and files”,",
-    Setting.KEEP_ACCENTS: "“Keep accents”",
-    Setting.LANGUAGE: "“Alphabet”",
-    Setting.MIN_SCORE: "the minimum score",
-    Setting.NO_SHARED_ROOTS: "“No shared roots”",
-    Setting.SCREEN: "“Screen out offensive words”",
-    Setting.START: "the starting square",
-    Setting.STYLE: "“Kind of grid”",
+    Parameter("allow_blank_edges"): "“Allow an edge of blocks”",
+    Parameter("allow_repeats"): "“Allow repeated words”",
+    Parameter("charset"): "“Character set”, under the Fill tab's “Alphabets and files”",
+    Parameter("dot_is_block"): "“Dots in a text grid are blocks”, under “Alphabets and files”,",
+    Parameter("keep_accents"): "“Keep accents”",
+    Parameter("language"): "“Alphabet”",
+    Parameter("min_score"): "the minimum score",
+    Parameter("no_shared_roots"): "“No shared roots”",
+    Parameter("screen"): "“Screen out offensive words”",
+    Parameter("start"): "the starting square",
+    Parameter("style"): "“Kind of grid”",
 }
 _SYMMETRIES = {
     Symmetry.DIAGONAL_TOP_LEFT: "diagonal ╲",
@@ -33,11 +33,12 @@ def reworded(message: str) -> str:
 
 
 def _part(part: str) -> str:
-    if isinstance(part, Setting):
-        return _CONTROLS.get(part, f"the {part.name.lower().replace('_', ' ')}")
+    if isinstance(part, Parameter):
+        control = _CONTROLS.get(Parameter(part.name), f"the {part.name.replace('_', ' ')}")
+        return control if part.value in (None, True) else f"{control} {part.value}"
     if isinstance(part, Symmetry):
         return _SYMMETRIES.get(part, part.value)
-    return "" if isinstance(part, CommandLineAdvice) else part
+    return part
 
 
 def outcome(summary: Summary) -> Result:

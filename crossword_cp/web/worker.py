@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any, cast
 
 from crossword_cp import InputError, InputWarning, Progress
@@ -64,7 +65,7 @@ def work(
 
 def _events(task: Task, body: Body, seconds: float, run: Run) -> Iterator[Event]:
     """The child's side. Warnings are global to a process, and this one runs one task at a time."""
-    run.timeout = seconds
+    run = replace(run, timeout=seconds)
     run.start()
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("ignore")

@@ -48,7 +48,7 @@ def test_endgames_list_and_count_what_brute_force_does():
         assert sorted(fill.cells for fill in listing.search()) == expected
         counting, plain = (filler(problem, seed, endgame_cells=n) for n in (cells, 0))
         assert counting.count().count == plain.count().count == len(expected)
-        played += counting.run.statistics != plain.run.statistics
+        played += counting.run.progress.statistics != plain.run.progress.statistics
     assert played > 20
 
 
@@ -102,11 +102,11 @@ def test_every_vector_width_takes_the_same_steps_through_long_lists(seed):
 def test_statistics_keep_up_with_a_listing_and_a_count():
     problem = crowded(0)
     listing, counting = filler(problem), filler(problem)
-    seen = [dict(listing.run.statistics) for _ in listing.search()]
+    seen = [dict(listing.run.progress.statistics) for _ in listing.search()]
     counting.count()
     for name in ("work", "nodes"):
-        assert 0 < seen[0][name] < seen[-1][name] <= listing.run.statistics[name]
-        assert counting.run.statistics[name] > seen[0][name]
+        assert 0 < seen[0][name] < seen[-1][name] <= listing.run.progress.statistics[name]
+        assert counting.run.progress.statistics[name] > seen[0][name]
 
 
 def test_the_decoder_of_a_listing_agrees_with_the_plain_one():

@@ -56,7 +56,7 @@ def test_beams_give_way_to_a_proof_that_is_near():
             **eager,
         )
         assert sorted(fill.cells for fill in solver.search()) == sorted(all_fills(problem))
-        searches[left] += solver.run.statistics["beam_searches"]
+        searches[left] += solver.run.progress.statistics["beam_searches"]
     assert searches[2] < searches[0]
 
 

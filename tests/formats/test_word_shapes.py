@@ -13,7 +13,7 @@ from crossword_cp import (
     parse_grid,
     read_words,
 )
-from crossword_cp.api import solve
+from crossword_cp.api.searches import solve
 from crossword_cp.formats.files import InMemory
 from crossword_cp.puzzle.letters import LANGUAGES, Spelling, spell
 from crossword_cp.puzzle.words import spacing, spacings

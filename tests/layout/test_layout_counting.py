@@ -63,8 +63,8 @@ def test_a_count_by_rows_can_be_stopped_at_any_tick():
     notes = []
 
     def watch():
-        notes.append(run.note)
-        if "row 4" in run.note:
+        notes.append(run.progress.note)
+        if "row 4" in run.progress.note:
             raise OutOfTime
 
     run = Run(watch=watch)

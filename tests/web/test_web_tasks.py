@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from crossword_cp import Numbering, Status, Symmetry, parse_clues
-from crossword_cp.api import diagnose
-from crossword_cp.errors import Message, Setting
+from crossword_cp.api.searches import diagnose
+from crossword_cp.errors import Message, Parameter
 from crossword_cp.formats.clues.text import parse_clue_texts
 from crossword_cp.layout.analysis.slips import CorrectNumber
 from crossword_cp.solvers.explanation import Diagnosis
@@ -64,7 +64,7 @@ def test_answers_are_read_however_they_are_separated():
 
 
 def test_no_option_or_internal_name_reaches_the_page():
-    said = reworded(Message(*Setting, *Symmetry))
+    said = reworded(Message(Parameter("min_score"), Parameter("encoding", "sat"), *Symmetry))
     assert "--" not in said and "top-left" not in said
 
 

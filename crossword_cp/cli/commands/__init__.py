@@ -1,9 +1,9 @@
-"""One module for each subcommand, with a function named `command`."""
+"""One module for each subcommand, with a function or a group of them named `command`."""
 
 from collections.abc import Callable
 from importlib import import_module
 
-from crossword_cp.cli.parameters import Subcommands
+from typer import Typer
 
 NAMES = (
     "fill",
@@ -20,6 +20,6 @@ NAMES = (
 )
 
 
-def load(name: str) -> Callable[..., None] | Subcommands:
-    command: Callable[..., None] | Subcommands = import_module(f"{__name__}.{name}").command
+def load(name: str) -> Callable[..., None] | Typer:
+    command: Callable[..., None] | Typer = import_module(f"{__name__}.{name}").command
     return command

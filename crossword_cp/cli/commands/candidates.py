@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Annotated
 
+from typer import Argument, Option
+
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import FillEncoding, FillOptions, with_fill_options
-from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
 from crossword_cp.fill.analysis.candidates import rank_candidates
 from crossword_cp.fill.solve import Filler
@@ -36,6 +37,7 @@ def command(
     mode = options.at_most_one(all=all_, limit=limit)
     run = start_run(_USUAL_LIMIT if mode is None else limit, timeout, seed, 1)
     report = Report("proved word", run, as_json)
+    run = report.run
     with report.loading(encoding):
         _, problem = given.load()
     ranked = rank_candidates(Filler(problem, encoding, run), slot, run.wanted)

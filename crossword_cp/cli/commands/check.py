@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any
 
-from crossword_cp.api import check
+from typer import Option
+
+from crossword_cp.api.searches import check
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
 from crossword_cp.cli.inputs import (
@@ -14,7 +16,6 @@ from crossword_cp.cli.inputs import (
     with_reading,
 )
 from crossword_cp.cli.layout_options import Style
-from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.cli.terminal import say
 from crossword_cp.fill.analysis.review import review

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from typer import Argument, Option
+
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import USUAL_READING, Reading, with_reading
-from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import print_text
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError

@@ -4,8 +4,9 @@ import sys
 from dataclasses import replace
 from typing import Annotated, Any
 
+from typer import Argument, Option
+
 from crossword_cp.cli import options
-from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.errors import InputError
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.puzzles.output import FORMATS, PICTURES, format_of, render

@@ -41,7 +41,7 @@ def command(
         report.finish(
             explanation.summary, "nothing to explain" if explanation.summary.count else ""
         )
-    report.finish(filler.ledger.result())
+    report.finish(filler.recorder.result())
 
 
 def _marked(grid: Grid, cells: frozenset[Cell]) -> str:

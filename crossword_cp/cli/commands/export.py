@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Argument, Option
+
 from crossword_cp.cli import layout_options, options
 from crossword_cp.cli.fill_input import FillOptions
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.layout_input import clues_and_size, problems_for, with_hints
-from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import EXIT_CODES, picture, print_text, start_run
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, located
@@ -176,7 +177,7 @@ def _prove(exported: "Exported", output: str | None, proof: str, run: Run) -> No
     if output is None or proof == "-" or os.path.realpath(output) == os.path.realpath(proof):
         raise InputError("--proof needs two files: its own, and -o for the formula that it refutes")
     require_proof_name(proof)
-    run.settings = exported.encoding.settings
+    run = exported.encoding.configured(run)
     try:
         with _writer(output) as write_formula, _writer(proof) as write_proof:
             (certificate,) = isolated(certify, (exported, run.wanted), run)

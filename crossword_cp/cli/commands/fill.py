@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, NoReturn
 
+from typer import Option
+
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import FillEncoding, FillOptions, with_fill_options
 from crossword_cp.cli.fill_views import (
@@ -16,7 +18,6 @@ from crossword_cp.cli.fill_views import (
     side_effects,
 )
 from crossword_cp.cli.inputs import require_one_stdin
-from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import Report, start_run
 from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError
@@ -128,6 +129,7 @@ def command(
     jobs = jobs_for(jobs, cluster, every_core=not (diverse or replaced))
     run = start_run(1 if mode is None else limit, timeout, seed, jobs, cluster, checkpoint)
     report = Report("fill", run, as_json, output)
+    run = report.run
     with report.loading(encoding):
         require_one_stdin(prefer, given.grid, given.given, *given.words or ())
         puzzle, problem = given.load(locked_only=bool(replaced))
@@ -171,8 +173,8 @@ def _replace(
         for text in texts
     )
     printed = report.run.wanted or 1
-    report.run.wanted = max(printed, _ALTERNATIVES_SHOWN)
-    search = Rework(problem, fill, encoding, report.run).replacing(entries)
+    run = replace(report.run, wanted=max(printed, _ALTERNATIVES_SHOWN))
+    search = Rework(problem, fill, encoding, run).replacing(entries)
     found: list[Grid] = []
     with suppress(KeyboardInterrupt), search:
         found += search
@@ -187,7 +189,7 @@ def _replace(
 def _best(filler: Filler, raise_worst: bool, report: Report) -> Summary:
     from crossword_cp.fill.optimise.best import best_fills
 
-    search, findings = best_fills(filler, raise_worst), filler.ledger.findings
+    search, findings = best_fills(filler, raise_worst), filler.recorder.findings
 
     def last_only() -> Generator[Grid]:
         fills = []

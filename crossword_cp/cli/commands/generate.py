@@ -5,12 +5,13 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Annotated
 
+from typer import Option
+
 from crossword_cp.cli import design_input, options
 from crossword_cp.cli.design_output import NewPuzzles, described, figures
 from crossword_cp.cli.fill_input import AllowRoot
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
 from crossword_cp.cli.layout_options import Style
-from crossword_cp.cli.parameters import Option
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
 from crossword_cp.cli.terminal import say
 from crossword_cp.construct.clueless import clueless_words
@@ -131,6 +132,7 @@ def command(
     require_one_stdin(template, prefer, *words or ())
     run = start_run(None if is_best else limit, timeout, seed, jobs_for(jobs, cluster), cluster)
     report = Report("grid", run, as_json, output)
+    run = report.run
     with report.loading("annealing"):
         drawn = read_puzzle(template, **reading) if template else None
         design = design_input.design_from(

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
+from typer import Argument, Option
+
 from crossword_cp.cli import layout_options, options
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
 from crossword_cp.cli.layout_input import (
@@ -13,7 +15,6 @@ from crossword_cp.cli.layout_input import (
     rules_of,
     with_hints,
 )
-from crossword_cp.cli.parameters import Argument, Option
 from crossword_cp.cli.report import Report, start_run
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError
@@ -162,6 +163,7 @@ def command(
     jobs = jobs_for(jobs, cluster, every_core=is_search and not words)
     run = start_run(wanted, timeout, seed, jobs, cluster, checkpoint)
     report = Report("puzzle" if words else "layout", run, as_json, output)
+    run = report.run
     report.is_diagramless = True
     require_one_stdin(clues, drawn, intended, *(fragment or ()))
     known: dict[str, Any] = {"allow_blank_edges": allow_blank_edges, "min_length": min_length}

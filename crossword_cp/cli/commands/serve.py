@@ -3,7 +3,8 @@
 import math
 from typing import Annotated
 
-from crossword_cp.cli.parameters import Option
+from typer import Option
+
 from crossword_cp.cli.report import print_text
 from crossword_cp.cli.terminal import say
 from crossword_cp.errors import InputError

@@ -4,9 +4,10 @@ import math
 import os
 from typing import Annotated
 
+from typer import Argument, Option, Typer
+
 from crossword_cp.cli import options, word_editing
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
-from crossword_cp.cli.parameters import Argument, Option, Subcommands
 from crossword_cp.cli.report import print_json, print_text
 from crossword_cp.cli.terminal import plural, say
 from crossword_cp.errors import InputError, note
@@ -222,21 +223,20 @@ def _deliver(text: str, output: str | None = None) -> None:
         print_text(text.removesuffix("\n"))
 
 
-command = Subcommands(
+command = Typer(
+    no_args_is_help=True,
     help="""Download, search, edit, merge, compare and export word lists.
 
     Example: crossword-cp words search "C.T*" --min-score 50
     """,
-    commands={
-        "list": show,
-        "get": word_editing.get,
-        "remove": word_editing.remove,
-        "search": search,
-        "add": word_editing.add,
-        "set": word_editing.set_scores,
-        "ban": word_editing.ban,
-        "merge": merge,
-        "compare": compare,
-        "export": export,
-    },
 )
+command.command("list")(show)
+command.command("get")(word_editing.get)
+command.command("remove")(word_editing.remove)
+command.command("search")(search)
+command.command("add")(word_editing.add)
+command.command("set")(word_editing.set_scores)
+command.command("ban")(word_editing.ban)
+command.command("merge")(merge)
+command.command("compare")(compare)
+command.command("export")(export)

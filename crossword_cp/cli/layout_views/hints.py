@@ -34,7 +34,7 @@ def show_hint(problem: LayoutProblem, encoding: str, report: Report, about: str)
     finder, hint = finder_for(problem, encoding, report.run), None
     with suppress(KeyboardInterrupt):
         hint = reveal(finder, about).hint
-    summary = finder.ledger.result()
+    summary = finder.recorder.result()
     if hint or summary.status == Status.SOLVED:
         report.fields["hint"] = hint and as_record(hint)
     if hint and not report.as_json:
@@ -49,7 +49,7 @@ def show_check(problem: LayoutProblem, encoding: str, report: Report) -> NoRetur
     mistakes: tuple[tuple[Hint, ...], ...] = ()
     with suppress(KeyboardInterrupt):
         mistakes = check_work(finder).mistakes
-    summary = finder.ledger.result()
+    summary = finder.recorder.result()
     report.fields["mistakes"] = [list(map(as_record, each)) for each in mistakes]
     if not report.as_json:
         if summary.status == Status.SOLVED:
@@ -68,11 +68,11 @@ def show_review(
     if faults := layout_faults(problem, intended.grid):
         raise InputError(f"the intended grid is not a solution: {faults[0]}")
     run, hints = report.run, None
-    ledger = finder_for(problem, encoding, run).ledger
-    with suppress(KeyboardInterrupt), ledger.keeping():
+    recorder = finder_for(problem, encoding, run).recorder
+    with suppress(KeyboardInterrupt), recorder.recording():
         is_unique = not rival_layouts(problem, intended.grid, 1, encoding, run)
-        run.count = 1 if is_unique else 2
-        ledger.complete = ledger.findings.unique = is_unique
+        run.progress.count = 1 if is_unique else 2
+        recorder.complete = recorder.findings.unique = is_unique
         if not report.as_json:
             print_text("unique" if is_unique else "not unique")
         hints = [] if is_unique else hints_for_uniqueness(problem, intended.grid, encoding, run)
@@ -87,4 +87,4 @@ def show_review(
             notes = with_notes(intended.notes, problem, hints)
             write_puzzle(replace(intended, notes=notes), report.output)
             remark = f"wrote {report.output}"
-    conclude(problem, ledger.result(), report, remark)
+    conclude(problem, recorder.result(), report, remark)

@@ -20,7 +20,7 @@ from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Ledger, Search, Status, Summary
+from crossword_cp.solvers.search import Recorder, Search, Status, Summary
 
 _FITS_SHOWN, _EFFORT_AFTER_A_FIT = 5, 0.5
 _SECONDS_TO_COUNT_A_FIT = 0.4
@@ -51,7 +51,7 @@ def show_fits(
     try:
         found = first_fits(numbering, run, most, shapes, encoding, patience, **known)
     except KeyboardInterrupt:
-        stopped = Ledger(encoding, replace(run, count=0), str)
+        stopped = Recorder(encoding, run.aside(), str)
         stopped.close(Status.INTERRUPTED)
         report.finish(stopped.result())
     summary, fits = found.summary, found.fits
@@ -85,7 +85,7 @@ def _counted(problem: LayoutProblem, encoding: str, run: Run) -> Summary:
     finder = finder_for(problem, encoding, run, needs_all=True)
     with suppress(KeyboardInterrupt):
         finder.count()
-    return finder.ledger.result()
+    return finder.recorder.result()
 
 
 def _add_case(problem: LayoutProblem, summary: Summary, report: Report, outcome: str) -> None:
@@ -141,16 +141,16 @@ def _why_none(problems: list[LayoutProblem]) -> str:
 
 def list_each(problems: list[LayoutProblem], encoding: str, report: Report) -> NoReturn:
     run, limit = report.run, report.run.wanted
-    ledger = Ledger(encoding, run, lambda: _why_none(problems))
+    recorder = Recorder(encoding, run, lambda: _why_none(problems))
 
     def layouts() -> Generator[Grid]:
         for problem in problems:
             run.tick(f"trying {problem.size}")
             finder = finder_for(problem, encoding, run.aside(wanted=None))
-            ledger.encoding = finder.encoding.name
+            recorder.encoding = finder.encoding.name
             yield from finder.grids()
 
-    summary = report.list(Search(ledger, ledger.listing(layouts(), limit), limit))
+    summary = report.list(Search(recorder, recorder.listing(layouts(), limit), limit))
     if summary.status == Status.IMPOSSIBLE:
         finish_impossible(problems, summary, report)
     if limit == 1 and report.last:

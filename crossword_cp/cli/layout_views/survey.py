@@ -32,7 +32,7 @@ def show_certain(problem: LayoutProblem, encoding: str, report: Report) -> NoRet
     remark = ""
     with suppress(KeyboardInterrupt):
         remark = _certain(find_certain(finder), report)
-    conclude(problem, finder.ledger.result(), report, remark)
+    conclude(problem, finder.recorder.result(), report, remark)
 
 
 def show_summary(problem: LayoutProblem, encoding: str, report: Report) -> NoReturn:
@@ -44,17 +44,17 @@ def show_summary(problem: LayoutProblem, encoding: str, report: Report) -> NoRet
             remark, seen = _certain(found, report), found.summary.count
         if not found or found.summary.status == Status.SOLVED:
             narrowed = with_certain(problem, found) if found else problem
-            finder = finder_for(narrowed, encoding, replace(report.run, count=0), needs_all=True)
+            finder = finder_for(narrowed, encoding, report.run.aside(wanted=None), needs_all=True)
             if (survey := take_survey(finder)).odds:
                 remark = _odds(survey, report, are_cells_shown=bool(found))
-    summary = finder.ledger.result()
+    summary = finder.recorder.result()
     if summary.status == Status.IMPOSSIBLE:
         finish_impossible([problem], summary, report)
     report.finish(replace(summary, count=max(summary.count, seen)), remark)
 
 
 def _finish(problem: LayoutProblem, finder: LayoutFinder, report: Report) -> NoReturn:
-    summary = finder.ledger.result()
+    summary = finder.recorder.result()
     if summary.status == Status.IMPOSSIBLE:
         finish_impossible([problem], summary, report)
     report.finish(summary)
@@ -101,7 +101,7 @@ def show_steps(problem: LayoutProblem, encoding: str, report: Report) -> NoRetur
         return solution_set.total
 
     with suppress(KeyboardInterrupt):
-        finder.ledger.count(count)
+        finder.recorder.count(count)
     for each in replays:
         if report.as_json:
             print_json({"grid": each.grid.rows, "choices": sorted(each.choices)})

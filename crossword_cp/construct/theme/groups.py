@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design, is_themeless
-from crossword_cp.errors import InputError, Message, Setting, joined
+from crossword_cp.errors import InputError, Message, Parameter, joined
 from crossword_cp.puzzle.grid import Cell, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 
@@ -234,5 +234,5 @@ def _what_would_pair(design: Design, words: list[str]) -> list[str]:
         with suppress(InputError, _Unpaired):
             list(_groups(replace(design, template=None, **change)))  # type: ignore[arg-type]
             works.append(name)
-    always = Message(Setting.SYMMETRY, " none"), f"pinning {words[-1]} where you want it"
+    always = Message(Parameter("symmetry"), " none"), f"pinning {words[-1]} where you want it"
     return [*works[:3], *always]

@@ -22,7 +22,7 @@ from crossword_cp.solvers.statistics import start_encoding
 _SIZES, _TOTALS = ("variables", "clauses", "tuples"), ("conflicts", "nodes", "encode_seconds")
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class _WholeRun(Run):
     """It keeps the statistics of its side questions, which is where much of a search can be."""
 
@@ -30,13 +30,13 @@ class _WholeRun(Run):
 
     def aside(self, *limits: Any, **named: Any) -> Run:
         run = super().aside(*limits, **named)
-        self.asides.append(run.statistics)
+        self.asides.append(run.progress.statistics)
         start_encoding(run)
         return run
 
     def figures(self) -> dict[str, float]:
         found: dict[str, float] = {}
-        for part in (self.statistics, *self.asides):
+        for part in (self.progress.statistics, *self.asides):
             found |= {name: part[name] for name in _SIZES if name in part}
             found |= {n: round(found.get(n, 0) + part[n], 4) for n in _TOTALS if n in part}
         return found
@@ -44,7 +44,8 @@ class _WholeRun(Run):
 
 def measure(trial: Trial, name: str, watch: Stopwatch) -> None:
     problem = trial.instance.problem
-    run = _WholeRun(seed=trial.seed, wanted=1 if trial.goal == "first" else None)
+    wanted = 1 if trial.goal == "first" else None
+    run = _WholeRun(seed=trial.seed, wanted=wanted, on_progress=lambda progress: tell())
     solver = (
         Filler(problem, name, run)
         if isinstance(problem, FillProblem)
@@ -54,15 +55,14 @@ def measure(trial: Trial, name: str, watch: Stopwatch) -> None:
     encoding.load(Lists)
     if encoding.exports == "cnf":
         import_module("pysat.solvers")
-    findings = solver.ledger.findings
+    findings = solver.recorder.findings
 
     def tell(**outcome: Any) -> None:
-        watch.tell(**run.figures(), count=run.count, bound=findings.bound, **outcome)
+        watch.tell(**run.figures(), count=run.progress.count, bound=findings.bound, **outcome)
 
     base = (trial.encoding if encoding.plugin else encoding.name).partition("+")[0]
     tuned = [each for each in trial.encoding.split("+") if "=" in each]
     watch.start("+".join([base, *encoding.settings.values(), *tuned]))
-    run.on_progress = lambda progress: tell()
     start_encoding(run)
     digest = None
     if isinstance(solver, Filler) and trial.goal == "best":
@@ -70,7 +70,7 @@ def measure(trial: Trial, name: str, watch: Stopwatch) -> None:
         for _ in best_fills(solver, False):
             trace.append([watch.seconds, findings.score])
             tell(score=findings.score, trace=trace)
-        if not (findings.optimal or solver.ledger.complete):
+        if not (findings.optimal or solver.recorder.complete):
             # The clock ends this process, so a search that returns unproved has run out of memory.
             raise MemoryError
     elif trial.goal != "count":
@@ -78,19 +78,19 @@ def measure(trial: Trial, name: str, watch: Stopwatch) -> None:
             _counted(solver.fills() if isinstance(solver, Filler) else solver.grids(), run)
         )
     elif isinstance(solver, Filler):
-        run.count = count_of(solver.tables, encoding, solver.side_rules, run)
+        run.progress.count = count_of(solver.tables, encoding, solver.side_rules, run)
     else:
-        run.count = encoding.count(problem, run)
+        run.progress.count = encoding.count(problem, run)
     if encoding.exports and not encoding.plugin:
         preprocessed = "variables" not in run.figures()
     else:
         preprocessed = isinstance(solver, Filler) and is_evidently_impossible(solver.tables)
-    status = "solved" if run.count else "impossible"
+    status = "solved" if run.progress.count else "impossible"
     tell(status=status, digest=digest if trial.goal == "all" else None, preprocessed=preprocessed)
 
 
 def _counted(solutions: Iterator[Grid], run: Run) -> Iterator[Grid]:
     for grid in islice(solutions, run.wanted):
         yield grid
-        run.count += 1
+        run.progress.count += 1
         run.tick()

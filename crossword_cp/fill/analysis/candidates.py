@@ -42,9 +42,9 @@ def rank_candidates(filler: Filler, name: str, limit: int | None) -> Candidates:
     if filler.problem.slots is not None and slot.name not in filler.problem.slots:
         raise InputError(f"{slot} is not one of the slots to fill")
     trials = _Trials(filler, str(slot))
-    with suppress(KeyboardInterrupt), filler.ledger.keeping():
+    with suppress(KeyboardInterrupt), filler.recorder.recording():
         trials.run(limit)
-    return Candidates(summary=filler.ledger.result(), words=trials.found(limit))
+    return Candidates(summary=filler.recorder.result(), words=trials.found(limit))
 
 
 class _Trials:
@@ -67,9 +67,9 @@ class _Trials:
             elif retries:
                 turn = retries.retry()
             else:
-                filler.ledger.complete = not untried
+                filler.recorder.complete = not untried
                 return
-            filler.run.count += sum(1 for _ in turn)
+            filler.run.progress.count += sum(1 for _ in turn)
 
     def found(self, limit: int | None) -> tuple[Candidate, ...]:
         if not self._standing:
@@ -92,8 +92,9 @@ class _Trials:
         trial.tick(f"trying {filler.tables.slots[self._index].word_table.word(row)}")
         tables = filler.tables.narrowed({self._index: 1 << row})
         found = self._near_the_last(tables, trial)
-        trial.seed += round(10 * trial.effort_left)
-        if (found := found or self._first(tables, trial.aside())) is None:
+        # Each longer turn searches in another order.
+        reseeded = trial.aside(reseed=round(10 * trial.effort_left))
+        if (found := found or self._first(tables, reseeded)) is None:
             del self._standing[row]
             return
         filler.checked(found)

@@ -22,12 +22,12 @@ _TROUBLE_CONFLICTS = 3000
 
 
 def explain_fill(filler: Filler) -> Diagnosis:
-    ledger, run = filler.ledger, filler.run
-    with ledger.keeping(), closing(filler.choices(filler.tables, run)) as choices:
+    recorder, run = filler.recorder, filler.run
+    with recorder.recording(), closing(filler.choices(filler.tables, run)) as choices:
         if (choice := next(choices, None)) is not None:
             filler.checked(choice)
-        run.count, ledger.complete = int(choice is not None), choice is None
-    summary = ledger.result()
+        run.progress.count, recorder.complete = int(choice is not None), choice is None
+    summary = recorder.result()
     if summary.status == Status.TIMEOUT and (prober := first_able(ENCODINGS, Probes)):
         labels = _trouble(filler.tables, prober)
         cells = {

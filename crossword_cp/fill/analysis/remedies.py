@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from crossword_cp.errors import Setting
+from crossword_cp.errors import Parameter
 from crossword_cp.fill.analysis.block_changes import block_changes
 from crossword_cp.fill.analysis.findings import (
     DropBans,
@@ -57,7 +57,7 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> list[Re
                 works = middle
             else:
                 fails = middle
-        found.append(ChangeSetting(Setting.MIN_SCORE, f"{floors[works]:g}"))
+        found.append(ChangeSetting(Parameter("min_score"), f"{floors[works]:g}"))
     found += working(_lifted_rules(problem))
     # Blocks renumber the grid, so they are not tried when rules name slots.
     if not problem.rules and problem.slots is None:
@@ -86,18 +86,18 @@ def _lower_floors(problem: FillProblem) -> list[float]:
 
 def _lifted_rules(problem: FillProblem) -> Iterator[tuple[Remedy, FillProblem]]:
     if not problem.allow_repeats:
-        yield ChangeSetting(Setting.ALLOW_REPEATS), replace(problem, allow_repeats=True)
+        yield ChangeSetting(Parameter("allow_repeats")), replace(problem, allow_repeats=True)
     if problem.pangram:
-        yield DropSetting(Setting.PANGRAM), replace(problem, pangram=False)
+        yield DropSetting(Parameter("pangram")), replace(problem, pangram=False)
     if problem.max_shared:
-        yield DropSetting(Setting.MAX_SHARED), replace(problem, max_shared=None)
+        yield DropSetting(Parameter("max_shared")), replace(problem, max_shared=None)
     if problem.no_shared_roots:
-        yield DropSetting(Setting.NO_SHARED_ROOTS), replace(problem, no_shared_roots=False)
+        yield DropSetting(Parameter("no_shared_roots")), replace(problem, no_shared_roots=False)
     if problem.screen:
-        yield DropSetting(Setting.SCREEN), replace(problem, screen=False)
+        yield DropSetting(Parameter("screen")), replace(problem, screen=False)
     for word in problem.required:
         changed = replace(problem, required={*problem.required} - {word})
-        yield DropSetting(Setting.REQUIRE, word), changed
+        yield DropSetting(Parameter("required"), word), changed
     if problem.min_score_by_length:
         yield DropLengthFloors(), replace(problem, min_score_by_length={})
     if problem.banned:

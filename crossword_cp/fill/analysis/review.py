@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Set
 from itertools import combinations
 
-from crossword_cp.errors import Message, Setting
+from crossword_cp.errors import Message, Parameter
 from crossword_cp.fill.analysis.clue_review import clue_remarks
 from crossword_cp.fill.analysis.remark import Remark, about_slots, some
 from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece, symmetry_of
@@ -98,7 +98,7 @@ def _shape(grid: Grid, style: GridStyle) -> Iterator[Remark]:
             and len(grid.slots) > 9
             and not BRITISH_LOOSE.badly_checked_slots(grid)
         ):
-            yield Remark("style", Message("this is a British lattice; see ", Setting.STYLE))
+            yield Remark("style", Message("this is a British lattice; see ", Parameter("style")))
     if not style.checks_every_cell:
         yield from about_slots("checking", "badly checked entries", style.badly_checked_slots(grid))
     most = style.most_entries.get((grid.height, grid.width))

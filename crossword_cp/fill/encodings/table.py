@@ -120,9 +120,9 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 def count(tables: SlotTables, run: Run) -> int:
     if (words := arc_consistent(tables, full_tables(tables))) is not None:
         for _ in _all(tables, words, run):
-            run.count += 1
+            run.progress.count += 1
             run.tick()
-    return run.count
+    return run.progress.count
 
 
 def improvements(task: Task, run: Run) -> Iterator[Improvement]:

@@ -34,12 +34,12 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
         raise InputError(f"the {encoding.name} encoding {refusal}")
     if raise_worst and filler.problem.preferred:
         raise InputError("--raise-worst and --prefer each say what comes first; choose one")
-    return Search(filler.ledger, _Climb(filler).fills(raise_worst), None)
+    return Search(filler.recorder, _Climb(filler).fills(raise_worst), None)
 
 
 class _Climb:
     def __init__(self, filler: Filler) -> None:
-        self._filler, self._run, self._findings = filler, filler.run, filler.ledger.findings
+        self._filler, self._run, self._findings = filler, filler.run, filler.recorder.findings
         self._weight = float if filler.problem.weigh_by_length else lambda _: 1.0
         self._best: Choice = ()
 
@@ -47,7 +47,7 @@ class _Climb:
         filler, run, findings = self._filler, self._run, self._findings
         with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
             if (first := next(choices, None)) is None:
-                filler.ledger.complete = True
+                filler.recorder.complete = True
                 return
         tables, is_floor_proved = filler.tables, True
         findings.bound = self._total([best_row(slot.allowed) for slot in tables.slots])
@@ -121,7 +121,7 @@ class _Climb:
                     self._findings.bound = round(item.total, 6)
 
     def _announce(self, choice: Choice) -> Grid:
-        self._best, self._run.count = choice, 1
+        self._best, self._run.progress.count = choice, 1
         self._findings.score = self._total(choice)
         return self._filler.checked(choice)
 

@@ -83,7 +83,7 @@ def _steps(task: Task, run: Run, whole: Maximiser) -> Iterator[Choice | None]:
             return
         stalled += 1
         for _ in range(_REGIONS_PER_ROUND):
-            run.count += 1
+            run.progress.count += 1
             run.tick()
             region = _region(tables, current, int(size * random.uniform(0.4, 1.5)), random)
             part = whole.part(current, _sparing_carriers(task, current, set(region), random))

@@ -9,6 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count
 
 from crossword_cp.fill.abilities import Better, Optimises, Task
@@ -54,25 +55,24 @@ def packings(task: Task, words: Collection[str], encoding: Encoding, run: Run) -
 
 def _round(run: Run, number: int, top_bonus: float) -> Run:
     """It ends after some regions, which the optimiser counts, so that a seed repeats its result."""
-    turn = run.aside(wanted=None)
+    turn = run.aside(wanted=None, reseed=number)
 
     def watch() -> None:
         if run.watch:
             run.watch()
-        if turn.count > _REGIONS_PER_ROUND:
+        if turn.progress.count > _REGIONS_PER_ROUND:
             raise OutOfEffort
 
-    turn.seed, turn.watch = run.seed + number, watch
     # Beams take an inverse temperature as the log of the weight of the best word of all.
     temperatures = tuple(each * top_bonus for each in _INVERSE_TEMPERATURES)
-    turn.parameters = {
+    parameters = {
         **run.parameters,
         "scoring_inverse_temperatures": temperatures,
         "head_start_of_proof": 0,
         "proof_share": 0,
         "head_start_of_whole": _WORK_ON_THE_WHOLE,
     }
-    return turn
+    return replace(turn, watch=watch, parameters=parameters)
 
 
 def _surprises(tables: SlotTables, words: Collection[str]) -> dict[str, float]:

@@ -80,8 +80,7 @@ def _steadily(
     shared: tuple[Encoding, Task], seed: int, news: SimpleQueue[Improvement], run: Run
 ) -> None:
     encoding, task = shared
-    run.seed = seed
-    for item in encoding.call("improvements", task, run):
+    for item in encoding.call("improvements", task, replace(run, seed=seed)):
         news.put(item)
 
 

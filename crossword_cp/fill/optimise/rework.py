@@ -9,7 +9,7 @@ from collections.abc import Collection, Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from crossword_cp.errors import InputError, Message, Setting, joined
+from crossword_cp.errors import InputError, Message, Parameter, joined
 from crossword_cp.fill.analysis.differences import changes, with_locks
 from crossword_cp.fill.optimise.diverse import diverse_fills
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, score_of, slot_name
@@ -20,7 +20,7 @@ from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import spelling_of
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
-from crossword_cp.solvers.search import Ledger, Search
+from crossword_cp.solvers.search import Recorder, Search
 
 _EFFORT_FOR_AN_AREA, _EFFORT_FOR_SPARING = 0.3, 0.02
 _FEWEST_COMPARED = 8
@@ -48,7 +48,7 @@ class Rework:
         }
         self._latest = Filler(problem, encoding, run)
         self._asked: list[str] = []
-        self._ledger = Ledger(self._latest.encoding.name, run, self._why_impossible)
+        self._recorder = Recorder(self._latest.encoding.name, run, self._why_impossible)
 
     def replacing(self, entries: Mapping[str, str | None]) -> Search:
         """Fills without these slots' entries, least changed first. A slot may name its new word.
@@ -81,7 +81,7 @@ class Rework:
             banned=[*problem.banned, *dropped],
             excused=[word for word in known if EMPTY not in word and spell(word)],
         )
-        return Search(self._ledger, self._ranked(slots), self._run.wanted)
+        return Search(self._recorder, self._ranked(slots), self._run.wanted)
 
     def refilling(self, cells: Collection[Cell]) -> Search:
         """Other fills of these cells, as unlike each other as can be managed."""
@@ -91,7 +91,7 @@ class Rework:
                 yield from (fill for fill in fills if fill != self._fill)
 
         limit = self._run.wanted
-        return Search(self._ledger, self._ledger.listing(refills(), limit), limit)
+        return Search(self._recorder, self._recorder.listing(refills(), limit), limit)
 
     def _why_impossible(self) -> str:
         if not self._asked:
@@ -101,7 +101,7 @@ class Rework:
         if any(problem.grid[cell] != EMPTY for cell in problem.grid.white_cells()):
             limits.append("the locked letters")
         if problem.min_score is not None:
-            limits.append(Message(Setting.MIN_SCORE, f" {problem.min_score:g}"))
+            limits.append(Message(Parameter("min_score"), f" {problem.min_score:g}"))
         others = {
             "the slots chosen": problem.slots is not None,
             "the minimum scores by length": problem.min_score_by_length,
@@ -109,7 +109,7 @@ class Rework:
         }
         limits += [name for name, is_set in others.items() if is_set]
         limits += [
-            "the rule on shared roots" if setting == Setting.NO_SHARED_ROOTS else setting
+            "the rule on shared roots" if setting == Parameter("no_shared_roots") else setting
             for setting in self._latest.side_rules.settings
         ]
         reason = self._latest.simple_reason()
@@ -131,9 +131,9 @@ class Rework:
         except OutOfTime:
             if not found:
                 raise
-        self._ledger.complete = not found
+        self._recorder.complete = not found
         for fill in sorted(found.values(), key=rank)[: self._run.wanted]:
-            self._run.count += 1
+            self._run.progress.count += 1
             yield fill
 
     def _gather(self, slots: list[Slot], found: dict[str, Grid]) -> None:

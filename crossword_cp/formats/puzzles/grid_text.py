@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from crossword_cp.errors import Message, Setting, located, note
+from crossword_cp.errors import Message, Parameter, located, note
 from crossword_cp.formats.files import tidy
 from crossword_cp.formats.puzzles.grid_rows import EMPTIES, MARKS, even_rows
 from crossword_cp.formats.puzzles.grid_sheet import (
@@ -16,7 +16,7 @@ from crossword_cp.puzzle.letters import Spelling, is_letter
 _SYMBOLS = {"$", "@", "&"}
 _NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
 DOTS_ARE_EMPTY = Message(
-    "dots are read as empty cells; use ", Setting.DOT_IS_BLOCK, " if they are blocks"
+    "dots are read as empty cells; use ", Parameter("dot_is_block"), " if they are blocks"
 )
 MAX_REBUS = 64
 

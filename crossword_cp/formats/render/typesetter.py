@@ -13,7 +13,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont, registerFontFamily, strin
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import Flowable, Paragraph
 
-from crossword_cp.errors import CommandLineAdvice, Message, located
+from crossword_cp.errors import Message, Parameter, located
 from crossword_cp.formats.markup import escape, printable
 from crossword_cp.formats.render import figure
 from crossword_cp.puzzle.document import Puzzle
@@ -82,7 +82,7 @@ class Typesetter:
             shown = [f"{x} (U+{ord(x):04X})" for x in list(self._missing)[:_CHARACTERS_NAMED]]
             more = len(self._missing) - len(shown)
             listed = ", ".join(shown) + (f" and {more} more" if more else "")
-            advice = CommandLineAdvice("; `convert --font` takes another font")
+            advice = Message("; ", Parameter("font"), " takes another font")
             warn(Message(f"the font lacks {listed}, so {self._stand_in} is printed", advice))
         if self._is_misordered:
             warn("right-to-left and Indic text comes out in the wrong order; .svg prints it right")

@@ -17,11 +17,11 @@ from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from crossword_cp import __version__
-from crossword_cp.errors import InputError, Message, Setting, parts_of
+from crossword_cp.errors import InputError, Message, Parameter, parts_of
 from crossword_cp.puzzle.words import WordList, WordTable, assemble, parts
 
 # Raise this whenever the same list would be parsed or stored differently.
-_FORMAT = 7
+_FORMAT = 8
 _FILES_KEPT = 12
 
 Built = TypeVar("Built")
@@ -61,7 +61,7 @@ def _word_list(heading: memoryview, *pieces: memoryview) -> tuple[WordList, list
 
 def store(key: str, words: WordList, notes: list[str]) -> None:
     alphabet, word_tables = parts(words)
-    heading = alphabet, list(word_tables), [list(map(str, parts_of(note))) for note in notes]
+    heading = alphabet, list(word_tables), list(map(_stored, notes))
     pieces = [marshal.dumps(heading)]
     for word_table in word_tables.values():
         pieces += [word_table.text.encode(), word_table.scores.tobytes()]
@@ -76,9 +76,12 @@ def remembered(key: str, work: Callable[[], str]) -> str:
     return text
 
 
-def _message(parts: list[str]) -> Message:
-    settings = {setting.value: setting for setting in Setting}
-    return Message(*(settings.get(part, part) for part in parts))
+def _stored(message: str) -> list[tuple[bool, str]]:
+    return [(isinstance(part, Parameter), "".join(part)) for part in parts_of(message)]
+
+
+def _message(parts: list[tuple[bool, str]]) -> Message:
+    return Message(*(Parameter(text) if is_parameter else text for is_parameter, text in parts))
 
 
 def _load(key: str, build: Callable[..., Built]) -> Built | None:

@@ -29,31 +29,34 @@ class Certainty:
 
 def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = None) -> Certainty:
     """It stops early once `until` is true of the first cells, and keeps them at a time-out."""
-    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    problem, run, recorder = finder.problem, finder.run, finder.recorder
     marks, layouts = "", list[Pattern]()
-    with ledger.keeping():
+    with recorder.recording():
         if not has_backbone(finder):
             every, random = finder.solution_set(), Random(run.seed)
             marks = certain_marks(every.odds()) if every.total else ""
             few = every.total <= _LAYOUTS_DRAWN
             draws = (random.randrange(every.total) for _ in range(_LAYOUTS_DRAWN))
             layouts += map(every.pattern, range(every.total) if few else draws)
-            run.count, ledger.complete = every.total, True
+            run.progress.count, recorder.complete = every.total, True
         else:
-            run.wanted, task = None, (finder.encoding.module, problem)
+            run, task = replace(run, wanted=None), (finder.encoding.module, problem)
             steps = replace(finder.encoding, module=_BACKBONE).call("backbone", task, run)
             with closing(steps):
                 for marks, layout in steps:
                     if layout:
                         finder.checked(layout)
                         layouts.append(layout)
-                    run.count, run.note = len(layouts), f"{len(marks)} cells settled"
+                    run.progress.count, run.progress.note = (
+                        len(layouts),
+                        f"{len(marks)} cells settled",
+                    )
                     if until and until(marks):
                         break
                     run.tick()
-            ledger.complete = not layouts or (len(marks) == problem.cells and len(layouts) == 1)
+            recorder.complete = not layouts or (len(marks) == problem.cells and len(layouts) == 1)
     return Certainty(
-        summary=ledger.result(),
+        summary=recorder.result(),
         certain=rows_of(marks, problem),
         settled=len(marks),
         layouts=tuple(layouts),

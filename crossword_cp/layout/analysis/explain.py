@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from crossword_cp.errors import Setting
+from crossword_cp.errors import Parameter, joined
 from crossword_cp.layout.analysis.fits import find_fits
 from crossword_cp.layout.analysis.hints import Hint, hints_in, with_only
 from crossword_cp.layout.analysis.shapes import SYMMETRY_COSTS, Shape, Size, likely_shapes
@@ -58,7 +58,7 @@ class ChangeShape(Remedy):
     changes: tuple[ChangeSetting, ...]
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.changes))
+        return joined(" ", map(str, self.changes))
 
 
 def explain_layout(
@@ -101,7 +101,7 @@ def explain_layout(
         remedies += working(_symmetry_changes(problem, {Symmetry.NONE}))
     if not problem.allow_blank_edges:
         blank = replace(problem, allow_blank_edges=True)
-        remedies += working([(ChangeSetting(Setting.ALLOW_BLANK_EDGES), blank)])
+        remedies += working([(ChangeSetting(Parameter("allow_blank_edges")), blank)])
     remedies = slips[:_MOST_CORRECTIONS] + remedies
     conflict: Sequence[Premise] = hints
     if not with_conflict:
@@ -143,7 +143,7 @@ def _hint_changes(
     if any(hint.kind == "start" for hint in conflict):
         for column in range(1, problem.width + 1):
             if column != problem.start:
-                yield ChangeSetting(Setting.START, str(column)), replace(problem, start=column)
+                yield ChangeSetting(Parameter("start"), str(column)), replace(problem, start=column)
     for hint in conflict:
         if hint.kind != "start":
             others = [other for other in hints_in(problem) if other != hint]
@@ -156,7 +156,10 @@ def _symmetry_changes(
     for symmetry in filter(among.__contains__, Symmetry):
         is_possible = problem.height == problem.width or not needs_square(symmetry)
         if is_possible and problem.symmetry not in (symmetry, Symmetry.NONE):
-            yield ChangeSetting(Setting.SYMMETRY, symmetry), replace(problem, symmetry=symmetry)
+            yield (
+                ChangeSetting(Parameter("symmetry"), symmetry),
+                replace(problem, symmetry=symmetry),
+            )
 
 
 def _slips(problem: LayoutProblem, run: Run, retyped: bool) -> Iterator[CorrectNumber]:
@@ -183,9 +186,9 @@ def _other_shapes(problem: LayoutProblem, run: Run) -> Iterable[ChangeShape]:
             changes = tuple(
                 ChangeSetting(setting, after)
                 for setting, before, after in (
-                    (Setting.SIZE, problem.size, new.size),
-                    (Setting.SYMMETRY, problem.symmetry, new.symmetry),
-                    (Setting.STYLE, problem.style, new.style),
+                    (Parameter("size"), problem.size, new.size),
+                    (Parameter("symmetry"), problem.symmetry, new.symmetry),
+                    (Parameter("style"), problem.style, new.style),
                 )
                 if after != before
             )

@@ -18,7 +18,7 @@ from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import BRITISH, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
-from crossword_cp.solvers.search import Ledger, Summary
+from crossword_cp.solvers.search import Recorder, Summary
 
 # These are tried only where a half turn fits. They hardly ever fit by chance, so they go before it.
 _WITH_A_HALF_TURN = (Symmetry.SUPER, Symmetry.THREE_WAY, Symmetry.DUAL_ROTATIONAL)
@@ -57,21 +57,21 @@ def first_fits(
     _require_usable(numbering, shapes, known)
     largest = max(shape.height * shape.width for _, shape in shapes)
     reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
-    ledger, fits = Ledger(encoding, run, lambda: reason), list[Fit]()
+    recorder, fits = Recorder(encoding, run, lambda: reason), list[Fit]()
     found = find_fits(numbering, run, shapes, encoding, patience, **known)
-    with ledger.keeping(), closing(found):
+    with recorder.recording(), closing(found):
         try:
             for fit in found:
                 fits.append(fit)
-                run.count += 1
-                if run.count == most:
+                run.progress.count += 1
+                if run.progress.count == most:
                     break
             else:
-                ledger.complete = not fits or patience == math.inf
+                recorder.complete = not fits or patience == math.inf
         except OutOfTime:
             if not fits or patience == math.inf:
                 raise
-    return Fits(summary=ledger.result(), fits=tuple(fits))
+    return Fits(summary=recorder.result(), fits=tuple(fits))
 
 
 def find_fits(

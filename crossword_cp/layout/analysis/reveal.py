@@ -83,7 +83,7 @@ def _most_telling(problem: LayoutProblem, layouts: Sequence[Pattern]) -> Hint | 
 
 def _length(finder: LayoutFinder, name: str) -> Revelation:
     """From a few layouts, and then by asking for one in which it is shorter or longer."""
-    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    problem, run, recorder = finder.problem, finder.run, finder.recorder
     if not problem.numbering or problem.words is not None:
         raise InputError("an entry's length is revealed from clue numbers, without a word list")
     others = [hint for hint in hints_in(problem) if (hint.kind, hint.subject) != ("length", name)]
@@ -104,12 +104,12 @@ def _length(finder: LayoutFinder, name: str) -> Revelation:
     # This refuses a name that is not among the clues.
     with_only(problem, [Hint("length", name, "1")])
     hint = None
-    with ledger.keeping():
+    with recorder.recording():
         seen = measured(problem, _LAYOUTS_LISTED)
-        run.count, ledger.complete = len(seen), len(seen) < _LAYOUTS_LISTED
-        while not ledger.complete and (
+        run.progress.count, recorder.complete = len(seen), len(seen) < _LAYOUTS_LISTED
+        while not recorder.complete and (
             beyond := lengths(lowest, min(seen) - 1) or lengths(max(seen) + 1, highest)
         ):
             seen += beyond
         hint = Hint("length", name, span_text(min(seen), max(seen))) if seen else None
-    return Revelation(summary=ledger.result(), hint=hint)
+    return Revelation(summary=recorder.result(), hint=hint)

@@ -37,7 +37,7 @@ def take_survey(finder: LayoutFinder) -> Survey:
         odds.extend(solution_set.odds() if solution_set.total else [])
         return solution_set.total
 
-    summary = finder.ledger.count(count)
+    summary = finder.recorder.count(count)
     width = finder.problem.width
     rows = tuple(tuple(odds[start : start + width]) for start in range(0, len(odds), width))
     return Survey(summary=summary, odds=rows)
@@ -56,7 +56,7 @@ def draw_sample(finder: LayoutFinder) -> Search:
             rank, moved[place] = moved.get(place, place), moved.get(drawn, drawn)
             yield finder.checked(solution_set.pattern(rank))
 
-    return Search(finder.ledger, finder.ledger.listing(draws(), limit), limit)
+    return Search(finder.recorder, finder.recorder.listing(draws(), limit), limit)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class WorkCheck:
 
 
 def check_work(finder: LayoutFinder) -> WorkCheck:
-    problem, run, ledger = finder.problem, finder.run, finder.ledger
+    problem, run, recorder = finder.problem, finder.run, finder.recorder
     work = [hint for hint in hints_in(problem) if hint.kind != "row"]
     work += [Hint.of_cell(divmod(at, problem.width), text) for at, text in problem.known_cells()]
     mistakes: list[tuple[Hint, ...]] = []
@@ -33,13 +33,13 @@ def check_work(finder: LayoutFinder) -> WorkCheck:
     def conflicts(hints: Sequence[Hint]) -> bool:
         return not some_layouts(with_only(problem, hints), 1, "auto", run)
 
-    with ledger.keeping():
-        run.count = len(some_layouts(problem, 1, finder.encoding.name, run))
-        ledger.complete = not run.count
+    with recorder.recording():
+        run.progress.count = len(some_layouts(problem, 1, finder.encoding.name, run))
+        recorder.complete = not run.progress.count
     with suppress(OutOfTime, MemoryError):
-        if ledger.complete and not conflicts([]):
+        if recorder.complete and not conflicts([]):
             while len(mistakes) < _MOST_MISTAKES and conflicts(work):
                 shrink(mistake := list(work), conflicts)
                 mistakes.append(tuple(mistake))
                 work = [hint for hint in work if hint not in mistake]
-    return WorkCheck(summary=ledger.result(), mistakes=tuple(mistakes))
+    return WorkCheck(summary=recorder.result(), mistakes=tuple(mistakes))

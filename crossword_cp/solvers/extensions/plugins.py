@@ -40,7 +40,7 @@ class PluginTask:
 
     def record_effort(self, *, nodes: int = 0, conflicts: int = 0) -> None:
         """Add to the effort that an experiment reports."""
-        figures = self._run.statistics
+        figures = self._run.progress.statistics
         for name, effort in (("nodes", nodes), ("conflicts", conflicts)):
             figures[name] = figures.get(name, 0) + effort
         self._run.tick()

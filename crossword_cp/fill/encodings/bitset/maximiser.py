@@ -88,7 +88,7 @@ class BitsetMaximiser:
     def _tick(self) -> None:
         done = self._engine.work + self._bounding + self._whole.work + self._regions.work
         work, self._charged = done - self._charged, done
-        self._run.statistics.update(conflicts=self._engine.conflicts, work=self._charged)
+        self._run.progress.statistics.update(conflicts=self._engine.conflicts, work=self._charged)
         self._run.spend(work / self._parameters.work_per_effort)
         self._run.tick()
 

@@ -20,13 +20,13 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
         nonlocal charged, of_others
         of_others = statistics.minus(engine.statistics)
         work, charged = statistics.work - charged, statistics.work
-        run.statistics.update(statistics._asdict())
-        run.note = f"{statistics.conflicts:,} dead ends" if statistics.conflicts else ""
+        run.progress.statistics.update(statistics._asdict())
+        run.progress.note = f"{statistics.conflicts:,} dead ends" if statistics.conflicts else ""
         run.spend(work / engine.parameters.work_per_effort)
         run.tick()
 
     def record() -> None:
-        run.statistics.update(engine.statistics.plus(of_others)._asdict())
+        run.progress.statistics.update(engine.statistics.plus(of_others)._asdict())
 
     def tick() -> None:
         record()
@@ -34,7 +34,7 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 
     try:
         if (first := find_first(engine, run.seed, report)) is not None:
-            run.note = ""
+            run.progress.note = ""
             record()
             yield first
             yield from _the_others(tables, engine, first, run.wanted is None, tick)
@@ -67,12 +67,12 @@ def count(tables: SlotTables, run: Run) -> int:
     engine, total, done = engine_for(tables, run), 0, 0
 
     def tick() -> None:
-        run.statistics.update(engine.statistics._asdict())
+        run.progress.statistics.update(engine.statistics._asdict())
         run.tick()
 
     def report() -> None:
-        run.count = total + multiplier * engine.solutions
-        run.share = (done + multiplier * (1 - engine.share_left())) / weights
+        run.progress.count = total + multiplier * engine.solutions
+        run.progress.share = (done + multiplier * (1 - engine.share_left())) / weights
         tick()
 
     parts = halves(tables, engine) if has_solution(engine, tick) else []
@@ -81,7 +81,7 @@ def count(tables: SlotTables, run: Run) -> int:
         engine.follow(path)
         engine.count_the_rest(report)
         total, done = total + multiplier * engine.solutions, done + multiplier
-    run.statistics.update(engine.statistics._asdict())
+    run.progress.statistics.update(engine.statistics._asdict())
     return total
 
 

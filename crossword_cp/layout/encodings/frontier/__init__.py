@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crossword_cp.errors import CommandLineAdvice, Message, Setting, joined
+from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.layout.encodings.frontier.diagram import Layouts
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.veto import veto_of
@@ -44,11 +44,13 @@ def _advice(problem: LayoutProblem) -> str:
     hints = [
         "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
         "a symmetry" if problem.symmetry == Symmetry.NONE else "",
-        Setting.START if not problem.start else "",
+        Parameter("start") if not problem.start else "",
         "some drawn rows",
     ]
     return Message(
         "the diagram of all layouts is too large; it would shrink with ",
         joined(", ", filter(None, hints)),
-        CommandLineAdvice("; --encoding sat finds layouts without one"),
+        "; ",
+        Parameter("encoding", "sat"),
+        " finds layouts without one",
     )

@@ -46,14 +46,18 @@ class Layouts:
     def _grow(self, rule: Rule, doing: str, width: int) -> Diagram:
         diagram = Diagram(rule, memory_budget())
         while not diagram.grow(_NODES_BETWEEN_TICKS):
-            self._run.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
+            self._run.progress.note = (
+                f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
+            )
             self._run.tick()
             self._run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
-        self._run.statistics["nodes"] = self._run.statistics.get("nodes", 0) + diagram.nodes
+        self._run.progress.statistics["nodes"] = (
+            self._run.progress.statistics.get("nodes", 0) + diagram.nodes
+        )
         for layer in reversed(range(diagram.depth + 1)):
             self._run.tick()
             diagram.prune(layer)
-        self._run.note = ""
+        self._run.progress.note = ""
         return diagram
 
     def patterns(self, veto: Veto | None) -> Iterator[Pattern]:

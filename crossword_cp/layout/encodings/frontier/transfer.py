@@ -48,7 +48,7 @@ def count(problem: LayoutProblem, run: Run) -> int:
         for blank, weight in widths.items()
         if width - blank >= _SHORTEST
     )
-    run.note = ""
+    run.progress.note = ""
     return total
 
 
@@ -71,8 +71,8 @@ class _Sweep:
         run, total = self._run, 0
         for row in range(2, max(last_rows) + 1):
             states = sum(self._states.values())
-            run.note = f"counting row {row} of width {self._rows.width}, {states:,} states"
-            run.statistics["nodes"] = run.statistics.get("nodes", 0) + states
+            run.progress.note = f"counting row {row} of width {self._rows.width}, {states:,} states"
+            run.progress.statistics["nodes"] = run.progress.statistics.get("nodes", 0) + states
             self._carry()
             for upper in self._kept_rows():
                 self._transfer.step(upper, row == 2)

@@ -164,7 +164,7 @@ def diagnose(problem: Problem, encoding: str, run: Run) -> Diagnosis:
     solver = _solver(problem, encoding, run)
     if isinstance(solver, Filler):
         return explain_fill(solver)
-    search = Search(solver.ledger, solver.ledger.listing(solver.grids(), 1), 1)
+    search = Search(solver.recorder, solver.recorder.listing(solver.grids(), 1), 1)
     if list(search) or search.summary.status != Status.IMPOSSIBLE:
         return Diagnosis(summary=search.summary)
     return explain_layout(solver.problem, search.summary, run)
