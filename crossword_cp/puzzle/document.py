@@ -1,12 +1,14 @@
 """A puzzle as a file holds it: a grid, its clues, its credits and its markings."""
 
 import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
 
+CREDITS = ("title", "author", "copyright")
+_HINTS_HEADING = "Diagramless hints: "
 _NAMES_SHOWN = 8
 
 
@@ -33,6 +35,8 @@ class Puzzle:
     diagramless: bool = False
     given: Set[Cell] = frozenset()
     revealed: Set[Cell] = frozenset()
+    source_digest: str = field(default="", compare=False, repr=False)
+    """Identifies the file that this was read from, which a reworking of it may replace."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
@@ -64,6 +68,16 @@ class Puzzle:
         stays given or revealed while its letter is the same.
         """
         return carried_over(self, grid, note)
+
+    def with_hints(self, facts: Iterable[str]) -> "Puzzle":
+        """This puzzle as a diagramless, with these facts about its layout in place of any others.
+
+        They form a line of the notes, where a solving program shows them. A solver's copy
+        prints that line as optional help, or leaves it out.
+        """
+        line = f"{_HINTS_HEADING}{'; '.join(facts)}."
+        notes = f"{split_hints(self.notes)[0]}\n{line}".lstrip("\n")
+        return replace(self, notes=notes, diagramless=True)
 
     def cleared_grid(self) -> Grid:
         """The grid to refill: its blocks, bars, rebus cells and given letters, and no others.
@@ -97,7 +111,16 @@ class ClueSheet:
         )
 
 
+def split_hints(notes: str) -> tuple[str, str]:
+    """Divide a puzzle's notes into the setter's own text and the hints of `Puzzle.with_hints`."""
+    lines = notes.splitlines()
+    hints = [line for line in lines if line.startswith(_HINTS_HEADING)]
+    text = "\n".join(line for line in lines if line not in hints)
+    return text.strip(), " ".join(line.removeprefix(_HINTS_HEADING) for line in hints)
+
+
 def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puzzle:
+    """`Puzzle.with_grid`, with each note passed to `warn`."""
     old = puzzle.grid
     names = {slot.cells: slot.name for slot in grid.slots}
     clues, dropped, unsure = {}, [], []

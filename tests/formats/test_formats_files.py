@@ -201,7 +201,7 @@ def test_published_puzzles_are_read_and_written_back(shared, tmp_path):
             circles = {*puzzle.circles, *puzzle.shading}
             expected["puz"] = replace(puzzle, circles=circles, shading={}, voids=set())
         for extension, wanted in expected.items():
-            write_puzzle(puzzle, tmp_path / f"a.{extension}")
+            write_puzzle(puzzle, tmp_path / f"a.{extension}", force=True)
             assert read_puzzle(tmp_path / f"a.{extension}") == wanted, (path, extension)
         if "puz" in expected:
             assert len(puz.read(tmp_path / "a.puz").clues) == len(puzzle.grid.slots)

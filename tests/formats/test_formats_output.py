@@ -76,7 +76,7 @@ def test_random_puzzles_read_back_equal(tmp_path, monkeypatch, extension):
     rng, path = random.Random(1), tmp_path / f"a.{extension}"
     for _ in range(500):
         puzzle = random_puzzle(rng, bars=extension != "puz")
-        write_puzzle(puzzle, path)
+        write_puzzle(puzzle, path, force=True)
         if extension == "puz":
             circles = {*puzzle.circles, *puzzle.shading}
             puzzle = replace(puzzle, circles=circles, shading={}, voids=set())
@@ -158,7 +158,7 @@ def test_what_a_format_leaves_out_is_noted_once(tmp_path, name, message):
     [
         ("a.puz", "cannot hold bars"),
         ("a.jpz", "read but not written"),
-        ("a.txt", "would replace this Across Lite puzzle"),
+        ("a.txt", "would erase what is in it"),
         ("missing/a.ipuz", "cannot be written"),
     ],
 )
@@ -172,7 +172,7 @@ def test_a_refusal_comes_before_the_search(tmp_path, name, message):
 @pytest.mark.parametrize("name", ["a.txt", "a.puz"])
 def test_no_grid_leaves_the_old_file(tmp_path, name):
     (tmp_path / name).write_text("old")
-    GridOutput(tmp_path / name).close()
+    GridOutput(tmp_path / name, force=True).close()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
@@ -183,7 +183,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "a.xd").write_text("old")
     monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(InputError, match="No space left"):
-        write_puzzle(RING, tmp_path / "a.xd")
+        write_puzzle(RING, tmp_path / "a.xd", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -35,8 +35,11 @@ class _Credits(TypedDict):
 
 @dataclass
 class PuzzleBuilder:
+    """What a reader has found in the file called `name`."""
+
     name: str
     rows: list[list[str]] = field(default_factory=list)
+    format: str = ""
     title: str = ""
     author: str = ""
     copyright: str = ""
@@ -103,12 +106,18 @@ class PuzzleBuilder:
         self._place_clues(grid)
         return Numbering.of(grid)
 
-    def puzzle(self, spelling: Spelling) -> Puzzle:
+    def stores_blocks(self) -> bool:
+        """False for a diagramless whose grid is a dummy: all white, and at odds with its clues."""
+        if self.bars or any(BLOCK in row for row in self.rows) or not self._listed_numbers():
+            return True
+        slots = self.grid().slots
+        standard = [[slot.number for slot in slots if slot.direction == way] for way in "AD"]
+        return self._listed_numbers() == standard
+
+    def puzzle(self, spelling: Spelling = _AS_WRITTEN) -> Puzzle:
         grid = self.grid(spelling)
         white = grid.white_cells()
-        is_open = len(white) == grid.height * grid.width
-        standard = [[s.number for s in grid.slots if s.direction == way] for way in "AD"]
-        if is_open and not self.bars and self._listed_numbers() not in ([], standard):
+        if not self.stores_blocks():
             raise InputError("this diagramless does not store its blocks; `layout` can find them")
         clues, unplaced = self._place_clues(grid)
         if len(white) > 1 and all(grid[cell] == "X" for cell in white):
@@ -117,7 +126,7 @@ class PuzzleBuilder:
         if unplaced:
             self.remark(f"clues that belong to no slot ({len(unplaced)}) are moved to the notes")
         if self.labels and self.labels != {cell: str(n) for cell, n in grid.numbers.items()}:
-            self.remark("its own numbering is replaced by the standard one")
+            self.unkept.add("its own numbering, which is replaced by the standard one")
         if self.unkept:
             self.remark(f"not kept: {', '.join(sorted(self.unkept))}")
         return Puzzle(

@@ -58,6 +58,11 @@ def even_rows(text: str, name: str, language: str | None, is_whole: bool = True)
     return without_margin(rows, name, above, below)
 
 
+def has_remarks(text: str) -> bool:
+    """Whether a text grid comes with a title or comments, which are not read."""
+    return any(_is_prose(line) and not _SIZE_LINE.fullmatch(line) for line in text.split("\n"))
+
+
 def _with_digraphs(rows: list[Row], language: str | None) -> list[Row]:
     """A pair such as IJ is one cell if its row would otherwise be too long."""
     pairs = "|".join(alphabet_of(language).digraphs)

@@ -1,14 +1,14 @@
 """Write puzzles, and the grids that a search finds, in the format that a file's name asks for."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Self
 
 from crossword_cp.errors import InputError, Message, located, note
 from crossword_cp.formats.atomic import AtomicFile, write_whole
 from crossword_cp.formats.files import Source
+from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.grid_text import grid_text
 from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
 from crossword_cp.puzzle.grid import Grid
@@ -29,20 +29,14 @@ _CALLED = {"given": "locks", "revealed": "revealed letters"}
 
 
 def format_of(path: Source) -> str:
+    """The format to write under this name, which is text unless the extension says otherwise."""
     name = os.fspath(path)
     extension = os.path.splitext(name)[1][1:].lower()
     if extension in _READ_ONLY:
         raise located(name, None, f".{extension} can be read but not written; {_CHOICES}")
     if extension in WELL_KNOWN:
         raise located(name, None, f".{extension} files cannot be written; {_CHOICES}")
-    if extension in FORMATS:
-        return extension
-    # Across Lite's text files are named .txt too, and a bare grid would wipe out their clues.
-    if os.path.isfile(name):
-        with suppress(OSError), open(name, "rb") as file:
-            if b"<ACROSS PUZZLE" in file.read(200).replace(b"\0", b"").upper():
-                raise located(name, None, "a bare grid would replace this Across Lite puzzle")
-    return "text"
+    return extension if extension in FORMATS else "text"
 
 
 def render(
@@ -60,8 +54,13 @@ def render(
         raise located(name, None, error.args[0]) from None
 
 
-def save(puzzle: Puzzle, path: Source, kind: str | None = None) -> None:
-    write_whole(path, render(puzzle, kind or format_of(path), os.fspath(path)))
+def save(
+    puzzle: Puzzle, path: Source, *, inputs: Iterable[Source | None] = (), force: bool = False
+) -> None:
+    """Write one puzzle, unless that would erase someone's work."""
+    kind = format_of(path)
+    require_replaceable(path, carried=puzzle, inputs=inputs, force=force, kind=kind)
+    write_whole(path, render(puzzle, kind, os.fspath(path)))
 
 
 def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
@@ -89,13 +88,33 @@ class GridOutput:
     so the first grid goes to NAME.ext at once, and further ones to NAME-2.ext and so on, passing
     over names that are taken. Each has the clues and markings of `template`, where they still
     apply. `diagramless` says that the grids are layouts, as does a template that is a clue sheet.
+
+    `inputs`, `outputs` and `force` are those of `require_replaceable`. So is `carried`, which is
+    the template by default; give it if the template only wraps the puzzle that was read.
     """
 
     def __init__(
-        self, path: Source, template: Puzzle | ClueSheet | None = None, *, diagramless: bool = False
+        self,
+        path: Source,
+        template: Puzzle | ClueSheet | None = None,
+        *,
+        diagramless: bool = False,
+        carried: Puzzle | None = None,
+        inputs: Iterable[Source | None] = (),
+        outputs: Iterable[Source | None] = (),
+        force: bool = False,
     ) -> None:
         self._name = os.fspath(path)
         self._kind = format_of(path)
+        require_replaceable(
+            path,
+            carried=carried or template,
+            inputs=inputs,
+            outputs=outputs,
+            force=force,
+            kind=self._kind,
+            refills=True,
+        )
         self._template = template or (ClueSheet() if diagramless else None)
         self._said: set[str] = set()
         self._added = 0

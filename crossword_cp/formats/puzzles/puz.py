@@ -59,7 +59,7 @@ def read(data: bytes, builder: PuzzleBuilder, charset: str | None) -> None:
         elif keys[at]:
             builder.rows[r][c] = rebuses.get(str(keys[at] - 1).lstrip("0"), builder.rows[r][c])
     if file.solution_state & puz.SolutionState.Locked:
-        builder.remark("its solution is locked with a key, so the cells are read as empty")
+        builder.unkept.add("its solution, which is locked with a key and so is read as empty")
     # A solver who asks for a letter sets the same flag, but has typed others too.
     entered = [at for at, letter in enumerate(file.fill) if letter not in "-.: \0"]
     if all(marks[at] & _REVEALED for at in entered):

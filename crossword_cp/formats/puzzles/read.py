@@ -4,6 +4,7 @@ The format modules are imported only when a file needs them: a text grid needs n
 """
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crossword_cp.formats.files import Source, decode, naming, read_bytes, source_name, unpack
@@ -32,8 +33,10 @@ def read_puzzle(
     """The puzzle in a text, .puz, Across Lite, .ipuz, .xd, .jpz or .cfp file; `-` is stdin."""
     from crossword_cp.puzzle.document import Puzzle
 
-    found = _grid_or_puzzle(path, dot_is_block, Spelling(keep_accents, language), charset)
-    return Puzzle(found) if isinstance(found, Grid) else found
+    data, spelling = read_bytes(path), Spelling(keep_accents, language)
+    found = _grid_or_puzzle(data, source_name(path), dot_is_block, spelling, charset)
+    puzzle = Puzzle(found) if isinstance(found, Grid) else found
+    return replace(puzzle, source_digest=digest_of(data))
 
 
 def read_grid(
@@ -45,7 +48,8 @@ def read_grid(
     charset: str | None = None,
 ) -> Grid:
     """The grid in any file that `read_puzzle` reads."""
-    found = _grid_or_puzzle(path, dot_is_block, Spelling(keep_accents, language), charset)
+    spelling = Spelling(keep_accents, language)
+    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, spelling, charset)
     return found if isinstance(found, Grid) else found.grid
 
 
@@ -66,7 +70,7 @@ def read_diagramless(
     from crossword_cp.formats.clues.text import parse_clues
 
     name = source_name(path)
-    found = _open(read_bytes(path), name, False, charset)
+    found = open_puzzle(read_bytes(path), name, charset=charset)
     if not isinstance(found, str):
         with naming(name):
             return found.numbering(), (len(found.rows), len(found.rows[0]))
@@ -83,7 +87,7 @@ def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     from crossword_cp.puzzle.document import ClueSheet
 
     name = source_name(path)
-    found = _open(read_bytes(path), name, False, charset)
+    found = open_puzzle(read_bytes(path), name, charset=charset)
     if not isinstance(found, str):
         with naming(name):
             return found.clue_sheet()
@@ -92,20 +96,31 @@ def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     )
 
 
-def write_puzzle(puzzle: "Puzzle", path: Source) -> None:
-    """Write .puz, .ipuz, .xd, .pdf or .svg by the extension, or else text, wholly or not at all."""
+def write_puzzle(puzzle: "Puzzle", path: Source, force: bool = False) -> None:
+    """Write .puz, .ipuz, .xd, .pdf or .svg by the extension, or else text, wholly or not at all.
+
+    Without `force`, it refuses to replace a file that holds someone's work, such as a word list or
+    another puzzle's clues. A puzzle may always go back to the file that it was read from, provided
+    that all of that file was read.
+    """
     from crossword_cp.formats.puzzles.output import save
 
-    save(puzzle, path)
+    save(puzzle, path, force=force)
+
+
+def digest_of(data: bytes) -> str:
+    """The `source_digest` of a puzzle that is read from these bytes."""
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()
 
 
 def _grid_or_puzzle(
-    path: Source, dot_is_block: bool, spelling: Spelling, charset: str | None
+    data: bytes, name: str, dot_is_block: bool, spelling: Spelling, charset: str | None
 ) -> "Grid | Puzzle":
     keep_accents, language, _ = spelling
     alphabet_of(language)
-    name = source_name(path)
-    found = _open(read_bytes(path), name, dot_is_block, charset)
+    found = open_puzzle(data, name, dot_is_block, charset)
     if isinstance(found, str):
         return parse_grid(
             found,
@@ -118,7 +133,9 @@ def _grid_or_puzzle(
         return found.puzzle(spelling)
 
 
-def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "PuzzleBuilder | str":
+def open_puzzle(
+    data: bytes, name: str, dot_is_block: bool = False, charset: str | None = None
+) -> "PuzzleBuilder | str":
     """What a puzzle file says, or the text of a file that is in no puzzle format."""
     data = unpack(data, name)
     if data.startswith(b"PK\x03\x04"):
@@ -133,7 +150,7 @@ def _open(data: bytes, name: str, dot_is_block: bool, charset: str | None) -> "P
         return text
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
 
-    builder = PuzzleBuilder(name)
+    builder = PuzzleBuilder(name, format=kind)
     with naming(name):
         if is_puz:
             from crossword_cp.formats.puzzles import puz
