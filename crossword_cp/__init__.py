@@ -10,6 +10,11 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from crossword_cp.api.files import Conversion as Conversion
+    from crossword_cp.api.files import convert as convert
+    from crossword_cp.api.files import puzzle_from_bytes as puzzle_from_bytes
+    from crossword_cp.api.files import puzzle_to_bytes as puzzle_to_bytes
+    from crossword_cp.api.files import write_puzzle as write_puzzle
     from crossword_cp.api.searches import best as best
     from crossword_cp.api.searches import candidates as candidates
     from crossword_cp.api.searches import certain as certain
@@ -44,7 +49,6 @@ if TYPE_CHECKING:
     from crossword_cp.formats.puzzles.read import read_clues as read_clues
     from crossword_cp.formats.puzzles.read import read_grid as read_grid
     from crossword_cp.formats.puzzles.read import read_puzzle as read_puzzle
-    from crossword_cp.formats.puzzles.read import write_puzzle as write_puzzle
     from crossword_cp.formats.render.pdf import puzzle_pdf as puzzle_pdf
     from crossword_cp.formats.words.read import read_words as read_words
     from crossword_cp.layout.analysis.survey import Survey as Survey
@@ -65,6 +69,7 @@ if TYPE_CHECKING:
     from crossword_cp.solvers.search import Summary as Summary
 
 _EXPORTS = {
+    "api.files": ["Conversion", "convert", "puzzle_from_bytes", "puzzle_to_bytes", "write_puzzle"],
     "api.searches": [
         "best",
         "candidates",
@@ -90,7 +95,7 @@ _EXPORTS = {
     "fill.analysis.review": ["review"],
     "formats.clues.text": ["parse_clues"],
     "formats.puzzles.grid_text": ["parse_grid"],
-    "formats.puzzles.read": ["read_clues", "read_grid", "read_puzzle", "write_puzzle"],
+    "formats.puzzles.read": ["read_clues", "read_grid", "read_puzzle"],
     "formats.words.read": ["read_words"],
     "construct.design": ["Design"],
     "layout.problem": ["LayoutProblem"],

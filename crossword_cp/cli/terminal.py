@@ -20,7 +20,11 @@ _FLAGS = {
     "preferred": "--prefer",
     "required": "--require",
 }
-_OPPOSITES = {"no_shared_roots": "--allow-shared-roots", "screen": "--no-screen"}
+_OPPOSITES = {
+    "hints": "--no-hints",
+    "no_shared_roots": "--allow-shared-roots",
+    "screen": "--no-screen",
+}
 
 _progress_is_shown = False
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 import puz
 import pytest
 
-from crossword_cp import Grid, InputError, InputWarning, Numbering
-from crossword_cp.formats.puzzles.read import read_diagramless, read_grid, read_puzzle, write_puzzle
+from crossword_cp import Grid, InputError, InputWarning, Numbering, write_puzzle
+from crossword_cp.formats.puzzles.read import read_diagramless, read_grid, read_puzzle
 from crossword_cp.puzzle.document import Puzzle
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")

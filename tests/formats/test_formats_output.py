@@ -10,10 +10,10 @@ import puz
 import pytest
 from typer.testing import CliRunner
 
-from crossword_cp import Grid, InputError, InputWarning
+from crossword_cp import Grid, InputError, InputWarning, write_puzzle
 from crossword_cp.cli.typer_app import build
 from crossword_cp.formats.puzzles.output import GridOutput
-from crossword_cp.formats.puzzles.read import read_grid, read_puzzle, write_puzzle
+from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
 from crossword_cp.formats.render.svg import odds_svg, puzzle_svg
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 

@@ -166,3 +166,14 @@ def test_a_scrambled_solution_is_kept(file):
 def test_a_puzzle_does_not_become_a_bare_grid_in_place(file):
     path = file(render(RING, "xd", "a"), "a.txt")
     assert "its clues" in refusal(path, carried=read_puzzle(path), inputs=[path])
+
+
+def test_convert_asks_for_force(cli, file):
+    source, target = file(RING, "a.xd"), file(replace(RING, title="Older"), "b.puz")
+    done = cli("convert", source, target)
+    assert done.code == 2 and "erase its title; name another file, or use --force" in done.err
+    assert read_puzzle(target).title == "Older"
+    assert cli("convert", source, target, "--force").code == 0
+    assert cli("convert", source, target).code == 0
+    assert cli("convert", source, source, "--to", "svg").code == 2
+    assert read_puzzle(source) == read_puzzle(target) == RING

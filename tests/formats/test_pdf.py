@@ -189,14 +189,14 @@ def test_convert_prints(tmp_path):
     ("arguments", "cause"),
     [
         ("--to xd --paper a4", "--paper cannot be used with xd"),
-        ("--to svg --unsolved --no-hints", "--no-hints is for a PDF"),
+        ("--to svg --no-hints", "--no-hints is for a PDF or SVG with --unsolved"),
         ("--to pdf --unsolved --contact Me", "--contact cannot be used with --unsolved"),
         ("--to pdf --paper a5", "letter or a4"),
     ],
 )
-def test_an_option_that_would_do_nothing_is_refused(tmp_path, arguments, cause):
+def test_an_option_that_would_do_nothing_is_refused(cli, tmp_path, arguments, cause):
     write_puzzle(MINI, tmp_path / "a.ipuz")
-    assert cause in str(convert(tmp_path / "a.ipuz", *arguments.split()).exception)
+    assert cause in cli("convert", "a.ipuz", *arguments.split()).err
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.PNG", "a.html", "a.rtf", "a.txt.gz"])

@@ -1,21 +1,18 @@
 """`crossword-cp convert`."""
 
 import sys
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.errors import InputError
-from crossword_cp.formats.atomic import write_whole
-from crossword_cp.formats.puzzles.output import FORMATS, PICTURES, format_of, render
-from crossword_cp.formats.puzzles.read import read_puzzle
 
 Source = Annotated[
     str,
     Argument(
-        metavar="PUZZLE", help="Text, .puz, Across Lite text, .ipuz, .xd, .jpz or .cfp. - is stdin."
+        metavar="PUZZLE",
+        help="Text, .puz, .ipuz, .xd, .jpz, .cfp or Exolve. - is stdin.",
     ),
 ]
 Target = Annotated[
@@ -27,7 +24,11 @@ Target = Annotated[
 Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The same as OUTPUT.")]
 Format = Annotated[
     str | None,
-    Option("--to", metavar="FORMAT", help=f"{', '.join(FORMATS)}, whatever the output's name."),
+    Option(
+        "--to",
+        metavar="FORMAT",
+        help="text, puz, ipuz, xd, svg or pdf, whatever the output's name.",
+    ),
 ]
 Diagramless = Annotated[
     bool | None,
@@ -56,20 +57,21 @@ NoHints = Annotated[
     bool,
     Option(
         "--no-hints",
-        help="Leave the symmetry and the starting square out of an unsolved diagramless PDF.",
+        help="Leave the symmetry and all other hints out of an unsolved diagramless.",
     ),
 ]
 Font = Annotated[
     str | None,
     Option("--font", metavar="FILE", help="A TrueType font for the PDF, as for Chinese or Korean."),
 ]
+Force = Annotated[bool, Option("--force", help="Replace the output even if work in it is lost.")]
 
 
 def command(
     source: Source,
     target: Target = None,
     output: Output = None,
-    kind: Format = None,
+    to: Format = None,
     title: Title = None,
     author: Author = None,
     diagramless: Diagramless = None,
@@ -80,6 +82,7 @@ def command(
     font: Font = None,
     dot_is_block: options.DotIsBlock = False,
     charset: options.Charset = None,
+    force: Force = False,
 ) -> None:
     """Write a puzzle in another format, or print it as a PDF or SVG.
 
@@ -88,37 +91,32 @@ def command(
     Example: crossword-cp convert sunday.jpz sunday.puz
     """
     if target and output:
-        raise InputError("give either OUTPUT or -o, not both")
-    path = target or output or "-"
-    kind = kind.lower().removeprefix(".") if kind else "text" if path == "-" else format_of(path)
-    if kind not in FORMATS:
-        raise InputError(f"unknown format {kind!r}; choose from {', '.join(FORMATS)}")
-    if unsolved and kind not in PICTURES:
-        raise InputError(
-            "--unsolved is for SVG and PDF; a solving program hides the solution itself"
-        )
-    if no_hints and not (unsolved and kind == "pdf"):
-        raise InputError("--no-hints is for a PDF with --unsolved")
-    if kind != "pdf":
-        options.refuse_with(f"{kind}; it is for PDF", contact=contact, paper=paper, font=font)
-    if unsolved:
-        options.refuse_with("--unsolved; it is for a manuscript", contact=contact)
-    if kind in ("puz", "pdf") and path == "-" and sys.stdout.isatty():
-        raise InputError(f"a .{kind} file is binary; name a file to write it to")
-    # No word list is consulted, so there is no reason to fold accents.
-    puzzle = read_puzzle(source, dot_is_block=dot_is_block, keep_accents=True, charset=charset)
-    puzzle = replace(puzzle, **_given(title=title, author=author, diagramless=diagramless))
-    choices = _given(contact=contact, paper=paper, font=font, hints=False if no_hints else None)
-    choices |= _given(unsolved=unsolved or None)
-    data = render(puzzle, kind, "standard output" if path == "-" else path, **choices)
-    if path != "-":
-        write_whole(path, data)
-    elif sys.stdout.isatty():
-        print(data.decode(), end="", flush=True)
-    else:
-        sys.stdout.buffer.write(data)
+        raise cw.InputError("give either OUTPUT or -o, not both")
+    converted = cw.convert(
+        source,
+        target or output,
+        to=to,
+        title=title,
+        author=author,
+        diagramless=diagramless,
+        unsolved=unsolved,
+        hints=not no_hints,
+        paper=paper,
+        contact=contact,
+        font=font,
+        dot_is_block=dot_is_block,
+        charset=charset,
+        force=force,
+    )
+    if converted.path is None:
+        _print(converted)
+
+
+def _print(converted: "cw.Conversion") -> None:
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.write(converted.data)
         sys.stdout.buffer.flush()
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+    elif converted.is_binary:
+        raise cw.InputError(f"a .{converted.format} file is binary; name a file to write it to")
+    else:
+        print(converted.data.decode(), end="", flush=True)

@@ -82,7 +82,7 @@ def show_review(
         if hints and not report.as_json:
             print_text("\n  ".join(["these hints make it so:", *map(str, hints)]))
         if report.output:
-            from crossword_cp.formats.puzzles.read import write_puzzle
+            from crossword_cp.api.files import write_puzzle
 
             notes = with_notes(intended.notes, problem, hints)
             write_puzzle(replace(intended, notes=notes), report.output)

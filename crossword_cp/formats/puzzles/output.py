@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import Self
+from typing import Any, Self
 
 from crossword_cp.errors import InputError, Message, located, note
 from crossword_cp.formats.atomic import AtomicFile, write_whole
@@ -40,7 +40,7 @@ def format_of(path: Source) -> str:
 
 
 def render(
-    puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note, **choices: object
+    puzzle: Puzzle, kind: str, name: str, warn: Callable[[str], None] = note, **choices: Any
 ) -> bytes:
     """The file's content. What the format cannot hold is refused, or passed to `warn`.
 

@@ -1,4 +1,4 @@
-"""Read and write puzzles and clue lists. A file's content, not its name, tells its format.
+"""Read puzzles and clue lists. A file's content, not its name, tells its format.
 
 The format modules are imported only when a file needs them: a text grid needs none.
 """
@@ -94,18 +94,6 @@ def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     return ClueSheet(
         clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
     )
-
-
-def write_puzzle(puzzle: "Puzzle", path: Source, force: bool = False) -> None:
-    """Write .puz, .ipuz, .xd, .pdf or .svg by the extension, or else text, wholly or not at all.
-
-    Without `force`, it refuses to replace a file that holds someone's work, such as a word list or
-    another puzzle's clues. A puzzle may always go back to the file that it was read from, provided
-    that all of that file was read.
-    """
-    from crossword_cp.formats.puzzles.output import save
-
-    save(puzzle, path, force=force)
 
 
 def digest_of(data: bytes) -> str:

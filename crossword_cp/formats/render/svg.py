@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from crossword_cp.errors import InputError
@@ -22,7 +23,7 @@ from crossword_cp.formats.render.figure import (
     shapes,
     square,
 )
-from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.document import Puzzle, split_hints
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Cell, require_size
 
 _MARGIN, _LINE = 24, 16
@@ -44,12 +45,18 @@ _STYLES = {
 _UNLIKELY, _LIKELY = (204, 226, 246), (24, 84, 168)
 
 
-def write(puzzle: Puzzle, warn: Callable[[str], None], unsolved: bool = False) -> bytes:
-    return puzzle_svg(puzzle, unsolved=unsolved).encode()
+def write(puzzle: Puzzle, warn: Callable[[str], None], **choices: bool) -> bytes:
+    return puzzle_svg(puzzle, **choices).encode()
 
 
-def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False) -> str:
-    """The title, the grid and the clues. `unsolved` hides letters, and a diagramless's blocks."""
+def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False, hints: bool = True) -> str:
+    """Draw the title, the grid and the clues.
+
+    `unsolved` hides the letters, and the blocks of a diagramless. `hints=False` leaves a
+    diagramless's hints out of the notes.
+    """
+    if not hints:
+        puzzle = replace(puzzle, notes=split_hints(puzzle.notes)[0])
     grid = puzzle.grid
     width = max(grid.width * CELL, _NARROWEST_PAGE if puzzle.clues or puzzle.notes else 0)
     width = max(width, min(_NARROWEST_PAGE, 12 * max(len(puzzle.title), len(puzzle.author))))
