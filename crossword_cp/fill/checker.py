@@ -34,12 +34,14 @@ class FillChecker:
             for name, run in zip(names, places, strict=True)
             if problem.slots is None or name in problem.slots
             for at in run
-            if self._given[at] == EMPTY
+            if self._given[at] == EMPTY and divmod(at, given.width) not in given.wild
         }
         self._kept = [at for at in range(len(self._given)) if at not in self._to_fill]
         self._readers = [itemgetter(*run) for run in places]
         self._chosen = [
-            index for index, run in enumerate(places) if self._to_fill.intersection(run)
+            index
+            for index, (name, run) in enumerate(zip(names, places, strict=True))
+            if self._to_fill.intersection(run) or self._is_typed_and_wild(name, run)
         ]
         self._typed = [
             "".join(self._given[at] for at in run)
@@ -53,12 +55,17 @@ class FillChecker:
         )
         self._is_familiar = self._familiarity_test(places)
 
+    def _is_typed_and_wild(self, name: str, run: list[int]) -> bool:
+        """Such a slot has nothing to fill, but must still match a word."""
+        is_chosen = self._problem.slots is None or name in self._problem.slots
+        return is_chosen and {self._given[at] == EMPTY for at in run} == {True, False}
+
     def _familiarity_test(self, places: list[list[int]]) -> Callable[[Grid], bool]:
         """A quick test that passes only right fills, and most of those whose words have passed."""
         problem, typed = self._problem, "".join(self._problem.grid.rows)
         has_side_rules = problem.required or problem.pangram or problem.max_shared or self._roots
         is_plain = len(typed) == len(self._given) and not problem.rules and problem.slots is None
-        if has_side_rules or not is_plain or len(self._chosen) < 2:
+        if has_side_rules or not is_plain or problem.grid.wild or len(self._chosen) < 2:
             return lambda _: False
         runs = [places[index] for index in self._chosen]
         steps = [run[1] - run[0] if run[1:] else 1 for run in runs]
@@ -108,9 +115,10 @@ class FillChecker:
             yield f"{first} has no letter{others}"
 
     def _word_faults(self, words: list[str]) -> Iterator[str]:
+        fills_every_cell = self._problem.slots is None and not self._problem.grid.wild
         for index in self._chosen:
             word = words[index]
-            if word in self._passed[index] or (EMPTY in word and self._problem.slots is None):
+            if word in self._passed[index] or (EMPTY in word and fills_every_cell):
                 continue
             rule = self._rules[index] or SlotRule()
             fault = self._dead_end(word, rule) if EMPTY in word else self._objection(word, rule)

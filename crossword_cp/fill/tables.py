@@ -82,7 +82,8 @@ class SlotTables:
     def decoder(self, grid: Grid) -> Callable[[Choice], Grid]:
         """As `decode`, but prepared for a listing of millions."""
         given = "".join(grid.rows)
-        if grid.height < 2 or not self.slots or len(given) > grid.height * grid.width:
+        is_plain = len(given) == grid.height * grid.width and not grid.wild
+        if grid.height < 2 or not self.slots or not is_plain:
             return lambda choice: self.decode(choice, grid)
         # The slots that come after these only cross them.
         slots = self.slots[: max(at[0][0] for at in self.crossings.values()) + 1]

@@ -59,7 +59,7 @@ class Tabulator:
             for space in self.spaces
             if problem.slots is None or space.name in problem.slots
             for cell in space.cells
-            if problem.grid[cell] == EMPTY
+            if problem.grid[cell] == EMPTY and cell not in problem.grid.wild
         }
 
     def tables(
@@ -71,7 +71,10 @@ class Tabulator:
         typed = [space.pattern for space in chosen if EMPTY not in space.pattern]
         slots, fragments = [], set()
         for space in chosen:
-            if EMPTY not in space.pattern or self._wanted.isdisjoint(space.cells):
+            if EMPTY not in space.pattern:
+                continue
+            if self._wanted.isdisjoint(space.cells):
+                slots += self._unmatched(space, typed, erased)
                 continue
             pattern = "".join(EMPTY if cell in erased else grid[cell] for cell in space.cells)
             cells = tuple(
@@ -95,6 +98,22 @@ class Tabulator:
         return SlotTables(
             tuple(slots), self._alphabet, self.problem.allow_repeats, frozenset(fragments)
         )
+
+    def _unmatched(
+        self, space: Space, typed: list[str], erased: Collection[Cell]
+    ) -> list[OpenSlot]:
+        """A slot of typed and wild cells has nothing to fill, so it counts only if no word fits."""
+        grid = self.problem.grid
+        is_chosen = self.problem.slots is None or space.name in self.problem.slots
+        if not is_chosen or not space.pattern.strip(EMPTY):
+            return []
+        pattern = "".join(EMPTY if cell in erased else grid[cell] for cell in space.cells)
+        word_table = self._word_table(len(pattern))
+        allowed = rows_matching(word_table, pattern) & self._permitted_rows(word_table, space.name)
+        if not self.problem.allow_repeats:
+            allowed &= ~rows_of(word_table, typed)
+        cells = (None,) * len(pattern)
+        return [] if allowed else [OpenSlot(space.label, pattern, cells, word_table, 0)]
 
     def _word_table(self, length: int) -> WordTable:
         """Slots of one length share a word table, so that the same word is the same row in each."""

@@ -9,7 +9,7 @@ from crossword_cp.errors import InputError, InputWarning, Message, Parameter, lo
 from crossword_cp.formats.files import MAX_PUZZLE_BYTES, MEGABYTE, Source
 from crossword_cp.formats.puzzles.grid_rows import has_remarks
 from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
-from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, split_hints
+from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed, split_hints
 from crossword_cp.puzzle.enumeration import is_blank
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid
 
@@ -63,7 +63,7 @@ def require_replaceable(
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         lost = _losses(data, name, carried, kind, is_input, refills)
     if lost:
-        raise _refusal(name, f"writing to this file would erase {', '.join(lost)}")
+        raise _refusal(name, f"writing to this file would erase {listed(lost)}")
 
 
 def _refusal(name: str, cause: str) -> InputError:
@@ -137,6 +137,8 @@ def _losses(
         carried = None
     elif is_reworked:
         return lost
+    if isinstance(old, ClueSheet):
+        lost += sorted({extra.name for extra in found.extras if extra.name})
     lost += _wording_losses(old, carried)
     is_plain = not (lost or is_input or _wording_losses(old, None))
     if isinstance(old, Puzzle) and not is_plain:
@@ -166,6 +168,9 @@ def _wording_losses(old: Puzzle | ClueSheet, carried: Puzzle | ClueSheet | None)
     kept = set(new.clues.values())
     if any(not is_blank(clue) and clue not in kept for clue in old.clues.values()):
         lost.append("its clues")
+    if isinstance(old, Puzzle):
+        extras = new.extras if isinstance(new, Puzzle) else ()
+        lost += sorted({extra.name for extra in old.extras if extra.name and extra not in extras})
     return lost
 
 

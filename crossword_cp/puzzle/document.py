@@ -1,10 +1,11 @@
 """A puzzle as a file holds it: a grid, its clues, its credits and its markings."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError, note
+from crossword_cp.puzzle.extras import Extra
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
 
 CREDITS = ("title", "author", "copyright")
@@ -35,6 +36,8 @@ class Puzzle:
     diagramless: bool = False
     given: Set[Cell] = frozenset()
     revealed: Set[Cell] = frozenset()
+    extras: Sequence[Extra] = field(default=(), compare=False, repr=False)
+    """What its file held besides, to be written back. Comparing puzzles ignores it."""
     source_digest: str = field(default="", compare=False, repr=False)
     """Identifies the file that this was read from, which a reworking of it may replace."""
 
@@ -134,9 +137,17 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         if old.entry(slot) != grid.entry(slot):
             unsure.append(names[slot.cells])
     if dropped:
-        warn(f"dropped the clue of each entry that changed: {_listed(dropped)}")
+        warn(f"dropped the clue of each entry that changed: {listed(dropped)}")
     if unsure:
-        warn(f"check the clues that were written before their slots were full: {_listed(unsure)}")
+        warn(f"check the clues that were written before their slots were full: {listed(unsure)}")
+    extras, outdated = [], {}
+    for extra in puzzle.extras:
+        if extra.survives(old, grid):
+            extras.append(extra)
+        elif extra.name:
+            outdated[extra.name] = None
+    if outdated:
+        warn(f"dropped what the new grid makes false: {listed(list(outdated))}")
 
     def unchanged(cells: Set[Cell]) -> set[Cell]:
         return {cell for cell in cells if _is_inside(grid, cell) and grid[cell] == old[cell]}
@@ -150,6 +161,7 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         voids={cell for cell in puzzle.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
         given=unchanged(puzzle.given),
         revealed=unchanged(puzzle.revealed),
+        extras=tuple(extras),
     )
 
 
@@ -157,6 +169,7 @@ def _is_inside(grid: Grid, cell: Cell) -> bool:
     return 0 <= cell[0] < grid.height and 0 <= cell[1] < grid.width
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
+    """Name the first few, for a message."""
     more = len(names) - _NAMES_SHOWN
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

@@ -10,6 +10,7 @@ from crossword_cp.errors import InputError
 
 BLOCK = "#"
 EMPTY = "."
+WILD = "*"
 MAX_SIDE = 64
 
 Cell = tuple[int, int]
@@ -58,12 +59,14 @@ class Grid:
     """Rows of cells. A cell is `#` (a block), `.` (empty), a letter, or a rebus of several.
 
     A row may be a string with one character a cell. Letters are taken as they are given;
-    `parse_grid` reads text as people type it.
+    `parse_grid` reads text as people type it. A `wild` cell is an empty one that a fill leaves
+    empty: a slot through it need only match some word.
     """
 
     cells: tuple[tuple[str, ...], ...]
     bars_right: frozenset[Cell]
     bars_below: frozenset[Cell]
+    wild: frozenset[Cell]
 
     def __init__(
         self,
@@ -71,6 +74,7 @@ class Grid:
         *,
         bars_right: Iterable[Cell] = (),
         bars_below: Iterable[Cell] = (),
+        wild: Iterable[Cell] = (),
     ) -> None:
         if isinstance(cells, str):
             raise InputError("a Grid takes a list of rows; use parse_grid for text")
@@ -84,6 +88,7 @@ class Grid:
         object.__setattr__(self, "cells", rows)
         object.__setattr__(self, "bars_right", frozenset(bars_right))
         object.__setattr__(self, "bars_below", frozenset(bars_below))
+        object.__setattr__(self, "wild", frozenset(cell for cell in wild if self[cell] == EMPTY))
 
     @property
     def height(self) -> int:
@@ -101,10 +106,10 @@ class Grid:
         """The grid as text that reads back as the same grid."""
         plain = tuple(map("".join, self.cells))
         has_rebus = sum(map(len, plain)) > self.height * self.width
-        if not (has_rebus or self.bars_right or self.bars_below):
+        if not (has_rebus or self.bars_right or self.bars_below or self.wild):
             return plain
         return tuple(
-            "".join(self._cell_text((r, c)) for c in range(self.width)) for r in range(self.height)
+            "".join(self.cell_text((r, c)) for c in range(self.width)) for r in range(self.height)
         )
 
     def __str__(self) -> str:
@@ -143,10 +148,14 @@ class Grid:
         rows = [list(row) for row in self.cells]
         for (r, c), text in changes.items():
             rows[r][c] = text
-        return Grid(rows, bars_right=self.bars_right, bars_below=self.bars_below)
+        return Grid(rows, bars_right=self.bars_right, bars_below=self.bars_below, wild=self.wild)
 
-    def _cell_text(self, cell: Cell) -> str:
-        text = self[cell] if len(self[cell]) == 1 else f"[{self[cell]}]"
+    def cell_text(self, cell: Cell, bracketed: bool = False) -> str:
+        """One cell with its bars, as in a text grid. A rebus is always in brackets."""
+        text = f"[{self[cell]}]" if bracketed or len(self[cell]) > 1 else self[cell]
+        if cell in self.wild:
+            # A star is read as a block unless there is a # beside it.
+            text = WILD if any(BLOCK in row for row in self.cells) else f"[{EMPTY}]"
         return text + "|" * (cell in self.bars_right) + "~" * (cell in self.bars_below)
 
     def _runs(
@@ -167,13 +176,13 @@ class Grid:
 
 
 _cells_of_row = lru_cache(maxsize=8192)(tuple)
-_NO_BARS: frozenset[Cell] = frozenset()
+_NO_CELLS: frozenset[Cell] = frozenset()
 
 
 def plain_grid(rows: tuple[str, ...]) -> Grid:
-    """`Grid(rows)` for a long listing, whose rows are known to be of one size and often recur."""
+    """Make `Grid(rows)` quickly, for a long listing: no checks, and rows that recur are shared."""
     grid = object.__new__(Grid)
     state = grid.__dict__
     state["cells"], state["rows"] = tuple(map(_cells_of_row, rows)), rows
-    state["bars_right"] = state["bars_below"] = _NO_BARS
+    state["bars_right"] = state["bars_below"] = state["wild"] = _NO_CELLS
     return grid

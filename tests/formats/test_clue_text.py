@@ -149,3 +149,49 @@ def test_a_mistyped_number_is_passed_on_as_typed(mark):
 
 def test_a_lattice_may_have_no_1_down():
     assert parse_clues("1A Pet\n4A Be\n2D Top\n3D End") == Numbering([1, 4], [2, 3])
+
+
+@pytest.mark.parametrize(
+    ("ending", "length"),
+    [
+        ("(4, two words)", 4),
+        ("(4, 2 wds.)", 4),
+        ("(2,3; hyphenated)", 5),
+        ("(6 letters)", 6),
+        ("(2 words)", None),
+        ("(12, in Rome)", None),
+    ],
+)
+def test_a_length_may_have_a_remark(ending, length):
+    assert parse_clues(f"Across\n1 Go on {ending}\nDown\n1 Bed").lengths.get("1A") == length
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mini\nACROSS      DOWN\n1 Mouser    1 Bed\n4 Long      2 Years\n  time        lived\n"
+        "5 Golf peg  3 Toe",
+        "Across\tDown\n1 Mouser\t1 Bed\n4 Long time\t2 Years lived\n5 Golf peg\t3 Toe",
+        "Across,,Down,\n1,Mouser,1,Bed\n4,Long time,2,Years lived\n5,Golf peg,3,Toe",
+        "Across  Down\n1 Mouser  1 Bed\n4 Long time  2 Years lived\n5 Golf peg  3 Toe",
+        "ACROSS       5 Golf peg  2 Years lived\n"
+        "1 Mouser     DOWN        3 Toe\n4 Long time  1 Bed",
+    ],
+)
+def test_columns_side_by_side_are_read_in_turn(text):
+    wording = ["Mouser", "Long time", "Golf peg", "Bed", "Years lived", "Toe"]
+    names = ["1A", "4A", "5A", "1D", "2D", "3D"]
+    assert parse_clue_texts(text, "c") == dict(zip(names, wording, strict=True))
+
+
+def test_columns_that_cannot_be_told_apart_are_named():
+    with pytest.raises(InputError, match="line 1: the Across and Down columns are side by side"):
+        parse_clues("Across Down\n1 Mouser 1 Bed\n4 Long time 2 Years lived\n3 Toe")
+
+
+@pytest.mark.parametrize(
+    "text", ["Across:  1  3\nDown:    1  2", "Across  1 A 3 B\nDown    1 C 2 D"]
+)
+def test_a_gap_after_the_headings_is_no_gutter(text):
+    found = parse_clues(text)
+    assert (list(found.across), list(found.down)) == ([1, 3], [1, 2])

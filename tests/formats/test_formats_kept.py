@@ -118,8 +118,10 @@ def test_a_linked_ipuz_clue(link):
 @pytest.mark.parametrize("cell", [["C", "B"], {"Across": "C", "Down": "B"}])
 def test_hints_and_two_way_cells_are_noted_and_solution_styles_kept(cell):
     solution = [[cell, {"value": "A", "style": {"shapebg": "circle"}}, "T"], [*"O#E"], [*"WIN"]]
-    with pytest.warns(InputWarning, match="first answer in cells that have several, hints"):
-        found = read(ring_with([{"number": 1, "clue": "Pet", "hints": ["Mew"]}], solution=solution))
+    found = read(ring_with([{"number": 1, "clue": "Pet", "hints": ["Mew"]}], solution=solution))
+    with pytest.warns(InputWarning, match="cells that have several, the hints of a clue"):
+        render(found, "xd", "a")
+    assert json.loads(render(found, "ipuz", "a"))["solution"][0][0] == cell
     assert (found.grid, found.circles) == (RING.grid, {(0, 1)})
 
 

@@ -38,7 +38,7 @@ def test_forms_of_one_grid(text):
 
 
 def test_only_dots_and_letters():
-    with pytest.warns(InputWarning, match="--dot-is-block"):
+    with pytest.warns(InputWarning, match="dot_is_block"):
         assert parse_grid("CAT\nO.E\nWIN")[1, 1] == "."
     assert parse_grid("CAT\nO.E\nWIN", dot_is_block=True)[1, 1] == "#"
 

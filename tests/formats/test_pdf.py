@@ -12,7 +12,15 @@ import reportlab
 from pypdf import PdfReader
 from typer.testing import CliRunner
 
-from crossword_cp import Grid, InputError, InputWarning, Puzzle, read_puzzle, write_puzzle
+from crossword_cp import (
+    Grid,
+    InputError,
+    InputWarning,
+    Puzzle,
+    puzzle_to_bytes,
+    read_puzzle,
+    write_puzzle,
+)
 from crossword_cp.cli.typer_app import build
 from crossword_cp.formats.puzzles.output import GridOutput
 from crossword_cp.formats.render.pdf import puzzle_pdf
@@ -217,3 +225,23 @@ def test_any_other_name_takes_text(tmp_path, name):
 def test_the_library_is_loaded_only_to_print():
     code = "import sys, crossword_cp.formats.render.pdf; print('reportlab' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("sentences", [0, 60, 200])
+def test_an_overflowing_copy_has_its_grid_and_clues_on_the_first_page(sentences):
+    puzzle = replace(large(21, 30), notes="Some notes. " * sentences)
+    found, _ = printed(puzzle, unsolved=True)
+    assert "q1Aq" in found[0] and len(found[0].split()) > 300
+    assert all(" ".join(found).count(f"q{slot.name}q") == 1 for slot in puzzle.grid.slots)
+
+
+def test_hints_in_the_notes_are_optional_help():
+    puzzle = MINI.with_hints(["old"]).with_hints(["it has left-right symmetry", "1A has 3 letters"])
+    (text,), _ = printed(puzzle, unsolved=True)
+    assert text.endswith("Optional help: it has left-right symmetry; 1A has 3 letters.")
+    assert text.count("symmetry") == 1 and "old" not in text
+    svg = puzzle_to_bytes(puzzle, "svg", unsolved=True, hints=False).decode()
+    for copy in (printed(puzzle, unsolved=True, hints=False)[0][0], svg):
+        assert "Mind the accents" in copy and "symmetry" not in copy
+    assert '" fill="#000000" stroke' not in svg
+    assert '" fill="#000000" stroke' in puzzle_to_bytes(MINI, "svg", unsolved=True).decode()

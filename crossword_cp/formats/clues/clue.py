@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from crossword_cp.puzzle.enumeration import ENUMERATION as ENUMERATION
+from crossword_cp.puzzle import enumeration
 
+# A length may come with a remark, as in (4, two words) or (6 letters). But (2 words) is no length.
+_REMARK = r"(?i:[,;]\s*(?:\w{1,5}[- ]?(?:words?|wds?)|hyph\w*|abbr\w*)\.?\s*|letters\s*)?"
+ENUMERATION = enumeration.ENUMERATION.removesuffix(r"\)") + _REMARK + r"\)"
 LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
 BETWEEN = ' \t,;[]"'
 LINKS = r"(?i:\s*(?:[,/&+]|and\b)\s*[1-9]\d{0,2}(?!\d)(?:[- ]?(?:across|down|ac|dn)\b|[ad]\b)?)+"
@@ -16,6 +19,8 @@ Line = tuple[int, str]
 
 
 class Clue:
+    """A numbered clue. It is `punctuated` if its number is written as `1.` or `1)`, not `1`."""
+
     def __init__(
         self, line: int, number: int, text: str, punctuated: bool = True, links: str | None = None
     ) -> None:
@@ -27,7 +32,7 @@ class Clue:
         ]
 
     def parts(self) -> tuple[str, str, str]:
-        """Its wording with any enumeration, the enumeration alone, and its answer."""
+        """Give its wording with any enumeration, the enumeration alone, and its answer."""
         text, tilde, answer = self.text.rpartition(" ~ ")
         text, answer = (text, answer) if tilde else (answer, "")
         found = re.search(ENUMERATION + r'[\s",;.]*$', text)

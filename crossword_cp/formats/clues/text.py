@@ -14,6 +14,7 @@ from crossword_cp.formats.clues.clue import (
     listed,
     stray,
 )
+from crossword_cp.formats.clues.columns import in_one_column
 from crossword_cp.formats.files import naming, tidy
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, MAX_SIDE
 from crossword_cp.puzzle.letters import spell
@@ -68,11 +69,11 @@ def parse_numbers(across: str, down: str, language: str | None = None) -> Number
 def _lists(text: str, name: str) -> Lists:
     if len(text) > _MAX_TEXT:
         raise located(name, None, f"past the limit of {_MAX_TEXT:,} characters for a clue list")
-    # The patterns would try every way of dividing a long run of spaces.
-    text = re.sub(r"[^\S\n]{20,}", " ", tidy(text))
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(BETWEEN)]
+    lines = [(n, line) for n, line in enumerate(tidy(text).split("\n"), 1) if line.strip(BETWEEN)]
     if len(lines) > _MAX_LINES:
         raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a clue list")
+    # The patterns would try every way of dividing a long run of spaces.
+    lines = [(n, re.sub(r"\s{20,}", " ", line)) for n, line in in_one_column(lines, name)]
     lists = _table(lines, name) or _labelled(lines) or _under_headings(lines, name)
     if any(clue.links for clues in lists.values() for clue in clues):
         from crossword_cp.formats.clues.links import add_continuations

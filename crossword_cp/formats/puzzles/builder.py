@@ -7,8 +7,9 @@ from typing import TypedDict
 from crossword_cp.errors import InputError, Message, note
 from crossword_cp.formats.markup import clue_lines, one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
-from crossword_cp.formats.puzzles.placing import Clue, place_clues, with_pointers
+from crossword_cp.formats.puzzles.placing import Clue, Placement, place_clues, with_pointers
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
+from crossword_cp.puzzle.extras import Extra
 from crossword_cp.puzzle.grid import (
     BLOCK,
     EMPTY,
@@ -57,6 +58,7 @@ class PuzzleBuilder:
     revealed: set[Cell] = field(default_factory=set)
     unkept: set[str] = field(default_factory=set)
     """Features of the file that a `Puzzle` has no place for."""
+    extras: list[Extra] = field(default_factory=list)
 
     def add_clue(self, clue: Clue, enumeration: str = "") -> None:
         if len(self.clues) >= MAX_CLUES:
@@ -119,7 +121,10 @@ class PuzzleBuilder:
         white = grid.white_cells()
         if not self.stores_blocks():
             raise InputError("this diagramless does not store its blocks; `layout` can find them")
-        clues, unplaced = self._place_clues(grid)
+        clues, unplaced, about_clues = self._place_clues(grid)
+        extras = [*self.extras, *about_clues]
+        if len(about_clues) < sum(len(clue.extras) for clue in self.clues) and unplaced:
+            self.unkept.add("the details of clues that belong to no slot")
         if len(white) > 1 and all(grid[cell] == "X" for cell in white):
             self.remark("an X in every cell means that no solution is stored; the cells are empty")
             grid = grid.with_cells(dict.fromkeys(white, EMPTY))
@@ -127,6 +132,7 @@ class PuzzleBuilder:
             self.remark(f"clues that belong to no slot ({len(unplaced)}) are moved to the notes")
         if self.labels and self.labels != {cell: str(n) for cell, n in grid.numbers.items()}:
             self.unkept.add("its own numbering, which is replaced by the standard one")
+            extras = [extra for extra in extras if extra.depends_on != "numbers"]
         if self.unkept:
             self.remark(f"not kept: {', '.join(sorted(self.unkept))}")
         return Puzzle(
@@ -139,6 +145,7 @@ class PuzzleBuilder:
             diagramless=self.diagramless,
             given=self.given,
             revealed=self.revealed,
+            extras=tuple(extras),
         )
 
     def clue_sheet(self) -> ClueSheet:
@@ -149,7 +156,7 @@ class PuzzleBuilder:
                 for c in with_pointers(self.clues)
             }
             return ClueSheet(clues=clues, **self._credits([]))
-        clues, unplaced = self._place_clues(self.grid())
+        clues, unplaced, _ = self._place_clues(self.grid())
         return ClueSheet(clues=clues, **self._credits(unplaced))
 
     def remark(self, message: str) -> None:
@@ -171,8 +178,17 @@ class PuzzleBuilder:
             return []
         return [sorted(int(c.label) for c in clues if c.direction == way) for way in "AD"]
 
-    def _place_clues(self, grid: Grid) -> tuple[dict[str, str], list[str]]:
+    def _place_clues(self, grid: Grid) -> Placement:
         return place_clues(self.clues, grid, self.labels, self.remark)
+
+
+def without_paragraph(notes: str, paragraph: str) -> str | None:
+    """The notes less a paragraph that a reader put there, or None if it has since been edited.
+
+    A writer uses this to put such text back where it was found, as in an .ipuz `intro`.
+    """
+    padded, wanted = f"\n\n{notes}\n\n", f"\n\n{printable(paragraph).strip()}\n\n"
+    return padded.replace(wanted, "\n\n", 1).strip() if wanted in padded else None
 
 
 def _cell(text: str, cell: Cell, spelling: Spelling) -> str:

@@ -9,11 +9,12 @@ from crossword_cp.formats.puzzles.grid_sheet import (
     BLOCKS,
     Row,
 )
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, WILD, Cell, Grid
 from crossword_cp.puzzle.letters import Spelling, is_letter
 
 # These stand for themselves in published grids. Any other symbol needs brackets, as in [!].
 _SYMBOLS = {"$", "@", "&"}
+_WILD_CELL = f"[{EMPTY}]"
 _NEVER_IN_A_CELL = " []#.-_?'’ʼ\ufffd"
 DOTS_ARE_EMPTY = Message(
     "dots are read as empty cells; use ", Parameter("dot_is_block"), " if they are blocks"
@@ -29,7 +30,10 @@ def parse_grid(
     keep_accents: bool = False,
     language: str | None = None,
 ) -> Grid:
-    """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars."""
+    """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars.
+
+    `*` is a wild cell in a grid that also has `#`, and otherwise a block. `[.]` is always wild.
+    """
     spelling = Spelling(keep_accents, language)
     rows = even_rows(text, name, language)
     if symbols := _SYMBOLS.intersection(text for row in rows for text in row.cells):
@@ -37,8 +41,15 @@ def parse_grid(
     dot = BLOCK if dot_is_block else _meaning_of_dot(rows, name)
     cells = [[_cell(text, dot, spelling, name, row.line) for text in row.cells] for row in rows]
     marked = [((r, c), text) for r, row in enumerate(rows) for c, text in enumerate(row.cells)]
+    has_hash = any(text[0] == BLOCK for _, text in marked)
+    wild = [
+        cell for cell, text in marked if text[:3] == _WILD_CELL or (has_hash and text[0] == WILD)
+    ]
+    for r, c in wild:
+        cells[r][c] = EMPTY
     return Grid(
         cells,
+        wild=wild,
         bars_right=[cell for cell, text in marked if "|" in text[1:].rpartition("]")[2]],
         bars_below=[cell for cell, text in marked if "~" in text[1:].rpartition("]")[2]],
     )
@@ -86,14 +97,13 @@ def grid_text(grid: Grid) -> str:
     text = str(grid)
     if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
         return text
-    rows = []
-    for r, row in enumerate(grid.cells):
-        rows.append("")
-        for c, cell in enumerate(row):
-            is_plain = cell in (BLOCK, EMPTY) or (len(cell) == 1 and is_letter(cell))
-            bars = "|" * ((r, c) in grid.bars_right) + "~" * ((r, c) in grid.bars_below)
-            rows[-1] += (cell if is_plain else f"[{cell}]") + bars
-    return "\n".join(rows)
+
+    def written(cell: Cell) -> str:
+        is_symbol = grid[cell] not in (BLOCK, EMPTY) and not is_letter(grid[cell][0])
+        return grid.cell_text(cell, bracketed=is_symbol)
+
+    places = ([(r, c) for c in range(grid.width)] for r in range(grid.height))
+    return "\n".join("".join(map(written, row)) for row in places)
 
 
 def _meaning_of_dot(rows: list[Row], name: str) -> str:
@@ -109,6 +119,8 @@ def _meaning_of_dot(rows: list[Row], name: str) -> str:
 
 def _cell(text: str, dot: str, spelling: Spelling, name: str, line: int) -> str:
     text = text[0] + text[1:].rstrip("|~")
+    if text == _WILD_CELL:
+        return EMPTY
     if text in MARKS:
         return dot if text == "." else BLOCK if text in BLOCKS else EMPTY
     is_rebus = text[0] == "[" and text[-1] == "]"

@@ -10,22 +10,27 @@ from crossword_cp.formats.atomic import AtomicFile, write_whole
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.grid_text import grid_text
-from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
+from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, carried_over, listed
 from crossword_cp.puzzle.grid import Grid
 
 FORMATS = ("text", "puz", "ipuz", "xd", "svg", "pdf")
 PICTURES = ("svg", "pdf")
-_READ_ONLY = ("jpz", "cfp", "xml")
+_READ_ONLY = ("jpz", "cfp", "xml", "exolve")
 # Text under such a name would fail to open in the program that the name calls up.
 WELL_KNOWN = {
     *("doc", "docx", "odt", "pages", "rtf", "wpd", "epub", "htm", "html", "xhtml", "tex"),
     *("xls", "xlsx", "ods", "numbers", "csv", "tsv", "ppt", "pptx", "odp", "json", "jsonl"),
     *("png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "heic", "avif", "svgz"),
     *("ps", "eps", "ai", "psd", "indd", "zip", "gz", "bz2", "xz", "7z", "tar", "rar"),
-    *("xpf", "ccw", "ccj", "qxw", "rgz"),
+    *("xpf", "ccw", "ccj", "qxw", "qxd", "rgz"),
 }
 _CHOICES = "write .puz, .ipuz, .xd, .pdf, .svg or .txt"
-_CALLED = {"given": "locks", "revealed": "revealed letters"}
+# The parts of a puzzle that a text grid cannot hold, and what a note calls them.
+_NOT_IN_TEXT = {
+    **{part: part for part in (*CREDITS, "notes", "clues", "circles", "shading", "voids")},
+    "given": "locks",
+    "revealed": "revealed letters",
+}
 
 
 def format_of(path: Source) -> str:
@@ -48,8 +53,17 @@ def render(
     """
     module = f"crossword_cp.formats.{'render' if kind in PICTURES else 'puzzles'}.{kind}"
     write: Callable[..., bytes] = _text if kind == "text" else import_module(module).write
+
+    def warn_of_file(message: str) -> None:
+        warn(Message(f"{name}: ", message))
+
+    if kind not in PICTURES:
+        if lost := {extra.name: None for extra in puzzle.extras if extra.is_lost_in(kind)}:
+            warn_of_file(f"this format leaves out {listed(list(lost))}")
+        if puzzle.grid.wild and kind != "text":
+            warn_of_file("only a text grid holds wild cells, so they are written as empty cells")
     try:
-        return write(puzzle, lambda message: warn(Message(f"{name}: ", message)), **choices)
+        return write(puzzle, warn_of_file, **choices)
     except InputError as error:
         raise located(name, None, error.args[0]) from None
 
@@ -64,20 +78,8 @@ def save(
 
 
 def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
-    extras: tuple[str, ...] = (
-        "title",
-        "author",
-        "copyright",
-        "notes",
-        "clues",
-        "circles",
-        "shading",
-        "voids",
-    )
-    extras += ("given", "revealed")
-    if lost := [extra for extra in extras if getattr(puzzle, extra)]:
-        called = ", ".join(_CALLED.get(each, each) for each in lost)
-        warn(f"a text grid leaves out the {called}; .ipuz and .xd keep them")
+    if lost := [called for part, called in _NOT_IN_TEXT.items() if getattr(puzzle, part)]:
+        warn(f"a text grid leaves out the {', '.join(lost)}; .ipuz and .xd keep them")
     return f"{grid_text(puzzle.grid)}\n".encode()
 
 

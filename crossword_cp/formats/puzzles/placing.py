@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.markup import clue_lines, one_line
+from crossword_cp.puzzle.extras import Extra
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Cell, Grid, Slot
 
 
 class Clue(NamedTuple):
+    """A clue as its file gives it, before it has been matched to a slot."""
+
     direction: str
     """`A`, `D`, or the heading of some other list."""
     label: str
@@ -19,6 +23,16 @@ class Clue(NamedTuple):
     """Where the answer goes, if the file says so."""
     continued: Sequence[tuple[str, str]] = ()
     """The direction and the label of each further slot that the answer runs on through."""
+    extras: Sequence[Extra] = ()
+    """What else the file says of it. They get their cells when the clue is placed."""
+
+
+class Placement(NamedTuple):
+    """The wording under each slot's name, the clues that have no slot, and the clues' extras."""
+
+    clues: dict[str, str]
+    unplaced: list[str]
+    extras: list[Extra]
 
 
 def direction_named(heading: str) -> str:
@@ -30,14 +44,14 @@ def direction_named(heading: str) -> str:
 
 def place_clues(
     clues: list[Clue], grid: Grid, labels: Mapping[Cell, str], remark: Callable[[str], None]
-) -> tuple[dict[str, str], list[str]]:
-    """The clues under their slots' names, and those that have no slot."""
+) -> Placement:
+    """Match each clue to a slot. `labels` are the numbers that the file prints in cells."""
     labels = labels or {cell: str(number) for cell, number in grid.numbers.items()}
     by_label = {(str(slot.direction), labels.get(slot.cells[0])): slot for slot in grid.slots}
     by_start = {slot.cells[:2]: slot for slot in grid.slots}
     placed: dict[str, str] = {}
     pointers: dict[Slot, Slot] = {}
-    unplaced = []
+    unplaced, extras = [], []
     for clue in clues:
         slot = by_label.get((clue.direction, clue.label))
         further = [by_label.get(link) or by_label.get(_turned(link)) for link in clue.continued]
@@ -51,6 +65,7 @@ def place_clues(
         text = clue_lines(clue.text)
         if slot and not placed.get(slot.name):
             placed[slot.name] = text
+            extras += [replace(extra, cells=slot.cells) for extra in clue.extras]
             pointers |= {other: slot for other in further if other and other != slot}
         elif text:
             unplaced.append(one_line(f"{_title(clue)}: {text}"))
@@ -59,11 +74,11 @@ def place_clues(
             placed[other.name] = f"See {first.number} {DIRECTION_NAMES[first.direction]}"
         elif not re.search(rf"\b{first.number}(?!\d)", placed[other.name]):
             remark(f"not kept: the link from {first} to {other}, which has a clue of its own")
-    return placed, unplaced
+    return Placement(placed, unplaced, extras)
 
 
 def with_pointers(clues: list[Clue]) -> list[Clue]:
-    """With a clue such as `See 1 Across` for each entry that only a link names."""
+    """Add a clue such as `See 1 Across` for each entry that only a link names."""
     own = {clue[:2]: clue.text for clue in clues}
     pointers = {
         link: Clue(*link, f"See {_title(clue)}")

@@ -7,7 +7,9 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import Source, decode, naming, read_bytes, source_name, unpack
+from crossword_cp.formats.puzzles.foreign import binary_refusal, text_refusal
 from crossword_cp.formats.puzzles.grid_text import parse_grid
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of
@@ -30,7 +32,7 @@ def read_puzzle(
     language: str | None = None,
     charset: str | None = None,
 ) -> "Puzzle":
-    """The puzzle in a text, .puz, Across Lite, .ipuz, .xd, .jpz or .cfp file; `-` is stdin."""
+    """Read a text, .puz, Across Lite, .ipuz, .xd, .jpz, .cfp or Exolve file; `-` is stdin."""
     from crossword_cp.puzzle.document import Puzzle
 
     data, spelling = read_bytes(path), Spelling(keep_accents, language)
@@ -130,6 +132,8 @@ def open_puzzle(
         from crossword_cp.formats.puzzles.archive import unzip
 
         data = unzip(data, name)
+    if cause := binary_refusal(data):
+        raise located(name, None, cause)
     is_puz = _PUZ_MAGIC in data[:_OPENING]
     text = "" if is_puz else decode(data, name, charset=charset)
     with naming(name):
@@ -150,6 +154,12 @@ def open_puzzle(
 
 
 def _text_format(text: str, name: str) -> str | None:
+    """Tell a format by its content. None means a text grid or a clue list."""
+    # An Exolve puzzle may lie anywhere in a web page.
+    if re.search(r"(?m)^[ \t]*exolve-grid:", text):
+        return "exolve"
+    if cause := text_refusal(text[:_OPENING].lstrip(), name):
+        raise InputError(cause)
     opening = text[:_OPENING].lstrip().lower()
     if opening.startswith("<across puzzle"):
         return "across"
@@ -171,6 +181,10 @@ def _read(kind: str, text: str, builder: "PuzzleBuilder", dot_is_block: bool) ->
         from crossword_cp.formats.puzzles import across_text
 
         across_text.read(text, builder)
+    elif kind == "exolve":
+        from crossword_cp.formats.puzzles import exolve
+
+        exolve.read(text, builder)
     elif kind == "ipuz":
         from crossword_cp.formats.puzzles import ipuz
 

@@ -38,7 +38,8 @@ def puzzle_pdf(
 
     A grid with no letter, such as a layout, has no solution to submit, so without `contact` it
     is printed as a page to solve on. `paper` is `letter` or `a4`. `hints` prints a diagramless's
-    symmetry and first square upside down. `font` is a TrueType file, for other scripts.
+    hints, or else its symmetry and first square, upside down. `font` is a TrueType file, for
+    other scripts.
     """
     from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
 

@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from reportlab.platypus import Flowable, HRFlowable, Paragraph, Spacer
+from reportlab.platypus import Flowable, HRFlowable, Paragraph
 
 from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
-from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.document import Puzzle, split_hints
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
 
@@ -38,6 +39,8 @@ _SYMMETRIES = {
 
 
 class _Plan(NamedTuple):
+    """How many columns there are, how many the grid spans, its cells' side and the type's size."""
+
     columns: int
     span: int
     side: float
@@ -53,22 +56,32 @@ class _Place(NamedTuple):
 def story(
     puzzle: Puzzle, hints: bool, width: float, height: float, setter: Typesetter
 ) -> tuple[list[Flowable], bool]:
-    """The flowables, and whether they fit on one page."""
-    heading = list(_heading(puzzle, setter))
+    """Give the flowables of a solver's copy, and say whether they fit on one page."""
+    notes, setters_hints = split_hints(puzzle.notes)
+    heading = list(_heading(replace(puzzle, notes=notes), setter))
     footing: list[Flowable] = []
     if puzzle.copyright:
         footing.append(setter.paragraph(puzzle.copyright, 7, spaceBefore=4))
-    if puzzle.diagramless and hints:
-        footing.append(_UpsideDown(setter.paragraph(_hints(puzzle.grid), 8), width))
-    room = height - 1
-    for each in heading + footing:
-        room -= each.wrap(width, height)[1] + each.getSpaceBefore() + each.getSpaceAfter()
-    body = _Body(puzzle, width, room, setter)
-    if body.plan:
+    if hints and (puzzle.diagramless or setters_hints):
+        text = f"Optional help: {setters_hints or _usual_hints(puzzle.grid)}"
+        footing.append(_UpsideDown(setter.paragraph(text, 8), width))
+    clues = _clues(puzzle, setter)
+    body = _Body(puzzle, clues, width, _room_beside(heading + footing, width, height), setter)
+    if body.fit_all_clues():
         return [*heading, body, *footing], True
-    side = min(_ROOMY_CELL, width / puzzle.grid.width, 0.8 * height / puzzle.grid.height)
-    grid = GridPicture(puzzle, side, True, setter)
-    return [*heading, grid, Spacer(0, _GUTTER), *_clues(puzzle, setter), *footing], False
+    room = _room_beside(heading, width, height)
+    if room < height / 3:
+        # The notes fill most of the first page, so the grid starts the next.
+        room = _room_beside([], width, height)
+    body = _Body(puzzle, clues, width, room, setter)
+    left_over = body.fit_first_clues()
+    return [*heading, body, *left_over, *footing], False
+
+
+def _room_beside(others: list[Flowable], width: float, height: float) -> float:
+    """The height that is left on a page with these flowables, less a point for rounding."""
+    taken = (x.wrap(width, height)[1] + x.getSpaceBefore() + x.getSpaceAfter() for x in others)
+    return float(height - 1 - sum(taken))
 
 
 def _heading(puzzle: Puzzle, setter: Typesetter) -> Iterator[Flowable]:
@@ -83,7 +96,8 @@ def _heading(puzzle: Puzzle, setter: Typesetter) -> Iterator[Flowable]:
     yield HRFlowable(width="100%", thickness=0.8, color="black", spaceBefore=0, spaceAfter=_GUTTER)
 
 
-def _hints(grid: Grid) -> str:
+def _usual_hints(grid: Grid) -> str:
+    """The symmetry and the starting square, which newspapers offer with a diagramless."""
     white = set(grid.white_cells())
     wording = next(
         wording
@@ -92,11 +106,11 @@ def _hints(grid: Grid) -> str:
         and all(orbit(symmetry, cell, grid.height, grid.width) <= white for cell in white)
     )
     start = f" Square 1 is in {describe_cell(min(grid.numbers))}." if grid.slots else ""
-    return f"Optional help: the grid has {wording}.{start}"
+    return f"the grid has {wording}.{start}"
 
 
 def _clues(puzzle: Puzzle, setter: Typesetter) -> list[Paragraph]:
-    """With a heading, which has no bullet, before each direction."""
+    """Set each clue with its number as a bullet, and a heading before each direction."""
     if not puzzle.clues:
         return []
     digits = len(str(max(slot.number for slot in puzzle.grid.slots)))
@@ -114,20 +128,43 @@ def _clues(puzzle: Puzzle, setter: Typesetter) -> list[Paragraph]:
 
 
 class _Body(Flowable):
-    """The grid and the clues, as large as the room allows; `plan` is None if nothing will do."""
+    """The grid and columns of clues. One of the `fit_` methods must choose their sizes."""
 
-    def __init__(self, puzzle: Puzzle, width: float, height: float, setter: Typesetter) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        clues: list[Paragraph],
+        width: float,
+        height: float,
+        setter: Typesetter,
+    ) -> None:
         super().__init__()
         self.width, self.height = width, height
-        self._puzzle, self._setter = puzzle, setter
-        self._clues = _clues(puzzle, setter)
+        self._puzzle, self._clues, self._setter = puzzle, clues, setter
         self._heights = cache(self._measure)
         # A small puzzle has its grid in the middle, over a column for each direction.
-        simple = _Plan(2, 2, self._side(2, 2), _SIZES[0])
-        self.plan: _Plan | None = simple
-        if height <= 0 or (self._clues and not self._flow(simple, height)):
-            plans = filter(None, (self._largest(*each) for each in _COLUMNS))
-            self.plan = max(plans, key=self._comfort, default=None)
+        self._plan = _Plan(2, 2, self._side(2, 2), _SIZES[0])
+
+    def fit_all_clues(self) -> bool:
+        """Choose the most comfortable plan that holds every clue, if there is one."""
+        if self.height > 0 and self._fits(self._plan, self.height):
+            return True
+        plans = [plan for each in _COLUMNS if (plan := self._largest(*each))]
+        if plans:
+            self._plan = max(plans, key=self._comfort)
+        return bool(plans)
+
+    def fit_first_clues(self) -> list[Paragraph]:
+        """Keep as many clues as fit at the usual size, and return the others."""
+        is_wide = self._side(3, 2) < _SMALLEST_CELL
+        columns, span = (7, 6) if is_wide else (3, 2)
+        self._plan = _Plan(columns, span, self._side(columns, span), _SIZE)
+        count = len(self._flow(self._plan, self.height))
+        self._clues, left_over = self._clues[:count], self._clues[count:]
+        return left_over
+
+    def _fits(self, plan: _Plan, depth: float) -> bool:
+        return len(self._flow(plan, depth)) == len(self._clues)
 
     def _comfort(self, plan: _Plan) -> float:
         """Small type is the hardest to bear, then small cells, then short lines."""
@@ -148,7 +185,7 @@ class _Body(Flowable):
         if (side := self._side(columns, span)) < _SMALLEST_CELL:
             return None
         plans = [_Plan(columns, span, side, size) for size in _SIZES]
-        at = bisect_left(plans, True, key=lambda plan: bool(self._flow(plan, self.height)))
+        at = bisect_left(plans, True, key=lambda plan: self._fits(plan, self.height))
         return plans[at] if at < len(plans) else None
 
     def _measure(self, columns: int, size: float) -> list[float]:
@@ -157,13 +194,13 @@ class _Body(Flowable):
         return [(each.wrap(width, self.height)[1] + _CLUE_SPACE) * scale for each in self._clues]
 
     def _flow(self, plan: _Plan, depth: float) -> list[_Place]:
-        """Where each clue goes in columns that end at `depth`; nowhere, if they do not all fit."""
+        """Place the clues in columns that end at `depth`, stopping at the first with no room."""
         under_grid = plan.side * self._puzzle.grid.height + _GUTTER
         tops = [0.0] * (plan.columns - plan.span) + [under_grid + 4] * plan.span
         heights = self._heights(plan.columns, plan.size)
         places: list[_Place] = []
         column, y = 0, tops[0]
-        for at, (paragraph, height) in enumerate(zip(self._clues, heights, strict=True)):
+        for at, (paragraph, height) in enumerate(zip(self._clues, heights, strict=False)):
             needed, is_heading = height, not paragraph.bulletText
             if is_heading:
                 y += _HEADING_SPACE * (y > tops[column])
@@ -173,23 +210,20 @@ class _Body(Flowable):
             while y + needed > depth:
                 column += 1
                 if column == plan.columns or (plan.span == plan.columns and not is_heading):
-                    return []
+                    return places
                 y = tops[column]
             y += height
             places.append(_Place(paragraph, column, y))
         return places
 
     def draw(self) -> None:
-        plan, canvas = self.plan, self.canv
-        assert plan
+        plan, canvas = self._plan, self.canv
         grid = GridPicture(self._puzzle, plan.side, True, self._setter)
         spare = self.width - grid.width
         grid.drawOn(canvas, spare / (1 + (plan.span == plan.columns)), self.height - grid.height)
         # The least depth that holds the clues makes the columns end level.
         depths = [*range(int(self.height)), self.height]
-        least = bisect_left(
-            depths, True, hi=len(depths) - 1, key=lambda d: bool(self._flow(plan, d))
-        )
+        least = bisect_left(depths, True, hi=len(depths) - 1, key=lambda d: self._fits(plan, d))
         scale, width = plan.size / _SIZE, self._column_width(plan.columns)
         canvas.scale(scale, scale)
         for paragraph, column, bottom in self._flow(plan, depths[least]):

@@ -2,31 +2,26 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.markup import LINE_BREAK, from_html
 from crossword_cp.formats.puzzles.builder import GREY, PuzzleBuilder
 from crossword_cp.formats.puzzles.placing import Clue, direction_named
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
+from crossword_cp.puzzle.document import CREDITS
+from crossword_cp.puzzle.extras import SHARED_CREDITS, Extra, credit
+from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, require_size
 
 _MAX_CONTAINERS = 1_000_000
-_REMARKS = ("editor", "publisher", "publication", "date", "explanation")
-_UNKEPT_STYLES = {
-    "mark": "corner marks",
-    "imagebg": "pictures in cells",
-    "divided": "split cells",
-    "dotted": "dotted and dashed borders",
-    "dashed": "dotted and dashed borders",
-    "label": "labels in cells",
-}
-_UNKEPT_IN_CLUES = {
-    "hints": "hints",
-    "explanation": "explanations of clues",
-    "image": "pictures in clues",
-}
 # The format lets a program add fields under a prefix of its own.
 LOCKED = "crossword-cp:locked"
+# The fields that a `Puzzle` holds. Every other one becomes an `Extra`.
+_USED = {*CREDITS, "notes", "intro", "version", "kind", "dimensions", "block", "empty", LOCKED}
+_USED |= {"puzzle", "solution", "clues"}
+_USED_IN_STYLES = ("shapebg", "color", "highlight", "barred")
+_ABOUT_THE_GRID = ("saved", "checksum")
+_ABOUT_NUMBERS = ("label", "numbers", "continued", "references")
 
 
 def read(text: str, builder: PuzzleBuilder) -> None:
@@ -39,10 +34,27 @@ def read(text: str, builder: PuzzleBuilder) -> None:
         from_html(_text(file.get(key)))
         for key in ("title", "author", "copyright", "intro", "notes")
     )
-    builder.notes += [f"{k.title()}: {from_html(_text(file[k]))}" for k in _REMARKS if file.get(k)]
+    builder.extras += _file_extras(file)
     _read_cells(file, builder)
     _read_clues(file, builder)
     builder.given = {(r - 1, c - 1) for r, c in map(_place, _list(file.get(LOCKED)))}
+
+
+def _file_extras(file: dict[str, Any]) -> Iterator[Extra]:
+    for key, value in file.items():
+        name = f"the {key[:40]} field" if value else ""
+        if key in SHARED_CREDITS and value and isinstance(value, str):
+            yield credit(key, from_html(value))
+        elif key in _ABOUT_THE_GRID:
+            yield Extra("ipuz", "field", key, value, name, depends_on="grid")
+        elif key not in _USED:
+            # The styles that cells use are also written out in those cells.
+            yield Extra("ipuz", "field", key, value, "" if key == "styles" else name)
+    if intro := _text(file.get("intro")):
+        yield Extra("ipuz", "intro", "", intro)
+    for kind in map(_text, _list(file.get("kind"))):
+        if not re.search(r"ipuz\.org/crossword(/diagramless)?(#|$)", kind):
+            yield Extra("ipuz", "kind", "", kind)
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -83,7 +95,7 @@ def _read_cells(file: dict[str, Any], builder: PuzzleBuilder) -> None:
             face = faces[r][c] if faces else 0
             label = _inner(face, "cell")
             solved = answers[r][c] if answers else 0
-            answer = _answer(solved, builder)
+            answer = _answer(solved, (r, c), builder)
             hidden_block = answer is None and has_letters and (builder.diagramless or not faces)
             if label is None:
                 builder.voids.add((r, c))
@@ -96,21 +108,28 @@ def _read_cells(file: dict[str, Any], builder: PuzzleBuilder) -> None:
                 if shown and shown.upper() == builder.rows[r][c].upper():
                     builder.revealed.add((r, c))
                 elif shown:
-                    builder.unkept.add("starting letters that are not the answers")
+                    name = "starting letters that are not the answers"
+                    builder.extras.append(Extra("ipuz", "cell", "value", shown, name, ((r, c),)))
                 if _text(label) not in ("", "0", empty) and not builder.diagramless:
                     builder.labels[r, c] = _text(label)
+            builder.extras += [
+                Extra("ipuz", "cell", key, value, f"the {key[:40]} of a cell", ((r, c),))
+                for key, value in _dict(face).items()
+                if key not in ("cell", "value", "style")
+            ]
             for style in (_dict(face).get("style"), _dict(solved).get("style")):
                 named = _dict(file.get("styles")).get(style) if isinstance(style, str) else style
                 _read_style(_dict(named), (r, c), builder)
 
 
-def _answer(cell: object, builder: PuzzleBuilder) -> object:
-    """A cell may allow several answers, or have one for each direction; the first is kept."""
+def _answer(cell: object, place: Cell, builder: PuzzleBuilder) -> object:
+    """A cell may allow several answers, or have one for each direction; the first is used."""
     ways = [value for key, value in _dict(cell).items() if direction_named(key) in ("A", "D")]
     answer = _inner(cell, "value")
     options = [*(_list(answer) or [answer] * bool(answer)), *ways]
     if len(set(map(_text, options))) > 1:
-        builder.unkept.add("all but the first answer in cells that have several")
+        name = "all but the first answer in cells that have several"
+        builder.extras.append(Extra("ipuz", "solution", "", cell, name, (place,), "entry"))
     return options[0] if options else answer
 
 
@@ -118,18 +137,27 @@ def _read_style(style: dict[str, Any], cell: Cell, builder: PuzzleBuilder) -> No
     if shape := style.get("shapebg"):
         builder.circles.add(cell)
         if shape != "circle":
-            builder.unkept.add("shapes in cells, which become circles")
+            name = "shapes in cells, which become circles"
+            builder.extras.append(Extra("ipuz", "shape", "shapebg", shape, name, (cell,)))
     if style.get("color") or style.get("highlight"):
         builder.shade(cell, _text(style.get("color")) or GREY)
     builder.bars.update(
         (cell, side) for side in "TRBL" if side in _text(style.get("barred")).upper()
     )
-    builder.unkept.update(what for key, what in _UNKEPT_STYLES.items() if style.get(key))
+    if style.get("highlight") and not style.get("color"):
+        builder.extras.append(Extra("ipuz", "highlight", "highlight", True, "", (cell,)))
+    builder.extras += [
+        Extra("ipuz", "style", key, value, f"the {key[:40]} style of a cell", (cell,))
+        for key, value in style.items()
+        if key not in _USED_IN_STYLES
+    ]
 
 
 def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
     for heading, clues in _dict(file.get("clues")).items():
         way = direction_named(heading.partition(":")[0])
+        if way in DIRECTION_NAMES and ":" in heading:
+            builder.extras.append(Extra("ipuz", "heading", way, heading))
         for clue in _list(clues):
             if isinstance(clue, list):
                 clue = dict(zip(("number", "clue"), clue, strict=False))
@@ -144,10 +172,8 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
             ]
             cells = [_place(place) for place in _list(fields.get("cells"))]
             text = from_html(_text(fields.get("clue"))).replace("\n", LINE_BREAK)
-            builder.add_clue(
-                Clue(way, label, text, cells, continued), _text(fields.get("enumeration"))
-            )
-            builder.unkept.update(what for key, what in _UNKEPT_IN_CLUES.items() if fields.get(key))
+            found = Clue(way, label, text, cells, continued, list(_clue_extras(fields)))
+            builder.add_clue(found, _text(fields.get("enumeration")))
     # Files disagree on whether cells count from 0 or from 1; only one way lands on white cells.
     white = set(builder.grid().white_cells())
     listed = {cell for clue in builder.clues for cell in clue.cells}
@@ -155,6 +181,16 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
         builder.clues = [
             clue._replace(cells=[(r - 1, c - 1) for r, c in clue.cells]) for clue in builder.clues
         ]
+
+
+def _clue_extras(fields: dict[str, Any]) -> Iterator[Extra]:
+    for key, value in fields.items():
+        if key in _ABOUT_NUMBERS:
+            yield Extra("ipuz", "clue", key, value, depends_on="numbers")
+        elif key not in ("number", "clue", "cells"):
+            is_implied = key in ("answer", "enumeration") or not value
+            name = "" if is_implied else f"the {key[:40]} of a clue"
+            yield Extra("ipuz", "clue", key, value, name, depends_on="entry")
 
 
 def _place(value: object) -> Cell:

@@ -23,6 +23,8 @@ def read_design(lines: list[str], builder: PuzzleBuilder) -> None:
         pairs = (declaration.partition(":") for declaration in body.replace("\n", ";").split(";"))
         stated = {key.strip(): value.strip() for key, _, value in pairs}
         known = {key: stated[key][:20] for key in (*_BARS, *_COLOURS) if key in stated}
+        if stated.keys() - known.keys() - {""}:
+            builder.unkept.add("styles other than circles, colours and bars")
         for mark in marks.split(","):
             styles.setdefault(mark.strip(), {}).update(known)
     rows = drawing.split()

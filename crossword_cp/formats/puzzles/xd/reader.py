@@ -6,46 +6,44 @@ from itertools import groupby
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
-from crossword_cp.formats.markup import LINE_BREAK
+from crossword_cp.formats.markup import LINE_BREAK, one_line
 from crossword_cp.formats.puzzles.builder import GREY, PuzzleBuilder
 from crossword_cp.formats.puzzles.grid_text import DOTS_ARE_EMPTY
 from crossword_cp.formats.puzzles.placing import Clue
 from crossword_cp.formats.puzzles.xd.design import read_design
+from crossword_cp.puzzle.document import CREDITS, listed
+from crossword_cp.puzzle.extras import SHARED_CREDITS, Extra, credit
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
 from crossword_cp.puzzle.letters import spell
 
 _HEADER = re.compile(r"([A-Za-z][\w -]{0,40}):(.*)")
 CLUE = re.compile(r"([AD])(\d{1,9})\.(.*)", re.IGNORECASE)
+ANSWERED_CLUE = re.compile(r"[A-Za-z]{1,20}\d{1,9}\. .* ~ .*")
+_ABOUT_A_CLUE = re.compile(r"([AD])(\d{1,9}) (\^.*)")
+_LINK = re.compile(r"\{([@!#])([^{}]*)\1\}")
+_KNOWN_PARTS = ("", "metadata", "grid", "clues", "notes", "design", "start")
+_USED_HEADERS = (*CREDITS, "rebus", "special", "locked")
 EMPHASIS_MARKS = {"*": "b", "/": "i", "_": "u", "-": "s", "~": "sub", "^": "sup"}
 GENERATOR = "crossword-cp"
 VOID = "_"
 
 
 def has_grid(text: str) -> bool:
-    """Clue lines alone are a clue list, and rows alone are a text grid."""
-    parts = _parts(text)
+    """Whether this is a whole .xd file: clues alone are a clue list, and rows a text grid."""
+    parts, _ = _parts(text)
     return bool(parts["grid"] and (parts["clues"] or parts["metadata"] or "## " in text))
 
 
 def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
-    parts = _parts(text)
-    headers = {}
-    for line in parts["metadata"]:
-        if (found := _HEADER.fullmatch(line)) and found[2].strip() not in ("", "N/A"):
-            headers[found[1].strip().lower()] = found[2].strip()
-    builder.title, builder.author, builder.copyright, *builder.notes = (
-        headers.pop(key, "") for key in ("title", "author", "copyright", "description", "notes")
-    )
-    if headers.get("type", "").lower() == "diagramless":
-        builder.diagramless = bool(headers.pop("type"))
+    parts, builder.extras = _parts(text)
+    headers = _read_headers(parts["metadata"], builder)
+    builder.title, builder.author, builder.copyright = (headers.get(key, "") for key in CREDITS)
+    builder.diagramless = "type" in headers
     rows = [row for row in parts["grid"] if row]
     require_size(len(rows), max(map(len, rows), default=0))
-    _read_cells(rows, headers.pop("rebus", ""), headers.pop("special", ""), builder)
-    builder.given = _locked(headers.pop("locked", ""))
-    if headers.get("generator") == GENERATOR:
-        del headers["generator"]
+    _read_cells(rows, headers.get("rebus", ""), headers.get("special", ""), builder)
+    builder.given = _locked(headers.get("locked", ""))
     builder.notes.append("\n".join(line.removeprefix("\\") for line in parts["notes"]))
-    builder.notes += [f"{key.title()}: {value}" for key, value in headers.items()]
     answers = _read_clues(parts["clues"], builder)
     read_design(parts["design"], builder)
     builder.revealed = {
@@ -62,23 +60,70 @@ def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
     _compare(answers, builder)
 
 
-def _parts(text: str) -> defaultdict[str, list[str]]:
+def _read_headers(lines: list[str], builder: PuzzleBuilder) -> dict[str, str]:
+    """Give the headers that a `Puzzle` holds, and keep the others as extras."""
+    used = {}
+    for line in filter(None, lines):
+        if not (found := _HEADER.fullmatch(line)):
+            builder.extras.append(Extra("xd", "comment", "top", f"<!-- {line} -->", "comments"))
+            continue
+        key, value = found[1].strip().lower(), found[2].strip()
+        if value == "N/A":
+            value = ""
+        if key in _USED_HEADERS or (key, value.lower()) == ("type", "diagramless"):
+            used[key] = value
+        elif key in SHARED_CREDITS and value:
+            builder.extras.append(credit(key, value))
+        elif key in ("description", "notes") and value:
+            builder.notes.append(value)
+            builder.extras.append(Extra("xd", "header in notes", value, line))
+        elif (key, value) != ("generator", GENERATOR):
+            name = f"the {found[1].strip()} header" if value else ""
+            builder.extras.append(Extra("xd", "header", key, line, name))
+    return used
+
+
+def _parts(text: str) -> tuple[defaultdict[str, list[str]], list[Extra]]:
+    """Divide a file into the lines of each known part, and its comments and other sections."""
     parts: defaultdict[str, list[str]] = defaultdict(list)
-    current, in_comment = "", False
+    sections: list[list[str]] = []
+    extras: list[Extra] = []
+    comments: list[str] = []
+    current, in_comment, past_clues = "", False, False
     for line in split_lines(text):
         bare = line.strip()
-        if in_comment or bare.startswith("<!--"):
-            in_comment = "-->" not in bare
-        elif bare.startswith("## "):
+        is_comment = in_comment or bare.startswith("<!--")
+        in_comment = is_comment and "-->" not in bare
+        if bare.startswith("## ") and not is_comment:
             current = bare[3:].strip().lower()
+            if current not in _KNOWN_PARTS:
+                sections.append([bare])
+        elif current not in _KNOWN_PARTS:
+            sections[-1].append(line.rstrip())
+        elif is_comment:
+            comments.append(line.rstrip())
         else:
             parts[current].append(line.rstrip() if current in ("", "notes") else bare)
+            clue = CLUE.fullmatch(bare)
+            if comments and bare:
+                # A comment goes back before its clue, or else at the nearer end of the file.
+                where = "end" if past_clues else "top"
+                where = f"{clue[1].upper()}{int(clue[2])}" if clue else where
+                extras.append(Extra("xd", "comment", where, "\n".join(comments), "comments"))
+                comments = []
+            past_clues = past_clues or bool(clue)
+    if comments:
+        closed = "\n".join(comments).rstrip() + (" -->" if in_comment else "")
+        extras.append(Extra("xd", "comment", "end", closed, "comments"))
+    for lines in sections:
+        name = f"the section {lines[0][3:43]}"
+        extras.append(Extra("xd", "section", "", "\n".join(lines).rstrip(), name))
     _sort_by_shape(parts)
-    return parts
+    return parts, extras
 
 
 def _sort_by_shape(parts: defaultdict[str, list[str]]) -> None:
-    """Share out what no heading names. People do not always leave two blank lines."""
+    """Give each paragraph that is under no heading to the part that it looks like."""
     gap = 0
     for filled, group in groupby(parts[""], bool):
         lines = list(group)
@@ -86,7 +131,7 @@ def _sort_by_shape(parts: defaultdict[str, list[str]]) -> None:
         if not filled:
             gap = len(lines)
             parts["notes"] += lines
-        elif any(map(CLUE.fullmatch, paragraph)) and " " in "".join(paragraph):
+        elif _are_clues(paragraph, follows_grid=bool(parts["grid"])):
             parts["clues"] += paragraph
         elif parts["clues"] or parts["grid"]:
             parts["notes"] += lines
@@ -99,6 +144,12 @@ def _sort_by_shape(parts: defaultdict[str, list[str]]) -> None:
             parts["grid" if _is_grid(rest) else "notes"] += rest
         else:
             parts["grid" if _is_grid(paragraph) else "notes"] += paragraph
+
+
+def _are_clues(lines: list[str], follows_grid: bool) -> bool:
+    if follows_grid and any(map(ANSWERED_CLUE.fullmatch, lines)):
+        return True
+    return any(map(CLUE.fullmatch, lines)) and " " in "".join(lines)
 
 
 def _is_grid(lines: list[str]) -> bool:
@@ -134,33 +185,59 @@ def _locked(runs: str) -> set[Cell]:
 
 
 def _compare(answers: dict[str, str], builder: PuzzleBuilder) -> None:
-    """Whoever edits the file by hand may change an answer and forget the grid."""
+    """Note each answer that is not in the grid: whoever edits by hand may change only one."""
     grid = builder.grid()
     written = ((slot, spell(answers.get(slot.name, ""))) for slot in grid.slots)
     if differing := [s.name for s, answer in written if answer not in ("", spell(grid.entry(s)))]:
-        names = ", ".join(differing[:8]) + ", ..." * (len(differing) > 8)
-        builder.remark(f"the grid is kept where the answer after ~ differs from it: {names}")
+        builder.unkept.add(
+            f"each answer after ~ where the grid differs from it: {listed(differing)}"
+        )
 
 
 def _read_clues(lines: list[str], builder: PuzzleBuilder) -> dict[str, str]:
-    """Returns the answers, by slot name."""
+    """Add the clues to the builder, and return their answers by slot name."""
     answers = {}
+    details: defaultdict[str, list[Extra]] = defaultdict(list)
+    for found in filter(None, map(_ABOUT_A_CLUE.fullmatch, lines)):
+        is_reference = found[3].lower().startswith("^refs")
+        name = "hints and other lines about a clue"
+        extra = Extra(
+            "xd", "clue line", "", found[3], name, (), "numbers" if is_reference else "entry"
+        )
+        details[f"{int(found[2])}{found[1]}"].append(extra)
     for line in filter(None, lines):
         if found := CLUE.fullmatch(line):
-            text, tilde, answer = f"{found[3]} ".rpartition(" ~ ")
+            text, answer = _split_answer(found[3])
             way, number = found[1].upper(), str(int(found[2]))
-            builder.add_clue(Clue(way, number, _plain(text if tilde else found[3], builder)))
-            answers[number + way] = answer.strip().upper() if tilde else ""
-        elif re.match(r"[AD]\d+ \^", line):
-            builder.unkept.add("hints and other lines about a clue")
-        else:
-            builder.add_clue(Clue("Clue", "", line))
+            extras = details.pop(number + way, [])
+            if _LINK.search(text):
+                name = "links, pictures and colours in clues"
+                extras.append(Extra("xd", "wording", "", text, name, depends_on="entry"))
+            if spell(answer) and spell(answer) != answer.upper() and EMPTY not in answer:
+                extras.append(Extra("xd", "answer", "", answer, depends_on="entry"))
+            builder.add_clue(Clue(way, number, plain_wording(text), extras=extras))
+            answers[number + way] = answer.upper()
+        elif not _ABOUT_A_CLUE.fullmatch(line):
+            # A clue of another group, such as X1, has no slot. A solver needs all but its answer.
+            text, answer = _split_answer(line)
+            shown = "" if re.match(r"\w+ \^", line) else one_line(plain_wording(text))
+            name = "the answers of clues that belong to no slot" if answer or not shown else ""
+            builder.notes.append(shown)
+            builder.extras.append(Extra("xd", "other clue", shown, line, name))
+    if details:
+        builder.unkept.add("lines about clues that the file lacks")
     return answers
 
 
-def _plain(text: str, builder: PuzzleBuilder) -> str:
+def _split_answer(line: str) -> tuple[str, str]:
+    text, tilde, answer = f"{line} ".rpartition(" ~ ")
+    return (text.strip(), answer.strip()) if tilde else (line.strip(), "")
+
+
+def plain_wording(text: str) -> str:
+    """Turn a clue's .xd markup into our own. A link or a picture leaves only its label."""
+
     def label(found: re.Match[str]) -> str:
-        builder.unkept.add("links, pictures and colours in clues")
         fields = found[2].split("|")
         return fields[min(found[1] == "!", len(fields) - 1)].strip()
 
@@ -170,7 +247,7 @@ def _plain(text: str, builder: PuzzleBuilder) -> str:
     for mark, tag in EMPHASIS_MARKS.items():
         if text.count("{" + mark) == text.count(mark + "}"):
             text = text.replace("{" + mark, f"<{tag}>").replace(mark + "}", f"</{tag}>")
-    return re.sub(r"\{([@!#])([^{}]*)\1\}", label, text)
+    return _LINK.sub(label, text)
 
 
 def _with_dots_as_blocks(rows: list[list[str]]) -> list[list[str]]:

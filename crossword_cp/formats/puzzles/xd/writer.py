@@ -3,21 +3,30 @@
 The format's own parser knows no headings, so only what it has no place for goes under one.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from itertools import chain, count, groupby
 from string import ascii_lowercase
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.markup import one_line, printable
-from crossword_cp.formats.puzzles.builder import GREY
+from crossword_cp.formats.markup import clue_lines, one_line, printable
+from crossword_cp.formats.puzzles.builder import GREY, without_paragraph
 from crossword_cp.formats.puzzles.xd.design import write_design
-from crossword_cp.formats.puzzles.xd.reader import CLUE, EMPHASIS_MARKS, GENERATOR, VOID
+from crossword_cp.formats.puzzles.xd.reader import (
+    ANSWERED_CLUE,
+    CLUE,
+    EMPHASIS_MARKS,
+    GENERATOR,
+    VOID,
+    plain_wording,
+)
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
-from crossword_cp.puzzle.letters import written_out
+from crossword_cp.puzzle.letters import spell, written_out
 
 _REBUS_MARKS = "123456789@$%&+=!"
+_Kept = defaultdict[str, list[str]]
 
 
 def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
@@ -34,26 +43,56 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
         "Rebus": " ".join(f"{mark}={text}" for mark, text in rebuses.items()),
         "Locked": " ".join(_runs(puzzle.given)),
     }
+    headers |= {extra.key.title(): extra.value for extra in puzzle.extras if not extra.format}
+    header_lines = [
+        f"{key}: {one_line(text)}"
+        for key, text in headers.items()
+        if text or key in ("Title", "Author")
+    ]
+    kept, notes = _kept(puzzle)
+    header_lines += kept["header"] + kept["header in notes"]
     # The format's own parser refuses a file in which no header has a value.
-    headers["Generator"] = GENERATOR * (not any(headers.values()))
+    if not any(line.partition(":")[2].strip() for line in header_lines):
+        header_lines.append(f"Generator: {GENERATOR}")
     start = [
         "".join(x if (r, c) in puzzle.revealed or x == BLOCK else EMPTY for c, x in enumerate(row))
         for r, row in enumerate(rows)
     ]
     design = write_design(rest)
+    clues = [*_clues(puzzle, kept), *kept["other clue"]]
+    # What is left are the comments at the end, and any before a clue number that is now gone.
+    top = kept.pop("comment top", [])
+    end = [line for place, lines in kept.items() if place.startswith("comment") for line in lines]
     parts = [
-        [
-            f"{k}: {one_line(text)}"
-            for k, text in headers.items()
-            if text or k in ("Title", "Author")
-        ],
+        header_lines + top,
         rows,
-        list(_clues(puzzle))[:-1],
-        [_escaped(line) for line in printable(puzzle.notes).splitlines()],
+        "\n".join(clues).strip().split("\n") if any(clues) else [],
+        [_escaped(line) for line in printable(notes).splitlines()],
+        end,
         ["## Design", "", *design] if design else [],
         ["## Start", "", *start] if puzzle.revealed else [],
+        *([section] for section in kept["section"]),
     ]
     return ("\n\n\n".join("\n".join(lines) for lines in parts if lines) + "\n").encode()
+
+
+def _kept(puzzle: Puzzle) -> tuple[_Kept, str]:
+    """Sort the .xd extras by where they go. Also give the notes, less what those repeat."""
+    kept: _Kept = defaultdict(list)
+    notes = puzzle.notes
+    for extra in puzzle.extras:
+        if extra.format != "xd" or (extra.key == "type" and puzzle.diagramless):
+            continue
+        if extra.place in ("header in notes", "other clue") and extra.key:
+            rest = without_paragraph(notes, extra.key)
+            if rest is None and extra.place == "header in notes":
+                continue
+            notes = notes if rest is None else rest
+        if extra.place == "comment":
+            kept[f"comment {extra.key}"].append(extra.value)
+        else:
+            kept[f"{extra.place} {extra.cells}" if extra.cells else extra.place].append(extra.value)
+    return kept, notes
 
 
 def _special(puzzle: Puzzle) -> tuple[str, Set[Cell], Puzzle]:
@@ -105,12 +144,24 @@ def _runs(cells: Set[Cell]) -> Iterator[str]:
         yield f"r{r + 1}c{c + 1}" + f"-{end}" * (end > c + 1)
 
 
-def _clues(puzzle: Puzzle) -> Iterator[str]:
+def _clues(puzzle: Puzzle, kept: _Kept) -> Iterator[str]:
+    """Give each clue's lines, and a blank one after each direction. It uses up their comments."""
     for _, slots in groupby(puzzle.grid.slots, lambda slot: slot.direction):
         for slot in slots:
-            lines = puzzle.clues.get(slot.name, "").replace("\\", "\\\\").splitlines()
+            label, clue = f"{slot.direction}{slot.number}", puzzle.clues.get(slot.name, "")
+            lines = clue.replace("\\", "\\\\").splitlines()
             text = _marked_up(" \\ ".join(map(one_line, lines)))
-            yield f"{slot.direction}{slot.number}. {text} ~ {written_out(puzzle.grid.entry(slot))}"
+            answer = written_out(puzzle.grid.entry(slot))
+            # The file's own wording may have links, and its answer may mark where words break.
+            for original in kept[f"wording {slot.cells}"]:
+                if clue_lines(plain_wording(original)) == clue:
+                    text = original
+            for original in kept[f"answer {slot.cells}"]:
+                if spell(original) == spell(answer):
+                    answer = original
+            yield from kept.pop(f"comment {label}", [])
+            yield f"{label}. {text} ~ {answer}"
+            yield from (f"{label} {line}" for line in kept[f"clue line {slot.cells}"])
         yield ""
 
 
@@ -124,4 +175,5 @@ def _marked_up(text: str) -> str:
 def _escaped(line: str) -> str:
     """A line of the notes must not read as a heading, a comment or a clue."""
     bare = line.strip()
-    return "\\" * bool(bare.startswith(("## ", "<!--", "\\")) or CLUE.fullmatch(bare)) + line
+    is_like_a_clue = CLUE.fullmatch(bare) or ANSWERED_CLUE.fullmatch(bare)
+    return f"\\{line}" if is_like_a_clue or bare.startswith(("## ", "<!--", "\\")) else line
