@@ -9,7 +9,6 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from math import inf
 
 from crossword_cp.errors import InputError, Message, Parameter, located, note
 
@@ -19,7 +18,8 @@ Source = str | os.PathLike[str]
 MEGABYTE = 1 << 20
 MAX_PUZZLE_BYTES = 32 * MEGABYTE
 _MAX_PUZZLE_LINES = 100_000
-_UNICODE = ["utf-8", "utf-32", "utf-16"]
+GZIP_MAGIC = b"\x1f\x8b"
+_USUAL_CHARSETS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 class InMemory(os.PathLike[str]):
@@ -42,12 +42,13 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = located(name, None, error.args[0]).args
+        error.message = located(name, None, error.message).message
+        error.args = (error.message,)
         raise
 
 
 def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
-    """The file as it is stored."""
+    """Read the file as it is stored, without unpacking it."""
     name = source_name(source)
     try:
         if isinstance(source, InMemory):
@@ -62,7 +63,7 @@ def read_bytes(source: Source, limit: int = MAX_PUZZLE_BYTES) -> bytes:
 
 def unpack(data: bytes, name: str, limit: int = MAX_PUZZLE_BYTES) -> bytes:
     """Undo gzip, which is recognised by its content and not by the file's name."""
-    if not data.startswith(b"\x1f\x8b"):
+    if not data.startswith(GZIP_MAGIC):
         return data
     import gzip
 
@@ -75,52 +76,85 @@ def unpack(data: bytes, name: str, limit: int = MAX_PUZZLE_BYTES) -> bytes:
 def decode(
     data: bytes, name: str, warn: Callable[[str], None] = note, charset: str | None = None
 ) -> str:
-    """Text with composed accents and `\\n` ending each line."""
+    """Turn a file's bytes into text, with composed accents and `\\n` ending each line."""
     with naming(name):
-        text, found = as_text(data, charset)
+        text, codec = as_text(data, charset)
     if "\0" in text:
         raise located(name, None, "this is not a text file; save it as UTF-8 text")
-    if data.startswith(codecs.BOM_UTF8) and found != "utf-8":
-        raise located(name, None, "the UTF-8 text is damaged")
-    if found == "cp1252" and not charset:
+    if codec == "cp1252" and not charset:
         said = f"{name}: not UTF-8, so it was read as Windows-1252; name any other with "
         warn(Message(said, Parameter("charset")))
     return tidy(text)
 
 
 def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
-    """The text and its character set: Unicode, or else `charset`, by default Windows-1252."""
-    other = codec_named(charset or "cp1252")
-    # Loading the library takes as long as an easy fill.
-    if data.isascii() and not charset:
-        return data.decode(), "ascii"
+    """Return the text and its codec, which is `charset`, or else Unicode or Windows-1252."""
+    if charset:
+        return _in_charset(data, charset), codec_named(charset)
     from charset_normalizer import from_bytes
 
-    # Grids and word lists are not prose, so the library's ranking by plausibility is no guide.
-    order = [other] * other.startswith("utf") + [*_UNICODE, other]
-    matches = from_bytes(data, cp_isolation=order, threshold=inf, preemptive_behaviour=False)
-    fitting = {
-        codec_named(each): match for match in matches for each in match.could_be_from_charset
-    }
-    for codec in order:
-        if codec in fitting:
-            return str(fitting[codec]), codec
-    cause = (
-        f"this is not a text file in Unicode or {charset or 'Windows-1252'}; name any other with "
-    )
-    raise InputError(Message(cause, Parameter("charset")))
+    # The library prefers what looks like prose, which grids and lists do not. Given a sample of
+    # one character, it goes by whether the whole file is valid.
+    match = from_bytes(
+        data,
+        cp_isolation=_USUAL_CHARSETS,
+        threshold=10,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or match.encoding == "cp1252":
+        _refuse_damaged_utf8(data)
+    if match is None:
+        cause = "this is not a text file in Unicode or Windows-1252; name any other with "
+        raise InputError(cause, Parameter("charset"))
+    return str(match), codec_named(match.encoding)
+
+
+def _in_charset(data: bytes, charset: str) -> str:
+    codec = codec_named(charset)
+    accents, stray_bytes = _utf8_counts(data)
+    if accents and not stray_bytes and not codec.startswith("utf"):
+        cause = f"this is UTF-8, which {charset} would garble; name utf-8 with "
+        raise InputError(cause, Parameter("charset"))
+    try:
+        return data.decode(codec)
+    except UnicodeDecodeError as error:
+        cause = f"{_place(error)} is not text in {charset}; correct it, or name another with "
+        raise InputError(cause, Parameter("charset")) from None
+
+
+def _refuse_damaged_utf8(data: bytes) -> None:
+    """Reading UTF-8 as Windows-1252, because of one stray byte, would garble every accent."""
+    accents, stray_bytes = _utf8_counts(data)
+    if accents >= stray_bytes or data.startswith(codecs.BOM_UTF8):
+        # This raises the error that names the line.
+        _in_charset(data, "UTF-8")
+
+
+def _utf8_counts(data: bytes) -> tuple[int, int]:
+    """Count the characters beyond ASCII that are valid UTF-8, and the bytes that are not."""
+    valid = data.decode("utf-8", "ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")), len(data) - len(valid.encode())
+
+
+def _place(error: UnicodeDecodeError) -> str:
+    line = len(error.object[: error.start + 1].splitlines())
+    return f"the byte 0x{error.object[error.start]:02X} on line {line}"
 
 
 def codec_named(charset: str) -> str:
+    """Return Python's name for a character set, or raise an error if it knows none."""
     try:
         "".encode(charset)
         return codecs.lookup(charset).name
     except (LookupError, ValueError):
         cause = f" names a character set, such as cp1251 or latin-2, not {charset!r}"
-        raise InputError(Message(Parameter("charset"), cause)) from None
+        raise InputError(Parameter("charset"), cause) from None
 
 
 def tidy(text: str) -> str:
+    """Unify line endings and accents, and remove characters that cannot be seen."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
@@ -141,7 +175,7 @@ def _without_accents(run: re.Match[str]) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines of a puzzle file."""
+    """Split a puzzle file into lines, unless it has too many."""
     if text.count("\n") > _MAX_PUZZLE_LINES:
         raise InputError(f"past the limit of {_MAX_PUZZLE_LINES:,} lines for a puzzle")
     return text.split("\n")

@@ -14,7 +14,7 @@ from crossword_cp import (
     read_words,
 )
 from crossword_cp.api.searches import solve
-from crossword_cp.formats.files import InMemory
+from crossword_cp.formats.files import InMemory, as_text
 from crossword_cp.puzzle.letters import LANGUAGES, Spelling, spell
 from crossword_cp.puzzle.words import spacing, spacings
 
@@ -153,7 +153,7 @@ def test_a_language_has_its_own_alphabet(language, text, entry):
 def test_every_letter_that_a_language_keeps_is_kept_in_either_case():
     for code, alphabet in LANGUAGES.items():
         assert spell(alphabet.kept.lower(), language=code) == alphabet.kept
-    with pytest.raises(InputError, match="--language is one of da, de"):
+    with pytest.raises(InputError, match="language is one of da, de"):
         listed("cat", language="Klingon")
 
 
@@ -177,16 +177,32 @@ def test_syllables_are_said_to_be_unsupported():
 
 
 @pytest.mark.parametrize("charset", ["cp1251", "KOI8-R", "utf-16-le"])
-def test_a_named_character_set_leaves_unicode_files_alone(charset):
-    with warnings.catch_warnings(action="error"):
-        words = listed("кот\n".encode(charset), "дом\n".encode("utf-8-sig"), charset=charset)
-    assert list(words) == ["КОТ", "ДОМ"]
+def test_a_named_character_set_is_used(charset):
+    assert read("кот\n".encode(charset), charset=charset) == ({"КОТ": 50}, "")
+
+
+def test_a_named_character_set_does_not_garble_utf8():
+    with pytest.raises(InputError, match="list: this is UTF-8, which cp1251 would garble"):
+        listed("дом\n", charset="cp1251")
+
+
+@pytest.mark.parametrize("text", ["█", "■..#\n...#\n", "ДОМ;50\nCAFÉ;50\nÅÄÖ;50\n", "é", "Ñ . #"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_unicode_is_recognised_however_unlike_prose_it_is(text, codec):
+    assert as_text(text.encode(codec))[0] == text
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x81"])
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
+def test_a_stray_byte_in_utf8_is_named_by_its_line(stray, ending):
+    with pytest.raises(InputError, match=f"list: the byte 0x{stray[0]:X} on line 3 "):
+        listed(ending.join(["café".encode(), b"cat", stray + b"clair", b"dog"]))
 
 
 def test_an_unnamed_or_unknown_character_set():
-    with pytest.warns(InputWarning, match="--charset"):
+    with pytest.warns(InputWarning, match="charset"):
         listed("кот\n".encode("cp1251"))
-    with pytest.raises(InputError, match="--charset names a character set"):
+    with pytest.raises(InputError, match="charset names a character set"):
         listed("cat", charset="base64")
 
 
