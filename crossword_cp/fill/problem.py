@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError, Message, Parameter
+from crossword_cp.lexicon.expressions import expression_test
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList, spelling_of
@@ -128,11 +129,8 @@ def pattern_test(problem: FillProblem, rule: SlotRule) -> Callable[[str], object
         if stray := re.search(r"(?![\w?*])[ -~]|_", re.sub(r"\[.+?\]", "", wildcards)):
             raise InputError(f"{stray[0]!r} means nothing in the pattern {text}; ? is any letter")
         return re.compile(fnmatch.translate(wildcards)).match
-    try:
-        expression = re.compile(text)
-    except re.error as error:
-        raise InputError(f"the pattern {text} is not a regular expression: {error}") from None
-    return expression.search if text[0] == "^" or text[-1] == "$" else expression.fullmatch
+    is_anchored = text.startswith("^") or text.endswith("$")
+    return expression_test(text, whole_word=not is_anchored)
 
 
 def _several(texts: Collection[str]) -> Collection[str]:

@@ -46,7 +46,7 @@ class Filler:
 
     @cached_property
     def tables(self) -> SlotTables:
-        return tabulate(self.problem)
+        return tabulate(self.problem, self.run.tick)
 
     @cached_property
     def _checker(self) -> FillChecker:

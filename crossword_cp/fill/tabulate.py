@@ -1,6 +1,6 @@
 """Work out each slot's table from the rules."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,13 +39,14 @@ def spaces(grid: Grid) -> Iterator[Space]:
             yield Space("", f"the lone cell at {describe_cell(cell)}", (cell,), grid[cell])
 
 
-def tabulate(problem: FillProblem) -> SlotTables:
-    return Tabulator(problem).tables()
+def tabulate(problem: FillProblem, tick: Callable[[], None] = lambda: None) -> SlotTables:
+    return Tabulator(problem, tick).tables()
 
 
 class Tabulator:
-    def __init__(self, problem: FillProblem) -> None:
+    def __init__(self, problem: FillProblem, tick: Callable[[], None] = lambda: None) -> None:
         self.problem = problem
+        self._tick = tick
         self.spaces = list(spaces(problem.grid))
         self._word_tables: dict[int, WordTable] = {}
         self._permitted: dict[tuple[int, str], int] = {}
@@ -156,12 +157,22 @@ class Tabulator:
                     word_table, {*offered, *self._unlisted(rule, length)}.__contains__
                 )
             if rule.pattern is not None:
-                rows &= rows_where(word_table, pattern_test(self.problem, rule))
+                rows &= self._rows_with_pattern(word_table, rule)
             if self.problem.screen:
                 passed = [*self.problem.required, *self.problem.excused]
                 rows &= ~offensive_rows(word_table) | rows_of(word_table, passed)
             self._permitted[key] = rows & ~rows_of(word_table, [*self.problem.banned, *rule.banned])
         return self._permitted[key]
+
+    def _rows_with_pattern(self, word_table: WordTable, rule: SlotRule) -> int:
+        matches = pattern_test(self.problem, rule)
+
+        def test(word: str) -> object:
+            # A regular expression can be slow on every word, so the clock is read at each.
+            self._tick()
+            return matches(word)
+
+        return rows_where(word_table, test)
 
 
 @lru_cache(maxsize=32)

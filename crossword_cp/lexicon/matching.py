@@ -11,6 +11,8 @@ _with_letter: WeakKeyDictionary[WordTable, dict[tuple[int, str], int]] = WeakKey
 
 
 class _Zeros(dict[int, str]):
+    """A `str.translate` table that turns every character that it lacks into 0."""
+
     def __missing__(self, code: int) -> str:
         self[code] = "0"
         return "0"
@@ -25,6 +27,7 @@ def rows_matching(word_table: WordTable, pattern: str) -> int:
 
 
 def rows_with(word_table: WordTable, column: int, letter: str) -> int:
+    """The rows that have this letter in this column."""
     known = _with_letter.setdefault(word_table, {})
     if (column, letter) not in known:
         last_first = word_table.text[1 + column :: word_table.length + 1][::-1]
@@ -45,7 +48,9 @@ def rows_of(word_table: WordTable, words: Iterable[str]) -> int:
 
 
 def rows_where(word_table: WordTable, test: Callable[[str], object]) -> int:
-    return int("".join(["1" if test(word) else "0" for word in word_table])[::-1] or "0", 2)
+    """The rows whose words pass the test."""
+    bits = "".join(["1" if test(word) else "0" for word in word_table])
+    return int(bits[::-1] or "0", 2)
 
 
 def each_row(rows: int) -> Iterator[int]:
@@ -53,5 +58,5 @@ def each_row(rows: int) -> Iterator[int]:
 
 
 def best_row(rows: int) -> int:
-    """The first, since a word table is sorted by score."""
+    """The row with the highest score, which is the first, since a table is sorted by score."""
     return (rows & -rows).bit_length() - 1

@@ -1,19 +1,23 @@
 """Search a word list, at every length, by pattern, regular expression, anagram or hidden word."""
 
+import math
 import re
 import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate
+from time import monotonic
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
+from crossword_cp.lexicon.expressions import expression_test
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.lexicon.screen import offensive_rows
 from crossword_cp.puzzle.words import WordList, parts, spacings, spelling_of
 
 _Test = Callable[[str], object]
 
+_USUAL_TIMEOUT = 30  # seconds
 _ANY_LETTER, _ANY_RUN = ".?_", "*"
 _CLASSES = {"@": "[AEIOU]", "#": "[B-DF-HJ-NP-TV-Z]"} | dict.fromkeys(_ANY_LETTER, ".")
 _REGEX_SIGNS = "^$+|(){}\\[]"
@@ -27,6 +31,7 @@ def search_words(
     min_score: float | None = None,
     lengths: range | None = None,
     screen: bool = False,
+    timeout: float | None = None,
 ) -> list[tuple[str, float]]:
     """The words that match, each with its score: best first, then longest first.
 
@@ -37,13 +42,18 @@ def search_words(
     - `hidden`: the query lies inside the word, and touches neither end.
     - `spanning`: it runs over a break between words, in a list that spaces its phrases.
 
-    `screen` leaves out slurs and obscenities.
+    `screen` leaves out slurs and obscenities. A regular expression that is still at work after
+    `timeout` seconds, by default 30, or is stuck on one word, raises `InputError`.
     """
     if kind not in KINDS:
         raise InputError(f"unknown kind of search {kind!r}; choose from {', '.join(KINDS)}")
     if not query.strip():
         raise InputError("there is nothing to search for")
+    if min_score is not None and math.isnan(min_score):
+        raise InputError(Parameter("min_score"), " must be a number")
     test = KINDS[kind](words, unicodedata.normalize("NFC", query.strip()))
+    if kind == "regex":
+        test = _with_deadline(test, _USUAL_TIMEOUT if timeout is None else timeout)
     found: list[tuple[str, float]] = []
     for length, word_table in parts(words)[1].items():
         if lengths is None or length in lengths:
@@ -82,10 +92,19 @@ def _choice(words: WordList, token: str) -> str:
 
 
 def _regex(words: WordList, query: str) -> _Test:
-    try:
-        return re.compile(spelling_of(words).pattern(query)).search
-    except (re.error, OverflowError, RecursionError, ValueError) as error:
-        raise InputError(f"{query!r} is not a regular expression: {error}") from None
+    return expression_test(spelling_of(words).pattern(query), whole_word=False)
+
+
+def _with_deadline(test: _Test, seconds: float) -> _Test:
+    deadline = monotonic() + seconds
+
+    def timed(word: str) -> object:
+        if monotonic() >= deadline:
+            cause = f"the search was not finished after {seconds:g} seconds; simplify it, or raise "
+            raise InputError(cause, Parameter("timeout"))
+        return test(word)
+
+    return timed
 
 
 def _anagram(words: WordList, query: str) -> _Test:
@@ -125,7 +144,7 @@ def _whole_word(words: WordList, query: str) -> str:
 
 
 def _letters(words: WordList, text: str, refused: str) -> str:
-    """Spelling drops punctuation, so a sign that was meant to do something is refused first."""
+    """Spell the text as entries are spelt, but refuse a sign that would be dropped unheeded."""
     if sign := next((each for each in text if each in refused), None):
         raise InputError(f"{sign} has no meaning in this search; use a regular expression")
     return spelling_of(words)(text)

@@ -1,10 +1,11 @@
 import fnmatch
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from crossword_cp import FillProblem, Grid, InputError, SlotRule, WordList, solve
+from crossword_cp import FillProblem, Grid, InputError, SlotRule, WordList, check, count, solve
 from crossword_cp.lexicon.search import search_words
 
 WORDS = WordList(
@@ -70,6 +71,7 @@ def test_limits_and_alphabets():
         ("pattern", "", "nothing to search for"),
         ("pattern", "C[,]T", "no letter"),
         ("regex", "(", "not a regular expression"),
+        ("regex", "(A{9999}){9999}", "too many counted repeats"),
         ("regex", "", "nothing to search for"),
         ("anagram", "??", "at least one letter"),
         ("hidden", "C.T", "has no meaning"),
@@ -97,3 +99,33 @@ def test_patterns_and_anagrams_agree_with_brute_force():
 
 def test_many_stars_do_not_backtrack():
     assert found("*A" * 30 + "*B", words=WordList(["A" * 64])) == ""
+
+
+RUNAWAY = "^(A|AA)+$"
+
+
+def with_pattern(words, length):
+    return FillProblem(Grid(["." * length]), words, rules={"1A": SlotRule(pattern=RUNAWAY)})
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda words: search_words(words, RUNAWAY, "regex"),
+        lambda words: count(with_pattern(words, 61)),
+        lambda words: check(with_pattern(words, 61), Grid(list(words))),
+    ],
+    ids=["search", "fill", "check"],
+)
+def test_an_expression_that_is_stuck_on_a_word_is_an_error_in_any_thread(job, monkeypatch):
+    monkeypatch.setattr("crossword_cp.lexicon.expressions._SECONDS_FOR_A_WORD", 0.02)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(InputError, match=r"takes too long on A+B"):
+        pool.submit(job, WordList(["A" * 60 + "B"])).result()
+
+
+def test_an_expression_that_is_slow_on_every_word_keeps_to_the_time_out():
+    words = WordList(f"{'A' * 20}{number:05}" for number in range(20_000))
+    with pytest.raises(InputError, match=r"not finished after 0\.1 seconds"):
+        search_words(words, RUNAWAY, "regex", timeout=0.1)
+    summary = count(with_pattern(words, 25), timeout=0.1)
+    assert (summary.status, summary.complete) == ("timeout", False)

@@ -21,7 +21,7 @@ class Fillability(NamedTuple):
 
 
 def fillability(problem: FillProblem, run: Run) -> Fillability:
-    tables = tabulate(problem)
+    tables = tabulate(problem, run.tick)
     live = [slot.allowed for slot in tables.slots]
     letters = dict.fromkeys(tables.crossings, tables.alphabet)
     waiting = set(range(len(live)))
