@@ -32,6 +32,7 @@ PUBLISHED = {
 
 
 def folder() -> str:
+    """The folder that holds the user's named lists."""
     from platformdirs import user_data_dir
 
     data = os.environ.get("CROSSWORD_CP_DATA") or user_data_dir("crossword-cp", appauthor=False)
@@ -39,7 +40,7 @@ def folder() -> str:
 
 
 def is_name(text: str) -> bool:
-    """A name has no dot or slash, so it cannot lead out of the folder."""
+    """Whether a list may have this name: with no dot or slash, it cannot leave the folder."""
     return bool(re.fullmatch(r"\w[\w-]{0,63}", text))
 
 
@@ -63,6 +64,11 @@ def stored() -> dict[str, str]:
         for name, extension in map(os.path.splitext, files)
         if extension == _EXTENSION and is_name(name) and name.lower() not in BUNDLED_NAMES
     }
+
+
+def is_kept(path: str) -> bool:
+    """Whether this is the path of a bundled list, or of one in the user's data folder."""
+    return os.path.dirname(path) in (_DATA, folder())
 
 
 def is_file(text: str) -> bool:

@@ -70,7 +70,7 @@ class Spelling(NamedTuple):
     spaced: bool = False
 
     def __call__(self, text: str) -> str:
-        """`text` as one entry."""
+        """Spell `text` as one entry."""
         return self.lines(text).replace("\n", "")
 
     def lines(self, text: str) -> str:
@@ -99,18 +99,18 @@ PLAIN = Spelling()
 
 
 def spell(text: str, keep_accents: bool = False, language: str | None = None) -> str:
-    """`text` as one entry."""
+    """Spell `text` as one entry."""
     return Spelling(keep_accents, language)(text)
 
 
 def written_out(letters: str) -> str:
-    """With each digraph as the two letters that a solver would type."""
+    """Write each digraph as the two letters that a solver would type."""
     return letters.translate(_DIGRAPHS)
 
 
 @cache
 def alphabet_of(language: str | None) -> _Alphabet:
-    """A region, as in `es-MX` or `de_CH`, makes no difference."""
+    """The crossword alphabet of a language. A region, as in `es-MX`, makes no difference."""
     code = "en" if language is None else re.split("[-_]", language.strip().lower())[0]
     if code not in LANGUAGES:
         known = ", ".join(sorted(LANGUAGES))

@@ -1,4 +1,4 @@
-"""A scored word list, shelved by length in the form that the encodings read."""
+"""A scored word list, kept by length in the form that the encodings read."""
 
 import math
 from array import array
@@ -151,7 +151,7 @@ def assemble(alphabet: str, word_tables: dict[int, WordTable]) -> WordList:
 def with_source(
     words: WordList, spelling: Spelling, read_phrases: Callable[[], Iterable[str]]
 ) -> WordList:
-    """`read_phrases` gives spelt entries with spaces in them, and is called only when needed."""
+    """Record how a list was spelt, and how to read its spaced phrases if they are ever needed."""
     words._spelling, words._read_phrases = spelling, read_phrases
     return words
 

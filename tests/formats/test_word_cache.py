@@ -28,6 +28,14 @@ def test_a_second_reading_parses_nothing_and_repeats_the_notes(cache, big, monke
         monkeypatch.delattr(word_text, "parse_words", raising=False)
 
 
+def test_a_word_with_two_scores_is_noted_from_the_cache_too(cache, big, monkeypatch):
+    big.write_text(big.read_text() + "CAT;20\n")
+    for _ in range(2):
+        with pytest.warns(InputWarning, match=r"CAT \(61, not 20\)"):
+            assert read_words(big).score("CAT") == 61
+        monkeypatch.delattr(word_text, "parse_words", raising=False)
+
+
 def test_a_change_is_seen_even_with_the_same_size_and_time(cache, big):
     read_words(big)
     before = big.stat()

@@ -29,7 +29,7 @@ def read(tmp_path):
         '\ufeffWord,Score\n"cat","60","Pet; feline"\n"hot, dog",49.5\n,\n',
         'cat,60,"A clue\nover two lines"\nhot, dog,49.5\n',
         "My list\n\nScore;Entry\n60;cat\n49,5;hotdog\n",
-        "sep=;\n# comment;1\ncat;60\nhotdog;49.5\ncat;10\nbanned;0\n",
+        "sep=;\n# comment;1\ncat;60\nhotdog;49.5\ncat;60\nbanned;0\n",
         "cat\t60\r\nhotdog\t49.5\r\n".encode("utf-16"),
         gzip.compress(b"cat;60\nhotdog;49.5\n", mtime=0),
     ],
@@ -59,6 +59,12 @@ def test_spelling(read, text, folded, kept):
     assert read(text, keep_accents=True) == {kept: 50}
 
 
+def test_two_scores_in_one_list_get_a_note(read):
+    with pytest.warns(InputWarning, match=r"list1: 1 word .* different scores.*CAT \(30, not 60\)"):
+        assert read("CAT;5", "CAT;30\nDOG;50\ncat;60\ndog;50") == {"CAT": 5, "DOG": 50}
+
+
+@pytest.mark.filterwarnings("error")
 def test_the_first_list_sets_the_score_and_zero_bans(read):
     assert read("CAT;0\nDOG;10", "CAT;50\nDOG;90\nEMU") == {"DOG": 10, "EMU": 50}
 
@@ -69,7 +75,7 @@ def test_the_first_list_sets_the_score_and_zero_bans(read):
         ("CAT;50\nDOG;5O\n???;50\nEMU;nan\n", "skipped 3 lines that could not be read: line 2"),
         ("CAT\n" + "A" * 65, "skipped 1 line with more than 64 letters: line 2"),
         ("cât".encode("cp1252"), "Windows-1252"),
-        ("CAT 50\nCAT 40\nCAT 30\n", "taken as a score"),
+        ("CAT 50\nCAT 50\nCAT 50\n", "taken as a score"),
     ],
 )
 def test_nothing_is_skipped_or_guessed_in_silence(read, content, message):
@@ -81,7 +87,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(read, content, message):
     ("content", "message"),
     [
         ("\n# nothing\n", "no usable word"),
-        (b"PK\3\4\0\0", "not a text file"),
+        (b"\3\4\0\0", "not a text file"),
         (gzip.compress(b"cat\n" * 99, mtime=0)[:-9], "damaged"),
     ],
 )
@@ -90,6 +96,7 @@ def test_unusable_files_are_named(read, content, message):
         read(content)
 
 
+@pytest.mark.filterwarnings("ignore:.*different scores")
 def test_bulk_and_line_by_line_reading_agree(read):
     rng = random.Random(0)
     pairs = [

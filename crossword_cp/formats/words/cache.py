@@ -36,7 +36,7 @@ def folder() -> str:
 
 
 def key(contents: Sequence[tuple[str, bytes]], *settings: object) -> str:
-    """Two checksums are enough against accidents, in half the time of a hash."""
+    """Name the cache file of these lists. Two checksums take half the time of a hash."""
     # The notes that are stored with a list quote its name.
     names = [(name, len(data)) for name, data in contents]
     setting = repr((_FORMAT, __version__, sys.byteorder, sys.version, settings, names)).encode()
@@ -69,7 +69,7 @@ def store(key: str, words: WordList, notes: list[str]) -> None:
 
 
 def remembered(key: str, work: Callable[[], str]) -> str:
-    """Text that is worked out from a list, in a file of its own so that only its users load it."""
+    """Return the text that `work` gives, which is cached in a file of its own."""
     if (text := _load(key, partial(str, encoding="utf-8"))) is None:
         text = work()
         _store(key, [text.encode()])

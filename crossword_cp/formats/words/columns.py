@@ -28,7 +28,7 @@ class Columns(NamedTuple):
 
     @property
     def is_usual(self) -> bool:
-        """A word, then perhaps a score; each line may have a separator of its own."""
+        """Whether each line is a word and perhaps a score, with any of the usual separators."""
         return (self.word, self.score) == (0, 1) and self.separator in SEPARATORS
 
 
@@ -65,7 +65,7 @@ def fields(line: str, separator: str) -> list[str]:
 
 
 def cells(line: str, separator: str) -> list[str]:
-    """Its fields. Beside a comma with no space after it, one that has a space is punctuation."""
+    """Split a line like `fields`, but keep the comma of `hot, dog,50` inside its phrase."""
     if separator == "," and '"' not in line and re.search(r",\S", line):
         return re.split(r",(?! +[^\d\s])", line)
     return fields(line, separator)
@@ -97,7 +97,7 @@ def find_columns(text: str, name: str, warn: Callable[[str], None]) -> Columns:
 
 
 def from_header(lines: list[str]) -> Columns | None:
-    """A header row, which may have a title above it."""
+    """Read the columns from a header row, if there is one. It may have a title above it."""
     content = [(n, line) for n, line in enumerate(lines, 1) if is_content(line)]
     for number, line in content[:_LINES_BEFORE_HEADER]:
         for separator in (*SEPARATORS, "|"):
@@ -119,14 +119,14 @@ def from_header(lines: list[str]) -> Columns | None:
 
 
 def _is_lone_heading(lines: list[str], name: str) -> bool:
-    """WORD is a word too, unless it stands out or tops a spreadsheet."""
+    """Whether a first line such as `Word` is a heading: its case differs, or the file is a CSV."""
     first, *rest = (line.strip('"') for line in lines)
     stands_out = first.istitle() and not any(map(str.istitle, rest))
     return spell(first) in _WORD_HEADINGS and (stands_out or name.lower().endswith(".csv"))
 
 
 def _divides(separator: str, lines: list[str]) -> bool:
-    """Phrases have commas, dashes and colons too, but not on nearly every line."""
+    """Whether this sign separates fields. Phrases have such signs too, but on fewer lines."""
     rows = [row for line in lines if any((row := fields(line, separator))[1:])]
     scored = sum(any(score_in(field) is not None for field in row) for row in rows)
     if separator in ";\t|":
@@ -157,7 +157,7 @@ def _from_content(separator: str, lines: list[str]) -> Columns:
 
 
 def _is_numeric(column: list[str]) -> bool:
-    """One sound score among mistyped ones is enough, if the rest are not clues."""
+    """Whether a column holds scores. Mistyped scores do not count against it, but clues do."""
     numbers = sum(score_in(text) is not None for text in column)
     return numbers > 0 and numbers >= sum(" " in text or text.isalpha() for text in column)
 

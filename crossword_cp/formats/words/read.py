@@ -15,7 +15,7 @@ from crossword_cp.formats.files import (
     unpack,
 )
 from crossword_cp.lexicon.named import BUNDLED as BUNDLED
-from crossword_cp.lexicon.named import FIRST_BUNDLED, locate
+from crossword_cp.lexicon.named import FIRST_BUNDLED, is_kept, locate
 from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_mark
 from crossword_cp.puzzle.words import (
     WordList,
@@ -42,7 +42,7 @@ def read_words(
     The first mention of a word sets its score, so put your own list before a general one.
     Unless there is a file of that name, a name stands for a list that `crossword-cp words` keeps,
     such as `bundled`. `language`, such as `es`, chooses a crossword alphabet, and `charset` is
-    that of any list that is not in Unicode.
+    that of the files, if they are in neither Unicode nor Windows-1252.
     """
     found = [p if isinstance(p, InMemory) else locate(os.fspath(p)) for p in paths or [BUNDLED]]
     contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
@@ -107,7 +107,7 @@ def _parse(
 
 
 def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -> list[str]:
-    """The entries that a list first writes as several words."""
+    """Find the entries whose first mention in a list has spaces or hyphens."""
     from crossword_cp.formats.words import cache as word_cache
 
     def find() -> str:
@@ -131,8 +131,24 @@ def add_words(
     scores: dict[str, float],
     warn: Callable[[str], None],
 ) -> None:
+    """Add the words of a file to `scores`. A word that is already there keeps its score."""
     from crossword_cp.formats.words.text import parse_words
 
+    parse_words(list_as_text(file, charset, warn), file[0], spelling, scores, warn)
+
+
+def charset_of(path: str, charset: str | None) -> str | None:
+    """Return `charset`, unless this is a named list: those are always saved in UTF-8."""
+    return None if is_kept(path) else charset
+
+
+def list_as_text(file: _File, charset: str | None, warn: Callable[[str], None]) -> str:
+    """Unpack and decode a list, and refuse a file of any other kind."""
+    from crossword_cp.formats.words.other_files import refuse_binary_kinds, refuse_text_kinds
+
     name, data = file
-    text = decode(unpack(data, name, MAX_LIST_BYTES), name, warn, charset)
-    parse_words(text, name, spelling, scores, warn)
+    data = unpack(data, name, MAX_LIST_BYTES)
+    refuse_binary_kinds(data, name)
+    text = decode(data, name, warn, charset_of(name, charset))
+    refuse_text_kinds(text, name)
+    return text

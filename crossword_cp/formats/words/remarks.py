@@ -44,7 +44,7 @@ def _mostly(test: Callable[[str], object], lines: list[str]) -> bool:
 
 
 def _is_hunspell(text: str, name: str) -> bool:
-    """Such a file starts with a rough count of its words, and has `cat/SM` for `cat` and `cats`."""
+    """Whether this is a Hunspell dictionary: a rough count of words, then lines like `cat/SM`."""
     lines = sample(text)
     flagged = sum(bool(re.match(r"[^;,\t/]*[^\W\dA-Z]/[A-Z\d][^\s;]*(\s|$)", x)) for x in lines)
     if not (lines and re.fullmatch(r"[1-9]\d{0,8}", lines[0])):
@@ -82,7 +82,7 @@ def _preamble(lines: list[str]) -> int:
 
 
 def _is_prose(lines: list[str]) -> bool:
-    """Theme entries may top a list too, so a line that would fit in a grid is no sign of prose."""
+    """Whether these lines are sentences. One that would fit in a grid may be a theme entry."""
     sizes = [len(line.split()) for line in lines]
     if not lines or 2 * sum(bool(_SCORED.search(line)) for line in lines) > len(lines):
         return False
@@ -95,7 +95,7 @@ def _is_prose(lines: list[str]) -> bool:
 
 
 def _without_spaced_clues(text: str, warn: Callable[[str], None]) -> str:
-    """With only a space between a word and its clue, letter case alone tells it from a phrase."""
+    """Cut clues that only a space parts from their words. Letter case tells them from phrases."""
     lines = sample(text)
     if _mostly(re.compile(rf"[;\t|]|^[^\s:=]+(,|[:=]|  )|,\S| [-–—=] | {NUMBER}$").search, lines):
         return text

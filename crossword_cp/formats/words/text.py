@@ -1,8 +1,8 @@
 """Parse the text of a word list: a word a line, perhaps with a score and further fields."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from crossword_cp.errors import located
 from crossword_cp.formats.files import naming
@@ -15,6 +15,7 @@ from crossword_cp.formats.words.columns import (
     is_content,
     score_in,
 )
+from crossword_cp.formats.words.other_files import refuse_prose
 from crossword_cp.formats.words.remarks import without_remarks
 from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH
@@ -37,25 +38,56 @@ def parse_words(
     remarks: list[str] = []
     text = without_remarks(text, name, remarks.append)
     with naming(name):
-        reader = _Reader(text, spelling, find_columns(text, name, remarks.append))
-    usable, total = 0, 0.0
+        columns = find_columns(text, name, remarks.append)
+    refuse_prose(text, name, columns)
+    reader = _Reader(text, spelling, columns)
+    own: dict[str, float] = {}
+    rescored: dict[str, float] = {}
+    total = 0.0
     for words, values in reader.batches():
         total += sum(values)
-        is_sum = usable + len(words) > 3 and words[-1:] in (["TOTAL"], ["SUM"])
-        if is_sum and values[-1] and abs(total - 2 * values[-1]) < 0.01:
+        if len(own) + len(words) > 3 and _ends_with_sum(words, values, total):
+            values.pop()
             warn(f"{name}: {words.pop()} is the sum of the scores, so it is not taken as a word")
-        deque(map(scores.setdefault, words, values), maxlen=0)
-        usable += len(words)
-        if len(scores) > MAX_WORDS:
-            raise located(name, None, f"past the limit of {MAX_WORDS:,} words in all lists")
+        first_values = list(map(own.setdefault, words, values))
+        if first_values != values:
+            rescored |= {w: v for w, v in zip(words, values, strict=True) if v != own[w]}
+        _require_within_limit(own, name)
     problems = [skipped.describe() for skipped in (reader.unreadable, reader.overlong) if skipped]
-    if not usable:
+    if not own:
         raise located(name, None, "; ".join(["there is no usable word in it", *problems]))
+    if rescored:
+        problems.append(_describe_rescored(rescored, own))
+    # The words of earlier lists keep both their places and their scores.
+    scores.update(own | scores if scores else own)
+    _require_within_limit(scores, name)
     for problem in remarks + problems:
         warn(f"{name}: {problem}")
 
 
+def _ends_with_sum(words: list[str], values: list[float], total: float) -> bool:
+    """Whether the last row is a spreadsheet's total. `total` counts that row too."""
+    if not words or words[-1] not in ("TOTAL", "SUM"):
+        return False
+    return values[-1] != 0 and abs(total - 2 * values[-1]) < 0.01
+
+
+def _require_within_limit(scores: dict[str, float], name: str) -> None:
+    if len(scores) > MAX_WORDS:
+        raise located(name, None, f"past the limit of {MAX_WORDS:,} words in all lists")
+
+
+def _describe_rescored(later: dict[str, float], first: dict[str, float]) -> str:
+    words = "1 word is" if len(later) == 1 else f"{len(later):,} words are"
+    examples = ", ".join(
+        f"{word} ({first[word]:g}, not {later[word]:g})" for word in islice(later, _EXAMPLES)
+    )
+    return f"{words} listed with different scores, and the first mention counts: {examples}"
+
+
 class _Skipped:
+    """The lines that were skipped for one reason: how many, and the first few."""
+
     def __init__(self, why: str) -> None:
         self._why = why
         self._count = 0
@@ -75,6 +107,8 @@ class _Skipped:
 
 
 class _Reader:
+    """Reads words and scores a chunk of lines at a time, and notes the lines that it skips."""
+
     def __init__(self, text: str, spelling: Spelling, columns: Columns) -> None:
         self._text = text
         self._spelling = spelling
@@ -177,7 +211,7 @@ def _word_and_score(line: str, usual: str) -> tuple[str, float | None]:
 
 
 def _records(chunk: str, first: int) -> Iterator[tuple[int, str]]:
-    """Numbered lines, with those of one quoted field joined."""
+    """Number the lines, and join those over which one quoted field runs."""
     lines = chunk.split("\n")
     at = 0
     while at < len(lines):
