@@ -30,6 +30,22 @@ if TYPE_CHECKING:
     from crossword_cp.api.searches import sample as sample
     from crossword_cp.api.searches import solve as solve
     from crossword_cp.api.searches import survey as survey
+    from crossword_cp.api.words import ListComparison as ListComparison
+    from crossword_cp.api.words import ListEdit as ListEdit
+    from crossword_cp.api.words import NamedList as NamedList
+    from crossword_cp.api.words import NamedLists as NamedLists
+    from crossword_cp.api.words import SavedList as SavedList
+    from crossword_cp.api.words import ScoreChange as ScoreChange
+    from crossword_cp.api.words import ScoredWords as ScoredWords
+    from crossword_cp.api.words import add_words as add_words
+    from crossword_cp.api.words import ban_words as ban_words
+    from crossword_cp.api.words import compare_lists as compare_lists
+    from crossword_cp.api.words import export_words as export_words
+    from crossword_cp.api.words import get_list as get_list
+    from crossword_cp.api.words import merge_lists as merge_lists
+    from crossword_cp.api.words import named_lists as named_lists
+    from crossword_cp.api.words import remove_list as remove_list
+    from crossword_cp.api.words import set_scores as set_scores
     from crossword_cp.construct.design import Design as Design
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
@@ -86,6 +102,24 @@ _EXPORTS = {
         "sample",
         "solve",
         "survey",
+    ],
+    "api.words": [
+        "ListComparison",
+        "ListEdit",
+        "NamedList",
+        "NamedLists",
+        "SavedList",
+        "ScoreChange",
+        "ScoredWords",
+        "add_words",
+        "ban_words",
+        "compare_lists",
+        "export_words",
+        "get_list",
+        "merge_lists",
+        "named_lists",
+        "remove_list",
+        "set_scores",
     ],
     "errors": ["InputError", "InputWarning", "NoSolutionError"],
     "solvers.explanation": ["Explanation"],

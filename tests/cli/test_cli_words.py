@@ -1,13 +1,12 @@
-"""`crossword-cp words`. Every download is from a server on loopback."""
+"""`crossword-cp words`. Downloads are tested in `formats/test_word_download.py`."""
 
 import gzip
 import json
-import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import COMMAND
 from typer.testing import CliRunner
 
 from crossword_cp import InputError, read_words
@@ -15,51 +14,12 @@ from crossword_cp.cli.typer_app import build
 from crossword_cp.lexicon import named
 
 LIST = b"CAT;50\nDOG;60\n"
-OK = b"HTTP/1.1 200 OK\r\n"
-
-
-def whole(body, length=None):
-    return OK + b"Content-Length: %d\r\n\r\n" % (length or len(body)) + body
-
-
-ANSWERS = {
-    "/list": whole(LIST),
-    "/licence": whole(b"The licence\x1b[2J says so\n"),
-    "/packed": whole(gzip.compress(LIST, mtime=0)),
-    "/moved": b"HTTP/1.1 302 Found\r\nLocation: /list\r\n\r\n",
-    "/missing": b"HTTP/1.1 404 Not Found\r\n\r\n",
-    "/cut": whole(LIST, 5000),
-    "/cut-chunk": OK + b"Transfer-Encoding: chunked\r\n\r\n7\r\nCAT;50\n\r\n",
-    "/cut-packed": whole(gzip.compress(LIST, mtime=0)[:-6]),
-    "/cut-unmeasured": OK + b"\r\nCAT;50\nDOG;6",
-    "/huge": whole(LIST, 10**12),
-    "/endless": OK + b"\r\n" + LIST * 100_000,
-    "/page": whole(b"\n<!DOCTYPE html>\n<html>\nPlease sign in\n</html>\n"),
-    "/binary": whole(bytes(range(256))),
-    "/empty": OK + b"Content-Length: 0\r\n\r\n",
-    "/silent": b"",
-}
-
-
-@pytest.fixture(scope="module")
-def server():
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.wfile.write(ANSWERS[self.path])
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        threading.Thread(target=running.serve_forever, args=[0.01]).start()
-        yield f"http://127.0.0.1:{running.server_port}"
-        running.shutdown()
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch, server):
+def home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CROSSWORD_CP_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("no_proxy", "*")
-    local = named.Published("a list", f"{server}/list", f"{server}/licence")
-    monkeypatch.setitem(named.PUBLISHED, "nexus", local)
 
 
 def words(*arguments, code=0, stdin=None):
@@ -71,7 +31,7 @@ def words(*arguments, code=0, stdin=None):
 
 
 def kept():
-    return {path.name: path.read_bytes() for path in Path("data/words").glob("*")}
+    return {path.name: path.read_bytes() for path in Path("data/words").glob("[!.]*")}
 
 
 def scores(*lists):
@@ -79,13 +39,12 @@ def scores(*lists):
     return {word: found.score(word) for word in found}
 
 
-def test_a_published_list_is_downloaded_only_when_asked():
+def test_named_lists_are_saved_listed_and_removed():
     for use in (lambda: read_words("nexus"), lambda: words("ban", "nexus", "CAT")):
         with pytest.raises(InputError, match="crossword-cp words get nexus"):
             use()
-    assert words("get", "nexus").startswith("The licence[2J says so\n\nsaved 2 words")
+    assert words("get", "nexus", "-", stdin=LIST).startswith("saved 2 words")
     assert scores("nexus") == scores("Nexus") == {"CAT": 50, "DOG": 60}
-    assert set(kept()) == {"nexus.dict", "nexus.licence.txt"}
     assert json.loads(words("list", "--json").splitlines()[-1])["words"] == 2
     Path("nexus").write_text("EMU\n")
     assert scores("nexus") == {"EMU": 50}
@@ -93,50 +52,41 @@ def test_a_published_list_is_downloaded_only_when_asked():
     assert kept() == {} and Path("nexus").exists()
 
 
-@pytest.mark.parametrize("path", ["/list", "/packed", "/moved"])
-def test_any_list_can_be_downloaded(server, path):
-    words("get", "other", server + path)
-    assert kept() == {"other.dict": LIST}
+def test_commands_at_once_lose_no_edit():
+    # The list is long enough that each command is still reading it when another starts to.
+    words("get", "mine", "-", stdin="".join(f"W{n};50\n" for n in range(30_000)))
+    edits = [
+        ["add", "mine", "CAT"],
+        ["set", "mine", "DOG=60"],
+        ["ban", "mine", "W7"],
+        ["add", named.locate("mine"), "EMU"],
+    ]
+    commands = [subprocess.Popen([*COMMAND, "words", *edit]) for edit in edits]
+    assert [command.wait() for command in commands] == [0, 0, 0, 0]
+    edited = read_words("mine")
+    assert [edited.score(word) for word in ("CAT", "DOG", "W7", "EMU")] == [50, 60, None, 50]
 
 
-@pytest.mark.parametrize(
-    ("path", "cause"),
-    [
-        ("/missing", "answered 404"),
-        ("/cut", "cut off at 14 of 5,000 bytes"),
-        ("/cut-chunk", "cut off"),
-        ("/cut-packed", "damaged"),
-        ("/cut-unmeasured", "cut off"),
-        ("/huge", "limit of 1 MB"),
-        ("/endless", "limit of 1 MB"),
-        ("/page", "web page"),
-        ("/binary", "not (a )?text"),
-        ("/empty", "no usable word"),
-        ("/silent", "download failed"),
-    ],
-)
-def test_a_bad_download_leaves_the_old_list(server, monkeypatch, path, cause):
-    monkeypatch.setattr("crossword_cp.formats.words.store.MAX_LIST_BYTES", 1 << 20)
-    words("get", "nexus")
-    before = kept()
-    with pytest.raises(InputError, match=cause):
-        words("get", "nexus", server + path, "--replace")
-    assert kept() == before
-
-
-def test_a_server_that_refuses():
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match="download failed"):
-            words("get", "other", f"http://127.0.0.1:{unheard.getsockname()[1]}/list")
-    assert kept() == {}
+@pytest.mark.parametrize("command", ["export", "merge"])
+@pytest.mark.parametrize("output", ["list.txt", "other.txt", "data/words/mine.dict"])
+def test_a_list_is_written_over_only_by_force(command, output):
+    Path("list.txt").write_text("CAT;50;A clue\n")
+    Path("other.txt").write_bytes(LIST)
+    words("set", "mine", "CAT=50")
+    before = Path(output).read_bytes()
+    with pytest.raises(InputError, match="force"):
+        words(command, "list.txt", "mine", "-o", output)
+    assert Path(output).read_bytes() == before
+    words(command, "list.txt", "mine", "-o", output, "--force")
+    assert Path(output).read_bytes() == b"CAT;50\n"
 
 
 def test_a_file_is_copied_as_unicode_and_replaced_only_on_request():
     Path("russian.txt").write_bytes("кот;60\n".encode("cp1251"))
     words("get", "ru", "russian.txt", "--charset", "cp1251")
     assert scores("ru") == {"КОТ": 60}
-    with pytest.raises(InputError, match="--replace"):
+    assert list(read_words("ru", charset="cp1251")) == ["КОТ"]
+    with pytest.raises(InputError, match="replace=True"):
         words("get", "ru", "-", stdin=LIST)
     words("get", "ru", "-", "--replace", stdin=LIST)
     assert kept() == {"ru.dict": LIST}
@@ -155,11 +105,13 @@ def test_a_file_is_copied_as_unicode_and_replaced_only_on_request():
         ("ban mine CAT,DOG", "not one word"),
         ("add mine CAT !!", "not a word"),
         ("add mine CAT --score nan", "ordinary number"),
+        ("add nowhere/mine.dict CAT", "no such folder"),
+        ("search C --regex --timeout 0 -w list.txt", "not finished"),
         ("set mine CAT", "as in ASAP=60"),
         ("merge list.txt -o out.xlsx", "WORD;SCORE text"),
-        ("merge list.txt --keep last", "--keep is one of"),
+        ("merge list.txt --keep last", "keep is one of"),
         ("export list.txt --min-score 99 -o out.dict", "no word is left"),
-        ("export list.txt --min-score 60 -o list.txt", "would lose"),
+        ("export list.txt --min-score 60 -o list.txt", "also an input"),
         ("search CAT --regex --hidden", "cannot be used together"),
     ],
 )
