@@ -6,7 +6,9 @@ from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
-from starlette.routing import Route
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
 from crossword_cp.web import (
@@ -18,16 +20,15 @@ from crossword_cp.web import (
     word_tasks,
 )
 from crossword_cp.web.guard import Guard
-from crossword_cp.web.stream import Pool, TaskRoute
-from crossword_cp.web.worker import Task
+from crossword_cp.web.stream import TaskRunner
+from crossword_cp.web.worker import TaskFunction
 
-_MOST_ERRANDS = 2
-_SECONDS_PER_ERRAND = 30.0
-_SEARCHES: list[Task] = [
+_MOST_QUICK_TASKS = 2
+_SECONDS_PER_QUICK_TASK = 30.0
+_SEARCHES: list[TaskFunction] = [
     layout_tasks.layouts,
     layout_tasks.fits,
     hint_tasks.hint,
-    hint_tasks.nudge,
     fill_tasks.fill,
     fill_tasks.improve,
     fill_tasks.candidates,
@@ -35,7 +36,7 @@ _SEARCHES: list[Task] = [
     fill_tasks.design,
 ]
 # These have places of their own, so that long searches never keep anyone from saving their work.
-_ERRANDS: list[Task] = [
+_QUICK_TASKS: list[TaskFunction] = [
     review_tasks.review,
     review_tasks.fillability,
     word_tasks.lists,
@@ -48,18 +49,24 @@ _ERRANDS: list[Task] = [
 ]
 
 
-def build(host: str, seconds: float, searches: int, is_closing: Callable[[], bool]) -> ASGIApp:
+def build(
+    host: str, token: str | None, seconds: float, jobs: int, is_closing: Callable[[], bool]
+) -> ASGIApp:
+    """Make the app for a server on `host`. If there is a `token`, requests must carry it."""
     # The generated documentation pages would load their scripts from elsewhere.
-    app = FastAPI(openapi_url=None)
-    for tasks, pool in (
-        (_SEARCHES, Pool("searches", searches, seconds, is_closing)),
-        (_ERRANDS, Pool("files and word lists", _MOST_ERRANDS, _SECONDS_PER_ERRAND, is_closing)),
-    ):
+    app = FastAPI(openapi_url=None, exception_handlers={HTTPException: _refuse})
+    searches = TaskRunner("searches", jobs, seconds, is_closing)
+    quick = TaskRunner(
+        "files and word lists", _MOST_QUICK_TASKS, _SECONDS_PER_QUICK_TASK, is_closing
+    )
+    for tasks, runner in ((_SEARCHES, searches), (_QUICK_TASKS, quick)):
         for task in tasks:
-            app.router.routes.append(
-                Route(f"/api/{task.__name__}", TaskRoute(task, pool), methods=["POST"])
-            )
+            app.add_route(f"/api/{task.__name__}", runner.endpoint(task), methods=["POST"])
     # The Windows registry may call .js plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return Guard(app, host)
+    return Guard(app, host, token)
+
+
+async def _refuse(request: Request, error: HTTPException) -> PlainTextResponse:
+    return PlainTextResponse(error.detail, error.status_code)

@@ -1,4 +1,7 @@
-"""What the page may send. FastAPI checks the types; the library checks the meaning."""
+"""What the page may send. Pydantic checks the types, and the library checks the meaning.
+
+These are plain dataclasses, so that the child process that receives one need not import pydantic.
+"""
 
 import base64
 from collections.abc import Set
@@ -7,7 +10,7 @@ from typing import ClassVar, Literal, Self
 
 from crossword_cp import Grid, InputError, Puzzle
 from crossword_cp.formats.files import InMemory
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
+from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.letters import spell
 
 
@@ -19,7 +22,7 @@ class _Strict:
 @dataclass(kw_only=True)
 class Upload(_Strict):
     name: str
-    """Quoted in messages, and never opened."""
+    """The name is quoted in messages, and is never opened as a path."""
     base64: str
 
     def content(self) -> bytes:
@@ -33,26 +36,16 @@ class Upload(_Strict):
 
 
 @dataclass(kw_only=True)
-class Drawing(_Strict):
+class PageGrid(_Strict):
     """A grid as the page holds it."""
 
     cells: list[list[str]]
     bars_right: list[Cell] = field(default_factory=list)
     bars_below: list[Cell] = field(default_factory=list)
-    symbols: bool = False
-    """Whether a cell may hold something other than letters, such as `$`."""
 
-    def grid(self, keep_accents: bool, language: str | None = None) -> Grid:
-        """The grid spelt as the words are."""
-
-        def spelt(text: str) -> str:
-            if letters := spell(text, keep_accents, language):
-                return letters
-            if text in (BLOCK, EMPTY) or self.symbols:
-                return text
-            raise InputError(f"a cell holds {text!r}, which is not a letter")
-
-        rows = [map(spelt, row) for row in self.cells]
+    def spelt(self, keep_accents: bool, language: str | None) -> Grid:
+        """Return the grid with its letters spelt as the words are. Symbols such as `$` stay."""
+        rows = [[spell(text, keep_accents, language) or text for text in row] for row in self.cells]
         return Grid(rows, bars_right=self.bars_right, bars_below=self.bars_below)
 
     def as_typed(self) -> Grid:
@@ -89,7 +82,9 @@ class Document(_Strict):
 
 
 @dataclass(kw_only=True)
-class Body(_Strict):
+class TaskBody(_Strict):
+    """What every request may say."""
+
     seconds: float | None = None
     """How long the task may take. The server's own limit still holds."""
 
@@ -99,12 +94,12 @@ class Body(_Strict):
 
 
 @dataclass(kw_only=True)
-class CluesBody(Body):
+class CluesBody(TaskBody):
     """What a solver knows of a diagramless."""
 
     clues: str
     answers: str = ""
-    """As in `1A=CAT 5D=O??* 6A=5-7`."""
+    """Answers and lengths, such as `1A=CAT 5D=O??* 6A=5-7`."""
     height: int | None = None
     width: int | None = None
     symmetry: str | None = None
@@ -115,7 +110,7 @@ class CluesBody(Body):
 
 
 @dataclass(kw_only=True)
-class NudgeBody(CluesBody):
+class HintBody(CluesBody):
     kind: Literal["next", "check", "size", "symmetry", "start", "block", "clue", "length"]
     slot: str = ""
 
@@ -126,18 +121,12 @@ class LayoutBody(CluesBody):
     height: int = field()
     width: int = field()
     symmetry: str = "rotational"
-
-
-@dataclass(kw_only=True)
-class GalleryBody(LayoutBody):
     first: int = 0
     """The place, from 0, of the first layout wanted. Past 2**53, the page sends it as a string."""
-    slips: bool = False
-    """Whether lists that cannot be any grid's are `impossible`, with remedies, and no error."""
 
 
 @dataclass(kw_only=True)
-class WordsBody(Body):
+class WordsBody(TaskBody):
     """Which words may be used. The first of the lists to mention a word sets its score."""
 
     lists: list[Upload] = field(default_factory=list)
@@ -168,11 +157,11 @@ class DesignBody(WordsBody):
 
 @dataclass(kw_only=True)
 class FillBody(WordsBody):
-    grid: Drawing
+    grid: PageGrid
     seed: int = 0
 
-    def spelt(self, drawing: Drawing) -> Grid:
-        return drawing.grid(self.keep_accents, self.language)
+    def spelt(self, grid: PageGrid) -> Grid:
+        return grid.spelt(self.keep_accents, self.language)
 
 
 @dataclass(kw_only=True)
@@ -185,17 +174,17 @@ class ReviewBody(FillBody):
 
 @dataclass(kw_only=True)
 class ImproveBody(FillBody):
-    current: Drawing | None = None
+    current: PageGrid
     """The fill to beat."""
 
 
 @dataclass(kw_only=True)
 class ReworkBody(FillBody):
-    current: Drawing
+    current: PageGrid
     replace: dict[str, str | None] = field(default_factory=dict)
     """The slots that get another entry, each perhaps with the word that it is to take."""
     corner: str | None = None
-    """Or else a slot, round which the grid is filled afresh."""
+    """If this names a slot, the area round it is filled afresh, and `replace` is not used."""
 
 
 @dataclass(kw_only=True)
@@ -210,9 +199,8 @@ class CandidatesBody(FillBody):
 
 
 @dataclass(kw_only=True)
-class FileBody(Body):
+class FileBody(TaskBody):
     file: Upload
-    keep_accents: bool = False
     charset: str | None = None
     dot_is_block: bool = False
     or_word_list: bool = False
@@ -220,24 +208,17 @@ class FileBody(Body):
 
 
 @dataclass(kw_only=True)
-class PuzzleBody(Body):
-    grid: Drawing
-    document: Document | None = None
+class PuzzleBody(TaskBody):
+    grid: PageGrid
+    document: Document
     clue_list: str | None = None
-    """For a layout: the clues as they were pasted, whose wording goes into the document."""
+    """A layout's clues as they were pasted. Their wording goes into the document."""
 
 
 @dataclass(kw_only=True)
 class DownloadBody(PuzzleBody):
     format: Literal["puz", "ipuz", "xd", "svg", "text", "pdf"]
     unsolved: bool = False
-    """For a PDF: a solver's copy, and not a manuscript."""
+    """Whether a PDF is a solver's copy instead of a manuscript."""
     paper: str = "letter"
     contact: str = ""
-    # Without a `document`, the puzzle is made of these, and its cells are spelt as entries.
-    title: str = ""
-    author: str = ""
-    diagramless: bool = False
-    keep_accents: bool = False
-    original: Upload | None = None
-    """The file that the grid was opened from, whose clues and markings are carried over."""

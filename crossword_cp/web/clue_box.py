@@ -1,4 +1,4 @@
-"""The text that a solver types, read as what it says of the entries, and put right in place."""
+"""Read the clues and answers that a solver types, and edit that text to apply a remedy."""
 
 import re
 import warnings
@@ -31,7 +31,7 @@ def numbering_of(clues: str, answers: str) -> Numbering:
 
 
 def answers_without(answers: str, hint: Hint) -> str | None:
-    """None if the hint is not one of these answers and lengths."""
+    """Remove the hint from the typed answers. Return None if it is not among them."""
     items = _items(answers)
     kept = [
         (name, value)
@@ -42,7 +42,7 @@ def answers_without(answers: str, hint: Hint) -> str | None:
 
 
 def corrected(clues: str, correction: CorrectNumber) -> str | None:
-    """The list with one number put right and all else as typed; None if no such edit is found."""
+    """Put one number right and leave the rest as typed. Return None if no edit does that."""
     wanted = correction.numbering
     for edited in _edits(clues, correction):
         with suppress(InputError), warnings.catch_warnings(action="ignore"):
@@ -84,6 +84,6 @@ def _edits(text: str, correction: CorrectNumber) -> Iterator[str]:
 
 
 def _clues(text: str, number: int) -> Iterator[re.Match[str]]:
-    """Where this clue may be, as a line or as a bare number, with what follows its number."""
+    """Find where this clue may be, as a line or as a bare number, with what follows its number."""
     yield from re.finditer(rf"(?m)^[ \t]*{number}\b(.*)\n?", text)
     yield from re.finditer(rf"\b{number}\b((?:\([\d,-]+\))?(?:=[^\s,]+)?),? ?", text)

@@ -13,7 +13,7 @@ from crossword_cp.formats.puzzles.read import read_clue_sheet, read_diagramless
 from crossword_cp.formats.words.read import MAX_LIST_BYTES
 from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import Document, DownloadBody, FileBody, PuzzleBody
-from crossword_cp.web.wording import Result
+from crossword_cp.web.wording import Reply
 
 _LIST_EXTENSIONS = (".dict", ".dic", ".dict.gz")
 _BYTES_TO_JUDGE_BY = 1 << 16
@@ -22,8 +22,8 @@ _LIST_LINE = re.compile(r"""(?=[^;,\t]*[^\W_]{2})(?:[^\W_]|["'’&!/ -])+[.?]?(?
 _SCORE = re.compile(r'[;,\t] ?"?\d')
 
 
-def clues(body: FileBody, run: Run) -> Iterator[Result]:
-    """A file's clue numbers as text for the clue box, its size if it has one, and its wording."""
+def clues(body: FileBody, run: Run) -> Iterator[Reply]:
+    """Read a file's clue numbers as text for the clue box, with its size and its wording."""
     source = body.file.source()
     numbering, size = read_diagramless(source, body.charset)
     across = " ".join(_listed(numbering, number, "A") for number in numbering.across)
@@ -32,48 +32,46 @@ def clues(body: FileBody, run: Run) -> Iterator[Result]:
     yield {"clues": f"Across: {across}\n\nDown: {down}", "size": size, "sheet": sheet}
 
 
-def puzzle(body: FileBody, run: Run) -> Iterator[Result]:
-    """The whole of a puzzle file: its grid, and the `document` that holds the rest."""
+def puzzle(body: FileBody, run: Run) -> Iterator[Reply]:
+    """Read a puzzle file as its grid and the `document` that holds the rest."""
     if body.or_word_list and _is_word_list(body.file.name, body.file.content()):
         yield {"is_word_list": True}
         return
     found = read_puzzle(
         body.file.source(),
         dot_is_block=body.dot_is_block,
-        keep_accents=body.keep_accents,
+        # A cell is shown and saved as the file has it; only a search folds its accents.
+        keep_accents=True,
         charset=body.charset,
     )
     yield _described(found)
 
 
-def clued(body: PuzzleBody, run: Run) -> Iterator[Result]:
-    """A layout with its clues, as `puzzle` would give it."""
-    yield _described(_whole(body))
+def clued(body: PuzzleBody, run: Run) -> Iterator[Reply]:
+    """Put the clues on a layout, and describe it as `puzzle` does."""
+    yield _described(_puzzle_of(body))
 
 
-def download(body: DownloadBody, run: Run) -> Iterator[Result]:
-    made = _whole(body) if body.document else _from_parts(body)
-    options: Result = {"unsolved": body.unsolved, "paper": body.paper, "contact": body.contact}
+def download(body: DownloadBody, run: Run) -> Iterator[Reply]:
+    made = _puzzle_of(body)
+    options: Reply = {"unsolved": body.unsolved, "paper": body.paper, "contact": body.contact}
     data = render(made, body.format, "the download", **(options if body.format == "pdf" else {}))
     yield {"base64": base64.b64encode(data).decode()}
 
 
-def _described(found: Puzzle) -> Result:
+def _described(found: Puzzle) -> Reply:
     grid = found.grid
     return {
         "cells": grid.cells,
         "bars_right": sorted(grid.bars_right),
         "bars_below": sorted(grid.bars_below),
-        "circles": sorted({*found.circles, *found.shading}),
         "symmetry": symmetry_of(grid),
-        "title": found.title,
-        "author": found.author,
         "document": asdict(Document.of(found)),
     }
 
 
-def _whole(body: PuzzleBody) -> Puzzle:
-    grid, document = body.grid.as_typed(), body.document or Document()
+def _puzzle_of(body: PuzzleBody) -> Puzzle:
+    grid, document = body.grid.as_typed(), body.document
     if body.clue_list is not None:
         pasted = read_clue_sheet(InMemory("the clue list", body.clue_list.encode()))
         wording = {**document.clues, **pasted.clues}
@@ -81,16 +79,8 @@ def _whole(body: PuzzleBody) -> Puzzle:
     return document.on(grid)
 
 
-def _from_parts(body: DownloadBody) -> Puzzle:
-    grid = body.grid.grid(body.keep_accents)
-    made = Puzzle(grid, diagramless=body.diagramless)
-    if body.original:
-        made = read_puzzle(body.original.source(), keep_accents=body.keep_accents)
-    return replace(made.with_grid(grid), title=body.title, author=body.author)
-
-
 def _is_word_list(name: str, data: bytes) -> bool:
-    """Nearly every line is a word, or many have scores. Bare words in a square are a grid."""
+    """Say whether nearly every line is a word, or many have scores. A word square is a grid."""
     if name.lower().endswith(_LIST_EXTENSIONS):
         return True
     try:
@@ -109,4 +99,5 @@ def _is_word_list(name: str, data: bytes) -> bool:
 def _listed(numbering: Numbering, number: int, direction: str) -> str:
     length = numbering.lengths.get(f"{number}{direction}")
     answer = numbering.answers.get(f"{number}{direction}")
-    return f"{number}{f'({length})' if length else ''}{f'={answer}' if answer else ''}"
+    text = f"{number}({length})" if length else str(number)
+    return f"{text}={answer}" if answer else text

@@ -19,14 +19,14 @@ from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import CandidatesBody, DesignBody, FillBody, ImproveBody, ReworkBody
 from crossword_cp.web.findings import explained
 from crossword_cp.web.word_tasks import words_of
-from crossword_cp.web.wording import Result, outcome
+from crossword_cp.web.wording import Reply, outcome
 
 _CANDIDATES_SHOWN = 40
 _ALTERNATIVES_SHOWN = _DESIGNS_SHOWN = 6
 _SECONDS_FOR_A_FIRST_LOOK = 0.4
 
 
-def fill(body: FillBody, run: Run) -> Iterator[Result]:
+def fill(body: FillBody, run: Run) -> Iterator[Reply]:
     problem = problem_of(body)
     search = api.solve(
         problem, limit=1, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress
@@ -37,17 +37,20 @@ def fill(body: FillBody, run: Run) -> Iterator[Result]:
     yield from _no_fill(problem, search.summary, run)
 
 
-def improve(body: ImproveBody, run: Run) -> Iterator[Result]:
-    """Ever better fills, none of them worse than the valid one that the page already has."""
+def improve(body: ImproveBody, run: Run) -> Iterator[Reply]:
+    """Yield ever better fills, none worse than the valid one that the page already has."""
     problem = problem_of(body)
-    best: Result = {}
-    if body.current and not api.check(problem, current := body.spelt(body.current)):
-        yield (best := _scored(problem, current))
+    best: Reply = {}
+    current = body.spelt(body.current)
+    if not api.check(problem, current):
+        best = _scored(problem, current)
+        yield best
     search = api.best(problem, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress)
     for grid in search:
         found = _scored(problem, grid)
         if found["score"] > best.get("score", -math.inf):
-            yield (best := found)
+            best = found
+            yield best
     summary = search.summary
     if summary.count:
         yield best | outcome(summary) | {"bound": summary.bound, "optimal": summary.optimal}
@@ -57,8 +60,8 @@ def improve(body: ImproveBody, run: Run) -> Iterator[Result]:
         yield from _no_fill(problem, summary, run)
 
 
-def candidates(body: CandidatesBody, run: Run) -> Iterator[Result]:
-    """A first look at a slot's words and then, if that left some unproved, a longer one."""
+def candidates(body: CandidatesBody, run: Run) -> Iterator[Reply]:
+    """List a slot's words quickly and then, if some are unproved, search for longer."""
     problem = problem_of(body)
     for seconds in (_SECONDS_FOR_A_FIRST_LOOK, math.inf):
         ranked = api.candidates(
@@ -75,8 +78,8 @@ def candidates(body: CandidatesBody, run: Run) -> Iterator[Result]:
     yield words | outcome(ranked.summary)
 
 
-def rework(body: ReworkBody, run: Run) -> Iterator[Result]:
-    """Fills that differ from the current one only where they must, each with its gain in score."""
+def rework(body: ReworkBody, run: Run) -> Iterator[Reply]:
+    """Find fills that change as little as they can, each with its gain in score."""
     problem, current = problem_of(body), body.spelt(body.current)
     brief = replace(run.aside(wanted=_ALTERNATIVES_SHOWN), seed=body.seed)
     reworking = Rework(problem, current, "auto", brief)
@@ -86,7 +89,7 @@ def rework(body: ReworkBody, run: Run) -> Iterator[Result]:
         else reworking.replacing(body.replace)
     )
     before = _scored(problem, current)["score"]
-    found: list[Result] = []
+    found: list[Reply] = []
     for grid in search:
         found.append({"fill": grid.cells, "gain": _scored(problem, grid)["score"] - before})
         if body.corner:
@@ -95,8 +98,8 @@ def rework(body: ReworkBody, run: Run) -> Iterator[Result]:
     yield {"alternatives": found} | outcome(search.summary)
 
 
-def design(body: DesignBody, run: Run) -> Iterator[Result]:
-    """Filled grids round a theme, as they are found, each with the cells of its theme."""
+def design(body: DesignBody, run: Run) -> Iterator[Reply]:
+    """Design and fill grids round a theme, each with the cells of its theme."""
     words, patterns = words_of(body), {}
     spelt = spelling_of(words)
     shape = Design(
@@ -115,7 +118,7 @@ def design(body: DesignBody, run: Run) -> Iterator[Result]:
 
     brief = Brief(shape, words, body.min_score, body.no_shared_roots, body.screen)
     search = generated(brief, replace(run.aside(wanted=_DESIGNS_SHOWN), seed=body.seed), present)
-    found: list[Result] = []
+    found: list[Reply] = []
     for grid in search:
         typed = FillProblem(patterns[grid], words)
         found.append(_scored(typed, grid) | {"cells": typed.grid.cells})
@@ -134,15 +137,15 @@ def problem_of(body: FillBody) -> FillProblem:
     )
 
 
-def _scored(problem: FillProblem, grid: Grid) -> Result:
-    """As in `best`, the entries that were typed in full do not count."""
+def _scored(problem: FillProblem, grid: Grid) -> Reply:
+    """Describe a fill and its score. As in `best`, entries typed in full do not count."""
     filled = [slot for slot in grid.slots if EMPTY in problem.grid.entry(slot)]
     total = sum(score_of(problem, grid.entry(slot)) for slot in filled)
     return {"fill": grid.cells, "score": round(total, 6), "entries": len(filled)}
 
 
-def _no_fill(problem: FillProblem, summary: Summary, run: Run) -> Iterator[Result]:
-    """The conflict if there is no fill; after a time-out, the slots where the search failed."""
+def _no_fill(problem: FillProblem, summary: Summary, run: Run) -> Iterator[Reply]:
+    """Explain why there is no fill or, after a time-out, where the search failed most."""
     result = outcome(summary)
     if summary.status == Status.IMPOSSIBLE:
         yield {"reason": result["reason"]}

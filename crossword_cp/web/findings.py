@@ -16,7 +16,7 @@ from crossword_cp.layout.problem import UNKNOWN
 from crossword_cp.puzzle.grid import BLOCK, Cell, describe_cell
 from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, DropSetting, Premise, Remedy
 from crossword_cp.web.clue_box import answers_without, corrected
-from crossword_cp.web.wording import Result, reworded
+from crossword_cp.web.wording import Reply, reworded
 
 _CHANGES = {
     Parameter("min_score"): "lower the minimum score to {}",
@@ -34,19 +34,17 @@ _STYLES = {
 }
 
 
-def explained(diagnosis: Diagnosis, clues: str = "", answers: str = "") -> Result:
-    fixes = [fix_for(remedy, clues, answers) for remedy in diagnosis.remedies]
+def explained(diagnosis: Diagnosis, clues: str = "", answers: str = "") -> Reply:
     return {
         "conflict": list(map(worded, diagnosis.conflict)),
         "minimal": diagnosis.minimal,
-        "remedies": [each["text"] for each in fixes],
-        "fixes": fixes,
+        "fixes": [fix_for(remedy, clues, answers) for remedy in diagnosis.remedies],
         "trouble": diagnosis.trouble,
         "cells": sorted(diagnosis.cells),
     }
 
 
-def fix(text: str, cells: Mapping[Cell, str] = {}, **settings: object) -> Result:
+def fix(text: str, cells: Mapping[Cell, str] = {}, **settings: object) -> Reply:
     changes = [(*cell, content) for cell, content in cells.items()]
     return {
         "text": text,
@@ -69,8 +67,8 @@ def worded(premise: Premise) -> str:
     return str(premise)
 
 
-def fix_for(remedy: Remedy, clues: str = "", answers: str = "") -> Result:
-    """`clues` and `answers` are the text in the Diagramless tab's fields."""
+def fix_for(remedy: Remedy, clues: str = "", answers: str = "") -> Reply:
+    """Turn a remedy into a fix. `clues` and `answers` are the Diagramless tab's text."""
     match remedy:
         case GridRemedy():
             return fix(str(remedy), remedy.changes)
@@ -88,7 +86,7 @@ def fix_for(remedy: Remedy, clues: str = "", answers: str = "") -> Result:
     return fix(str(remedy))
 
 
-def undoing(hint: Hint, answers: str) -> Result:
+def undoing(hint: Hint, answers: str) -> Reply:
     match hint:
         case Hint("row", row, marks):
             cells = [(int(row) - 1, at) for at, mark in enumerate(marks) if mark != UNKNOWN]

@@ -1,10 +1,12 @@
-"""Refuse requests that another site could have made, or that are too large, before reading them."""
+"""Refuse a request unread if it lacks the token, may come from another site, or is too large."""
 
 import re
+import secrets
 from ipaddress import ip_address
 
-from fastapi.responses import JSONResponse
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crossword_cp.formats.files import MEGABYTE
@@ -21,14 +23,17 @@ _RESPONSE_HEADERS = {
     # An upgrade must not leave the old page talking to the new server.
     "cache-control": "no-cache",
 }
-
-
-def refusal(status: int, cause: str) -> JSONResponse:
-    return JSONResponse({"error": cause}, status)
+_NO_TOKEN = (
+    "This link's token is missing or wrong. Open the whole link that crossword-cp serve printed; "
+    "it changes each time the server starts."
+)
 
 
 def is_own_host(header: str, listening_on: str) -> bool:
-    """A foreign name that resolves to this machine would give its site the page's rights."""
+    """Say whether a Host header names this server.
+
+    Another site can point its own name at this machine, and would then have the page's rights.
+    """
     found = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", header.lower())
     if not found:
         return False
@@ -43,8 +48,10 @@ def is_own_host(header: str, listening_on: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app, self._host = app, host
+    """Middleware that checks every request, and adds the security headers to every response."""
+
+    def __init__(self, app: ASGIApp, host: str, token: str | None) -> None:
+        self._app, self._host, self._token = app, host, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -52,22 +59,32 @@ class Guard:
                 MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
-        responder = self._objection(scope["method"], Headers(scope=scope)) or self._app
+        responder = self._refusal(Request(scope)) or self._app
         await responder(scope, receive, send_with_headers)
 
-    def _objection(self, method: str, headers: Headers) -> JSONResponse | None:
+    def _refusal(self, request: Request) -> PlainTextResponse | None:
+        headers = request.headers
         host = headers.get("host", "")
         if not is_own_host(host, self._host):
-            return refusal(403, "the Host header does not name this server")
+            return PlainTextResponse("the Host header does not name this server", 403)
         if headers.get("origin", f"http://{host}") != f"http://{host}":
-            return refusal(403, "the Origin header names another site")
-        if method in ("GET", "HEAD"):
+            return PlainTextResponse("the Origin header names another site", 403)
+        is_for_a_file = request.method in ("GET", "HEAD")
+        # The page's scripts and styles are the same for everyone, so they need no token.
+        needs_token = not is_for_a_file or request.scope["path"] == "/"
+        if self._token and needs_token:
+            given = request.query_params.get("token", "")
+            if not secrets.compare_digest(given.encode(), self._token.encode()):
+                return PlainTextResponse(_NO_TOKEN, 403)
+        if is_for_a_file:
             return None
         if "transfer-encoding" in headers or not headers.get("content-length", "").isdecimal():
-            return refusal(411, "a request must state its Content-Length")
+            return PlainTextResponse("a request must state its Content-Length", 411)
         if int(headers["content-length"]) > MAX_REQUEST_BYTES:
-            return refusal(413, f"past the limit of {MAX_REQUEST_BYTES // MEGABYTE} MB a request")
+            return PlainTextResponse(
+                f"past the limit of {MAX_REQUEST_BYTES // MEGABYTE} MB a request", 413
+            )
         # No other site can send this type without the browser asking us first.
         if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-            return refusal(415, "a request must be application/json")
+            return PlainTextResponse("a request must be application/json", 415)
         return None

@@ -1,7 +1,7 @@
-"""The tasks that give away one thing about a diagramless, and nothing else."""
+"""The task that gives away one thing about a diagramless, and nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from crossword_cp import InputError, LayoutProblem, Status, Symmetry
 from crossword_cp.layout.analysis.hints import Hint
@@ -11,38 +11,29 @@ from crossword_cp.layout.problem import UNKNOWN
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.grid import parse_slot_name
 from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import LayoutBody, NudgeBody
+from crossword_cp.web.bodies import HintBody
 from crossword_cp.web.findings import fix, undoing, worded
-from crossword_cp.web.layout_tasks import problem_of, reading_slips, shapes_that_fit, why_none
-from crossword_cp.web.wording import Result, outcome, reworded
+from crossword_cp.web.layout_tasks import problem_of, shapes_that_fit, why_none, with_corrections
+from crossword_cp.web.wording import Reply, outcome, reworded
 
 
-def hint(body: LayoutBody, run: Run) -> Iterator[Result]:
-    """The next certain step, as a value."""
-    found = reveal(LayoutFinder(problem_of(body), "auto", run))
-    told = outcome(found.summary)
-    yield {
-        "status": told["status"],
-        "reason": told["reason"],
-        "hint": found.hint and asdict(found.hint),
-    }
+def hint(body: HintBody, run: Run) -> Iterator[Reply]:
+    """Give a hint of the kind asked for, as a fix with a `tone` and a `detail`."""
+    return with_corrections(body, run, _hint(body, run))
 
 
-def nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
-    """A hint of the kind asked for, as a fix with a `tone` and a `detail`."""
-    return reading_slips(body, run, _nudge(body, run))
-
-
-def _nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
+def _hint(body: HintBody, run: Run) -> Iterator[Reply]:
     has_size, kind = bool(body.height and body.width), body.kind
-    if kind == "next":
-        kind = "size" if not has_size else "symmetry" if not body.symmetry else kind
+    if kind == "next" and not has_size:
+        kind = "size"
+    elif kind == "next" and not body.symmetry:
+        kind = "symmetry"
     if kind in ("check", "block") and not has_size:
         raise InputError("this needs the grid's size: type it, or ask for it")
-    shape: Result = {}
+    shape: Reply = {}
     slips = None
     if kind in ("size", "symmetry") or not (has_size and body.symmetry):
-        unknown: Result = {"size": {"height": None, "width": None}, "symmetry": {"symmetry": None}}
+        unknown: Reply = {"size": {"height": None, "width": None}, "symmetry": {"symmetry": None}}
         (found,) = shapes_that_fit(replace(body, **unknown.get(kind, {})), run, 1)
         if not found["fits"]:
             yield found
@@ -57,7 +48,7 @@ def _nudge(body: NudgeBody, run: Run) -> Iterator[Result]:
         yield told | {"slips": slips}
 
 
-def _about_the_shape(kind: str, shape: Result) -> Result:
+def _about_the_shape(kind: str, shape: Reply) -> Reply:
     height, width, symmetry = shape["height"], shape["width"], shape["symmetry"]
     text = f"The grid is probably {height}×{width}"
     settings = {"height": str(height), "width": str(width), "style": shape["style"]}
@@ -67,7 +58,7 @@ def _about_the_shape(kind: str, shape: Result) -> Result:
     return _told("good", fix(text, {}, **settings), "It is the likeliest that fits the clues.")
 
 
-def _about_the_grid(kind: str, body: NudgeBody, run: Run) -> Result:
+def _about_the_grid(kind: str, body: HintBody, run: Run) -> Reply:
     problem = problem_of(body)
     if kind != "check":
         about = "{}{}".format(*parse_slot_name(body.slot)) if kind == "length" else kind
@@ -79,7 +70,7 @@ def _about_the_grid(kind: str, body: NudgeBody, run: Run) -> Result:
     return _checked(problem, body, run)
 
 
-def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody) -> Result:
+def _revealed(hint: Hint | None, problem: LayoutProblem, body: HintBody) -> Reply:
     match hint:
         case Hint("start", _, column):
             return _told("good", fix(str(hint), {}, start=column))
@@ -108,8 +99,8 @@ def _revealed(hint: Hint | None, problem: LayoutProblem, body: NudgeBody) -> Res
     return _told("open", fix("nothing more is certain"), "An answer or a length may settle more.")
 
 
-def _checked(problem: LayoutProblem, body: NudgeBody, run: Run) -> Result:
-    """A mistake is named, but not what is right instead."""
+def _checked(problem: LayoutProblem, body: HintBody, run: Run) -> Reply:
+    """Check the solver's work. Name each mistake, but do not say what is right instead."""
     work = check_work(LayoutFinder(problem, "auto", run.aside()))
     if work.summary.status == Status.SOLVED:
         return _told("good", fix("right so far"), "Some layout agrees with all that you have.")
@@ -131,5 +122,5 @@ def _checked(problem: LayoutProblem, body: NudgeBody, run: Run) -> Result:
     }
 
 
-def _told(tone: str, what: Result, detail: str = "Every layout that fits agrees.") -> Result:
+def _told(tone: str, what: Reply, detail: str = "Every layout that fits agrees.") -> Reply:
     return what | {"status": Status.SOLVED, "tone": tone, "detail": detail}

@@ -13,10 +13,10 @@ from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import implied
 from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import CluesBody, GalleryBody
+from crossword_cp.web.bodies import CluesBody, LayoutBody
 from crossword_cp.web.clue_box import numbering_of
 from crossword_cp.web.findings import explained, fix_for
-from crossword_cp.web.wording import Result, outcome
+from crossword_cp.web.wording import Reply, outcome
 
 # Every request counts afresh, so one brings several pages of the gallery.
 _LAYOUTS_PER_REQUEST = 48
@@ -27,21 +27,20 @@ _MOST_FITS = 10
 _EFFORT_FOR_FURTHER_FITS = 0.5
 
 
-def layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
-    """The count, each cell's odds and a run of layouts; while that is slow, a few layouts first."""
-    results = _layouts(body, run)
-    return reading_slips(body, run, results) if body.slips else results
+def layouts(body: LayoutBody, run: Run) -> Iterator[Reply]:
+    """Give the count, each cell's odds and some layouts. If counting is slow, layouts go first."""
+    return with_corrections(body, run, _layouts(body, run))
 
 
-def fits(body: CluesBody, run: Run) -> Iterator[Result]:
-    """Sizes, symmetries and styles that the clues fit, likeliest first, for what is not known."""
-    return reading_slips(body, run, shapes_that_fit(body, run, _MOST_FITS))
+def fits(body: CluesBody, run: Run) -> Iterator[Reply]:
+    """Find the sizes, symmetries and styles that the clues fit, likeliest first."""
+    return with_corrections(body, run, shapes_that_fit(body, run, _MOST_FITS))
 
 
-def shapes_that_fit(body: CluesBody, run: Run, most: int) -> Iterator[Result]:
+def shapes_that_fit(body: CluesBody, run: Run, most: int) -> Iterator[Reply]:
     numbering = numbering_of(body.clues, body.answers)
     shapes = likely_shapes(numbering, *_ranges(body))
-    known: Result = {"start": body.start, "allow_blank_edges": body.allow_blank_edges}
+    known: Reply = {"start": body.start, "allow_blank_edges": body.allow_blank_edges}
     search = first_fits(numbering, run, most, shapes, patience=_EFFORT_FOR_FURTHER_FITS, **known)
     shapes_found = (Shape.of(fit.problem) for fit in search.fits)
     found = list(dict.fromkeys(s if body.symmetry else _half_turned(s) for s in shapes_found))
@@ -54,8 +53,8 @@ def shapes_that_fit(body: CluesBody, run: Run, most: int) -> Iterator[Result]:
     yield result
 
 
-def reading_slips(body: CluesBody, run: Run, results: Iterator[Result]) -> Iterator[Result]:
-    """Lists with a gap, or out of order, fit no grid. The result then has their corrections."""
+def with_corrections(body: CluesBody, run: Run, results: Iterator[Reply]) -> Iterator[Reply]:
+    """Pass on the results. If the clue numbers have a gap or are out of order, offer fixes."""
     try:
         yield from results
     except NumberingError as error:
@@ -64,24 +63,27 @@ def reading_slips(body: CluesBody, run: Run, results: Iterator[Result]) -> Itera
         yield {"status": Status.IMPOSSIBLE, "reason": str(error), "fixes": fixes}
 
 
-def why_none(problem: LayoutProblem, body: CluesBody, run: Run) -> Result:
+def why_none(problem: LayoutProblem, body: CluesBody, run: Run) -> Reply:
     diagnosis = diagnose(problem, "auto", run.aside(_SECONDS_TO_EXPLAIN))
     return explained(diagnosis, body.clues, body.answers)
 
 
 def _half_turned(shape: Shape) -> Shape:
-    """To take a stronger symmetry for granted would hide layouts that the usual one allows."""
+    """Weaken the symmetry to a half turn if it has one, since a stronger guess hides layouts."""
     is_turned = Symmetry.ROTATIONAL in implied(shape.symmetry)
     return shape._replace(symmetry=Symmetry.ROTATIONAL) if is_turned else shape
 
 
-def _slips(numbers: Numbering | NumberingError, body: CluesBody, run: Run) -> list[Result]:
+def _slips(numbers: Numbering | NumberingError, body: CluesBody, run: Run) -> list[Reply]:
     found = explain_misreading(numbers, run.aside(_SECONDS_TO_EXPLAIN), *_ranges(body))
     return [fix_for(correction, body.clues) for correction in found]
 
 
 def _ranges(body: CluesBody) -> tuple[list[Size] | None, list[str] | None, list[str] | None]:
-    """The sizes, symmetries and styles to try. The usual style may only be a default."""
+    """Return the sizes, symmetries and styles to try, with None for any.
+
+    The form starts on the American style, so that style does not rule out the others.
+    """
     heights, widths = ([n] if n else range(2, MAX_SIDE + 1) for n in (body.height, body.width))
     return (
         [(h, w) for h in heights for w in widths] if body.height or body.width else None,
@@ -90,12 +92,12 @@ def _ranges(body: CluesBody) -> tuple[list[Size] | None, list[str] | None, list[
     )
 
 
-def _layouts(body: GalleryBody, run: Run) -> Iterator[Result]:
+def _layouts(body: LayoutBody, run: Run) -> Iterator[Reply]:
     problem = problem_of(body)
     quick = run.aside(min(_SECONDS_FOR_A_QUICK_COUNT, run.remaining / 3))
     result = _solution_set(problem, "auto", body.first, quick)
     if not result["complete"]:
-        some: list[Result] = []
+        some: list[Reply] = []
         search = solve(
             problem,
             limit=_LAYOUTS_WHILE_COUNTING,
@@ -130,10 +132,10 @@ def problem_of(body: CluesBody) -> LayoutProblem:
     )
 
 
-def _solution_set(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Result:
-    """One diagram gives the count, the odds and any page, which the public API would build anew."""
+def _solution_set(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Reply:
+    """Get the count, the odds and a page of layouts from one decision diagram."""
     finder = LayoutFinder(problem, encoding, run, needs_all=True)
-    found: Result = {}
+    found: Reply = {}
 
     def count() -> int:
         solution_set = finder.solution_set()

@@ -10,15 +10,15 @@ from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.solvers.run import Run
 from crossword_cp.web.bodies import FillBody, ReviewBody
 from crossword_cp.web.fill_tasks import problem_of
-from crossword_cp.web.wording import Result, reworded
+from crossword_cp.web.wording import Reply, reworded
 
 # A slot with no more words than this is worth filling first.
 _TIGHT = 5
 _ABOUT_A_CLUE = ("repeated clue", "answer in clue")
 
 
-def review(body: ReviewBody, run: Run) -> Iterator[Result]:
-    """How many words the lists have, each whole entry's score, and an editor's remarks."""
+def review(body: ReviewBody, run: Run) -> Iterator[Reply]:
+    """Count the words, score each whole entry, and make an editor's remarks."""
     problem = problem_of(body)
     grid, words = problem.grid, problem.words
     entries = {slot.name: grid.entry(slot) for slot in grid.slots}
@@ -31,19 +31,19 @@ def review(body: ReviewBody, run: Run) -> Iterator[Result]:
     ]
     by_clue = defaultdict(list)
     for remark in found:
-        for name in remark.slots if remark.kind in _ABOUT_A_CLUE else ():
-            by_clue[name].append(remark.text)
+        if remark.kind in _ABOUT_A_CLUE:
+            for name in remark.slots:
+                by_clue[name].append(remark.text)
     yield {
         "words": len(words),
         "scores": {name: words.score(word) for name, word in entries.items() if EMPTY not in word},
-        "remarks": [remark.text for remark in found],
         "points": [{"text": remark.text, "cells": remark.cells} for remark in found],
         "clue_remarks": by_clue,
     }
 
 
-def fillability(body: FillBody, run: Run) -> Iterator[Result]:
-    """The slots that have no word or few, and the letters that the crossings force."""
+def fillability(body: FillBody, run: Run) -> Iterator[Reply]:
+    """Find the slots that have few words or none, and the letters that the crossings force."""
     found = fillability_of(problem_of(body), run)
     fewest_first = sorted(found.words.items(), key=lambda pair: pair[1])
     yield {

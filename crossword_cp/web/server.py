@@ -2,6 +2,7 @@
 
 import errno
 import os
+import secrets
 import socket
 from ipaddress import ip_address
 
@@ -26,22 +27,26 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
 
 
-def address(listener: socket.socket, host: str) -> str:
+def token_for(listener: socket.socket) -> str | None:
+    """Make a new token, unless only this machine can reach the listener."""
+    is_loopback = ip_address(listener.getsockname()[0]).is_loopback
+    return None if is_loopback else secrets.token_urlsafe(16)
+
+
+def link(listener: socket.socket, host: str, token: str | None) -> str:
+    """Return the address of the page, with its token."""
     bound, port = listener.getsockname()[:2]
     name = "localhost" if ip_address(bound).is_unspecified else host
-    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+    page = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+    return f"{page}?token={token}" if token else page
 
 
-def is_private(listener: socket.socket) -> bool:
-    return ip_address(listener.getsockname()[0]).is_loopback
-
-
-def serve(listener: socket.socket, host: str, seconds: float, searches: int) -> None:
+def serve(listener: socket.socket, host: str, token: str | None, seconds: float, jobs: int) -> None:
     # Each search would otherwise take the whole budget for itself.
-    share = memory_budget() // searches // MEGABYTE
+    share = memory_budget() // jobs // MEGABYTE
     os.environ.setdefault("CROSSWORD_CP_MEMORY", str(share))
     config = uvicorn.Config(
-        build(host, seconds, searches, is_closing=lambda: server.should_exit),
+        build(host, token, seconds, jobs, is_closing=lambda: server.should_exit),
         lifespan="off",
         ws="none",
         log_level="warning",

@@ -1,104 +1,82 @@
-"""Stream a task's events as JSON Lines, for as long as its client stays."""
+"""Admit a request, run its task, and stream the task's events as JSON Lines."""
 
 import asyncio
 import json
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import get_type_hints
 
-from starlette.types import Receive, Scope, Send
+from pydantic import TypeAdapter
+from starlette.background import BackgroundTask
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import StreamingResponse
 
-from crossword_cp.web.bodies import Body
-from crossword_cp.web.guard import refusal
-from crossword_cp.web.reading import BodyReader, Refused
-from crossword_cp.web.worker import Event, Task, work
+from crossword_cp.web.bodies import TaskBody
+from crossword_cp.web.reading import read_body
+from crossword_cp.web.worker import Event, TaskFunction, work
 
 # A page that replaces its search needs the place that the old one is about to give up.
 _SECONDS_TO_WAIT_FOR_A_PLACE = 2.0
 
 
-@dataclass
-class Pool:
-    """The bounds on one kind of task."""
+class TaskRunner:
+    """Runs one kind of task: at most `size` at once, and each for at most `seconds`."""
 
-    name: str
-    size: int
-    seconds: float
-    is_closing: Callable[[], bool]
-    places: asyncio.Semaphore = field(init=False)
+    def __init__(self, kind: str, size: int, seconds: float, is_closing: Callable[[], bool]):
+        self._busy = f"the server is busy with other {kind} ({size} at most); try again"
+        self._places = asyncio.Semaphore(size)
+        self._seconds = seconds
+        self._is_closing = is_closing
 
-    def __post_init__(self) -> None:
-        self.places = asyncio.Semaphore(self.size)
+    def endpoint(self, task: TaskFunction) -> Callable[[Request], Awaitable[StreamingResponse]]:
+        """Make the function that answers the task's route."""
+        adapter = TypeAdapter(get_type_hints(task)["body"])
 
-
-class TaskRoute:
-    """A request gets its place before its body is read, so those that wait take no memory."""
-
-    def __init__(self, task: Task, pool: Pool) -> None:
-        self._task, self._pool = task, pool
-        self._reader = BodyReader(get_type_hints(task)["body"])
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        pool = self._pool
-        try:
-            await asyncio.wait_for(pool.places.acquire(), _SECONDS_TO_WAIT_FOR_A_PLACE)
-        except TimeoutError:
-            cause = f"the server is busy with other {pool.name} ({pool.size} at most); try again"
-            await refusal(429, cause)(scope, receive, send)
-            return
-        try:
-            body = await self._reader.read(receive)
-        except BaseException as error:
-            pool.places.release()
-            if not isinstance(error, Refused):
+        async def respond(request: Request) -> StreamingResponse:
+            # The body is read only once it has a place, so requests that wait take no memory.
+            try:
+                await asyncio.wait_for(self._places.acquire(), _SECONDS_TO_WAIT_FOR_A_PLACE)
+            except TimeoutError:
+                raise HTTPException(429, self._busy) from None
+            try:
+                body = await read_body(request, adapter)
+            except BaseException:
+                self._places.release()
                 raise
-            await refusal(*error.args)(scope, receive, send)
-            return
-        await _TaskStream(self._task, body, pool).run(receive, send)
+            return self._start(task, body)
 
+        return respond
 
-class _TaskStream:
-    def __init__(self, task: Task, body: Body, pool: Pool) -> None:
-        self._task, self._request, self._pool = task, body, pool
-        self._abandoned = threading.Event()
-
-    async def run(self, receive: Receive, send: Send) -> None:
+    def _start(self, task: TaskFunction, body: TaskBody) -> StreamingResponse:
+        """Start the task. It gives up its place when it ends, however slowly the client reads."""
+        loop = asyncio.get_running_loop()
         events: asyncio.Queue[Event | None] = asyncio.Queue()
-        watcher = asyncio.create_task(self._watch(receive))
-        worker = asyncio.create_task(self._work(events))
-        try:
-            headers = [(b"content-type", b"application/x-ndjson")]
-            await send({"type": "http.response.start", "status": 200, "headers": headers})
-            while event := await events.get():
-                line = json.dumps(event, separators=(",", ":")).encode() + b"\n"
-                await send({"type": "http.response.body", "body": line, "more_body": True})
-            await send({"type": "http.response.body", "body": b""})
-        finally:
-            self._abandoned.set()
-            watcher.cancel()
-            await worker
-
-    async def _watch(self, receive: Receive) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        self._abandoned.set()
-
-    async def _work(self, events: asyncio.Queue[Event | None]) -> None:
-        """The place is given up when the child is done, however slowly the client reads."""
-        pool, loop = self._pool, asyncio.get_running_loop()
-        seconds = min(self._request.seconds or pool.seconds, pool.seconds)
+        client_left = threading.Event()
 
         def emit(event: Event) -> None:
             loop.call_soon_threadsafe(events.put_nowait, event)
 
         def is_wanted() -> bool:
-            return not (self._abandoned.is_set() or pool.is_closing())
+            return not (client_left.is_set() or self._is_closing())
 
-        if seconds < (self._request.seconds or 0):
-            emit({"note": f"the time limit was cut to {seconds:g} s, the most this server allows"})
-        try:
-            await asyncio.to_thread(work, self._task, self._request, seconds, emit, is_wanted)
-        finally:
-            pool.places.release()
-            events.put_nowait(None)
+        async def run() -> None:
+            try:
+                await asyncio.to_thread(work, task, body, self._seconds, emit, is_wanted)
+            finally:
+                self._places.release()
+                events.put_nowait(None)
+
+        async def lines() -> AsyncIterator[str]:
+            while event := await events.get():
+                yield json.dumps(event, separators=(",", ":")) + "\n"
+
+        async def stop() -> None:
+            client_left.set()
+            await running
+
+        running = asyncio.create_task(run())
+        # The background task runs when the stream ends, or as soon as the client disconnects.
+        return StreamingResponse(
+            lines(), media_type="application/x-ndjson", background=BackgroundTask(stop)
+        )

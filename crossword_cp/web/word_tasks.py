@@ -12,15 +12,15 @@ from crossword_cp.lexicon.named import BUNDLED, stored
 from crossword_cp.lexicon.search import search_words
 from crossword_cp.puzzle.letters import LANGUAGES, Spelling
 from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import Body, SearchBody, WordsBody
-from crossword_cp.web.wording import Result
+from crossword_cp.web.bodies import SearchBody, TaskBody, WordsBody
+from crossword_cp.web.wording import Reply
 
 _EXAMPLES = 3
 _MATCHES_SHOWN = 300
 
 
-def lists(body: WordsBody, run: Run) -> Iterator[Result]:
-    """Each upload's number of words and of bans, and the bans that an earlier list overrides."""
+def lists(body: WordsBody, run: Run) -> Iterator[Reply]:
+    """Count each upload's words and bans, and the bans that an earlier list overrides."""
     spelling = Spelling(body.keep_accents, body.language)
     earlier: dict[str, float] = {}
     found = []
@@ -41,12 +41,12 @@ def lists(body: WordsBody, run: Run) -> Iterator[Result]:
     yield {"lists": found}
 
 
-def offers(body: Body, run: Run) -> Iterator[Result]:
-    """What this install has for the page to offer."""
+def offers(body: TaskBody, run: Run) -> Iterator[Reply]:
+    """Name the lists and the alphabets that this install has."""
     yield {"named": list(stored()), "languages": [code for code in LANGUAGES if code != "en"]}
 
 
-def search(body: SearchBody, run: Run) -> Iterator[Result]:
+def search(body: SearchBody, run: Run) -> Iterator[Reply]:
     found = search_words(words_of(body), body.query, body.kind)
     shown = [{"word": word, "score": score} for word, score in found[:_MATCHES_SHOWN]]
     yield {"words": shown, "total": len(found)}
@@ -76,6 +76,6 @@ def _parsed(
     language: str | None,
     charset: str | None,
 ) -> tuple[WordList, list[warnings.WarningMessage]]:
-    """The child outlives a request, and a list keeps the indexes that were built over it."""
+    """Parse the lists. The cache keeps them and their indexes for the child's next request."""
     with warnings.catch_warnings(record=True) as notes:
         return words_from_bytes(contents, keep_accents, language, charset), notes

@@ -5,7 +5,7 @@ from typing import Any
 from crossword_cp import Summary, Symmetry
 from crossword_cp.errors import Parameter, parts_of
 
-Result = dict[str, Any]
+Reply = dict[str, Any]
 """What a task yields. A later result replaces an earlier one, and only the last has a `status`."""
 
 _CONTROLS = {
@@ -41,8 +41,8 @@ def _part(part: str) -> str:
     return part
 
 
-def outcome(summary: Summary) -> Result:
-    """The count is a string, because JavaScript rounds numbers past 2**53."""
+def outcome(summary: Summary) -> Reply:
+    """Say how a search ended. The count is a string, as JavaScript rounds past 2**53."""
     return {
         "status": summary.status,
         "count": str(summary.count),

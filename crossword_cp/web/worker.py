@@ -9,29 +9,32 @@ from typing import Any, cast
 from crossword_cp import InputError, InputWarning, Progress
 from crossword_cp.solvers.isolation import isolated
 from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfTime, Run
-from crossword_cp.web.bodies import Body
-from crossword_cp.web.wording import Result, reworded
+from crossword_cp.web.bodies import TaskBody
+from crossword_cp.web.wording import Reply, reworded
 
-Task = Callable[[Any, Run], Iterator[Result]]
+TaskFunction = Callable[[Any, Run], Iterator[Reply]]
 Event = dict[str, Any]
-"""It has one key: `progress`, `note`, `result` or `error`."""
+"""One line of a response. It has one key: `progress`, `note`, `result` or `error`."""
 
 # A task keeps its own clock and reports what it has. One that overruns by this much is killed.
 _GRACE_SECONDS = 10.0
 
 
 class _Unwanted(Exception):
-    pass
+    """The client has left, or the server is closing."""
 
 
 def work(
-    task: Task,
-    body: Body,
-    seconds: float,
+    task: TaskFunction,
+    body: TaskBody,
+    most_seconds: float,
     emit: Callable[[Event], None],
     is_wanted: Callable[[], bool],
 ) -> None:
     """Emit the task's events until it ends or is no longer wanted."""
+    seconds = min(body.seconds or most_seconds, most_seconds)
+    if body.seconds and body.seconds > most_seconds:
+        emit({"note": f"the time limit was cut to {seconds:g} s, the most this server allows"})
     reported = 0.0
 
     def report(progress: Progress) -> None:
@@ -53,9 +56,9 @@ def work(
     except InputError as error:
         emit({"error": reworded(error.args[0])})
     except OutOfTime:
-        emit({"error": f"this was stopped after {run.seconds:.0f} s, which settles nothing"})
+        emit({"error": f"this was stopped after {run.seconds:.0f} s, before it had an answer"})
     except MemoryError:
-        emit({"error": "this ran out of memory, which settles nothing"})
+        emit({"error": "this ran out of memory before it had an answer"})
     except _Unwanted:
         emit({"error": "the server was stopped"})
     except Exception:
@@ -63,8 +66,8 @@ def work(
         raise
 
 
-def _events(task: Task, body: Body, seconds: float, run: Run) -> Iterator[Event]:
-    """The child's side. Warnings are global to a process, and this one runs one task at a time."""
+def _events(task: TaskFunction, body: TaskBody, seconds: float, run: Run) -> Iterator[Event]:
+    """Run the task in the child. Its warnings become notes; no other task shares the process."""
     run = replace(run, timeout=seconds)
     run.start()
     with warnings.catch_warnings(record=True) as notes:

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import closing, contextmanager
@@ -18,10 +19,22 @@ from conftest import COMMAND
 
 from crossword_cp import Design, Grid, LayoutProblem, Numbering, count, generate
 from crossword_cp.native import is_compiled
+from crossword_cp.web.app import _QUICK_TASKS, _SEARCHES
 from crossword_cp.web.guard import MAX_REQUEST_BYTES, is_own_host
 from crossword_cp.web.reading import MAX_VALUES
+from crossword_cp.web.server import token_for
 
 SERVE = [*(shlex.split(os.environ.get("CROSSWORD_CP_COMMAND", "")) or COMMAND), "serve"]
+# This listens on loopback, as every test does, with the token that it would have on a network.
+SERVE_WITH_A_TOKEN = [
+    sys.executable,
+    "-c",
+    "import socket, sys; from crossword_cp.cli.app import run\n"
+    "from crossword_cp.web import server\n"
+    "with socket.socket() as unbound: token = server.token_for(unbound)\n"
+    "server.token_for = lambda listener: token\n"
+    "sys.exit(run(['serve', *sys.argv[1:]]))",
+]
 # The bundled list neither fills nor refutes an open grid of this size in any time a test has.
 ENDLESS = {"grid": {"cells": [["."] * 10] * 10}}
 SMALL = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 3, "width": 3}
@@ -68,10 +81,10 @@ def heed_ctrl_c():
 
 
 @contextmanager
-def serving(folder, *options, env=None):
+def serving(folder, *options, env=None, command=SERVE):
     with open(folder / "server.log", "w") as log:
         process = subprocess.Popen(
-            [*SERVE, "--port", "0", *options],
+            [*command, "--port", "0", *options],
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -195,6 +208,32 @@ def test_foreign_and_oversized_requests_are_refused(server, headers, status):
     assert response.status == status
 
 
+def test_only_a_loopback_listener_goes_without_a_token():
+    """A socket that is not bound has the address 0.0.0.0, as one on every interface has."""
+    with socket.socket() as private, socket.socket() as public:
+        private.bind(("127.0.0.1", 0))
+        assert token_for(private) is None
+        assert len(token_for(public)) >= 22 and token_for(public) != token_for(public)
+
+
+def test_the_page_and_every_route_need_the_token_of_the_printed_link(tmp_path):
+    (tmp_path / "words").mkdir()
+    (tmp_path / "words" / "paid.dict").write_text("QUOKKA;50\n")
+    body = json.dumps({"named": ["paid"], "bundled": False, "query": "*"})
+    routes = [("GET", "/")] + [
+        ("POST", f"/api/{task.__name__}") for task in _SEARCHES + _QUICK_TASKS
+    ]
+    env = {"CROSSWORD_CP_DATA": str(tmp_path)}
+    with serving(tmp_path, "--no-browser", env=env, command=SERVE_WITH_A_TOKEN) as server:
+        right = urlsplit(server.url).query
+        for wrong in ("", "token=", "token=%C3%A9", right[:-1], right + "x"):
+            for method, path in routes:
+                response, text = server.send(method, f"{path}?{wrong}", body)
+                assert response.status == 403 and "token is missing or wrong" in text, path
+        assert server.send("GET", f"/?{right}")[0].status == 200
+        assert "QUOKKA" in server.send("POST", f"/api/search?{right}", body)[1]
+
+
 def test_a_body_of_unstated_size_and_a_foreign_get_are_refused(server):
     chunked = {"transfer-encoding": "chunked"}
     assert server.send("POST", "/api/layouts", b"0\r\n\r\n", **chunked)[0].status == 411
@@ -223,7 +262,11 @@ def test_which_hosts_name_the_server(header, listening_on, is_own):
     ("body", "cause"),
     [
         ("{", "JSON"),
-        (json.dumps(SMALL | {"height": "tall"}), "height: must be a whole number"),
+        ("[" * 5000, "JSON"),
+        ("[]", "the request: "),
+        (json.dumps({"height": 3, "width": 3}), "clues: Field required"),
+        (json.dumps(SMALL | {"drawn": ["...", 7]}), "drawn.1: Input should be a valid string"),
+        (json.dumps(SMALL | {"height": "tall"}), "height: Input should be a valid integer"),
         (json.dumps(SMALL | {"path": "clues.txt"}), "path"),
         (json.dumps(SMALL | {"seconds": -1}), "more than 0 seconds"),
         (json.dumps(SMALL | {"seconds": float("nan")}), "seconds"),
@@ -232,16 +275,14 @@ def test_which_hosts_name_the_server(header, listening_on, is_own):
 def test_a_malformed_request_is_told_why(server, body, cause):
     response, text = server.send("POST", "/api/layouts", body)
     assert response.status == 400
-    assert cause in json.loads(text)["error"]
+    assert cause in text
 
 
 @pytest.mark.parametrize(
     ("task", "body", "cause"),
     [
         ("layouts", SMALL | {"start": 9}, "the starting square is a column from 1 to 3"),
-        ("layouts", SMALL | {"clues": "A: 1 5\nD: 1 2 3"}, "clue number 4 is in neither"),
-        ("hint", SMALL | {"height": 65}, "past the limit of 64"),
-        ("fill", {"grid": {"cells": [["!"]]}}, "not a letter"),
+        ("layouts", SMALL | {"height": 65}, "past the limit of 64"),
         ("fill", {"grid": {"cells": []}}, "at least one row"),
         ("fill", ENDLESS | {"bundled": False}, "there is no word list"),
         ("fill", ENDLESS | {"lists": [{"name": "mine", "base64": "é"}]}, "mine: the upload"),
@@ -267,6 +308,13 @@ def test_a_request_that_must_wait_is_refused_before_its_body_has_come(server):
     assert response.status == 429
 
 
+def test_a_client_that_leaves_halfway_through_its_request_gives_up_its_place(server):
+    with server.connect() as connection:
+        headers = {"content-type": "application/json", "content-length": "1000"}
+        connection.request("POST", "/api/fill", "{", headers)
+    assert server.result("layouts", SMALL)["count"] == "1"
+
+
 def test_a_time_limit_that_is_cut_gets_a_note(server):
     assert "cut to 120 s" in server.events("layouts", SMALL | {"seconds": 500})[0]["note"]
 
@@ -285,7 +333,8 @@ def test_searches_are_bounded_and_stop_when_their_client_leaves(server):
     with server.searching():
         response, text = server.send("POST", "/api/layouts", json.dumps(SMALL))
         assert response.status == 429 and "busy" in text
-        saved = server.result("download", {"format": "text", "grid": {"cells": [list("ab")] * 2}})
+        body = {"format": "text", "grid": {"cells": [list("AB")] * 2}, "document": {}}
+        saved = server.result("download", body)
         assert base64.b64decode(saved["base64"]) == b"AB\nAB\n"
     # The one place is given up only after the process that held it has ended.
     assert server.result("layouts", SMALL)["count"] == "1"
@@ -308,17 +357,28 @@ def test_a_count_that_runs_out_of_time_settles_nothing(server):
     result = server.result("layouts", body | {"seconds": 0.5})
     assert (result["status"], result["complete"]) == ("timeout", False)
     assert result["count"] == str(len(result["layouts"])) and "odds" not in result
-    assert server.result("hint", body | {"seconds": 0.2})["status"] == "timeout"
+    assert server.result("hint", body | {"kind": "next", "seconds": 0.2})["status"] == "timeout"
 
 
 def test_remedies_name_the_page_s_controls(server):
     result = server.result("layouts", SMALL | {"start": 2})
-    assert (result["status"], result["remedies"]) == ("impossible", ["put square 1 in column 1"])
+    assert result["status"] == "impossible"
+    assert [fix["text"] for fix in result["fixes"]] == ["put square 1 in column 1"]
 
 
 def test_a_hint_gives_away_nothing_else(server):
-    hint = {"kind": "start", "subject": "1", "value": "1"}
-    assert server.result("hint", SMALL) == {"status": "solved", "reason": None, "hint": hint}
+    result = server.result("hint", SMALL | {"kind": "next", "symmetry": "rotational"})
+    assert (result["settings"], result["cells"]) == ({"start": "1"}, [])
+    assert set(result) == {
+        "status",
+        "tone",
+        "text",
+        "detail",
+        "settings",
+        "cells",
+        "applies",
+        "slips",
+    }
 
 
 def test_improving_never_goes_below_the_fill_that_it_is_given(server):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
+from test_web import SERVE_WITH_A_TOKEN, serving
 from web_browser import (
     MARKUP,
     board,
@@ -71,6 +72,29 @@ def test_neither_another_window_nor_losing_the_server_loses_work(page, url):
     press(page, "Fill")
     says(page, "Filled")
     assert board(page, "#grid").rows[0] == "CAT"
+
+
+def test_a_link_with_a_token_outlasts_a_reload_and_a_wrong_one_says_so(browser, tmp_path):
+    with (
+        serving(tmp_path, "--no-browser", command=SERVE_WITH_A_TOKEN) as server,
+        browser.new_context() as context,
+    ):
+        page = context.new_page()
+        page.goto(server.url)
+        new_grid(page, 3)
+        page.keyboard.type("cat")
+        page.goto(server.url + "x")
+        expect(page.locator("body")).to_contain_text("token is missing or wrong")
+        page.goto(server.url)
+        page.reload()
+        says(page, "Ready to fill")
+        press(page, "Fill")
+        says(page, "Filled")
+        assert board(page, "#grid").rows[0] == "CAT"
+        # After a restart of the server, a page that is still open has a stale token.
+        page.evaluate("history.replaceState(null, '', '?token=stale')")
+        press(page, "Fill")
+        says(page, "token is missing or wrong")
 
 
 def test_two_windows_share_their_lists(page, url):

@@ -13,7 +13,7 @@ from crossword_cp.layout.analysis.slips import CorrectNumber
 from crossword_cp.solvers.explanation import Diagnosis
 from crossword_cp.solvers.run import Run
 from crossword_cp.web import file_tasks, fill_tasks
-from crossword_cp.web.bodies import Drawing, FileBody, FillBody, Upload
+from crossword_cp.web.bodies import FileBody, FillBody, PageGrid, Upload
 from crossword_cp.web.clue_box import corrected, numbering_of
 from crossword_cp.web.wording import reworded
 
@@ -75,7 +75,7 @@ def test_an_explanation_that_times_out_marks_no_slots(monkeypatch):
 
     monkeypatch.setattr(fill_tasks, "diagnose", with_no_time)
     words = upload("words", b"AB\nCD\nEF\nGH")
-    body = FillBody(grid=Drawing(cells=[[".", "."]] * 2), lists=[words], bundled=False)
+    body = FillBody(grid=PageGrid(cells=[[".", "."]] * 2), lists=[words], bundled=False)
     *_, result = fill_tasks.fill(body, Run(timeout=60))
     assert (result["status"], result["cells"], result["trouble"]) == (Status.IMPOSSIBLE, [], ())
 

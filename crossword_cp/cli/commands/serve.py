@@ -20,7 +20,9 @@ Port = Annotated[
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the address, and open nothing.")]
 Host = Annotated[
     str,
-    Option("--host", metavar="ADDRESS", help="Where to listen. The page asks for no password."),
+    Option(
+        "--host", metavar="ADDRESS", help="Where to listen. Off loopback, the link has a token."
+    ),
 ]
 Timeout = Annotated[
     float, Option("--timeout", metavar="SECONDS", help="The longest that one search may run.")
@@ -58,14 +60,15 @@ def command(
             "serve needs FastAPI and uvicorn: pip install 'crossword-cp[web]'"
         ) from None
     with server.listen(host, port) as listener:
-        address = server.address(listener, host)
+        token = server.token_for(listener)
+        address = server.link(listener, host, token)
         print_text(address)
         say("serving the page at that address; Ctrl-C stops it")
-        if not server.is_private(listener):
-            say(f"note: anyone who can reach {host} can use the page, and this machine's time")
+        if token:
+            say("note: anyone who has that link can use the page and read your named word lists")
         if not no_browser:
             _open_browser(address)
-        server.serve(listener, host, timeout, jobs)
+        server.serve(listener, host, token, timeout, jobs)
 
 
 def _open_browser(address: str) -> None:

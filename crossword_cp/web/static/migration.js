@@ -60,7 +60,7 @@ async function readOriginals(store, unread) {
   const waiting = Object.values(stored()?.typed ?? {}).map((text) => text.original);
   for (const key of new Set(waiting.filter(Boolean))) {
     const file = (await recallFiles(OLD, "originals"))?.[key];
-    const found = file && (await ask("puzzle", { file, keep_accents: true }).catch(() => null));
+    const found = file && (await ask("puzzle", { file }).catch(() => null));
     if (!found) unread.add(key.slice(key.indexOf(" ") + 1));
     if (!found && file) continue;
     const history = stored();

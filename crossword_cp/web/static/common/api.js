@@ -25,11 +25,13 @@ async function* events(task, body, signal) {
   try {
     const headers = { "content-type": "application/json" };
     const request = { method: "POST", headers, body: JSON.stringify(body), signal };
-    let response = await fetch(`api/${task}`, request);
+    // The page's own address carries the token, if the server wants one.
+    const address = `api/${task}${location.search}`;
+    let response = await fetch(address, request);
     for (let tries = 1; response.status === BUSY && tries < MOST_TRIES; tries += 1)
-      response = await fetch(`api/${task}`, request);
+      response = await fetch(address, request);
     if (!response.ok) {
-      yield await response.json().catch(() => ({ error: `the server said ${response.status}` }));
+      yield { error: (await response.text()) || `the server said ${response.status}` };
       return;
     }
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -39,7 +39,7 @@ export class Hints {
     const table = this.#table;
     const { status } = table;
     const body = { ...table.question(), kind, slot };
-    const result = await status.search("Looking for a hint", "nudge", body);
+    const result = await status.search("Looking for a hint", "hint", body);
     if (!result) return;
     const { tone, text, detail, cells = [], settings = {}, wrong } = result;
     if (!text) {

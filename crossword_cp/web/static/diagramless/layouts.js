@@ -113,7 +113,7 @@ export class Layouts {
   }
 
   async #count() {
-    const body = { ...this.#table.question(), slips: true };
+    const body = this.#table.question();
     this.#drawFits();
     const { status, offerOf } = this.#table;
     const counting = this.#search(COUNTING, "layouts", body);

@@ -47,7 +47,7 @@ export function shownCells({ cells, pencil }) {
 
 /** The grid as the server takes it. */
 export function drawing(draft, cells = draft.cells) {
-  return { cells, bars_right: draft.bars_right, bars_below: draft.bars_below, symbols: true };
+  return { cells, bars_right: draft.bars_right, bars_below: draft.bars_below };
 }
 
 export const entryOf = (cells, slot) => slot.cells.map(([row, column]) => cells[row][column]);

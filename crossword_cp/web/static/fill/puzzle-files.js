@@ -61,8 +61,6 @@ export class PuzzleFiles {
     for (const file of files) {
       const body = {
         file: await asUpload(file),
-        // A cell is shown and saved as the file has it; only the words that cross it are folded.
-        keep_accents: true,
         charset: settings.reading().charset,
         dot_is_block: settings.values.dot_is_block,
         or_word_list: isDropped,

@@ -1,16 +1,17 @@
-"""The work that the page of release 0.1.0 left in a browser is all there on the next visit."""
+"""The work that a released page left in a browser is all there on the next visit."""
+# ruff: noqa: F401, F811 (the fixtures are imported)
 
-import os
+import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from released_support import CLUES, frozen_json, serving
+from conftest import ROOT
+from playwright.sync_api import expect
+from test_web import serving
+from web_browser import DESKTOP, READ_BOARD, browser, downloaded, press, says
 
 import crossword_cp as cw
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 RESTORE = """async stored => {
     const done = (target, event) => new Promise(resolve => target[event] = resolve);
     for (const area of ['localStorage', 'sessionStorage'])
@@ -27,39 +28,26 @@ RESTORE = """async stored => {
         opening.result.close();
     }
 }"""
-READ_BOARD = """board => [...board.querySelectorAll('.row')].map(row =>
-    [...row.querySelectorAll('.cell')].map(cell =>
-        cell.matches('.block') ? '#' : cell.matches('.unknown, .doubtful') ? '?'
-        : cell.textContent || '.').join('')).join('/')"""
 TYPED, FILLED = "CA.STAR/.#.#/...#", "CATSTAR/O#E#/WIN#"
 
 
 @pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CROSSWORD_CP_CHROMIUM") or next(
-        filter(None, map(shutil.which, names)), None
-    )
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on the PATH; install it, or set CROSSWORD_CP_CHROMIUM")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="module")
 def url(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as address:
-        yield address
+    """A server with the named list that was ticked in version 2."""
+    folder = tmp_path_factory.mktemp("server")
+    (folder / "words").mkdir()
+    (folder / "words" / "pets.dict").write_text("DOG;55\n")
+    with serving(folder, "--no-browser", env={"CROSSWORD_CP_DATA": str(folder)}) as server:
+        yield server.url
 
 
 @pytest.fixture(params=["the same window", "a new window"])
-def page(browser, url, request):
-    stored, faults = frozen_json("browser-storage.json"), []
+def page(browser, url, version, request):
+    path = ROOT / "tests" / "frozen" / "browser" / f"version-{version}.json"
+    stored, faults = json.loads(path.read_text(encoding="utf-8")), []
     if request.param == "a new window":
         stored["sessionStorage"] = {}
-    with browser.new_context(viewport={"width": 1280, "height": 830}) as context:
+    with browser.new_context(**DESKTOP) as context:
         page = context.new_page()
         page.on("pageerror", faults.append)
         # An empty page at the server's address, so that no script runs before the storage is there.
@@ -71,24 +59,16 @@ def page(browser, url, request):
     assert not faults
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def says(page, text):
-    expect(page.locator(".status:visible")).to_contain_text(text)
-
-
 def board(page, selector):
-    return page.locator(selector).evaluate(READ_BOARD)
+    return "/".join(map("".join, page.locator(selector).evaluate(READ_BOARD)))
 
 
-def sees_the_fill_tab(page, folder):
+def sees_the_fill_tab(page, folder, title, author, clues):
     tab = page.locator("#fill")
     expect(page.get_by_role("tab", name="Fill")).to_have_attribute("aria-selected", "true")
     expect(page.locator("#grid")).to_contain_text("WIN")
     assert board(page, "#grid") == FILLED
-    fields = {"Title": "Ring", "Author": "A. Setter", "Minimum score": "45", "Time limit": "12"}
+    fields = {"Title": title, "Author": author, "Minimum score": "45", "Time limit": "12"}
     for label, value in fields.items():
         expect(tab.get_by_label(label)).to_have_value(value)
     for label in ("Allow repeated words", "Keep accents"):
@@ -97,15 +77,11 @@ def sees_the_fill_tab(page, folder):
     expect(page.locator("#fill-symmetry [value=up-down]")).to_be_checked()
     expect(page.locator("#lists li")).to_contain_text(["mine.dict", "general.dict"])
 
-    # The clues, the notes and the copyright are only in the file that was opened.
-    with page.expect_download() as download:
-        press(page, "Download .ipuz")
-    download.value.save_as(path := folder / "saved.ipuz")
-    saved = cw.read_puzzle(path)
+    saved = cw.read_puzzle(downloaded(page, ".ipuz", folder))
     assert saved.grid.rows == ("CAT|[STAR]", "O#E#", "WIN#") and saved.circles == {(2, 0)}
-    assert (saved.title, saved.author) == ("Ring", "A. Setter")
+    assert (saved.title, saved.author) == (title, author)
     assert (saved.copyright, saved.notes) == ("Free", "Kept")
-    assert saved.clues == {"1A": "Pet", "1D": "Grazer"}
+    assert saved.clues == clues
 
     # The step that was undone had made the filler's letters the user's own.
     press(page, "Redo")
@@ -121,26 +97,59 @@ def sees_the_fill_tab(page, folder):
     assert board(page, "#grid") == FILLED
 
 
-def sees_the_diagramless_tab(page):
+def sees_the_diagramless_tab(page, clues, marks):
     page.get_by_role("tab", name="Diagramless").click()
     tab = page.locator("#diagramless")
-    expect(page.locator("#clues")).to_have_value(CLUES)
+    expect(page.locator("#clues")).to_have_value(clues)
     for label, value in {"Rows": "5", "Columns": "5", "Square 1 in column": "2"}.items():
         expect(tab.get_by_label(label)).to_have_value(value)
     expect(page.locator("#layout-symmetry [value=none]")).to_be_checked()
     expect(tab.get_by_label("Allow an edge of blocks")).to_be_checked()
     expect(tab.get_by_label("No spoilers")).to_be_checked()
-    assert board(page, "#map") == "?????/?????/?????/?????/#.???"
+    assert board(page, "#map") == marks
 
     # The layouts had been asked for, so they come back unasked.
     tab.get_by_label("No spoilers").uncheck()
     says(page, re.compile(r"^2 layouts"))
+
+
+@pytest.mark.parametrize("version", [1])
+def test_version_1_opens_whole(page, tmp_path):
+    # The clues, the notes and the copyright are only in the file that was opened.
+    sees_the_fill_tab(page, tmp_path, "Ring", "A. Setter", {"1A": "Pet", "1D": "Grazer"})
+    clues = "Across: 1 4 6 7 8\nDown: 1 2 3 4 5\n"
+    sees_the_diagramless_tab(page, clues, "?????/?????/?????/?????/#.???")
     press(page, "Undo")
     says(page, "Exactly 1 layout")
     press(page, "Undo")
     says(page, re.compile(r"^3 layouts"))
 
 
-def test_the_work_on_both_tabs_is_still_there(page, tmp_path):
-    sees_the_fill_tab(page, tmp_path)
-    sees_the_diagramless_tab(page)
+@pytest.mark.parametrize("version", [2])
+def test_version_2_opens_whole(page, tmp_path):
+    expect(page.get_by_label("Clue for 3-Across")).to_be_visible()
+    clues = {"1A": "Pet", "3A": "Triumph", "1D": "Grazer"}
+    sees_the_fill_tab(page, tmp_path, "First title", "First author", clues)
+    expect(page.locator("#own-list li")).to_have_text(["TAN banned×", "EMU 80×"])
+    expect(page.get_by_label("pets")).to_be_checked()
+    expect(page.get_by_label("Contact details")).to_have_value("setter@example.org")
+    expect(page.get_by_label("Paper")).to_have_value("a4")
+    expect(page.get_by_label("Theme entries")).to_have_value("SHEET MUSIC\nCOVER STORY")
+
+    earlier = page.locator("#shelf option", has_text="Earlier,").get_attribute("value")
+    page.select_option("#shelf", earlier)
+    assert cw.read_puzzle(downloaded(page, ".ipuz", tmp_path)) == cw.Puzzle(
+        cw.Grid(["AB", "CD"]), title="Earlier", clues={"1A": "Start"}, shading={(0, 1): "#cccccc"}
+    )
+
+    # The block in the first row came from a hint.
+    clues = "Across: 1 4 6 7 8\n\nDown: 1 2 3 4 5"
+    sees_the_diagramless_tab(page, clues, "#????/?????/?????/?????/#.???")
+    expect(page.get_by_label("Answers so far")).to_have_value("1A=F*")
+    press(page, "Undo")
+    says(page, "Exactly 1 layout")
+
+    # The credits and the wording of the clues came from a file, and are not in the clue box.
+    page.locator("#gallery button").first.click()
+    saved = cw.read_puzzle(downloaded(page, ".ipuz", tmp_path))
+    assert (saved.title, saved.author, saved.clues["8A"]) == ("Mini", "A. Setter", "Clue 8A")

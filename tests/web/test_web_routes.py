@@ -1,27 +1,27 @@
-"""The routes under /api/ of release 0.1.0, with every field of their requests and results."""
+"""What each route answers to a small problem whose answer is known."""
 
 import base64
-import json
 import random
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import pytest
-from released_support import (
-    BEST,
-    CLUES,
-    CORNERS,
-    ODDS,
-    OTHER,
-    RING,
-    STAIRS,
-    WORDS,
-    holds,
-    serving,
-)
+from test_web import serving
 
 import crossword_cp as cw
+
+RING = "CA./.#./..."
+WORDS = "CAT;60\nCOW;50\nTEN;50\nWIN;70\nTAN;40\n"
+BEST, OTHER = "CAT/O#E/WIN", "CAT/O#A/WIN"
+CLUES = "Across: 1 4 6 7 8\nDown: 1 2 3 4 5\n"
+CORNERS, STAIRS = "#...#/...../...../...../#...#", "##.../...../...../...../...##"
+ODDS = [[1, 0.5, 0, 0, 0.5], [0] * 5, [0] * 5, [0] * 5, [0.5, 0, 0, 0.5, 1]]
+
+
+def holds(result, **expected):
+    assert {name: result[name] for name in expected} == expected
+
+
+def texts(items):
+    return [item["text"] for item in items]
 
 
 def upload(name, content):
@@ -30,7 +30,7 @@ def upload(name, content):
 
 
 def cells(text):
-    return [list(row) for row in text.replace("/", "\n").split()]
+    return [list(row) for row in text.split("/")]
 
 
 LAYOUT = {"clues": CLUES, "height": 5, "width": 5}
@@ -38,25 +38,14 @@ FILL = {"grid": {"cells": cells(RING)}, "lists": [upload("words", WORDS)], "bund
 
 
 @pytest.fixture(scope="module")
-def events(tmp_path_factory):
-    options = ["--host", "127.0.0.1", "--timeout", "60", "--jobs", "2"]
-    with serving(tmp_path_factory.mktemp("server"), *options) as url:
-
-        def events(route, body, status=200):
-            with closing(HTTPConnection(urlsplit(url).netloc, timeout=90)) as connection:
-                headers = {"content-type": "application/json"}
-                connection.request("POST", f"/api/{route}", json.dumps(body), headers)
-                response = connection.getresponse()
-                text = response.read().decode()
-            assert response.status == status, text
-            return [json.loads(line) for line in text.splitlines()]
-
-        yield events
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server"), "--no-browser") as running:
+        yield running
 
 
 @pytest.fixture
-def ask(events):
-    return lambda route, body, **more: events(route, body | more)[-1]["result"]
+def ask(server):
+    return lambda route, body, **more: server.result(route, body | more)
 
 
 def test_layouts(ask):
@@ -79,17 +68,22 @@ def test_no_layout(ask):
     found = ask("layouts", LAYOUT, start=1)
     holds(found, status="impossible", count="0", complete=True, trouble=[], cells=[])
     holds(found, conflict=["square 1 is in column 1"])
-    holds(found, remedies=["put square 1 in column 2", "put square 1 in column 3"])
+    assert texts(found["fixes"]) == ["put square 1 in column 2", "put square 1 in column 3"]
     assert found["reason"]
 
 
-def test_hint(ask):
-    rules = {"symmetry": "super", "allow_blank_edges": False, "seconds": 30}
-    found = ask("hint", LAYOUT | rules)
-    holds(found, status="solved", reason=None)
-    holds(found["hint"], kind="start", subject="1", value="2")
-    holds(ask("hint", LAYOUT, start=2)["hint"], kind="row", subject="1", value="#...#")
-    assert ask("hint", LAYOUT, drawn=CORNERS.split("/"))["hint"] is None
+def test_a_gap_in_the_clue_numbers_is_impossible_and_has_a_fix(ask):
+    found = ask("layouts", {"clues": "A: 1 5\nD: 1 2 3", "height": 3, "width": 3})
+    assert found["status"] == "impossible" and "clue number 4 is in neither" in found["reason"]
+    assert found["fixes"]
+
+
+def test_hints_give_the_start_and_then_a_row(ask):
+    body = LAYOUT | {"kind": "next", "symmetry": "rotational"}
+    holds(ask("hint", body, symmetry="super"), settings={"start": "2"})
+    found = ask("hint", body, start=2)
+    assert found["text"] == "row 1 is drawn" and [0, 4, "#"] in found["cells"]
+    holds(ask("hint", body, start=2, drawn=CORNERS.split("/")), text="the grid is complete")
 
 
 def test_fill(ask):
@@ -107,13 +101,13 @@ def test_fill(ask):
 def test_no_fill(ask):
     found = ask("fill", FILL, min_score=55)
     holds(found, status="impossible", complete=True, trouble=[])
-    holds(found, remedies=["lower the minimum score to 50"])
+    assert texts(found["fixes"]) == ["lower the minimum score to 50"]
     assert found["reason"] and found["conflict"] and found["cells"]
 
 
-def test_improve(events):
+def test_improve(server):
     body = FILL | {"current": {"cells": cells(OTHER)}, "seed": 1, "min_score": 40}
-    results = [event["result"] for event in events("improve", body) if "result" in event]
+    results = [event["result"] for event in server.events("improve", body) if "result" in event]
     holds(results[0], fill=cells(OTHER), score=220)
     holds(results[-1], fill=cells(BEST), score=230, entries=4, bound=230, optimal=True)
 
@@ -128,7 +122,7 @@ def test_candidates(ask):
 def test_review(ask):
     found = ask("review", FILL, grid={"cells": cells("CAT/U#./B..")})
     holds(found, words=5, scores={"1A": 60, "1D": None})
-    assert any("CUB" in remark for remark in found["remarks"])
+    assert any("CUB" in remark for remark in texts(found["points"]))
     found = ask("review", FILL, grid={"cells": cells(BEST)}, bundled=True)
     assert found["words"] > 1000 and found["scores"]["3A"] == 70
 
@@ -144,12 +138,13 @@ def test_puzzle_and_download(ask, tmp_path):
     puzzle = cw.Puzzle(grid, title="T", author="A", clues={"1A": "Summer"}, circles={(1, 1)})
     cw.write_puzzle(puzzle, path := tmp_path / "puzzle.ipuz")
     file = upload(path.name, path.read_bytes())
-    found = ask("puzzle", {"file": file, "keep_accents": True})
+    found = ask("puzzle", {"file": file})
     drawing = {"cells": cells("ÉTÉ/.../..."), "bars_right": [[1, 0]], "bars_below": [[1, 2]]}
-    holds(found, circles=[[1, 1]], symmetry="rotational", title="T", author="A", **drawing)
+    holds(found, symmetry="rotational", **drawing)
+    holds(found["document"], circles=[[1, 1]], title="T", author="A")
 
-    body = {"format": "ipuz", "grid": drawing, "title": "T", "author": "A", "original": file}
-    path.write_bytes(base64.b64decode(ask("download", body, keep_accents=True)["base64"]))
+    body = {"format": "ipuz", "grid": drawing, "document": found["document"]}
+    path.write_bytes(base64.b64decode(ask("download", body)["base64"]))
     assert cw.read_puzzle(path, keep_accents=True) == puzzle
 
 
@@ -164,19 +159,18 @@ def test_puzzle_and_download(ask, tmp_path):
     ],
 )
 def test_each_download(kind, sign, ask):
-    body = {"format": kind, "grid": {"cells": cells(BEST)}, "diagramless": True}
+    body = {"format": kind, "grid": {"cells": cells(BEST)}, "document": {"diagramless": True}}
     assert sign in base64.b64decode(ask("download", body)["base64"])
 
 
-def test_progress_notes_and_errors(events):
+def test_progress_notes_and_errors(server):
     # Far too many fills, with unrelated scores, for the best to be proved within the time.
     chance = random.Random(0)
     words = ("".join(chance.choices("ABCDE", k=7)) for _ in range(10_000))
     scored = "\n".join(f"{word};{chance.randint(1, 100)}" for word in words)
     body = {"grid": {"cells": [["."] * 7] * 7}, "lists": [upload("words", scored)], "seconds": 1}
-    said = events("improve", FILL | body)
+    said = server.events("improve", FILL | body | {"current": body["grid"]})
     assert any("progress" in event for event in said) and not said[-1]["result"].get("optimal")
-    said = events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
+    said = server.events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
     assert any("mine.dict" in event.get("note", "") for event in said)
-    assert "9A" in events("candidates", FILL | {"slot": "9A"})[-1]["error"]
-    assert "grid" in events("fill", {}, status=400)[0]["error"]
+    assert "9A" in server.events("candidates", FILL | {"slot": "9A"})[-1]["error"]
