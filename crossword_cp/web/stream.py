@@ -68,8 +68,12 @@ class TaskRunner:
                 events.put_nowait(None)
 
         async def lines() -> AsyncIterator[str]:
-            while event := await events.get():
-                yield json.dumps(event, separators=(",", ":")) + "\n"
+            try:
+                while event := await events.get():
+                    yield json.dumps(event, separators=(",", ":")) + "\n"
+            finally:
+                # Starlette skips `stop` if it learns of a disconnection from a failed write.
+                client_left.set()
 
         async def stop() -> None:
             client_left.set()

@@ -81,6 +81,7 @@ def test_a_link_with_a_token_outlasts_a_reload_and_a_wrong_one_says_so(browser, 
     ):
         page = context.new_page()
         page.goto(server.url)
+        expect(page.locator("#map")).to_be_visible()
         new_grid(page, 3)
         page.keyboard.type("cat")
         page.goto(server.url + "x")
