@@ -50,9 +50,16 @@ if TYPE_CHECKING:
     from crossword_cp.errors import InputError as InputError
     from crossword_cp.errors import InputWarning as InputWarning
     from crossword_cp.errors import NoSolutionError as NoSolutionError
-    from crossword_cp.experiments.lab import Comparison as Comparison
-    from crossword_cp.experiments.lab import compare as compare
-    from crossword_cp.experiments.lab import export as export
+    from crossword_cp.experiments.comparison import Comparison as Comparison
+    from crossword_cp.experiments.comparison import compare as compare
+    from crossword_cp.experiments.exporting import ModelFile as ModelFile
+    from crossword_cp.experiments.exporting import Proof as Proof
+    from crossword_cp.experiments.exporting import decode_answer as decode_answer
+    from crossword_cp.experiments.exporting import export as export
+    from crossword_cp.experiments.exporting import prove as prove
+    from crossword_cp.experiments.results import Result as Result
+    from crossword_cp.experiments.verify import Verification as Verification
+    from crossword_cp.experiments.verify import verify_encoding as verify_encoding
     from crossword_cp.fill.analysis.candidates import Candidate as Candidate
     from crossword_cp.fill.analysis.candidates import Candidates as Candidates
     from crossword_cp.fill.analysis.review import review as review
@@ -136,7 +143,10 @@ _EXPORTS = {
     "layout.analysis.survey": ["Survey"],
     "formats.render.pdf": ["puzzle_pdf"],
     "lexicon.search": ["search_words"],
-    "experiments.lab": ["Comparison", "compare", "export"],
+    "experiments.comparison": ["Comparison", "compare"],
+    "experiments.exporting": ["ModelFile", "Proof", "decode_answer", "export", "prove"],
+    "experiments.results": ["Result"],
+    "experiments.verify": ["Verification", "verify_encoding"],
     "fill.encodings.plugin": ["FillTask"],
     "layout.encodings.plugin": ["LayoutTask"],
     "layout.fragment": ["Fragment"],

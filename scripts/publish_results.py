@@ -14,7 +14,7 @@ from crossword_cp.experiments.report.files import (
     rankings,
     tables_of,
 )
-from crossword_cp.experiments.report.ranking import Table
+from crossword_cp.experiments.report.tables import render
 from crossword_cp.experiments.results import Result, read_results
 from crossword_cp.experiments.suite import read_suite
 
@@ -56,9 +56,8 @@ def measure(suite: str, resume: bool) -> Path:
         ROOT / "encodings" / "suites" / f"{suite}.toml",
     )
     command = [sys.executable, "-m", "crossword_cp", "compare", str(source), "--out", str(out)]
-    if status := subprocess.run(
-        [*command, "--allow-commands", *["--fresh"] * (not resume)]
-    ).returncode:
+    command += ["--allow-commands"] if resume else ["--allow-commands", "--fresh"]
+    if status := subprocess.run(command).returncode:
         sys.exit(status)
     return out / "results.jsonl"
 
@@ -74,7 +73,7 @@ def page(suite: str, results: Sequence[Result]) -> str:
     for runs in rankings(results):
         parts += [f"## {runs[0].group}", f"Goal: {describe_group(runs)}."]
         parts += (f"![{kind} plot]({name})" for kind, name in images(suite, runs))
-        parts += (f"{caption}:\n\n{markdown(table)}" for caption, table in tables_of(runs))
+        parts += (f"{caption}:\n\n{render(table, 'pipe')}" for caption, table in tables_of(runs))
     parts += ["## Versions and hardware", *(f"`{line}`" for line in describe_environments(results))]
     return "\n\n".join(parts) + "\n"
 
@@ -91,11 +90,6 @@ def draw(suite: str, results: Sequence[Result], folder: Path) -> None:
     for runs in rankings(results):
         for kind, name in images(suite, runs):
             (folder / name).write_bytes(plots(runs)[kind])
-
-
-def markdown(table: Table) -> str:
-    rule = ["---", *["---:"] * (len(table[0]) - 1)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [table[0], rule, *table[1:]])
 
 
 if __name__ == "__main__":

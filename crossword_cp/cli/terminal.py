@@ -19,6 +19,7 @@ _FLAGS = {
     "pins": "--pin",
     "preferred": "--prefer",
     "required": "--require",
+    "sizes": "--size",
 }
 _OPPOSITES = {
     "hints": "--no-hints",

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
-from crossword_cp.errors import InputError, note
+from crossword_cp.errors import InputError, located, note
 from crossword_cp.experiments.export.exported import REGISTRIES, encoding_named
-from crossword_cp.experiments.instances import Instance, instances_of
+from crossword_cp.experiments.groups import instances_of
+from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.settings import Group
-from crossword_cp.experiments.suite import Suite, is_plugin_file
+from crossword_cp.experiments.suite import Suite
 from crossword_cp.experiments.trial.command import Command
 from crossword_cp.experiments.trial.machine import hash_of
 from crossword_cp.experiments.trial.process import Trial
@@ -19,22 +21,27 @@ from crossword_cp.solvers.encoding import AXES, choose, split_name
 from crossword_cp.solvers.extensions import plugins
 from crossword_cp.solvers.extensions.tuning import assignment
 
-_Entrant = tuple[str, str | Command, str | None]
-"""The encoding, the solver and the source of a `Trial`."""
+
+class _Competitor(NamedTuple):
+    """An encoding or an outside command, in the fields that a `Trial` has for it."""
+
+    encoding: str
+    solver: str | Command
+    source: str | None
 
 
 def plan(suite: Suite) -> list[Trial]:
-    """Encodings take turns on each instance, so that a change in the machine's load hits all."""
+    """List the trials. Encodings take turns, so a change in the machine's load hits them all."""
     trials = []
     for group in suite.groups:
         try:
             if group.goal == "best" and group.problem != "fill":
                 raise InputError("a layout has no score, so the goal best is only for a fill")
             instances = instances_of(group)
-            entrants = [*_encodings(group, instances), *_commands(group, instances)]
+            competitors = [*_encodings(group, instances), *_commands(group, instances)]
         except InputError as error:
-            raise InputError(f"{group.name}: {error}") from None
-        turns = product(range(group.repeats), group.seeds, instances, entrants)
+            raise located(group.name, None, error.message) from None
+        turns = product(range(group.repeats), group.seeds, instances, competitors)
         trials += [
             Trial(
                 group=group.name,
@@ -54,7 +61,7 @@ def plan(suite: Suite) -> list[Trial]:
 
 
 def commands_of(group: Group) -> dict[str, Command]:
-    """Those that the group names among its encodings, or all of them if it names none."""
+    """Return the commands among the group's encodings, or all of them if it names no encoding."""
     return {
         name: Command(arguments, os.path.abspath(group.folder))
         for name, arguments in group.commands.items()
@@ -62,7 +69,7 @@ def commands_of(group: Group) -> dict[str, Command]:
     }
 
 
-def _commands(group: Group, instances: list[Instance]) -> Iterator[_Entrant]:
+def _commands(group: Group, instances: list[Instance]) -> Iterator[_Competitor]:
     for name, command in commands_of(group).items():
         try:
             if name in ["auto", *(each.name for each in REGISTRIES[group.problem])]:
@@ -71,44 +78,61 @@ def _commands(group: Group, instances: list[Instance]) -> Iterator[_Entrant]:
             for each in instances:
                 command.exported(each.problem, group.goal)
         except InputError as error:
-            raise InputError(f"commands: {name}: {error}") from None
-        yield name, command, str(command)
+            raise located(f"commands: {name}", None, error.message) from None
+        yield _Competitor(name, command, str(command))
 
 
-def _encodings(group: Group, instances: list[Instance]) -> Iterator[_Entrant]:
-    def refusal(name: str) -> InputError | None:
-        try:
-            for each in instances:
-                if not encoding_named(name, each.problem).can(Optimises) and group.goal == "best":
-                    raise InputError(f"the {name} encoding cannot honour the goal best")
-        except InputError as error:
-            return error
-        return None
-
+def _encodings(group: Group, instances: list[Instance]) -> Iterator[_Competitor]:
     registry = REGISTRIES[group.problem]
-    named = [name for name in group.encodings if name not in group.commands]
-    if not group.encodings:
-        named = [name for name in ["auto", *(each.name for each in registry)] if not refusal(name)]
+    if group.encodings:
+        named = [name for name in group.encodings if name not in group.commands]
+    else:
+        every = ["auto", *(each.name for each in registry)]
+        named = [name for name in every if not _refusal(name, group, instances)]
     for name in set(group.parameters).difference(named, (split_name(each)[0] for each in named)):
         note(f"{group.name}: {name} has parameters, but is not among the encodings")
     variants = list(dict.fromkeys(each for name in named for each in _variants(name, group)))
-    short = {name: Path(name).name if is_plugin_file(name) else name for name in variants}
-    uses = Counter(short.values())
+    uses = Counter(map(_without_folder, variants))
     for name in variants:
-        if error := refusal(name):
+        if error := _refusal(name, group, instances):
             raise error
+        label = _without_folder(name) if uses[_without_folder(name)] == 1 else name
         plugin = choose(name, registry).plugin
         source = hash_of(Path(plugins.load(plugin).__file__ or "")) if plugin else None
-        solver = os.path.abspath(name) if is_plugin_file(name) else name
-        yield short[name] if uses[short[name]] == 1 else name, solver, source
+        # The trial must load the very file that was checked here, from any working folder.
+        solver = "+".join([plugin, *split_name(name)[1]]) if plugin.endswith(".py") else name
+        yield _Competitor(label, solver, source)
+
+
+def _refusal(name: str, group: Group, instances: list[Instance]) -> InputError | None:
+    """Return the reason why an encoding cannot run the group, if there is one."""
+    try:
+        for instance in instances:
+            encoding = encoding_named(name, instance.problem)
+            if group.goal == "best" and not encoding.can(Optimises):
+                raise InputError(f"the {name} encoding cannot honour the goal best")
+            is_tuned_cpsat = encoding.exports == "proto" and encoding.parameters
+            if is_tuned_cpsat and group.goal in ("all", "count"):
+                from crossword_cp.solvers.cpsat import require_listable
+
+                require_listable(dict(encoding.parameters))
+    except InputError as error:
+        return error
+    return None
+
+
+def _without_folder(name: str) -> str:
+    base, choices = split_name(name)
+    return "+".join([Path(base).name, *choices])
 
 
 def _variants(name: str, group: Group) -> Iterator[str]:
-    """Once for each of the group's solvers, if it leaves that open, and each set of parameters."""
+    """Cross an encoding with the group's parameters, and with its solvers if it names none."""
     encoding = choose(name, REGISTRIES[group.problem])
-    has_solver = name != "auto" and "solver" in encoding.axes
-    is_open = has_solver and group.solvers and set(encoding.choices).isdisjoint(AXES["solver"])
     tuned = group.parameters.get(name) or group.parameters.get(split_name(name)[0], {})
     axes = [[assignment(key, value) for value in values] for key, values in tuned.items()]
-    for choices in product(*[group.solvers] * bool(is_open), *axes):
+    takes_solver = name != "auto" and "solver" in encoding.axes
+    if takes_solver and group.solvers and set(encoding.choices).isdisjoint(AXES["solver"]):
+        axes.insert(0, list(group.solvers))
+    for choices in product(*axes):
         yield "+".join([name, *choices])

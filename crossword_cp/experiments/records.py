@@ -35,6 +35,8 @@ _Fields = dict[str, Any]
 
 
 class Record(NamedTuple):
+    """One line of a table of instances, or one file of a folder of them."""
+
     name: str
     group: Group
     """The group as it would be with this instance alone."""
@@ -51,28 +53,32 @@ def records_of(group: Group) -> list[Record]:
     unused: set[str] = set()
     for source, line, given in _in_folder(path) if path.is_dir() else rows_in(path, group.charset):
         try:
-            if all(str(_field(given, key)) in values for key, values in group.where.items()):
-                own = given | {key: _filled_in(each, given) for key, each in group.fields.items()}
-                own = {key: value for key, value in own.items() if value not in (None, "")}
-                name = str(own.get("name", own.get("id", own.get("file", f"line {line}"))))
-                if name in records:
-                    name += f" (line {line})" if line else f" ({Path(source).name})"
-                alone = _alone(group, own, folder)
-                records[name] = Record(name, alone, _clues(own, group.language), source, line)
-                unused.update(given)
+            if not _is_selected(given, group.where):
+                continue
+            own = given | {key: _filled_in(each, given) for key, each in group.fields.items()}
+            own = {key: value for key, value in own.items() if value not in (None, "")}
+            name = str(own.get("name", own.get("id", own.get("file", f"line {line}"))))
+            if name in records:
+                name += f" (line {line})" if line else f" ({Path(source).name})"
+            alone = _group_of_one(group, own, folder)
+            records[name] = Record(name, alone, _clues(own, group.language), source, line)
+            unused.update(given)
         except InputError as error:
-            raise located(source, line, str(error)) from None
+            raise located(source, line, error.message) from None
     if not records:
-        raise located(
-            str(path), None, f"it has no instances{' that match where' * bool(group.where)}"
-        )
+        cause = "it has no instances that match where" if group.where else "it has no instances"
+        raise located(str(path), None, cause)
     if not group.fields and (unused := unused.difference(FIELDS, map(str.lower, group.where))):
         note(f"{path}: not used: {', '.join(sorted(unused))}; a suite's fields can rename them")
     return list(records.values())
 
 
+def _is_selected(given: _Fields, where: Mapping[str, tuple[Any, ...]]) -> bool:
+    return all(str(_field(given, key)) in map(str, values) for key, values in where.items())
+
+
 def files_in(path: str) -> list[str]:
-    """A folder stands for the files directly in it, hidden ones aside."""
+    """List the files directly in a folder, hidden ones aside. A file stands for itself."""
     if not Path(path).is_dir():
         return [path]
     if not (files := [str(each) for each in sorted(Path(path).glob("[!.]*")) if each.is_file()]):
@@ -81,11 +87,13 @@ def files_in(path: str) -> list[str]:
 
 
 def rows_in(path: Path, charset: str | None = None) -> Iterator[tuple[str, int | None, _Fields]]:
-    """Of JSON Lines, or of CSV under a header. Each with its file and its line."""
+    """Read JSON Lines, or CSV under a header. Yield each row after its file and its line."""
     source = str(path)
     lines = decode(read_bytes(path, 512 * MEGABYTE), source, charset=charset).split("\n")
     if path.suffix.lower() not in (".csv", ".tsv"):
-        yield from ((source, n, _object(x, source, n)) for n, x in enumerate(lines, 1) if x.strip())
+        for number, text in enumerate(lines, 1):
+            if text.strip():
+                yield source, number, _object(text, source, number)
         return
     first = next((line for line in lines if line.strip()), "")
     reader = csv.reader(
@@ -112,9 +120,9 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, int | None, _Fields]]:
     paths = list(map(Path, files_in(str(folder))))
     for path in (each for each in paths if each.suffix not in (".words", ".json")):
         words, others = path.with_suffix(".words"), path.with_suffix(".json")
-        given = {"name": path.stem, "file": path.name} | (
-            {"words": words.name} if words.is_file() else {}
-        )
+        given = {"name": path.stem, "file": path.name}
+        if words.is_file():
+            given["words"] = words.name
         if others.is_file():
             given |= _object(decode(read_bytes(others), str(others)), str(others), None)
         yield str(path), None, given
@@ -134,6 +142,7 @@ def _field(given: _Fields, key: str) -> Any:
 
 
 def _filled_in(template: Any, given: _Fields) -> Any:
+    """Replace each `{column}` in one of a group's `fields` with the row's value."""
     if not isinstance(template, str):
         return template
     if whole := _PLACEHOLDER.fullmatch(template):
@@ -141,25 +150,27 @@ def _filled_in(template: Any, given: _Fields) -> Any:
     return _PLACEHOLDER.sub(lambda found: str(_field(given, found[1])), template)
 
 
-def _alone(group: Group, own: _Fields, folder: Path) -> Group:
+def _group_of_one(group: Group, own: _Fields, folder: Path) -> Group:
     for key in set(group.fields).difference(FIELDS):
         raise InputError(f"fields has {key!r}, but an instance takes {', '.join(FIELDS)}")
     given = {key: _typed(own[key]) for key in _AS_IN_A_GROUP if key in own}
     if ("rows" in own) != ("cols" in own):
         raise InputError("rows and cols go together; one of them is missing")
-    if size := own.get("size", "rows" in own and f"{_typed(own['rows'])}x{_typed(own['cols'])}"):
-        given["sizes"] = [_typed(size)]
-    if grid := own.get("grid") if "file" not in own else None:
+    if "size" in own:
+        given["sizes"] = [_typed(own["size"])]
+    elif "rows" in own:
+        given["sizes"] = [f"{_typed(own['rows'])}x{_typed(own['cols'])}"]
+    if "file" in own:
+        given["files"] = [own["file"]]
+    elif grid := own.get("grid"):
         given["grid"] = "\n".join(map(str, grid)) if isinstance(grid, list) else grid
-    for key, plural in (("file", "files"), ("words", "words")):
-        if key in own:
-            given[plural] = (
-                own[key] if key == "words" and isinstance(own[key], list) else [own[key]]
-            )
+    if "words" in own:
+        given["words"] = own["words"] if isinstance(own["words"], list) else [own["words"]]
     settings = settings_from(given)
-    for key, place in (("files", path_from), ("words", list_from)):
-        if key in settings:
-            settings[key] = tuple(place(folder, each) for each in settings[key])
+    if "files" in settings:
+        settings["files"] = tuple(path_from(folder, each) for each in settings["files"])
+    if "words" in settings:
+        settings["words"] = tuple(list_from(folder, each) for each in settings["words"])
     alone = replace(group, instances=None, **settings)
     if not (alone.files or alone.grid or (alone.problem == "layout" and alone.sizes)):
         wanted = "a file or a grid" if group.problem == "fill" else "a file, a grid or a size"
@@ -168,7 +179,7 @@ def _alone(group: Group, own: _Fields, folder: Path) -> Group:
 
 
 def _typed(value: Any) -> Any:
-    """Every value of a CSV file is text, and pandas writes 1 as 1.0 in a column with a gap."""
+    """Read a number or a truth value from CSV text. Pandas may have written 1 as 1.0."""
     with suppress(ValueError, RecursionError):
         value = json.loads(value.lower()) if isinstance(value, str) else value
     return int(value) if isinstance(value, float) and value.is_integer() else value

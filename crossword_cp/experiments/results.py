@@ -2,19 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from crossword_cp.errors import InputError, located
+from crossword_cp.experiments.report.tables import printable
+from crossword_cp.experiments.validation import validated
 from crossword_cp.formats.files import MEGABYTE, read_bytes
 from crossword_cp.puzzle.grid import Grid
 
 VERSION = 2
-SETTLED = ("solved", "impossible")
-STATUSES = (*SETTLED, "timeout", "out-of-memory", "error")
 _MAX_BYTES = 1024 * MEGABYTE
 _DIGEST_BYTES = 16
 
@@ -35,7 +34,10 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """Times are CPU seconds. A figure that the encoding does not report is None."""
+    """The outcome of one run of one encoding on one instance.
+
+    Times are CPU seconds. A figure that the encoding does not report is None.
+    """
 
     group: str
     instance: str
@@ -47,10 +49,10 @@ class Result:
     memory: int
     cells: int
     list_size: int | None = None
-    status: str
+    status: Literal["solved", "impossible", "timeout", "out-of-memory", "error"]
     count: int = 0
     digest: str | None = None
-    """Of the set of solutions, once all are listed."""
+    """A hash of the set of solutions, once all are listed."""
     used: str | None = None
     """The encoding that ran, with its choice on every axis."""
     seconds: float
@@ -82,16 +84,16 @@ class Result:
 
     @property
     def is_settled(self) -> bool:
-        return self.status in SETTLED
+        return self.status in ("solved", "impossible")
 
-    @property
-    def version(self) -> int:
-        """The lowest whose readers would not misjudge it. They skip the fields that they lack."""
-        return 2 if self.goal == "best" or self.repeat or self.expected is not None else 1
+    def __str__(self) -> str:
+        name = f"{self.group}, {self.instance}, {self.encoding}, seed {self.seed}"
+        score = "" if self.score is None else f", score {self.score:g}"
+        return printable(f"{name}: {self.status}{score}, {self.seconds:.2f} s")
 
 
 def read_results(path: Path) -> list[Result]:
-    """The last record of each experiment. A last line that was cut short is left out."""
+    """Read the last record of each experiment. A last line that was cut short is left out."""
     lines = read_bytes(path, _MAX_BYTES).split(b"\n")
     results = {}
     for number, line in enumerate(lines, 1):
@@ -108,6 +110,7 @@ def read_results(path: Path) -> list[Result]:
 
 
 def append_result(path: Path, result: Result) -> None:
+    """Add a line, first mending a last line that an interruption left unfinished."""
     with path.open("a+b") as file:
         file.seek(max(file.tell() - 1, 0))
         if file.read() not in (b"", b"\n"):
@@ -117,17 +120,17 @@ def append_result(path: Path, result: Result) -> None:
                 file.truncate(file.tell() - len(last))
             else:
                 file.write(b"\n")
-        file.write(json.dumps({"version": result.version, **asdict(result)}).encode() + b"\n")
+        file.write(json.dumps({"version": VERSION, **asdict(result)}).encode() + b"\n")
 
 
 def digest_of(solutions: Iterable[Grid]) -> str:
-    """It does not depend on their order."""
+    """Hash a set of solutions, in a way that does not depend on their order."""
     hashes = (blake2b(str(grid).encode(), digest_size=_DIGEST_BYTES).digest() for grid in solutions)
     return f"{sum(map(int.from_bytes, hashes)) % 256**_DIGEST_BYTES:x}"
 
 
 def grouped(results: Iterable[Result], *names: str) -> dict[Any, list[Result]]:
-    """By the value of one field, or by a tuple of several, in the order of first appearance."""
+    """Group results by one field, or by a tuple of several, in the order of first appearance."""
     groups: dict[Any, list[Result]] = {}
     for result in results:
         values = tuple(getattr(result, name) for name in names)
@@ -148,16 +151,9 @@ def _result(record: Any) -> Result:
         raise ValueError
     if record["version"] > VERSION:
         raise InputError(f"this has version {record['version']}; upgrade crossword-cp to read it")
-    known = [each for each in fields(Result) if each.name in record]
-    for each in known:
-        value, kind = record[each.name], each.type
-        allowed: Any = kind.__origin__ if isinstance(kind, GenericAlias) else kind
-        if not isinstance(value, allowed) and not (type(value) is int and isinstance(0.0, allowed)):
-            raise InputError(f"{each.name} cannot be {value!r}")
-    for point in record.get("trace", ()):
-        if [type(each) in (int, float) for each in point] != [True, True]:
-            raise InputError(f"trace cannot hold {point!r}")
-    result = Result(**{each.name: record[each.name] for each in known})
-    if result.status not in STATUSES or not (result.timeout > 0 and result.seconds >= 0):
-        raise ValueError
+    result = validated(Result, record)
+    if not (result.timeout > 0 and result.seconds >= 0):
+        raise InputError("timeout must be above 0, and seconds at least 0")
+    if any(len(point) != 2 for point in result.trace):
+        raise InputError("trace: expected pairs of a time and a score")
     return result

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from crossword_cp.errors import note
-from crossword_cp.experiments.results import Result, append_result, read_results
+from crossword_cp.errors import Parameter, note
+from crossword_cp.experiments.results import Key, Result, append_result, read_results
 from crossword_cp.experiments.trial.machine import environment
 from crossword_cp.experiments.trial.process import Trial, run_trial
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
@@ -20,33 +20,44 @@ Map = Callable[[Callable[..., Result], Sequence[Trial]], Iterable[Result]]
 def run_trials(
     trials: Sequence[Trial],
     store: Path,
-    on_result: Callable[[Result, int], None] = lambda result, done: None,
+    on_result: Callable[[Result, int, int], None] | None = None,
     map_trials: Map = map,
 ) -> list[Result]:
-    """The trials' results, in their order. Each is stored as it arrives; a crash is run again."""
-    wanted, results = {trial.key: trial for trial in trials}, {}
-    for each in read_results(store) if store.exists() else []:
-        if (
-            (trial := wanted.get(each.key))
-            and each.status != "error"
-            and each.source == trial.source
-        ):
-            results[each.key] = replace(each, expected=trial.instance.expected)
-            if results[each.key] != each:
-                append_result(store, results[each.key])
+    """Return the trials' results, in their order. Each new one is stored as it arrives."""
+    results = _reusable(trials, store)
     if results:
-        note(f"{len(results):,} of {len(trials):,} runs are already in {store}; --fresh drops them")
+        found = f"{len(results):,} of {len(trials):,} runs are already in {store}; "
+        note(found, Parameter("fresh", True), " drops them")
     if any(each.environment != environment() for each in results.values()):
         note("some of them were made with other code or on other hardware")
-    for result in map_trials(run_trial, [trial for trial in trials if trial.key not in results]):
-        append_result(store, result)
-        results[result.key] = result
-        on_result(result, len(results))
+    new = map_trials(run_trial, [trial for trial in trials if trial.key not in results])
+    try:
+        for result in new:
+            append_result(store, result)
+            results[result.key] = result
+            if on_result:
+                on_result(result, len(results), len(trials))
+    finally:
+        # After an error or Ctrl-C, this stops the trials that are still running.
+        if isinstance(new, Generator):
+            new.close()
     return [results[trial.key] for trial in trials]
 
 
+def _reusable(trials: Sequence[Trial], store: Path) -> dict[Key, Result]:
+    """Find the stored results of these trials, but for crashes and changed plug-ins or commands."""
+    wanted, results = {trial.key: trial for trial in trials}, {}
+    for stored in read_results(store) if store.exists() else []:
+        trial = wanted.get(stored.key)
+        if trial and stored.status != "error" and stored.source == trial.source:
+            results[stored.key] = replace(stored, expected=trial.instance.expected)
+            if stored.expected != trial.instance.expected:
+                append_result(store, results[stored.key])
+    return results
+
+
 def spread(function: Callable[..., Result], trials: Sequence[Trial], run: Run) -> Generator[Result]:
-    """A `Map` over the run's jobs or its cluster."""
+    """Map the function over the trials, on the run's jobs or its cluster."""
     if not trials:
         return
     if run.cluster:
@@ -65,7 +76,7 @@ def spread(function: Callable[..., Result], trials: Sequence[Trial], run: Run) -
 def _on_a_cluster(
     function: Callable[..., Result], trials: Sequence[Trial], run: Run
 ) -> Generator[Result]:
-    """One trial at a time on each thread of each worker."""
+    """Run one trial at a time on each thread of each worker."""
     from crossword_cp.parallel.cluster import Cluster
 
     waiting = list(reversed(trials))

@@ -7,13 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from crossword_cp.errors import InputError, located
-from crossword_cp.experiments.settings import (
-    SINCE_VERSION_2,
-    Group,
-    list_from,
-    path_from,
-    settings_from,
-)
+from crossword_cp.experiments.settings import Group, list_from, path_from, settings_from
 from crossword_cp.formats.files import decode, read_bytes
 from crossword_cp.solvers.encoding import split_name
 
@@ -31,7 +25,7 @@ class Suite:
 
 
 def read_suite(path: str) -> Suite:
-    """Paths in the file are relative to its folder."""
+    """Read and check a suite. Paths in it are relative to its folder."""
     text = decode(read_bytes(path), path)
     try:
         return _suite(tomllib.loads(text), Path(path))
@@ -41,10 +35,6 @@ def read_suite(path: str) -> Suite:
         raise located(path, None, f"this is not valid TOML: {error}{advice}") from None
     except (ValueError, RecursionError) as error:
         raise located(path, None, str(error)) from None
-
-
-def is_plugin_file(encoding: str) -> bool:
-    return split_name(encoding)[0].endswith(".py")
 
 
 def _suite(table: dict[str, Any], path: Path) -> Suite:
@@ -57,23 +47,17 @@ def _suite(table: dict[str, Any], path: Path) -> Suite:
     title, listed = str(table.pop("title", "") or path.stem), table.pop("group", None)
     if not listed or not isinstance(listed, list) or not all(type(g) is dict for g in listed):
         raise InputError("a suite needs at least one [[group]]")
-    shared = _settings(table, version) | {"bundled": "bundled-1" if version == 1 else "bundled"}
+    shared = settings_from(table) | {"bundled": "bundled-1" if version == 1 else "bundled"}
     groups: dict[str, Group] = {}
     for number, own in enumerate(listed, 1):
         try:
-            group = _group({"name": f"group-{number}", **shared}, _settings(own, version), version)
+            group = _group({"name": f"group-{number}", **shared}, settings_from(own), version)
             if group.name in groups:
                 raise InputError(f"an earlier group is also named {group.name!r}")
-            groups[group.name] = _seen_from(group, path.parent)
+            groups[group.name] = _with_paths_from(group, path.parent)
         except InputError as error:
             raise InputError(f"group {number}: {error}") from None
     return Suite(title, tuple(groups.values()))
-
-
-def _settings(table: dict[str, Any], version: int) -> dict[str, Any]:
-    if version == 1 and (newer := sorted(SINCE_VERSION_2.keys() & table.keys())):
-        raise InputError(f"{newer[0]} needs the line: version = 2")
-    return settings_from(table)
 
 
 def _group(shared: dict[str, Any], own: dict[str, Any], version: int) -> Group:
@@ -91,19 +75,17 @@ def _group(shared: dict[str, Any], own: dict[str, Any], version: int) -> Group:
         raise InputError(f"{misplaced[0]} is only for instances")
     if "sizes" in own and (group.grid or (group.files and group.problem == "fill")):
         raise InputError("given grids have their own sizes; generate others in another group")
-    if (
-        version > 1
-        and group.problem == "layout"
-        and (group.files or group.instances)
-        and group.sizes[1:]
-    ):
+    # Version 1 lays out each clue list in every size, and stored suites may rely on that.
+    has_clue_lists = group.problem == "layout" and (group.files or group.instances)
+    if version > 1 and has_clue_lists and len(group.sizes) > 1:
         raise InputError("a clue list has one size; with instances, each has its own")
     return group
 
 
-def _seen_from(group: Group, folder: Path) -> Group:
+def _with_paths_from(group: Group, folder: Path) -> Group:
     def encoding(name: str) -> str:
-        return path_from(folder, name) if is_plugin_file(name) else name
+        base, choices = split_name(name)
+        return "+".join([path_from(folder, base), *choices]) if base.endswith(".py") else name
 
     return replace(
         group,

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
 from crossword_cp.api.searches import count, solve
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Message, Parameter, joined
 from crossword_cp.experiments.export.exported import REGISTRIES
 from crossword_cp.experiments.export.whole_model import Problem
+from crossword_cp.experiments.settings import settings_from
 from crossword_cp.fill.abilities import Optimises
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.optimise.best import best_fills
@@ -31,64 +33,78 @@ from crossword_cp.solvers.run import Run
 PROBLEMS = 90
 _MOST_FILLS, _MOST_ORBITS = 1024, 13
 
-_Case = tuple[Problem, set[Grid], str]
-"""A problem, its solutions, and what a person needs to try it again."""
+
+class _Case(NamedTuple):
+    problem: Problem
+    solutions: set[Grid]
+    text: str
+    """What a person needs to try the problem again."""
 
 
-@dataclass
-class Verdict:
-    kind: str
-    abilities: list[str] = field(default_factory=list)
-    problems: int = 0
-    solutions: int = 0
-    fault: str | None = None
-    """The first, with its problem. The smallest problems are tried first."""
+@dataclass(frozen=True)
+class Verification:
+    """How one encoding fared against brute force, on fills or on layouts."""
+
+    encoding: str
+    problem: str
+    """`fill` or `layout`."""
+    abilities: list[str]
+    """What was tested: `listing`, and perhaps `counting` and `best`."""
+    problems: int
+    solutions: int
+    fault: str | None
+    """The first wrong answer, with its problem. The smallest problems are tried first."""
+
+    def __str__(self) -> str:
+        checked = f"{self.problems} {self.problem} problems with {self.solutions:,} solutions"
+        agreement = f"agrees with brute force on {checked}: {', '.join(self.abilities)}"
+        return self.fault or f"{self.encoding} {agreement}"
 
 
-def verify(name: str, problem: str | None = None, timeout: float = 10.0) -> Iterator[Verdict]:
-    """A verdict for each problem that the encoding solves."""
+def verify_encoding(
+    name: str, *, problem: str | None = None, timeout: float = 10.0
+) -> list[Verification]:
+    """Hold an encoding to brute force on small random problems, of each kind that it solves.
+
+    `problem` is `fill` or `layout`, to test only that kind. `timeout` is for each search.
+    """
+    settings_from({"timeout": timeout, "problem": problem or "fill"})
     encodings, refusals = {}, []
-    for kind in [problem] if problem else REGISTRIES:
+    for kind in [problem.lower()] if problem else REGISTRIES:
         try:
             encodings[kind] = choose(name, REGISTRIES[kind])
         except InputError as error:
-            refusals.append(str(error))
+            refusals.append(error.message)
     if not encodings:
-        raise InputError("; ".join(dict.fromkeys(refusals)))
-    for kind, encoding in encodings.items():
-        offers = {
-            "listing": True,
-            "counting": encoding.can(Counts),
-            "best": encoding.can(Optimises),
-        }
-        verdict = Verdict(kind, [ability for ability, is_offered in offers.items() if is_offered])
-        cases = [
-            _fill(Random(seed)) if kind == "fill" else _layout(Random(seed), _styles(encoding))
-            for seed in range(PROBLEMS)
-        ]
-        for seed, (case, expected, text) in enumerate(sorted(cases, key=lambda each: len(each[2]))):
-            try:
-                fault = next(
-                    _faults(case, expected, verdict.abilities, name, timeout, seed % 3), None
-                )
-            except RuntimeError as error:
-                fault = f"failed: {error}"
-            if fault:
-                verdict.fault = f"{name} {fault}\nwith seed {seed % 3}, on {text}"
-                break
-            verdict.problems += 1
-            verdict.solutions += len(expected)
-        yield verdict
+        raise InputError(joined("; ", dict.fromkeys(refusals)))
+    return [_verify(name, kind, encoding, timeout) for kind, encoding in encodings.items()]
+
+
+def _verify(name: str, kind: str, encoding: Encoding, timeout: float) -> Verification:
+    offers = {"listing": True, "counting": encoding.can(Counts), "best": encoding.can(Optimises)}
+    abilities = [ability for ability, is_offered in offers.items() if is_offered]
+    cases = [
+        _fill(Random(seed)) if kind == "fill" else _layout(Random(seed), _styles(encoding))
+        for seed in range(PROBLEMS)
+    ]
+    solutions = 0
+    for passed, case in enumerate(sorted(cases, key=lambda each: len(each.text))):
+        seed = passed % 3
+        try:
+            fault = next(_faults(case, abilities, name, timeout, seed), None)
+        except RuntimeError as error:
+            fault = f"failed: {error}"
+        if fault:
+            report = Message(f"{name} {fault}\nwith seed {seed}, on ", case.text)
+            return Verification(name, kind, abilities, passed, solutions, report)
+        solutions += len(case.solutions)
+    return Verification(name, kind, abilities, len(cases), solutions, None)
 
 
 def _faults(
-    problem: Problem,
-    expected: set[Grid],
-    abilities: list[str],
-    name: str,
-    timeout: float,
-    seed: int,
+    case: _Case, abilities: list[str], name: str, timeout: float, seed: int
 ) -> Iterator[str]:
+    problem, expected, _ = case
     found: set[Grid] = set()
     for grid in (search := solve(problem, encoding=name, timeout=timeout, seed=seed)):
         if grid in found:
@@ -115,12 +131,9 @@ def _faults(
 
 
 def _fill(random: Random) -> _Case:
-    """The words of one fill are planted in the list, so that many problems have solutions."""
-    letters, height, width = (
-        random.choice(["AB", "AB", "ABC"]),
-        random.randint(1, 4),
-        random.randint(2, 4),
-    )
+    """Make a small fill problem. One fill's words are planted, so that many have solutions."""
+    letters = random.choice(["AB", "AB", "ABC"])
+    height, width = random.randint(1, 4), random.randint(2, 4)
     answer = Grid(random.choices([*letters * 3, BLOCK], k=width) for _ in range(height))
     cells = list(answer.white_cells())
     most = min(len(cells), int(math.log(_MOST_FILLS, len(letters))))
@@ -139,8 +152,10 @@ def _fill(random: Random) -> _Case:
         for each in product(letters, repeat=len(empty))
     )
     listed = " ".join(f"{text};{score}" for text, score in sorted(scores.items()))
-    text = f"the grid {_line(grid)}{' with --allow-repeats' * allow_repeats} and the words {listed}"
-    return problem, {each for each in every if not faults(each)}, text
+    text = Message(f"the grid {_line(grid)} and the words {listed}")
+    if allow_repeats:
+        text = Message(text, ", with ", Parameter("allow_repeats", True))
+    return _Case(problem, {each for each in every if not faults(each)}, text)
 
 
 def _layout(random: Random, styles: list[str]) -> _Case:
@@ -174,14 +189,19 @@ def _layout(random: Random, styles: list[str]) -> _Case:
         else None
     )
     problem = replace(problem, numbering=clues, start=random.choice([None, None, None, 1, 2]))
-    text = (
-        f"layout --size {height}x{width} --symmetry {symmetry} --style {problem.style} "
-        f"--min-length {problem.min_length}{' --allow-blank-edges' * problem.allow_blank_edges}"
-    )
-    text += f" --start {problem.start}" if problem.start else ""
-    for flag, numbers in (("across", clues.across), ("down", clues.down)) if clues else ():
-        text += f" --{flag} {','.join(map(str, numbers))}"
-    return problem, {Grid(rows) for rows in valid if not block_faults(problem, rows)}, text
+    options = {
+        "size": f"{height}x{width}",
+        "symmetry": str(symmetry),
+        "style": problem.style,
+        "min_length": problem.min_length,
+        "allow_blank_edges": problem.allow_blank_edges,
+        "start": problem.start,
+        "across": clues and ",".join(map(str, clues.across)),
+        "down": clues and ",".join(map(str, clues.down)),
+    }
+    given = [Parameter(name, value) for name, value in options.items() if value]
+    solutions = {Grid(rows) for rows in valid if not block_faults(problem, rows)}
+    return _Case(problem, solutions, joined(" ", ["layout", *given]))
 
 
 def _styles(encoding: Encoding) -> list[str]:

@@ -2,11 +2,12 @@
 
 import math
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from queue import SimpleQueue
 
 from ortools.sat.python import cp_model
 
+from crossword_cp.errors import InputError
 from crossword_cp.solvers.run import OutOfEffort, Run
 from crossword_cp.solvers.statistics import record_model, start_encoding
 
@@ -15,8 +16,12 @@ RESERVED = (
     "*_gap_limit", "stop_after_*", "max_*time*", "max_number_of_conflicts", "*num*_workers",
     "enumerate_all_solutions", "instantiate_all_variables", "fix_variables_to_their_hinted_value",
     "use_ls_only", "use_lns_only", "catch_sigint_signal", "debug_*",
+    "disable_constraint_expansion", "use_shared_tree_search", "use_optional_variables",
 )  # fmt: skip
 """Parameters that could cut a search short, or make it lose solutions."""
+
+_NOT_FOR_LISTING = ("interleave_search", "use_probing_search", "detect_table_with_cost")
+"""With one of these switched on, enumeration is refused, never ends, or can abort."""
 
 
 class Undecided(Exception):
@@ -39,13 +44,17 @@ def make_solver(run: Run) -> cp_model.CpSolver:
     return solver
 
 
+def require_listable(parameters: Mapping[str, object]) -> None:
+    """Refuse parameters with which CP-SAT can find one solution, but cannot list them all."""
+    for name in _NOT_FOR_LISTING:
+        if parameters.get(name):
+            raise InputError(f"CP-SAT cannot list or count solutions with {name}=true")
+
+
 def _tune(solver: cp_model.CpSolver, run: Run) -> None:
     for name, value in run.parameters.items():
-        setattr(
-            solver.parameters,
-            name,
-            getattr(cp_model.SatParameters, value) if isinstance(value, str) else value,
-        )
+        members = getattr(getattr(DEFAULTS, name), "__members__", None)
+        setattr(solver.parameters, name, members[value] if members else value)
 
 
 def first_solution(
@@ -54,7 +63,7 @@ def first_solution(
     run: Run,
     effort: float = math.inf,
 ) -> list[int] | None:
-    """The variables' values, or None if there is no solution. `effort` is deterministic time."""
+    """Return the variables' values, or None if there are none. `effort` is deterministic time."""
     solver = make_solver(run)
     solver.parameters.num_workers = run.jobs
     solver.parameters.max_deterministic_time = min(effort, left := run.effort_left)
@@ -72,7 +81,7 @@ def first_solution(
 
 
 def failed_assumptions(model: cp_model.CpModel, run: Run, effort: float) -> set[int]:
-    """The indices of some assumptions that cannot all hold; none if the effort showed no such."""
+    """Return the indices of assumptions that cannot all hold, if the effort finds any."""
     solver = make_solver(run)
     solver.parameters.max_deterministic_time = effort
     status = _solve(solver, model, run)
@@ -84,7 +93,7 @@ def failed_assumptions(model: cp_model.CpModel, run: Run, effort: float) -> set[
 def best_solution(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run, effort: float
 ) -> tuple[list[int] | None, bool]:
-    """The best values found within the effort, and whether no better ones exist."""
+    """Return the best values found within the effort, and whether no better ones exist."""
     solver = make_solver(run)
     solver.parameters.num_workers = run.jobs
     solver.parameters.max_deterministic_time = effort
@@ -100,7 +109,8 @@ def best_solution(
 def all_solutions(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
 ) -> Generator[list[int]]:
-    """Every solution once, provided that `variables` determine all the others."""
+    """Yield every solution once, provided that `variables` determine all the others."""
+    require_listable(run.parameters)
     # A budget cannot be lifted in mid-search, so it is spent on finding whether there is any.
     if run.effort_limit < math.inf and first_solution(model, variables, run) is None:
         return
@@ -136,7 +146,7 @@ def all_solutions(
 
 
 class _Relay(cp_model.CpSolverSolutionCallback):
-    """Hands each solution to another thread, and holds the solver until the next is wanted."""
+    """A callback that hands each solution to another thread, then waits to be asked for more."""
 
     def __init__(self, variables: Sequence[cp_model.IntVar]) -> None:
         super().__init__()
@@ -166,6 +176,8 @@ def _solve(
     solver: cp_model.CpSolver, model: cp_model.CpModel, run: Run, relay: _Relay | None = None
 ) -> cp_model.CpSolverStatus:
     status = solver.solve(model, relay)
+    if status == cp_model.MODEL_INVALID and run.parameters and not model.validate():
+        raise InputError(f"CP-SAT refuses these parameters: {solver.solution_info()}")
     for name, effort in (("conflicts", solver.num_conflicts), ("nodes", solver.num_branches)):
         run.progress.statistics[name] = run.progress.statistics.get(name, 0) + effort
     start_encoding(run)

@@ -12,7 +12,10 @@ from crossword_cp.solvers.run import Run
 def listing(
     model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
 ) -> Iterator[list[int]]:
-    """The variables must determine all the others. A lone solution gets CP-SAT's usual search."""
+    """Yield the variables' values in each solution. They must determine all other variables.
+
+    When only one solution is wanted, it comes from CP-SAT's usual search, which is quicker.
+    """
     if run.seed and variables:
         # One worker's search hardly depends on CP-SAT's own seed, so a hint varies its first step.
         random = Random(run.seed)

@@ -154,10 +154,16 @@ def choose(
 
 
 def split_name(name: str) -> tuple[str, list[str]]:
-    """The encoding, and what follows each `+`. The path of a plug-in may itself have a `+`."""
-    path, suffix, rest = f"{name}+".rpartition(".py+")
+    """Split a name into the encoding and what follows each `+`.
+
+    The path of a plug-in may itself have a `+`, and a parameter's value may look like a path.
+    """
     base, *choices = name.split("+")
-    return (f"{path}.py", rest.split("+")[:-1]) if suffix else (base, choices)
+    path, suffix, rest = f"{name}+".partition(".py+")
+    is_parameter_value = "=" in path.removeprefix(base) and not os.path.dirname(base)
+    if suffix and not is_parameter_value:
+        return f"{path}.py", rest.split("+")[:-1]
+    return base, choices
 
 
 def _plugged_in(name: str, built_in: list[Encoding]) -> Encoding:

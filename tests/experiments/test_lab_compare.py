@@ -6,6 +6,7 @@ import json
 import pickle
 import re
 import shutil
+import sys
 from base64 import b64decode
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -13,9 +14,12 @@ from xml.etree import ElementTree
 import brute_force
 import pytest
 from conftest import ROOT
+from lab_fixtures import without_plots as without_plots
 
 from crossword_cp import FillProblem, Grid, InputError, InputWarning, LayoutProblem, read_words
-from crossword_cp.experiments.instances import Instance, instances_of
+from crossword_cp.experiments import comparison
+from crossword_cp.experiments.groups import instances_of
+from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.report import files as reports
 from crossword_cp.experiments.report.agreement import faults
@@ -188,6 +192,7 @@ def test_the_report_is_self_contained_and_names_stay_text(tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "results.csv").read_text("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["solved", "timeout"] * 2
     assert rows[0]["group"] == f"'{name}" and rows[0]["ortools"]
+    reports.require_reports_replaceable(tmp_path, [name], [], force=False)
 
 
 def test_without_matplotlib_the_report_has_tables(tmp_path, monkeypatch):
@@ -234,9 +239,12 @@ def test_the_generated_suites_need_no_other_file(name):
         ("version = 1\n", r"\[\[group\]\]"),
         ("version = 1\ntimeout = \n", "line 2"),
         (f"version = 1\n{GROUP}seed = 1", "did you mean seeds"),
-        (f"version = 1\n{GROUP}timeout = nan", "timeout: expected seconds"),
-        (f"version = 1\n{GROUP}seeds = [true]", "seeds: expected a whole number"),
+        (f"version = 1\n{GROUP}timeout = nan", "suite.toml: group 1: timeout: expected .*not nan"),
+        (f"version = 1\n{GROUP}seeds = [true]", "seeds: expected a valid integer, not True"),
         (f"version = 1\n{GROUP}seeds = 3", "seeds: expected a list"),
+        (f"version = 2\n{GROUP}goal = 'any'", "goal: expected 'first', 'all'.*not 'any'"),
+        (f"version = 2\n{GROUP}parameters.sat = 3", "parameters.sat: expected .*not 3"),
+        (f"version = 2\n{GROUP}folder = '/'", "unknown key 'folder'"),
         (f"version = 1\n{GROUP}list_sizes = [9]", "only for a fill"),
         (f"version = 1\nname = 'a'\n{GROUP}{GROUP}", "group 2: an earlier group"),
         ('version = 1\n[[group]]\nproblem = "fill"', "no instances"),
@@ -251,10 +259,39 @@ def test_a_bad_suite_is_refused_before_any_run(tmp_path, text, cause):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"version": 3}, "upgrade"), ({"seconds": "1"}, "cannot be"), ({"status": "?"}, "not a")],
+    [
+        ({"version": 3}, "upgrade"),
+        ({"seconds": "soon"}, "seconds: expected a valid number"),
+        ({"seconds": -1}, "seconds at least 0"),
+        ({"status": "?"}, "status: expected 'solved'"),
+        ({"trace": [[1]]}, "trace: expected pairs"),
+    ],
 )
 def test_a_bad_result_names_its_line(tmp_path, changes, cause):
     good = (FROZEN / "results-v1.jsonl").read_text().splitlines()[0]
     (tmp_path / "r.jsonl").write_text(f"{good}\n{json.dumps(json.loads(good) | changes)}\n")
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         read_results(tmp_path / "r.jsonl")
+
+
+def no_run(*_):
+    pytest.fail("a trial was run")
+
+
+@pytest.mark.parametrize(
+    "name", ["results.jsonl", "results.csv", "tables.tex", "report.html", "layout-cactus.svg"]
+)
+def test_a_report_replaces_no_other_work_unless_forced(name, tmp_path, without_plots):
+    (tmp_path / name).write_text("My own work.")
+    problems, settings = {"a": LayoutProblem(3, 3)}, {"encodings": ["auto"], "fresh": True}
+    with pytest.raises(InputError, match=f"{name}: .*force"):
+        comparison.compare(problems, tmp_path, on_result=no_run, **settings)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["My own work."]
+    done = comparison.compare(problems, tmp_path, force=True, **settings)
+    assert re.match(r"layout: find one .*\nencoding +solved.*\nauto +1/1", str(done))
+
+
+def test_a_missing_library_is_named_before_any_run(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    with pytest.raises(InputError, match=r"needs scipy: .*crossword-cp\[lab\]"):
+        comparison.compare({"a": LayoutProblem(3, 3)}, tmp_path, on_result=no_run)

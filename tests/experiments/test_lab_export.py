@@ -8,11 +8,12 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 from random_problems import all_fills, all_layouts, fill_problem, layout_problem
 
+import crossword_cp as cw
 from crossword_cp import Grid, InputError, LayoutProblem, Numbering
-from crossword_cp.experiments.export.answers import solutions_in
+from crossword_cp.experiments.export.answers import answer_in, solutions_in
 from crossword_cp.experiments.export.exported import REGISTRIES, Exported
 from crossword_cp.experiments.export.proof import certify
-from crossword_cp.experiments.instances import instances_of
+from crossword_cp.experiments.groups import instances_of
 from crossword_cp.experiments.settings import Group
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
@@ -131,6 +132,10 @@ def test_answers_that_are_no_solution(answer, cause):
         ("-o m.fzn", 2, "does not write .fzn files"),
         ("-o m.cnf --encoding table", 2, "cnf needs a SAT encoding"),
         ("--proof p.pdf -o f", 2, "not as a .pdf file"),
+        ("-o grid", 2, "also an input"),
+        ("-o words", 2, "--force"),
+        ("--proof grid -o f", 2, "also an input"),
+        ("--proof f -o f", 2, "needs two files"),
         ("--proof p", 2, "needs two files"),
         ("--proof p -o f --encoding table", 2, "needs a SAT encoding"),
         ("--proof p -o f --encoding mdd+minisat22", 2, "writes no proofs"),
@@ -141,7 +146,7 @@ def test_answers_that_are_no_solution(answer, cause):
 def test_a_refusal_leaves_no_file(cli, tmp_path, arguments, code, cause):
     done = cli(*FILL, *arguments.split(), **FILES)
     assert done.code == code and cause in done.err
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == FILES
 
 
 def test_answers_in_clue_lists_are_spelt_in_the_language(cli, tmp_path):
@@ -153,3 +158,53 @@ def test_answers_in_clue_lists_are_spelt_in_the_language(cli, tmp_path):
     for source in ({"files": (str(tmp_path / "clues"),)}, {"instances": str(table)}):
         group = Group(name="a", problem="layout", language="nl", sizes=((3, 3),), **source)
         assert [each.problem.numbering.answers["1A"] for each in instances_of(group)] == ["ĲST"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refuted"),
+    [
+        ("s UNSATISFIABLE\r\n", True),
+        ("UNSAT\n", True),
+        ("=====UNSATISFIABLE=====\n", True),
+        ("status: INFEASIBLE\n", True),
+        ("\x1b[92ms UNSATISFIABLE\x1b[0m\n", True),
+        ("s UNKNOWN\n", False),
+        ("% UNSATED\n", False),
+        ("% UNSAT\n", False),
+        ("% #INFEASIBLE\n", False),
+    ],
+)
+def test_a_verdict_is_a_whole_line(text, is_refuted):
+    assert answer_in(text, "mzn").is_refuted == is_refuted
+
+
+def test_colours_do_not_move_the_place_where_a_solution_ends():
+    text = "\x1b[92mc hello\x1b[0m\nv 1 -2 0\n"
+    assert [end for end, _ in answer_in(text, "cnf").solutions] == [len(text) - 1]
+
+
+@pytest.mark.parametrize("form", ["cnf", "wcnf", "mzn", "xml", "pb", "pbtxt"])
+@pytest.mark.parametrize("words", [["AB"], ["ABC"]], ids=["solvable", "impossible"])
+def test_a_model_may_be_written_again_but_not_over_other_work(form, words, tmp_path):
+    problem, path = cw.FillProblem(Grid([".."]), cw.WordList(words)), tmp_path / f"m.{form}"
+    path.write_text("My own model.")
+    with pytest.raises(InputError, match="force"):
+        cw.export(problem, path)
+    assert path.read_text() == "My own model."
+    cw.export(problem, path, force=True)
+    assert cw.export(problem, path).data == path.read_bytes()
+
+
+def test_a_program_exports_decodes_and_proves(tmp_path):
+    problem = LayoutProblem(3, 3)
+    model = cw.export(problem)
+    assert str(model).startswith("a cnf model in the sat encoding")
+    with Solver(bootstrap_with=CNF(from_string=model.data.decode()).clauses) as solver:
+        solver.solve()
+        (tmp_path / "answer").write_text(" ".join(map(str, solver.get_model())))
+    assert cw.decode_answer(problem, tmp_path / "answer") == [Grid(["..."] * 3)]
+    for each, status in ((problem, "solved"), (APART, "impossible")):
+        proof = cw.prove(each, tmp_path / "f.cnf", tmp_path / "f.drat")
+        assert proof.status == status and proof.solutions == list(cw.solve(each))
+        assert is_proof(proof.formula.read_text(), proof.drat.read_text())
+    assert str(proof).startswith("no solution: ")

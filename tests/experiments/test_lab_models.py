@@ -27,7 +27,7 @@ from crossword_cp import (
 )
 from crossword_cp.experiments.export.answers import answer_in
 from crossword_cp.experiments.export.exported import Exported
-from crossword_cp.experiments.lab import export
+from crossword_cp.experiments.exporting import export
 from crossword_cp.layout.fragment import Fragment
 
 # Two squares that meet only at a corner obey every rule but connectivity.
@@ -224,16 +224,16 @@ def test_the_name_sets_the_format(name, start, tmp_path):
             for each in ["lp", "pdf", "png", "html", "docx", "json", "puz", "cnf.gz"]
         ),
         (SQUARE, "m.mzn", {"format": "cnf"}, "name of a mzn file"),
-        (SQUARE, "m.mzn", {"encoding": "mdd"}, "takes no --encoding"),
+        (SQUARE, "m.mzn", {"encoding": "mdd"}, "takes no encoding"),
         (SQUARE, "m.pb", {"encoding": "mdd"}, "needs a CP-SAT model"),
         (SQUARE, "m.cnf", {"best": True}, "write .wcnf"),
         (APART, "m.wcnf", {}, "only for a fill"),
-        (replace(SQUARE, required=["AB"], pangram=True), "m.mzn", {}, "--require or --pangram"),
-        (replace(SQUARE, max_shared=1), "m.cnf", {}, "--max-shared"),
-        (replace(SQUARE, no_shared_roots=True), "m.xml", {}, "--no-shared-roots"),
-        (replace(SQUARE, weigh_by_length=True), "m.wcnf", {}, "--weigh-by-length"),
-        (replace(APART, words=SQUARE.words), "m.cnf", {}, "--words"),
-        (replace(APART, fragments=[Fragment(["AB"])]), "m.mzn", {}, "--fragment with letters"),
+        (replace(SQUARE, required=["AB"], pangram=True), "m.mzn", {}, "required or pangram"),
+        (replace(SQUARE, max_shared=1), "m.cnf", {}, "max_shared"),
+        (replace(SQUARE, no_shared_roots=True), "m.xml", {}, "no_shared_roots"),
+        (replace(SQUARE, weigh_by_length=True), "m.wcnf", {}, "weigh_by_length"),
+        (replace(APART, words=SQUARE.words), "m.cnf", {}, "hold words"),
+        (replace(APART, fragments=[Fragment(["AB"])]), "m.mzn", {}, "fragments with letters"),
     ],
 )
 def test_what_a_file_cannot_hold_is_refused_by_name(problem, name, options, cause, tmp_path):

@@ -10,12 +10,12 @@ from conftest import ROOT
 from random_problems import all_layouts
 
 from crossword_cp.experiments.export.exported import REGISTRIES
-from crossword_cp.experiments.instances import instances_of
+from crossword_cp.experiments.groups import instances_of
 from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.records import FIELDS
 from crossword_cp.experiments.report.agreement import faults
 from crossword_cp.experiments.results import Result, read_results
-from crossword_cp.experiments.settings import READERS, Group
+from crossword_cp.experiments.settings import KEYS, Group
 from crossword_cp.experiments.suite import read_suite
 from crossword_cp.solvers.encoding import AXES
 
@@ -51,7 +51,7 @@ def test_links_lead_somewhere():
 def test_every_key_field_and_choice_is_described():
     manual, names = (
         MANUAL.read_text("utf-8"),
-        [*READERS, *FIELDS, *(f.name for f in fields(Result))],
+        [*KEYS, *FIELDS, *(f.name for f in fields(Result))],
     )
     assert [name for name in names if f"`{name}`" not in manual] == []
     assert [each for axis in AXES.values() for each in axis if f"`{each}`" not in README] == []

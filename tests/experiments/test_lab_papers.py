@@ -4,6 +4,8 @@ import json
 import shutil
 import sys
 from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,15 +13,15 @@ from conftest import ROOT
 from lab_fixtures import without_plots as without_plots
 
 from crossword_cp import FillProblem, Grid, InputError, InputWarning, LayoutProblem, WordList
-from crossword_cp.experiments.lab import compare
+from crossword_cp.experiments.comparison import compare
 from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.records import records_of
 from crossword_cp.experiments.report.agreement import faults
 from crossword_cp.experiments.report.breakdowns import by_instance, effort, model_sizes
 from crossword_cp.experiments.report.inference import holm, interval, paired_test
-from crossword_cp.experiments.report.latex import latex_table
 from crossword_cp.experiments.report.plots import plots
 from crossword_cp.experiments.report.ranking import across_groups, paired, standings
+from crossword_cp.experiments.report.tables import latex_table, render
 from crossword_cp.experiments.results import read_results
 from crossword_cp.experiments.suite import read_suite
 
@@ -107,6 +109,11 @@ def test_a_folder_with_a_list_and_an_answer_beside_each_grid(suite, tmp_path):
         ('fields = { answer = "1" }', '{"size": 5}', "an instance takes"),
         ("where = { size = 6 }", '{"size": 5}', "no instances that match"),
         ("sizes = [5, 7]", '{"size": 5}', "a clue list has one size"),
+        (
+            'goal = "count"\nencodings = ["integer+interleave_search=true"]',
+            '{"size": 5}',
+            "cannot list or count",
+        ),
         ('goal = "best"', '{"size": 5}', "only for a fill"),
         ('commands = { x = "cadical {cnf}" }', '{"size": 5}', "no shell"),
         ('commands = { x = ["no-such-solver", "{cnf}"] }', '{"size": 5}', "no program"),
@@ -133,15 +140,34 @@ def test_the_published_suites_read_their_instances(shared, name, size):
 
 
 @pytest.mark.parametrize(
-    "code", ['commands = { x = ["touch", "{cnf}", "ran"] }', 'encodings = ["x.py"]']
+    ("code", "cause"),
+    [
+        ('commands = { x = ["touch", "{cnf}", "ran"] }', "allow_commands"),
+        ('encodings = ["x.py"]', "allow_commands"),
+        ('encodings = ["sat+a=/../x.py"]', "no parameter 'a'"),
+        ('encodings = ["sat"]\nparameters.sat = { a = "/../x.py" }', "no parameter 'a'"),
+        ('encodings = ["sat"]\nparameters.sat = { "/../x.py+a" = 1 }', "allow_commands"),
+    ],
 )
-def test_a_suite_runs_no_code_unless_allowed(suite, tmp_path, code):
-    path = suite(
-        f'problem = "layout"\nsizes = [5]\n{code}', x_py=f"open({str(tmp_path / 'ran')!r}, 'w')"
-    )
-    with pytest.raises(InputError, match="--allow-commands"):
-        compare(path, tmp_path / "out")
+def test_a_suite_runs_no_code_unless_allowed(suite, tmp_path, monkeypatch, code, cause):
+    monkeypatch.chdir(tmp_path)
+    path = suite(f'problem = "layout"\nsizes = [5]\n{code}', x_py="open('ran', 'w')")
+    with pytest.raises(InputError, match=cause):
+        compare(path, "out")
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_suite_cannot_swap_the_callers_plugin_for_another_file(suite, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mine = "PARAMETERS = {'a': ''}\ndef fills(task):\n    yield [task.parameters['a'][:2]]"
+    path = suite(
+        'problem = "fill"\ngrid = ".."\nwords = ["w"]\nparameters."mine.py".a = "AB/../x.py"',
+        w="AB\n",
+        mine_py=mine,
+        x_py="open('ran', 'w')",
+    )
+    done = compare(path, "out", encodings=[str(tmp_path / "mine.py")])
+    assert done.results[0].status == "solved" and not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
@@ -164,7 +190,23 @@ def test_a_real_rival_is_decoded_and_agrees(tmp_path, goal, command):
     )
     if goal == "best":
         assert ours.score == ours.trace[-1][1] == rival.trace[-1][1] == 210
-        assert json.loads((tmp_path / "results.jsonl").read_text().splitlines()[0])["version"] == 2
+
+
+def test_a_word_in_a_picture_of_the_grid_is_no_verdict(tmp_path):
+    if not shutil.which("minizinc"):
+        pytest.skip("needs MiniZinc")
+    problem = FillProblem(Grid(["......."]), WordList(["UNSATED", "UNKNOWN"]))
+    done = compare({"a": problem}, tmp_path, goal="all", commands={"g": GECODE}, encodings=["g"])
+    assert not done.faults and done.results[0].count == 2
+
+
+def test_ace_is_understood_in_colour_and_counts_without_printing(tmp_path):
+    if not (shutil.which("java") and (package := find_spec("pycsp3"))):
+        pytest.skip("needs Java, and pycsp3 for the ACE solver")
+    jar = str(next(Path(package.origin).parent.rglob("ACE*.jar")))
+    ace = ["java", "-XX:TieredStopAtLevel=1", "-jar", jar, "{xcsp}", "-s=all"]
+    done = compare({"a": SQUARE}, tmp_path, goal="count", commands={"ace": ace}, encodings=["ace"])
+    assert not done.faults and done.results[0].count == 4
 
 
 def rival_result(tmp_path, program, *arguments, **settings):
@@ -275,4 +317,11 @@ def test_preprocessed_runs_are_marked_and_are_in_no_table_of_sizes():
 
 def test_names_stay_text_in_latex():
     text = latex_table("50% & more", [["a", "b"], ["[x]_1", r"\input{x}"]])
-    assert r"\caption{50\% \& more}" in text and r"{[}x]\_1 & \textbackslash{}input\{x\} \\" in text
+    assert r"\caption{50\% \& more}" in text
+    assert r"{[}x]\_1 & \textbackslash{}input\{x\} \\" in " ".join(text.split())
+
+
+@pytest.mark.parametrize("style", ["plain", "html", "latex_booktabs"])
+def test_a_name_is_not_taken_for_a_number_or_a_control_code(style):
+    text = render([["a", "b"], ["1e3", "0.500"], ["\x1b[2Jx\ny", "007"]], style)
+    assert all(each in text for each in ("1e3", "0.500", "007", "xy")) and "\x1b" not in text

@@ -18,10 +18,10 @@ from crossword_cp import (
     solve,
 )
 from crossword_cp.experiments import verify as verifying
+from crossword_cp.experiments.comparison import compare
 from crossword_cp.experiments.export.exported import REGISTRIES, Exported
-from crossword_cp.experiments.lab import compare
 from crossword_cp.solvers.cpsat import make_solver
-from crossword_cp.solvers.encoding import choose
+from crossword_cp.solvers.encoding import choose, split_name
 from crossword_cp.solvers.run import Run
 
 GUIDE = (ROOT / "encodings" / "adding.md").read_text("utf-8")
@@ -96,7 +96,7 @@ def plugin(tmp_path, monkeypatch):
     ids=["search", "formula", "layouts"],
 )
 def test_a_right_plugin_agrees_with_brute_force(plugin, text, problem, abilities):
-    (verdict,) = verifying.verify(plugin(text), problem, timeout=60)
+    (verdict,) = verifying.verify_encoding(plugin(text), problem=problem, timeout=60)
     assert (verdict.fault, verdict.problems, verdict.abilities) == (None, 25, abilities)
     assert verdict.solutions > 25
 
@@ -116,7 +116,7 @@ def test_a_right_plugin_agrees_with_brute_force(plugin, text, problem, abilities
     ids=["loses", "repeats", "wrong", "count", "bound"],
 )
 def test_a_wrong_plugin_is_caught_with_a_problem_that_shows_it(plugin, text, fault):
-    (verdict,) = verifying.verify(plugin(text), timeout=60)
+    (verdict,) = verifying.verify_encoding(plugin(text), timeout=60)
     assert re.search(fault, verdict.fault) and "on the grid " in verdict.fault
 
 
@@ -206,6 +206,8 @@ def test_parameters_reach_the_solver():
         ("bitset+first_width=wide", "a whole number"),
         ("table+num_workers=8", "no parameter"),
         ("table+fix_variables_to_their_hinted_value=true", "no parameter"),
+        ("table+disable_constraint_expansion=true", "no parameter"),
+        ("table+FIXED_SEARCH=fixed_search", "no parameter"),
         ("table+search_branching=best", "one of AUTOMATIC_SEARCH"),
         ("mdd+restarts=1", "no parameter"),
     ],
@@ -213,3 +215,32 @@ def test_parameters_reach_the_solver():
 def test_a_bad_parameter(name, cause):
     with pytest.raises(InputError, match=cause):
         choose(name, REGISTRIES["fill"])
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("bitset+a=/../mark.py", ("bitset", ["a=/../mark.py"])),
+        ("mine.py+a=other.py", ("mine.py", ["a=other.py"])),
+        ("a+b.py+eager", ("a+b.py", ["eager"])),
+        ("runs/a+b=1/mine.py", ("runs/a+b=1/mine.py", [])),
+    ],
+)
+def test_a_parameters_value_is_never_the_path_of_a_plugin(name, parts):
+    assert split_name(name) == parts
+
+
+def test_a_parameter_that_cannot_list_still_finds_one_solution():
+    name = "table+interleave_search=true"
+    assert len(list(solve(SQUARES, encoding=name, limit=1))) == 1
+    with pytest.raises(InputError, match="cannot list or count solutions with interleave_search"):
+        count(SQUARES, encoding=name)
+
+
+def test_a_value_that_the_solver_refuses_is_an_error_of_the_input():
+    with pytest.raises(InputError, match=r"CP-SAT refuses.*solution_pool_size"):
+        count(SQUARES, encoding="table+solution_pool_size=0")
+
+
+def test_a_parameter_may_be_text():
+    assert count(SQUARES, encoding="table+name=mine").count == count(SQUARES).count

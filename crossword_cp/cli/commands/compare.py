@@ -1,17 +1,14 @@
 """`crossword-cp compare`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import USUAL_READING, Reading, with_reading
 from crossword_cp.cli.report import print_text
-from crossword_cp.cli.terminal import plural, say
-from crossword_cp.errors import InputError
-
-if TYPE_CHECKING:
-    from crossword_cp.experiments.results import Result
+from crossword_cp.cli.terminal import plural, say, worded
 
 DISAGREEMENT = 1
 
@@ -24,8 +21,16 @@ Source = Annotated[
     ),
 ]
 Out = Annotated[
-    str,
-    Option("--out", "-o", metavar="FOLDER", help="For the results, the report and its plots."),
+    str | None,
+    Option(
+        "--out",
+        "-o",
+        metavar="FOLDER",
+        help="For the results, the report and its plots. Default: compare-results.",
+    ),
+]
+Force = Annotated[
+    bool, Option("--force", help="Let the report replace files that are not an earlier report.")
 ]
 Fresh = Annotated[bool, Option("--fresh", help="Drop the stored results instead of resuming.")]
 Encodings = Annotated[
@@ -41,7 +46,9 @@ Solvers = Annotated[
     list[str] | None,
     Option("--solver", metavar="NAME", help="Run the SAT encodings with this. Repeatable."),
 ]
-Seeds = Annotated[int | None, Option("--seeds", metavar="N", help="Run with seeds 0 to N-1.")]
+Seeds = Annotated[
+    int | None, Option("--seeds", metavar="N", min=1, max=10_000, help="Run with seeds 0 to N-1.")
+]
 Timeout = Annotated[
     float | None, Option("--timeout", metavar="SECONDS", help="CPU time for each run. Default: 10.")
 ]
@@ -81,14 +88,14 @@ Verify = Annotated[
     bool,
     Option("--verify", help="Hold the encoding SOURCE to brute force on small random problems."),
 ]
-_MOST_SEEDS = 10_000
 
 
 @with_reading
 def command(
     source: Source,
-    out: Out = "compare-results",
+    out: Out = None,
     fresh: Fresh = False,
+    force: Force = False,
     allow_commands: AllowCommands = False,
     verify: Verify = False,
     encoding: Encodings = None,
@@ -117,11 +124,8 @@ def command(
 
     Example: crossword-cp compare examples/diagramless.txt --size 15 --all --seeds 3
     """
-    from crossword_cp.experiments.lab import compare
-
-    if seeds is not None and not 1 <= seeds <= _MOST_SEEDS:
-        raise InputError(f"--seeds is from 1 to {_MOST_SEEDS:,}, not {seeds}")
     given: dict[str, Any] = {
+        "out": out,
         "encodings": encoding or None,
         "solvers": solver or None,
         "seeds": seeds and list(range(seeds)),
@@ -143,64 +147,38 @@ def command(
         _verify(source, given)
         return
     try:
-        comparison = compare(
+        comparison = cw.compare(
             source,
-            out,
             fresh=fresh,
+            force=force,
             allow_commands=allow_commands,
             jobs=jobs,
             cluster=cluster,
-            on_result=_show,
+            on_result=lambda result, done, total: say(f"[{done}/{total}] {result}"),
             **given,
         )
     except KeyboardInterrupt:
-        say(f"interrupted; the same command{' without --fresh' * fresh} resumes from {out}")
+        again = "the same command without --fresh" if fresh else "the same command"
+        say(f"interrupted; {again} resumes from the stored results")
         raise
-    _print_standings(comparison.results)
+    print_text(f"{comparison}\n")
     say(f"{plural(len(comparison.results), 'run')}; see {comparison.report}")
     _fail_on(comparison.faults)
 
 
 def _verify(name: str, given: dict[str, Any]) -> None:
-    from crossword_cp.experiments.settings import settings_from
-    from crossword_cp.experiments.verify import verify
-
+    given.pop("out", None)
     if not given.keys() <= {"problem", "timeout"}:
-        raise InputError(
+        raise cw.InputError(
             "--verify makes its own problems, so it takes only --problem and --timeout"
         )
-    for verdict in verify(name, **settings_from(given)):
-        _fail_on([verdict.fault] if verdict.fault else [])
-        problems = plural(verdict.problems, f"{verdict.kind} problem")
-        checked = f"{problems} with {plural(verdict.solutions, 'solution')}"
-        print_text(f"{name} agrees with brute force on {checked}: {', '.join(verdict.abilities)}")
-
-
-def _show(result: "Result", done: int, total: int) -> None:
-    name = f"{result.group}, {result.instance}, {result.encoding}, seed {result.seed}"
-    score = "" if result.score is None else f", score {result.score:g}"
-    say(_printable(f"[{done}/{total}] {name}: {result.status}{score}, {result.seconds:.2f} s"))
-
-
-def _print_standings(results: "list[Result]") -> None:
-    from crossword_cp.experiments.report.files import describe_group, rankings
-    from crossword_cp.experiments.report.ranking import standings
-
-    for runs in rankings(results):
-        table = standings(runs)
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = [f"{runs[0].group}: {describe_group(runs)}"]
-        for name, *figures in table:
-            lines.append("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
-        for line in [*lines, ""]:
-            print_text(_printable(line))
+    for verification in cw.verify_encoding(name, **given):
+        if verification.fault:
+            _fail_on([verification.fault])
+        print_text(str(verification))
 
 
 def _fail_on(faults: list[str]) -> None:
     if faults:
-        say("\n".join(f"FAULT: {fault}" for fault in faults))
+        say("\n".join(f"FAULT: {worded(fault)}" for fault in faults))
         raise SystemExit(DISAGREEMENT)
-
-
-def _printable(line: str) -> str:
-    return "".join(filter(str.isprintable, line))

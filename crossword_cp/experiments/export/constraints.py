@@ -29,8 +29,8 @@ class Array(NamedTuple):
     """In rising order; None for Booleans."""
 
 
-class Table(NamedTuple):
-    """Each of the scopes must be one of the rows."""
+class TableConstraint(NamedTuple):
+    """The values of each scope's variables must be one of the rows."""
 
     rows: Sequence[Sequence[int]]
     scopes: list[list[Variable]]
@@ -40,7 +40,7 @@ class AllDifferent(NamedTuple):
     scope: list[Variable]
 
 
-Constraint: TypeAlias = Variable | Call | Table | AllDifferent
+Constraint: TypeAlias = Variable | Call | TableConstraint | AllDifferent
 
 
 @dataclass
@@ -97,13 +97,15 @@ def iff(variable: Variable, condition: Term) -> Term:
 
 
 def call(operator: str, *operands: Term) -> Term:
-    """`eq`, `ne`, `le`, `add`, `sub` or `min`. A Boolean counts as 0 or 1."""
+    """Apply `eq`, `ne`, `le`, `add`, `sub` or `min`. A Boolean counts as 0 or 1."""
     numbers = tuple(int(each) if isinstance(each, int) else each for each in operands)
-    return Call(operator, numbers) if numbers[1:] else numbers[0]
+    return Call(operator, numbers) if len(numbers) > 1 else numbers[0]
 
 
 def _joined(operator: str, conditions: Sequence[Term], neutral: bool) -> Term:
     left = tuple(dict.fromkeys(each for each in conditions if each is not neutral))
     if any(isinstance(each, int) for each in left):
         return not neutral
-    return Call(operator, left) if left[1:] else left[0] if left else neutral
+    if len(left) > 1:
+        return Call(operator, left)
+    return left[0] if left else neutral

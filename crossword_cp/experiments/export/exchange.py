@@ -17,7 +17,7 @@ def dimacs(whole: WholeModel, comments: Iterable[str]) -> Iterator[str]:
 
 
 def wcnf(whole: WholeModel, comments: Iterable[str]) -> Iterator[str]:
-    """In the form that the MaxSAT Evaluation has used since 2022."""
+    """Write WCNF in the form that the MaxSAT Evaluation has used since 2022."""
     yield from _comments(whole, comments)
     yield from (f"h {_clause(clause)}" for clause in whole.model.clauses)
     yield from (f"{cost} {-variable} 0" for variable, cost in whole.costs.items())

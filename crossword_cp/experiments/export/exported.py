@@ -5,12 +5,12 @@ from dataclasses import MISSING, fields
 from functools import cached_property
 
 from crossword_cp import __version__
-from crossword_cp.errors import InputError
-from crossword_cp.experiments.export.constraints import Table
+from crossword_cp.errors import InputError, Parameter, joined
+from crossword_cp.experiments.export.constraints import TableConstraint
 from crossword_cp.experiments.export.exchange import as_bytes, dimacs, proto, wcnf
 from crossword_cp.experiments.export.forms import FORMATS
 from crossword_cp.experiments.export.minizinc import minizinc
-from crossword_cp.experiments.export.objective import Objective, objective_of
+from crossword_cp.experiments.export.objective import IntegerObjective, objective_of
 from crossword_cp.experiments.export.whole_model import (
     Problem,
     WholeModel,
@@ -37,7 +37,6 @@ _HELD = {
     "layout": "height width numbering symmetry style start allow_blank_edges min_length "
     "drawn positions fragments",
 }
-_FLAGS = {"required": "require", "preferred": "prefer"}
 
 
 def kind_of(problem: Problem) -> str:
@@ -47,14 +46,14 @@ def kind_of(problem: Problem) -> str:
 
 
 def encoding_named(name: str, problem: Problem) -> Encoding:
-    """It raises if the encoding cannot honour the problem's options."""
+    """Find an encoding, or raise if it cannot honour the problem's options."""
     if isinstance(problem, LayoutProblem):
         return encoding_for(problem, name, False)
     return choose(name, FILL_ENCODINGS)
 
 
 class Exported:
-    """Nothing is built until it is asked for. With no format, the encoding's own is taken."""
+    """A problem in one format, by default the encoding's own. The model is built on first use."""
 
     def __init__(
         self,
@@ -66,17 +65,20 @@ class Exported:
     ) -> None:
         self.problem, self.kind = problem, kind_of(problem)
         self.encoding = self._encoding(form, encoding)
-        is_proto = self.encoding and self.encoding.exports == "proto"
-        self.form = form or (
-            ("pbtxt" if as_text else "pb") if is_proto else "wcnf" if best else "cnf"
-        )
+        if form:
+            self.form = form
+        elif self.encoding and self.encoding.exports == "proto":
+            self.form = "pbtxt" if as_text else "pb"
+        else:
+            self.form = "wcnf" if best else "cnf"
         self.best = best or form == "wcnf"
         if lost := list(self._options_not_held()):
-            raise InputError(f"a model in {self.form} cannot hold {' or '.join(lost)}")
+            raise InputError(f"a model in {self.form} cannot hold ", joined(" or ", lost))
         if self.best and self.kind == "layout":
-            raise InputError("a layout has no score, so --best and WCNF are only for a fill")
+            cause = " and WCNF are only for a fill"
+            raise InputError("a layout has no score, so ", Parameter("best"), cause)
         if self.best and self.form == "cnf":
-            raise InputError("DIMACS has no objective; for --best, write .wcnf")
+            raise InputError("DIMACS has no objective; for ", Parameter("best"), ", write .wcnf")
 
     @cached_property
     def tables(self) -> SlotTables:
@@ -115,7 +117,7 @@ class Exported:
                 "clauses": len(model.proto.constraints),
             }
         rules = [each for constraints in model.rules.values() for each in constraints]
-        tables = [each for each in rules if isinstance(each, Table)]
+        tables = [each for each in rules if isinstance(each, TableConstraint)]
         return {
             "variables": sum(array.size for array in model.arrays.values()),
             "clauses": len(rules) + sum(len(table.scopes) - 1 for table in tables),
@@ -123,7 +125,7 @@ class Exported:
         }
 
     @cached_property
-    def _objective(self) -> Objective | None:
+    def _objective(self) -> IntegerObjective | None:
         return objective_of(self.tables) if self.best else None
 
     def _options_not_held(self) -> Iterator[str]:
@@ -133,12 +135,13 @@ class Exported:
             value, default = getattr(self.problem, each.name), each.default
             is_set = value != default if default not in (MISSING, ()) else bool(value)
             if is_set and each.name not in held:
-                yield "--" + _FLAGS.get(each.name, each.name).replace("_", "-")
+                yield Parameter(each.name)
 
     def _encoding(self, form: str | None, name: str) -> Encoding | None:
         if not (wanted := FORMATS[form or "cnf"]):
             if name != "auto":
-                raise InputError(f"{form} has a model of its own, so it takes no --encoding")
+                cause = f"{form} has a model of its own, so it takes no "
+                raise InputError(cause, Parameter("encoding"))
             return None
         able = [each for each in REGISTRIES[self.kind] if each.exports]
         if name == "auto":

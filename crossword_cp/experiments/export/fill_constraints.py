@@ -4,16 +4,16 @@ from crossword_cp.experiments.export.constraints import (
     CELLS,
     AllDifferent,
     ConstraintModel,
-    Table,
+    TableConstraint,
 )
-from crossword_cp.experiments.export.objective import Objective
+from crossword_cp.experiments.export.objective import IntegerObjective
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import Grid
 
 
 def fill_constraints(
-    tables: SlotTables, grid: Grid, objective: Objective | None
+    tables: SlotTables, grid: Grid, objective: IntegerObjective | None
 ) -> ConstraintModel:
     """The cells are in the order of `tables.crossings`."""
     model, slots = ConstraintModel(symbols=tables.alphabet), tables.slots
@@ -31,7 +31,7 @@ def fill_constraints(
         meaning = f"The score of each slot's word, times {objective.scale}"
         model.objective = model.array("points", meaning, len(slots), values)
 
-    shared: dict[object, Table] = {}
+    shared: dict[object, TableConstraint] = {}
     for index, slot in enumerate(slots):
         empty = {column: cell for column, cell in enumerate(slot.cells) if cell}
         if (key := (slot.word_table, slot.allowed, tuple(empty))) not in shared:
@@ -41,7 +41,7 @@ def fill_constraints(
                 for row in each_row(slot.allowed)
                 for text in [slot.word_table.word(row)]
             ]
-            shared[key] = Table(tuples, [])
+            shared[key] = TableConstraint(tuples, [])
         points = (model.objective or [])[index : index + 1]
         shared[key].scopes.append([*map(letter.__getitem__, empty.values()), word[index], *points])
     model.require("Each slot holds a word", *shared.values())

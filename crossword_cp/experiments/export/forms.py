@@ -6,7 +6,7 @@ from pathlib import PurePath
 from crossword_cp.errors import InputError, located
 
 FORMATS = {"cnf": "cnf", "wcnf": "cnf", "mzn": "", "xcsp": "", "pb": "proto", "pbtxt": "proto"}
-"""Each with what an encoding must export to be written so. MiniZinc and XCSP3 need no encoding."""
+"""For each format, what its encoding must export. MiniZinc and XCSP3 need no encoding."""
 
 _SUFFIXES = {name: name for name in FORMATS} | {
     "dimacs": "cnf", "xml": "xcsp", "xcsp3": "xcsp",
@@ -19,7 +19,7 @@ _OF_ANY_CONTENT = {"txt", "bin"}
 
 
 def format_for(path: str | None, asked: str | None = None) -> str | None:
-    """None leaves the choice to the encoding. A name such as `.out` promises nothing."""
+    """Choose a format by the file's name or as asked. None leaves the choice to the encoding."""
     if asked is not None and (asked := _SUFFIXES.get(given := asked.lower())) is None:
         raise InputError(f"unknown format {given!r}; choose from {', '.join(FORMATS)}")
     suffix = PurePath(path or "").suffix.lower()[1:]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crossword_cp.experiments.export.constraints import (
     CELLS,
     ConstraintModel,
-    Table,
+    TableConstraint,
     Term,
     all_of,
     any_of,
@@ -154,7 +154,9 @@ class Board:
                 )
                 for cell in self.cells
             ),
-            Table(kinds, [list(scope) for scope in zip(number, across, down, strict=True)]),
+            TableConstraint(
+                kinds, [list(scope) for scope in zip(number, across, down, strict=True)]
+            ),
             call("eq", number[-1], clues.last),
         )
         if {Symmetry.ROTATIONAL, Symmetry.UP_DOWN}.intersection(implied(self.problem.symmetry)):
@@ -165,4 +167,4 @@ class Board:
             ends = number[self.problem.width - 1 : -1 : self.problem.width]
             if scopes := [[ends[r], ends[-1 - r]] for r in range(len(ends) // 2)]:
                 rule = "Implied: the top rows have as many Across entries as the bottom rows"
-                model.require(rule, Table(pairs, scopes))
+                model.require(rule, TableConstraint(pairs, scopes))

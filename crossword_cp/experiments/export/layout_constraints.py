@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.experiments.export.constraints import (
     Call,
     ConstraintModel,
@@ -75,7 +75,8 @@ def _require_hints(board: Board, clues: Numbering) -> None:
 
 def _require_somewhere(board: Board, fragment: Fragment) -> None:
     if fragment.has_letters:
-        raise InputError("MiniZinc and XCSP3 cannot hold a --fragment with letters; write .cnf")
+        cause = "MiniZinc and XCSP3 cannot hold "
+        raise InputError(cause, Parameter("fragments"), " with letters; write .cnf")
     places = []
     for (row, column), marks in fragment.placements(board.problem.height, board.problem.width):
         fits = [iff(board.rows[r][c], text != BLOCK) for (r, c), text in marks.items()]

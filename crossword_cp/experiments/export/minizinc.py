@@ -7,7 +7,7 @@ from crossword_cp.experiments.export.constraints import (
     CELLS,
     AllDifferent,
     ConstraintModel,
-    Table,
+    TableConstraint,
     Term,
     Variable,
 )
@@ -28,7 +28,7 @@ def minizinc(model: ConstraintModel, comments: Iterable[str]) -> Iterator[str]:
     for rule, constraints in model.rules.items():
         yield f"\n% {rule}"
         for each in constraints:
-            if isinstance(each, Table):
+            if isinstance(each, TableConstraint):
                 name, shape = (
                     f"tuples{(tables := tables + 1)}",
                     f"1..{len(each.rows)}, 1..{len(each.scopes[0])}",
@@ -77,7 +77,7 @@ def _search(model: ConstraintModel) -> str:
 
 
 def _output(model: ConstraintModel) -> Iterator[str]:
-    """The values that `--decode` reads, and then the grid for people."""
+    """Print the values that `decode_answer` reads, and then the grid for people."""
 
     def text(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)

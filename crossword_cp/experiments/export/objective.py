@@ -12,9 +12,11 @@ _MOST_POINTS = 2**31 - 2  # Gecode's largest integer
 
 
 @dataclass(frozen=True)
-class Objective:
+class IntegerObjective:
+    """The scores of a fill's words, scaled up to whole points."""
+
     points: Sequence[dict[int, int]]
-    """For each slot, those of each row that it may take."""
+    """For each slot, the points of each row that it may take."""
     scale: int
     """Points for each unit of score."""
 
@@ -23,7 +25,7 @@ class Objective:
         return [max(each.values(), default=0) for each in self.points]
 
 
-def objective_of(tables: SlotTables) -> Objective:
+def objective_of(tables: SlotTables) -> IntegerObjective:
     scores = [{row: s.word_table.scores[row] for row in each_row(s.allowed)} for s in tables.slots]
     distinct = {score for each in scores for score in each.values()}
     exact = (n for n in range(_MOST_DECIMALS + 1) if all(round(x, n) == x for x in distinct))
@@ -32,4 +34,6 @@ def objective_of(tables: SlotTables) -> Objective:
     scale = 10**decimals
     if len(scores) * scale * max(map(abs, distinct), default=0) > _MOST_POINTS:
         raise InputError("these scores are too large, or have too many decimals, for an objective")
-    return Objective([{row: round(x * scale) for row, x in each.items()} for each in scores], scale)
+    return IntegerObjective(
+        [{row: round(x * scale) for row, x in each.items()} for each in scores], scale
+    )

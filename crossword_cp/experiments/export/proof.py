@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.experiments.export.exchange import as_bytes, dimacs
 from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.puzzle.grid import Grid
@@ -15,21 +15,24 @@ _WITHOUT_PROOFS = ("minisat22",)
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Refutation:
+    """The solutions of a problem, with the contents of the files that rule out any other."""
+
     solutions: list[Grid]
     formula: bytes
     """The whole problem, then one clause against each solution."""
     proof: bytes
-    """In DRAT, that this formula is unsatisfiable."""
+    """A DRAT proof that this formula is unsatisfiable."""
 
 
-def certify(exported: Exported, most: int, run: Run) -> Iterator[Certificate]:
+def certify(exported: Exported, most: int, run: Run) -> Iterator[Refutation]:
     if (solver_name := run.settings["solver"]) in _WITHOUT_PROOFS:
         raise InputError(f"{solver_name} writes no proofs; choose another solver")
     whole = exported.whole
     found = list(islice(models(whole.model, whole.shown, run), most + 1))
     if len(found) > most:
-        raise InputError(f"there are more than {most:,} solutions to rule out; raise --limit")
+        cause = f"there are more than {most:,} solutions to rule out; raise "
+        raise InputError(cause, Parameter("limit"))
     solutions = [whole.decode(true.__contains__) for true in found]
     for true in found:
         whole.model.add(*(-each if each in true else each for each in whole.shown))
@@ -42,4 +45,4 @@ def certify(exported: Exported, most: int, run: Run) -> Iterator[Certificate]:
     comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
     proof = "".join(f"{step}\n" for step in [*steps, "0"]).encode()
     formula = as_bytes(dimacs(whole, exported.comments + (comments if found else [])))
-    yield Certificate(solutions, formula, proof)
+    yield Refutation(solutions, formula, proof)

@@ -9,7 +9,7 @@ from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.answers import Value
 from crossword_cp.experiments.export.fill_constraints import fill_constraints
 from crossword_cp.experiments.export.layout_constraints import layout_constraints
-from crossword_cp.experiments.export.objective import Objective
+from crossword_cp.experiments.export.objective import IntegerObjective
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import SlotTables
@@ -26,6 +26,8 @@ _NO_SOLUTION = "this is no solution of the problem"
 
 @dataclass(frozen=True)
 class WholeModel:
+    """A model that holds every rule of its problem, and the means to decode a solution."""
+
     model: Any
     """A `Formula`, a `CpModel` or a `ConstraintModel`."""
     shown: Sequence[int]
@@ -43,7 +45,7 @@ class WholeModel:
 
 
 def layout_model(problem: LayoutProblem, encoding: Encoding | None) -> WholeModel:
-    """Without an encoding, the constraint model."""
+    """Build the encoding's model or, without one, that for MiniZinc and XCSP3."""
     if encoding is None:
         model, white = layout_constraints(problem), list(range(problem.cells))
     elif encoding.exports == "cnf":
@@ -63,9 +65,12 @@ def layout_model(problem: LayoutProblem, encoding: Encoding | None) -> WholeMode
 
 
 def fill_model(
-    problem: FillProblem, tables: SlotTables, encoding: Encoding | None, objective: Objective | None
+    problem: FillProblem,
+    tables: SlotTables,
+    encoding: Encoding | None,
+    objective: IntegerObjective | None,
 ) -> WholeModel:
-    """Without an encoding, the constraint model."""
+    """Build the encoding's model or, without one, that for MiniZinc and XCSP3."""
     if encoding:
         build = _fill_formula if encoding.exports == "cnf" else _fill_proto
         return build(problem, tables, _encoder(encoding), objective)
@@ -91,7 +96,7 @@ def _encoder(encoding: Encoding) -> Any:
 
 
 def _fill_formula(
-    problem: FillProblem, tables: SlotTables, encode: Any, objective: Objective | None
+    problem: FillProblem, tables: SlotTables, encode: Any, objective: IntegerObjective | None
 ) -> WholeModel:
     from crossword_cp.fill.encodings.letters import projection
 
@@ -107,8 +112,13 @@ def _fill_formula(
     return replace(whole, costs=_costs(formula, letters, tables, objective)) if objective else whole
 
 
-def _costs(formula: Any, letters: Any, tables: SlotTables, objective: Objective) -> dict[int, int]:
-    """A word's letters imply that its slot has so few points, and so each higher level as well."""
+def _costs(
+    formula: Any, letters: Any, tables: SlotTables, objective: IntegerObjective
+) -> dict[int, int]:
+    """Add a variable for each "this slot has at most n points", and return the cost of each.
+
+    A word's letters imply the variable of its own points, and that implies those of higher n.
+    """
     from crossword_cp.fill.encodings.letters import columns_of
     from crossword_cp.solvers.sat import FALSE
 
@@ -130,7 +140,7 @@ def _costs(formula: Any, letters: Any, tables: SlotTables, objective: Objective)
 
 
 def _fill_proto(
-    problem: FillProblem, tables: SlotTables, encode: Any, objective: Objective | None
+    problem: FillProblem, tables: SlotTables, encode: Any, objective: IntegerObjective | None
 ) -> WholeModel:
     from ortools.sat.python import cp_model
 
@@ -144,7 +154,8 @@ def _fill_proto(
     else:
         # CP-SAT takes a variable with no values for an invalid model, not an infeasible one.
         model, word = cp_model.CpModel(), []
-        model.add_bool_or([])
+        never = model.new_bool_var("some slot has no word")
+        model.add_bool_and([never, ~never])
     if objective and word:
         total = []
         for variable, points in zip(word, objective.points, strict=True):

@@ -7,7 +7,7 @@ from crossword_cp.experiments.export.constraints import (
     AllDifferent,
     Constraint,
     ConstraintModel,
-    Table,
+    TableConstraint,
     Term,
     Variable,
 )
@@ -35,7 +35,7 @@ def xcsp3(model: ConstraintModel, comments: Iterable[str]) -> Iterator[str]:
 
 
 def _constraint(constraint: Constraint) -> Iterator[str]:
-    if isinstance(constraint, Table):
+    if isinstance(constraint, TableConstraint):
         rows = "".join(
             f"({','.join(map(str, row))})" for row in sorted(map(tuple, constraint.rows))
         )

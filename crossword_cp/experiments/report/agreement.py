@@ -14,6 +14,7 @@ def faults(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _is_total(run: Result) -> bool:
+    """Tell whether the run claims that its count is of all the solutions."""
     return run.status == "impossible" or (run.is_settled and run.goal in ("all", "count"))
 
 
@@ -32,18 +33,20 @@ def _failures(runs: Sequence[Result]) -> Iterator[str]:
 
 
 def _wrong_totals(runs: Sequence[Result]) -> Iterator[str]:
-    for proof in [each for each in runs if _is_total(each)][:1]:
-        for other in runs:
-            if other.count > proof.count or (_is_total(other) and other.count != proof.count):
-                conflict = f"found {other.count:,}"
-            elif proof.digest and other.digest and other.digest != proof.digest:
-                conflict = "found as many, but not the same ones"
-            else:
-                continue
-            yield (
-                f"{proof.encoding} says that there are {proof.count:,} "
-                f"solutions, but {other.encoding} (seed {other.seed}) {conflict}"
-            )
+    proof = next(filter(_is_total, runs), None)
+    if proof is None:
+        return
+    for other in runs:
+        if other.count > proof.count or (_is_total(other) and other.count != proof.count):
+            conflict = f"found {other.count:,}"
+        elif proof.digest and other.digest and other.digest != proof.digest:
+            conflict = "found as many, but not the same ones"
+        else:
+            continue
+        yield (
+            f"{proof.encoding} says that there are {proof.count:,} "
+            f"solutions, but {other.encoding} (seed {other.seed}) {conflict}"
+        )
 
 
 def _wrong_bounds(runs: Sequence[Result]) -> Iterator[str]:

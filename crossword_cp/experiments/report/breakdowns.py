@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from crossword_cp.experiments.report.ranking import Table, figure, ranked, typical
+from crossword_cp.experiments.report.ranking import figure, ranked, typical
+from crossword_cp.experiments.report.tables import Rows
 from crossword_cp.experiments.results import Result, grouped
 
 _VERDICTS = ("solvable", "impossible", "unsettled")
@@ -20,8 +21,8 @@ _FIGURES = {
 }
 
 
-def by_instance(results: Sequence[Result]) -> Table:
-    """Each instance's answer, and each encoding's median time on it, or its score."""
+def by_instance(results: Sequence[Result]) -> Rows:
+    """Tabulate each instance's answer, and each encoding's median time on it, or its score."""
     encodings = list(ranked(results))
     table = [["instance", "answer", *encodings]]
     for name, runs in grouped(results, "instance").items():
@@ -31,8 +32,8 @@ def by_instance(results: Sequence[Result]) -> Table:
     return table
 
 
-def by_size(results: Sequence[Result]) -> Table:
-    """How many instances of each size have a solution, and each encoding's median time on them."""
+def by_size(results: Sequence[Result]) -> Rows:
+    """Tabulate the verdicts on the instances of each size, and each encoding's median time."""
     field, encodings = growing_field(results), list(ranked(results))
     sizes = sorted(grouped(results, field).items(), key=lambda item: item[0] or 0)
     table = [["cells" if field == "cells" else "words", *_VERDICTS, *encodings]]
@@ -40,11 +41,11 @@ def by_size(results: Sequence[Result]) -> Table:
         verdicts = Counter(map(_verdict, grouped(runs, "instance").values()))
         counts = [str(verdicts[each]) for each in _VERDICTS]
         table.append([f"{size or 0:,}", *counts, *_times(runs, encodings)])
-    return table if sizes[1:] and results[0].goal != "best" else []
+    return table if len(sizes) > 1 and results[0].goal != "best" else []
 
 
-def model_sizes(results: Sequence[Result]) -> Table:
-    """Medians over the seeds, on one instance: a run that was stopped has only partial figures."""
+def model_sizes(results: Sequence[Result]) -> Rows:
+    """Tabulate the models of the largest instance that every encoding built and settled."""
     instances = grouped(results, "instance").values()
     # The first release did not mark the runs that built no model.
     modelling = {each.encoding for each in results if each.variables}
@@ -65,8 +66,8 @@ def model_sizes(results: Sequence[Result]) -> Table:
     ]
 
 
-def effort(results: Sequence[Result]) -> Table:
-    """Medians over the runs that searched and gave an answer, which differ between encodings."""
+def effort(results: Sequence[Result]) -> Rows:
+    """Tabulate each encoding's medians over those of its runs that searched and answered."""
     fields = [f for f in _FIGURES if any(getattr(each, f) for each in results)]
     table = [["encoding", "runs", "preprocessed", *map(_FIGURES.__getitem__, fields)]]
     for name, runs in ranked(results).items():
@@ -77,14 +78,17 @@ def effort(results: Sequence[Result]) -> Table:
 
 
 def growing_field(results: Sequence[Result]) -> str:
-    """What "size" means in this group: the word list's if that varies, or else the grid's."""
+    """Name the field that gives a size: the word list's if that varies, or else the grid's."""
     return "list_size" if len({each.list_size for each in results}) > 1 else "cells"
 
 
 def _times(results: Sequence[Result], encodings: list[str]) -> list[str]:
     own = grouped(results, "encoding")
-    marks = {name: "*" * all(each.preprocessed for each in runs) for name, runs in own.items()}
-    return [typical(own[each]) + marks[each] if each in own else "-" for each in encodings]
+    cells = {name: typical(runs) for name, runs in own.items()}
+    for name, runs in own.items():
+        if all(each.preprocessed for each in runs):
+            cells[name] += "*"
+    return [cells.get(name, "-") for name in encodings]
 
 
 def _scores(results: Sequence[Result], encodings: list[str]) -> list[str]:

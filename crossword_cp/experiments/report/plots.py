@@ -32,7 +32,7 @@ _Ranked = dict[str, list[Result]]
 
 
 def plots(results: Sequence[Result]) -> dict[str, bytes]:
-    """Each kind of plot that these results allow, as SVG."""
+    """Draw each kind of plot that these results allow, as SVG."""
     runs, cap = ranked(results), max(each.timeout for each in results)
     drawn = {}
     with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
@@ -103,7 +103,7 @@ def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
 
 
 def _score(axes: Axes, runs: _Ranked, cap: float) -> bool:
-    """On one instance, the score and its bound. Scores of several are not on one scale."""
+    """Plot the score over time. Several instances share no scale, so they get percentages."""
     every = [each for own in runs.values() for each in own]
     is_alone, percent = len(grouped(every, "instance")) == 1, shortfall(every)
 
@@ -147,7 +147,8 @@ def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
     axis, shade = (axes.xaxis, axes.axvspan) if which == "x" else (axes.yaxis, axes.axhspan)
     shade(cap, high, color="0.92", zorder=0)
     ticks = [10.0**power for power in range(-3, 8) if low <= 10.0**power <= cap]
-    labels = [*(f"{tick:g}" for tick in ticks), "\n" * (which == "x") + "time or memory out"]
+    band = "\ntime or memory out" if which == "x" else "time or memory out"
+    labels = [*(f"{tick:g}" for tick in ticks), band]
     axis.set_ticks([*ticks, cap * _UNSETTLED_AT], labels)
     axis.set_minor_formatter(NullFormatter())
 

@@ -8,10 +8,8 @@ from itertools import combinations
 from statistics import fmean, median
 
 from crossword_cp.experiments.report.inference import holm, interval, paired_test
+from crossword_cp.experiments.report.tables import Rows
 from crossword_cp.experiments.results import Result, grouped
-
-Table = list[list[str]]
-"""The headings, and then the rows."""
 
 UNSETTLED = {"timeout": "time-out", "out-of-memory": "out of memory", "error": "error"}
 SHORTEST = 0.001  # seconds; neither a ratio nor a logarithmic axis can take zero
@@ -24,17 +22,17 @@ def penalised(result: Result) -> float:
 
 
 def par2(results: Sequence[Result]) -> float:
-    """The mean time, where a run that settled nothing counts as twice its cap."""
+    """Return the mean time, where a run that settled nothing counts as twice its cap."""
     return _mean(results, penalised)
 
 
 def median_seconds(results: Sequence[Result]) -> float:
-    """Infinite unless most of the runs settled their question."""
+    """Return the median time, which is infinite unless most of the runs gave an answer."""
     return median(each.seconds if each.is_settled else math.inf for each in results)
 
 
 def shortfall(results: Sequence[Result]) -> Callable[[Result, float | None], float]:
-    """How far, in per cent, a score is below the best on its instance. No fill is 100."""
+    """Make a function that gives a score's percentage below the best. No fill counts as 100."""
     tops = {
         name: max((each.score for each in runs if each.score is not None), default=None)
         for name, runs in grouped(results, "instance").items()
@@ -49,27 +47,17 @@ def shortfall(results: Sequence[Result]) -> Callable[[Result, float | None], flo
 
 
 def ranked(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """Each encoding's results, the best first."""
+    """Group the results by encoding, with the best encoding first."""
     loss = _loss(results)
     runs = grouped(results, "encoding").items()
     return dict(sorted(runs, key=lambda item: (_mean(item[1], loss), par2(item[1]))))
 
 
-def standings(results: Sequence[Result]) -> Table:
+def standings(results: Sequence[Result]) -> Rows:
     if results[0].goal == "best":
         return _standings_by_score(results)
-    table = [
-        [
-            "encoding",
-            "solved",
-            "time-outs",
-            "PAR-2",
-            "95% interval",
-            "median",
-            "over seeds",
-            "peak MB",
-        ]
-    ]
+    times = ["PAR-2", "95% interval", "median", "over seeds"]
+    table = [["encoding", "solved", "time-outs", *times, "peak MB"]]
     for encoding, runs in ranked(results).items():
         seeds = grouped(runs, "seed").values()
         by_seed = list(map(par2, seeds)) if len(set(map(len, seeds))) == 1 else []
@@ -81,18 +69,18 @@ def standings(results: Sequence[Result]) -> Table:
                 figure(par2(runs)),
                 _span(interval(list(_units(runs, penalised).values()))),
                 typical(runs),
-                _span((min(by_seed), max(by_seed)) if by_seed[1:] else None),
+                _span((min(by_seed), max(by_seed)) if len(by_seed) > 1 else None),
                 _peak(runs),
             ]
         )
     return table
 
 
-def paired(results: Sequence[Result]) -> Table:
-    """Each two encodings on the instances that both ran: by the ratio of times, or by score."""
+def paired(results: Sequence[Result]) -> Rows:
+    """Compare each two encodings on the instances that both ran, by time or by score."""
     by_score, loss = results[0].goal == "best", _loss(results)
     units = {name: _units(runs, loss) for name, runs in ranked(results).items()}
-    rows, chances = [], []
+    rows, p_values = [], []
     for one, other in combinations(units, 2):
         pairs = [(units[one][key], units[other][key]) for key in units[one] if key in units[other]]
         gains = [
@@ -101,36 +89,33 @@ def paired(results: Sequence[Result]) -> Table:
         if span := interval(gains):
             mean, low, high = (x if by_score else math.exp(x) for x in (fmean(gains), *span))
             record = f"{sum(each > 0 for each in gains)} to {sum(each < 0 for each in gains)}"
-            chances.append(paired_test(gains))
+            p_values.append(paired_test(gains))
             rows.append([one, other, record, figure(mean), _span((low, high))])
     effect = "% more score" if by_score else "times faster"
     return [["encoding", "against", "wins", effect, "95% interval", "p", "p (Holm)"]] + [
         [*row, f"{raw:.2g}", f"{corrected:.2g}"]
-        for row, raw, corrected in zip(rows, chances, holm(chances), strict=True)
+        for row, raw, corrected in zip(rows, p_values, holm(p_values), strict=True)
     ]
 
 
 def comparable(results: Sequence[Result]) -> list[list[Result]]:
-    """The sets of runs that may be ranked together. A stored file can hold a group twice."""
+    """Split the results into sets that have the same group, goal and caps."""
     return list(grouped(results, "group", "goal", "timeout", "memory").values())
 
 
 def across_groups(results: Sequence[Result]) -> list[list[Result]]:
-    """For each problem, one group of all its instances, with the encodings that ran on them all."""
+    """Merge the groups of each problem, keeping the encodings that ran in all of them."""
     kinds: dict[str, list[list[Result]]] = {}
     for runs in comparable(results):
-        kind = (
-            "layout"
-            if runs[0].list_size is None
-            else "best-fill"
-            if runs[0].goal == "best"
-            else "fill"
-        )
+        if runs[0].list_size is None:
+            kind = "layout"
+        else:
+            kind = "best-fill" if runs[0].goal == "best" else "fill"
         kinds.setdefault(kind, []).append(runs)
     merged = []
     for kind, groups in kinds.items():
         common = set.intersection(*({each.encoding for each in runs} for runs in groups))
-        if groups[1:] and len(common) > 1:
+        if len(groups) > 1 and len(common) > 1:
             named = [(f"{run.group}/{run.instance}", run) for runs in groups for run in runs]
             name = f"all {kind} groups"
             merged.append(
@@ -140,7 +125,7 @@ def across_groups(results: Sequence[Result]) -> list[list[Result]]:
 
 
 def typical(results: Sequence[Result]) -> str:
-    """The median time or, if there is none, the usual way of failing."""
+    """Give the median time or, if there is none, the usual way of failing."""
     if (seconds := median_seconds(results)) < math.inf:
         return figure(seconds)
     endings = Counter(each.status for each in results if not each.is_settled)
@@ -151,20 +136,10 @@ def figure(seconds: float) -> str:
     return f"{seconds:.3f}" if abs(seconds) < 1 else f"{seconds:.2f}"
 
 
-def _standings_by_score(results: Sequence[Result]) -> Table:
+def _standings_by_score(results: Sequence[Result]) -> Rows:
     loss = _loss(results)
-    table = [
-        [
-            "encoding",
-            "filled",
-            "proved",
-            "% below best",
-            "95% interval",
-            "% below bound",
-            "time to best",
-            "peak MB",
-        ]
-    ]
+    scores = ["% below best", "95% interval", "% below bound"]
+    table = [["encoding", "filled", "proved", *scores, "time to best", "peak MB"]]
     for encoding, runs in ranked(results).items():
         gaps = [
             100 * (r.bound - r.score) / abs(r.bound)
@@ -195,7 +170,10 @@ def _loss(results: Sequence[Result]) -> _Loss:
 
 
 def _units(runs: Sequence[Result], loss: _Loss) -> dict[object, float]:
-    """What is resampled. Runs on one instance are alike, so it counts once, unless it is alone."""
+    """Return the values to resample: the mean loss on each instance.
+
+    Runs on one instance are alike, so they count once. A lone instance gives a value for each run.
+    """
     units = grouped(runs, "instance")
     if len(units) == 1:
         units = grouped(runs, "instance", "seed", "repeat")
@@ -203,7 +181,7 @@ def _units(runs: Sequence[Result], loss: _Loss) -> dict[object, float]:
 
 
 def _mean(runs: Sequence[Result], loss: _Loss) -> float:
-    """Each instance counts once, although some groups may have more seeds than others."""
+    """Average the loss over the instances, however many seeds each has."""
     return fmean(_units(runs, loss).values())
 
 

@@ -13,14 +13,18 @@ from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.experiments.export.forms import FORMATS
 from crossword_cp.experiments.export.whole_model import Problem
-from crossword_cp.experiments.suite import is_plugin_file
+from crossword_cp.solvers.encoding import split_name
 
 _MODEL = re.compile(rf"\{{({'|'.join(FORMATS)})(?::([^{{}}]+))?\}}")
 
 
 @dataclass(frozen=True)
 class Command:
-    """`{cnf}` and its like stand for the model's file, `{cnf:mdd}` also names its encoding."""
+    """An outside solver's command line.
+
+    In it `{cnf}` or another format stands for the model's file, and `{cnf:mdd}` also names the
+    model's encoding.
+    """
 
     arguments: tuple[str, ...]
     folder: str
@@ -29,24 +33,24 @@ class Command:
         return shlex.join(self.arguments)
 
     @property
-    def model(self) -> tuple[str, str]:
-        """Its format and its encoding."""
-        found = {each for argument in self.arguments for each in _MODEL.findall(argument)}
-        if len(found) != 1:
-            offered = ", ".join(f"{{{name}}}" for name in FORMATS)
-            raise InputError(f"a command takes one model, as one of {offered}")
-        form, encoding = found.pop()
-        return form, str(Path(self.folder, encoding)) if is_plugin_file(
-            encoding
-        ) else encoding or "auto"
+    def encoding(self) -> str:
+        """The encoding that the command names for its model, or else `auto`."""
+        named = [name for _, name in self._models() if name]
+        base, choices = split_name(named[0] if named else "auto")
+        if base.endswith(".py"):
+            base = str(Path(self.folder, base))
+        return "+".join([base, *choices])
 
     def exported(self, problem: Problem, goal: str) -> Exported:
-        form, encoding = self.model
+        if len(models := self._models()) != 1:
+            offered = ", ".join(f"{{{name}}}" for name in FORMATS)
+            raise InputError(f"a command takes one model, as one of {offered}")
+        form, _ = models.pop()
         if (goal == "all" and FORMATS[form]) or (goal == "count" and FORMATS[form] == "proto"):
             raise InputError(f"a solver of {form} cannot be asked for {goal}")
         if form == "wcnf" and goal != "best":
             raise InputError("wcnf is only for the goal best")
-        return Exported(problem, form, encoding, best=goal == "best")
+        return Exported(problem, form, self.encoding, best=goal == "best")
 
     def require_program(self) -> None:
         name = self.arguments[0]
@@ -57,6 +61,10 @@ class Command:
         seeded = (each.replace("{seed}", str(seed)) for each in self.arguments)
         return [_MODEL.sub(lambda _: str(model), each) for each in seeded]
 
+    def _models(self) -> set[tuple[str, str]]:
+        """Find the format and the encoding of each placeholder for a model."""
+        return {each for argument in self.arguments for each in _MODEL.findall(argument)}
+
 
 class Descendants:
     """The processes that one has started. Those that were seen are remembered, parent or not."""
@@ -66,7 +74,7 @@ class Descendants:
         self._seen: set[psutil.Process] = set()
 
     def usage(self) -> tuple[float, float]:
-        """Their CPU seconds so far, and their resident megabytes now."""
+        """Return their CPU seconds so far, and their resident megabytes now."""
         seconds = megabytes = 0.0
         for each in self._alive():
             with suppress(psutil.Error):

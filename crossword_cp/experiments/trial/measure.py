@@ -24,7 +24,7 @@ _SIZES, _TOTALS = ("variables", "clauses", "tuples"), ("conflicts", "nodes", "en
 
 @dataclass(frozen=True, kw_only=True)
 class _WholeRun(Run):
-    """It keeps the statistics of its side questions, which is where much of a search can be."""
+    """A run that also keeps the statistics of its side questions, where much work is done."""
 
     asides: list[dict[str, float]] = field(default_factory=list)
 

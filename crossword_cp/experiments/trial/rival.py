@@ -40,7 +40,7 @@ class _Execution:
     megabytes: float = 0.0
     was_stopped: bool = False
     looks: list[tuple[int, float]] = field(default_factory=list)
-    """How much it had printed, after how many CPU seconds."""
+    """At each look, the size of its output and its CPU seconds so far."""
 
     def seconds_to_print(self, size: int) -> float:
         at = bisect_left(self.looks, (size, 0.0))
@@ -143,6 +143,8 @@ def _outcome(
     elif grids and goal != "first" and not answer.is_complete:
         wanted = "the best solution" if goal == "best" else "every solution, as minizinc -a does"
         raise InputError(f"it ended without saying that it had found {wanted}")
+    elif goal == "all" and answer.count not in (None, len(grids)):
+        raise InputError(f"it found {answer.count:,} solutions, but printed {len(grids):,}")
     if goal == "all":
         outcome["digest"] = digest_of(
             _with_letters(problem, grids) if isinstance(problem, LayoutProblem) else grids
@@ -152,7 +154,7 @@ def _outcome(
 
 
 def _with_letters(problem: LayoutProblem, grids: dict[Grid, int]) -> list[Grid]:
-    """As the encodings give them, with the letters that the hints tell."""
+    """Add the letters that the hints tell, so that the layouts hash as an encoding's do."""
     finder = LayoutFinder(problem, "auto", Run())
     return [finder.checked("".join(blocks_of(grid))) for grid in grids]
 

@@ -15,7 +15,7 @@ _SHORTEST_ALARM = 1e-6  # seconds; the system takes anything less to mean no ala
 
 
 class Stopwatch:
-    """Each report replaces the one before. Only the last has a status."""
+    """A trial's CPU clock. Each report replaces the one before, and only the last has a status."""
 
     def __init__(self, trial: Trial, report: Callable[[dict[str, Any]], None]) -> None:
         self._trial, self._report = trial, report
@@ -35,7 +35,7 @@ class Stopwatch:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
     def resume(self, seconds: float) -> None:
-        """Go on from this reading."""
+        """Restart the clock from this reading, with an alarm at the cap."""
         self._zero = cpu_seconds() - seconds
         # Left unhandled, this signal ends the process even inside a solver that never returns.
         signal.signal(signal.SIGPROF, signal.SIG_DFL)

@@ -1,1 +1,1 @@
-"""What an encoding's name can bring in: a plug-in, or other parameters. Loaded only then."""
+"""Plug-ins and parameters. These modules load only when an encoding's name has one."""

@@ -4,10 +4,12 @@ A plug-in is a module of plain functions, which `encodings/adding.md` lists. It 
 private: the `plugin` module among each problem's encodings adapts it to the protocols.
 """
 
+import os
 import sys
 import traceback
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -21,10 +23,19 @@ from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.statistics import record_model
 
 ENTRY_POINTS = "crossword_cp.encodings"
+_trusted_files: ContextVar[frozenset[str] | None] = ContextVar("trusted_files", default=None)
+
+
+class UntrustedPlugin(Exception):
+    """A plug-in file was about to be run, but `trusting_only` does not list it."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.path = path
 
 
 class PluginTask:
-    """What a plug-in is told whichever problem it solves."""
+    """The part of a plug-in's task that is the same for fills and layouts."""
 
     seed: int
     parameters: Mapping[str, Any]
@@ -47,15 +58,32 @@ class PluginTask:
 
 
 def installed() -> dict[str, str]:
-    """The module of each plug-in that a package has declared, by its name."""
+    """Find the plug-ins that packages declare, and return the module for each name."""
     from importlib.metadata import entry_points
 
     return {each.name: each.module for each in entry_points(group=ENTRY_POINTS)}
 
 
-@cache
+@contextmanager
+def trusting_only(files: Iterable[str]) -> Iterator[None]:
+    """Within this block, loading any other plug-in file raises `UntrustedPlugin`."""
+    token = _trusted_files.set(frozenset(map(os.path.abspath, files)))
+    try:
+        yield
+    finally:
+        _trusted_files.reset(token)
+
+
 def load(source: str) -> ModuleType:
-    """From the absolute path of a file, or from the name of a module."""
+    """Import a plug-in, given the absolute path of its file or the name of its module."""
+    trusted = _trusted_files.get()
+    if source.endswith(".py") and trusted is not None and source not in trusted:
+        raise UntrustedPlugin(source)
+    return _import(source)
+
+
+@cache
+def _import(source: str) -> ModuleType:
     is_file = source.endswith(".py")
     if is_file and not Path(source).is_file():
         raise located(source, None, "there is no such plug-in file")
@@ -64,13 +92,10 @@ def load(source: str) -> ModuleType:
         with redirect_stdout(sys.stderr):
             return _from_file(source) if is_file else import_module(source)
     except (Exception, SystemExit) as error:
-        own = [
-            n
-            for frame, n in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename == source
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == source]
         cause = f"the plug-in cannot be loaded: {type(error).__name__}: {error}"
-        raise located(source, own[-1] if own else None, cause) from None
+        raise located(source, lines[-1] if lines else None, cause) from None
 
 
 def require_one_of(source: str, *functions: str) -> ModuleType:
@@ -81,7 +106,10 @@ def require_one_of(source: str, *functions: str) -> ModuleType:
 
 
 def variable_for(literal: int, formula: Any) -> int:
-    """Solutions are told apart by variables, and a plug-in may give a negation or a constant."""
+    """Return a variable that equals the literal, which may be a negation or a constant.
+
+    Only variables can tell one solution from another.
+    """
     if literal > 1:
         return literal
     variable: int = formula.variable()

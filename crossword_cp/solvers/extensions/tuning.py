@@ -22,15 +22,14 @@ _KINDS = {
 def parameters_from(
     assignments: Sequence[str], encoding: str, plugin: str, tuning: str
 ) -> tuple[tuple[str, Any], ...]:
-    """Each assignment is `name=value`, with the value in JSON or a bare word."""
+    """Parse assignments of the form `name=value`, where the value is JSON or a bare word."""
     defaults = getattr(plugins.load(plugin), "PARAMETERS", {}) if plugin else _defaults(tuning)
     values: dict[str, Any] = {}
     for name, _, text in (each.partition("=") for each in assignments):
         if name not in defaults:
-            near = "".join(
-                f"; did you mean {each}?" for each in get_close_matches(name, defaults, 1)
-            )
-            raise InputError(f"the {encoding} encoding has no parameter {name!r} to set{near}")
+            near = get_close_matches(name, defaults, 1)
+            advice = f"; did you mean {near[0]}?" if near else ""
+            raise InputError(f"the {encoding} encoding has no parameter {name!r} to set{advice}")
         if name in values:
             raise InputError(f"the parameter {name} is given twice")
         values[name] = _value(name, text, defaults[name])
@@ -38,6 +37,7 @@ def parameters_from(
 
 
 def assignment(name: str, value: object) -> str:
+    """Write a parameter as it appears in a name, where a `+` would start the next one."""
     text = (
         value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
     )
@@ -52,7 +52,7 @@ def _defaults(tuning: str) -> Mapping[str, Any]:
     found = {
         name: getattr(module.DEFAULTS, name)
         for name in dir(module.DEFAULTS)
-        if not any(fnmatchcase(name, pattern) for pattern in ("_*", *reserved))
+        if name.islower() and not any(fnmatchcase(name, pattern) for pattern in ("_*", *reserved))
     }
     return {
         name: float(value) if declared.get(name) is float else value
