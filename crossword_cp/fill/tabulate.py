@@ -72,10 +72,8 @@ class Tabulator:
         typed = [space.pattern for space in chosen if EMPTY not in space.pattern]
         slots, fragments = [], set()
         for space in chosen:
-            if EMPTY not in space.pattern:
-                continue
-            if self._wanted.isdisjoint(space.cells):
-                slots += self._unmatched(space, typed, erased)
+            is_wanted = not self._wanted.isdisjoint(space.cells)
+            if EMPTY not in space.pattern or not (is_wanted or self._is_typed_and_wild(space)):
                 continue
             pattern = "".join(EMPTY if cell in erased else grid[cell] for cell in space.cells)
             cells = tuple(
@@ -90,7 +88,9 @@ class Tabulator:
             if not self.problem.allow_repeats:
                 allowed &= ~rows_of(word_table, typed)
             slot = OpenSlot(space.label, pattern, cells, word_table, allowed)
-            if sum(map(bool, cells)) < pattern.count(EMPTY):
+            if allowed and not is_wanted:
+                continue
+            if is_wanted and sum(map(bool, cells)) < pattern.count(EMPTY):
                 slot = _fragment(slot)
                 fragments.add(slot.word_table)
             elif self.problem.max_shared:
@@ -100,21 +100,10 @@ class Tabulator:
             tuple(slots), self._alphabet, self.problem.allow_repeats, frozenset(fragments)
         )
 
-    def _unmatched(
-        self, space: Space, typed: list[str], erased: Collection[Cell]
-    ) -> list[OpenSlot]:
-        """A slot of typed and wild cells has nothing to fill, so it counts only if no word fits."""
-        grid = self.problem.grid
+    def _is_typed_and_wild(self, space: Space) -> bool:
+        """Such a slot has nothing to fill, but must still match a word."""
         is_chosen = self.problem.slots is None or space.name in self.problem.slots
-        if not is_chosen or not space.pattern.strip(EMPTY):
-            return []
-        pattern = "".join(EMPTY if cell in erased else grid[cell] for cell in space.cells)
-        word_table = self._word_table(len(pattern))
-        allowed = rows_matching(word_table, pattern) & self._permitted_rows(word_table, space.name)
-        if not self.problem.allow_repeats:
-            allowed &= ~rows_of(word_table, typed)
-        cells = (None,) * len(pattern)
-        return [] if allowed else [OpenSlot(space.label, pattern, cells, word_table, 0)]
+        return is_chosen and bool(space.pattern.strip(EMPTY))
 
     def _word_table(self, length: int) -> WordTable:
         """Slots of one length share a word table, so that the same word is the same row in each."""

@@ -140,7 +140,8 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         warn(f"dropped the clue of each entry that changed: {listed(dropped)}")
     if unsure:
         warn(f"check the clues that were written before their slots were full: {listed(unsure)}")
-    extras, outdated = [], {}
+    extras = []
+    outdated: dict[str, None] = {}
     for extra in puzzle.extras:
         if extra.survives(old, grid):
             extras.append(extra)

@@ -39,8 +39,10 @@ def _aligned(texts: list[str]) -> list[str]:
     separator = re.search(r"(?i)\t|(?<=across)[,;](?=[,;]*down)", texts[0])
     if not separator or max(map(len, texts)) > _WIDEST_PAGE:
         return texts
-    quoting = csv.QUOTE_NONE if separator[0] == "\t" else csv.QUOTE_MINIMAL
-    rows = [next(csv.reader([text], delimiter=separator[0], quoting=quoting)) for text in texts]
+    if separator[0] == "\t":
+        rows = [text.split("\t") for text in texts]
+    else:
+        rows = [next(csv.reader([text], delimiter=separator[0])) for text in texts]
     widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
     return ["  ".join(map(str.ljust, row, widths)) for row in rows]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 
 from crossword_cp.errors import InputError
@@ -198,13 +199,12 @@ def _read_clues(lines: list[str], builder: PuzzleBuilder) -> dict[str, str]:
     """Add the clues to the builder, and return their answers by slot name."""
     answers = {}
     details: defaultdict[str, list[Extra]] = defaultdict(list)
-    for found in filter(None, map(_ABOUT_A_CLUE.fullmatch, lines)):
-        is_reference = found[3].lower().startswith("^refs")
+    for about in filter(None, map(_ABOUT_A_CLUE.fullmatch, lines)):
         name = "hints and other lines about a clue"
-        extra = Extra(
-            "xd", "clue line", "", found[3], name, (), "numbers" if is_reference else "entry"
-        )
-        details[f"{int(found[2])}{found[1]}"].append(extra)
+        extra = Extra("xd", "clue line", "", about[3], name, depends_on="entry")
+        if about[3].lower().startswith("^refs"):
+            extra = replace(extra, depends_on="numbers")
+        details[f"{int(about[2])}{about[1]}"].append(extra)
     for line in filter(None, lines):
         if found := CLUE.fullmatch(line):
             text, answer = _split_answer(found[3])
