@@ -176,7 +176,7 @@ class BeamNode:
         for index in range(self.network.slot_count):
             own: cython.pointer[Factor] = self.factors[index]
             slot: cython.pointer[Slot] = self.network.slots + index
-            for column in range(slot.table.width if own.progress.count > 1 else 0):
+            for column in range(slot.table.width if own.count > 1 else 0):
                 place: cython.int = slot.first + column
                 mate: cython.int = self.network.mate[place]
                 if mate < place or not has_several(own.symbols[column]):
@@ -185,7 +185,7 @@ class BeamNode:
                 key: cython.double = self.certainty[place] * urgency[place]
                 key /= own.reluctance * other.reluctance
                 if key > highest:
-                    highest, best = key, place if own.progress.count <= other.count else mate
+                    highest, best = key, place if own.count <= other.count else mate
         return best
 
     def chances(self, place: cython.int, least: cython.double) -> list[tuple[float, int]]:

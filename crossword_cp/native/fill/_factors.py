@@ -101,7 +101,7 @@ class BeliefPropagator:
         slot: cython.pointer[Slot] = self.network.slots + index
         own: cython.pointer[Factor] = factors[index]
         least: cython.double = (
-            self.symbol_threshold * threshold if own.progress.count > slot.table.list_limit else 0
+            self.symbol_threshold * threshold if own.count > slot.table.list_limit else 0
         )
         for column in range(slot.table.width):
             self.allowed[column] = own.symbols[column]
