@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -21,14 +20,12 @@ def patterns_from(encoding: Encoding, problem: LayoutProblem, run: Run) -> Gener
     if not encoding.isolated or run.wanted is not None:
         yield from encoding.solutions(problem, run)
         return
-    task = encoding, problem
-    with closing(replace(encoding, module=__name__).call("batches", task, run)) as found:
+    with closing(encoding.in_child(f"{__name__}:batches", encoding, problem, run=run)) as found:
         for batch in found:
             yield from batch
 
 
-def batches(task: tuple[Encoding, LayoutProblem], run: Run) -> Iterator[list[Pattern]]:
-    encoding, problem = task
+def batches(encoding: Encoding, problem: LayoutProblem, run: Run) -> Iterator[list[Pattern]]:
     return in_batches(encoding.load(Lists).solutions(problem, run))
 
 

@@ -77,9 +77,7 @@ class Encoding:
     def load(self, ability: Callable[..., Ability]) -> Ability:
         """The module, in this process, as one of the protocols that it follows."""
         module = import_module(self.module)
-        # A caller may have put a module of its own in the adapter's place, to run it in the child.
-        adapter = self.plugin and getattr(module, "Adapter", None)
-        return cast(Ability, adapter(self.plugin) if adapter else module)
+        return cast(Ability, module.Adapter(self.plugin) if self.plugin else module)
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
         """Why it cannot be used with these options, if it cannot."""
@@ -109,6 +107,12 @@ class Encoding:
         return replace(
             run, settings=settings, parameters={**run.parameters, **dict(self.parameters)}
         )
+
+    def in_child(self, name: str, *arguments: object, run: Run) -> Generator[Any]:
+        """Call `module:function` in a child, with this encoding's settings and parameters."""
+        from crossword_cp.solvers.isolation import call_by_name
+
+        return self._call(call_by_name, (name, arguments), run)
 
     def _call(self, function: Any, arguments: tuple[object, ...], run: Run) -> Generator[Any]:
         run = self.configured(run)

@@ -14,6 +14,8 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import islice
+from pkgutil import resolve_name
 from queue import Empty, Queue
 from subprocess import PIPE
 from typing import IO, Any, cast
@@ -141,6 +143,18 @@ def started_child(module: str, run: Run) -> Iterator[None]:
 def _import(module: str, run: Run) -> Iterable[None]:
     import_module(module)
     return ()
+
+
+def in_child(name: str, *arguments: object, run: Run) -> Generator[Any]:
+    """Yield up to `run.wanted` of the items that `function(*arguments, run)` yields in a child.
+
+    The function is named as `module:function`, so that only the child imports it and its solver.
+    """
+    return isolated(call_by_name, (name, arguments), run)
+
+
+def call_by_name(name: str, arguments: tuple[object, ...], run: Run) -> Iterator[Any]:
+    return islice(resolve_name(name)(*arguments, run), run.wanted)
 
 
 def isolated(

@@ -10,13 +10,12 @@ from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import loaded, model_within
 
 
-def backbone(task: tuple[str, LayoutProblem], run: Run) -> Iterator[tuple[str, Pattern | None]]:
+def backbone(module: str, problem: LayoutProblem, run: Run) -> Iterator[tuple[str, Pattern | None]]:
     """Ever more of the first cells, as `#`, `.` or `?`; each time with any new layout.
 
     A cell needs a search only if no layout so far has shown it both ways. Nothing is yielded if
-    there is no layout. The task names the module of an encoding that builds a formula.
+    there is no layout. The module is that of an encoding that builds a formula.
     """
-    module, problem = task
     formula, white = import_module(module).encode(problem)
     shown, cuts = sorted(set(white)), Cuts(problem, white)
 

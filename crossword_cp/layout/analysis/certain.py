@@ -10,7 +10,7 @@ from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.solvers.search import Summary
 
-_BACKBONE = "crossword_cp.layout.analysis.backbone"
+_BACKBONE = "crossword_cp.layout.analysis.backbone:backbone"
 _LAYOUTS_DRAWN = 200
 
 
@@ -40,8 +40,8 @@ def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = N
             layouts += map(every.pattern, range(every.total) if few else draws)
             run.progress.count, recorder.complete = every.total, True
         else:
-            run, task = replace(run, wanted=None), (finder.encoding.module, problem)
-            steps = replace(finder.encoding, module=_BACKBONE).call("backbone", task, run)
+            run = replace(run, wanted=None)
+            steps = finder.encoding.in_child(_BACKBONE, finder.encoding.module, problem, run=run)
             with closing(steps):
                 for marks, layout in steps:
                     if layout:

@@ -15,12 +15,11 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import some_layouts
 from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square
-from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy, shrink
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Summary
 
-_NUMBER_CORE = Encoding("sat", "crossword_cp.layout.analysis.number_core", isolated=True)
+_CONFLICTING_NUMBERS = "crossword_cp.layout.analysis.number_core:conflicting_numbers"
 _SECONDS_PER_REMEDY = 2.0
 # Proving a set of numbers minimal can take far longer than finding a useful one, and matters
 # little beside a remedy.
@@ -204,10 +203,12 @@ def _known(problem: LayoutProblem) -> dict[str, Any]:
 
 
 def _conflicting_numbers(problem: LayoutProblem, run: Run) -> tuple[list[int], bool]:
+    from crossword_cp.solvers.isolation import in_child
+
     found: tuple[list[int], bool] = [], False
     with (
         suppress(OutOfTime, MemoryError),
-        closing(_NUMBER_CORE.call("conflicting_numbers", problem, run)) as cores,
+        closing(in_child(_CONFLICTING_NUMBERS, problem, run=run)) as cores,
     ):
         for core in cores:
             found = core
