@@ -3,15 +3,18 @@
 CP-SAT overruns its time limit while it loads a model, CaDiCaL cannot be interrupted, both take
 over Ctrl-C, and both abort the process when memory runs out. In a child none of that reaches the
 caller. A child that finishes is kept for the next call, which saves importing its solver again.
+
+`processes` starts the process, and `child` is what runs in it.
 """
 
 import atexit
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import islice
@@ -20,129 +23,33 @@ from queue import Empty, Queue
 from subprocess import PIPE
 from typing import IO, Any, cast
 
+from crossword_cp.solvers.child import (
+    ChildCrashed,
+    EffortSpent,
+    Ended,
+    Item,
+    Message,
+    NewStatistics,
+    Request,
+)
 from crossword_cp.solvers.cores import usable_cores
 from crossword_cp.solvers.processes import ChildProcess
-from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfEffort, Run
+from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfEffort, Progress, Run
 
-_SIGNS_OF_NO_MEMORY = ("alloc", "memory", "failed to map", "can't start new thread", "resource")
 _MESSAGES_AHEAD = 64
-
-
-class _Child:
-    def __init__(self) -> None:
-        self.owner = os.getpid()
-        self.process = ChildProcess(
-            "crossword_cp.solvers.child", {"MALLOC_ARENA_MAX": "2"}, stdout=PIPE, stderr=PIPE
-        )
-        self.requests, self.replies, self.errors = cast(
-            tuple[IO[bytes], ...], (self.process.stdin, self.process.stdout, self.process.stderr)
-        )
-        self.messages: Queue[tuple[str, Any]] = Queue(_MESSAGES_AHEAD)
-        self.listener = threading.Thread(target=self._listen, daemon=True)
-        _alive.add(self)
-        try:
-            self.listener.start()
-        except RuntimeError as error:
-            self.kill()
-            raise MemoryError from error
-
-    def _listen(self) -> None:
-        with suppress(EOFError, OSError, pickle.UnpicklingError, MemoryError):
-            while True:
-                self.messages.put(pickle.load(self.replies))
-        self.messages.put(("died", None))
-
-    def send(self, request: object) -> None:
-        # If the child is dead, the listener says so.
-        with suppress(OSError):
-            pickle.dump(request, self.requests)
-            self.requests.flush()
-
-    def cause_of_death(self) -> Exception:
-        said = self.errors.read().decode(errors="replace").strip()
-        code = self.process.wait()
-        if code == -getattr(signal, "SIGKILL", 9) or _means_no_memory(said):
-            return MemoryError()
-        return RuntimeError(f"the solver process ended with status {code}: {said[-2000:]}")
-
-    def kill(self) -> None:
-        _alive.discard(self)
-        if self.owner != os.getpid():
-            return
-        self.process.end()
-        while self.listener.is_alive() and not sys.is_finalizing():
-            with suppress(Empty):
-                self.messages.get(timeout=0.001)
-        for pipe in (self.requests, self.replies, self.errors):
-            with suppress(OSError):
-                pipe.close()
-
-
-_alive: set[_Child] = set()
-_idle: list[_Child] = []
-
-
-class _OwnChildren(threading.local):
-    idle: list[_Child] | None = None
-    """Those that no other thread may take, inside `started_child`."""
-
-
-_own = _OwnChildren()
-
-
-@atexit.register
-def _kill_children() -> None:
-    for child in list(_alive):
-        child.kill()
-
-
-def dismiss_spare_children() -> None:
-    """Each job of a search keeps a child between its tasks; one is enough to keep after that."""
-    with suppress(IndexError):
-        while len(_idle) > 1:
-            _idle.pop().kill()
-
-
-def _means_no_memory(text: str) -> bool:
-    return any(sign in text[-400:].lower() for sign in _SIGNS_OF_NO_MEMORY)
-
-
-def _take_child() -> _Child:
-    with suppress(IndexError):
-        while True:
-            child = (_own.idle or _idle).pop()
-            if child.owner == os.getpid() and child.process.poll() is None:
-                return child
-            child.kill()
-    return _Child()
-
-
-def _put_back(child: _Child) -> None:
-    if _own.idle is not None:
-        _own.idle.append(child)
-    elif len(_idle) < usable_cores():
-        _idle.append(child)
-    else:
-        child.kill()
-
-
-@contextmanager
-def started_child(module: str, run: Run) -> Iterator[None]:
-    """Wait until a child has imported the module, and keep that child for this thread's calls."""
-    kept: list[_Child] = []
-    _own.idle = kept
-    try:
-        list(isolated(_import, (module,), run))
-        yield
-    finally:
-        _own.idle = None
-        for child in kept:
-            _put_back(child)
-
-
-def _import(module: str, run: Run) -> Iterable[None]:
-    import_module(module)
-    return ()
+_BYTES_OF_STDERR_KEPT = 2000
+_SECONDS_FOR_LAST_WORDS = 1.0
+# Without this, the C library reserves 64 MB of address space for each of a solver's threads.
+_FEW_HEAPS = {"MALLOC_ARENA_MAX": "2"}
+# Native code that is refused memory ends the process with no Python exception. These are the last
+# words of the C++ runtime (with the uncaught exception's type), of the loader and of OpenBLAS.
+_NATIVE_LACK_OF_MEMORY = re.compile(
+    r"^(terminate called|libc\+\+abi: terminating).*(bad_alloc|OutOfMemoryException)"
+    r"|^terminate called .*system_error'\n +what\(\): +Resource temporarily unavailable"
+    r"|^cannot allocate memory for thread-local data"
+    r"|^OpenBLAS error: Memory allocation",
+    re.MULTILINE,
+)
 
 
 def in_child(name: str, *arguments: object, run: Run) -> Generator[Any]:
@@ -163,49 +70,203 @@ def isolated(
     run: Run,
     afresh: bool = False,
 ) -> Generator[Any]:
-    """Yield what `function(*arguments, run)` yields in a child, which works ahead of the caller."""
+    """Yield what `function(*arguments, run)` yields in a child, which works ahead of the caller.
+
+    With `afresh`, the child is one that has served no other call.
+    """
     run.tick()
-    child = _Child() if afresh else _take_child()
-    finished = False
+    child = Child(_FEW_HEAPS) if afresh else _take_child()
     try:
-        told = ("seed", "jobs", "wanted", "settings", "parameters")
-        settings = {name: getattr(run, name) for name in told} | {"effort": run.effort_left}
-        child.send((function, arguments, settings))
+        yield from child.call(function, arguments, run)
+    finally:
+        _put_back(child)
+
+
+class Child:
+    """The parent's handle on one child process, which serves one call at a time."""
+
+    def __init__(self, environment: Mapping[str, str], new_session: bool = False) -> None:
+        self.process = ChildProcess(
+            "crossword_cp.solvers.child",
+            environment,
+            stdout=PIPE,
+            stderr=PIPE,
+            start_new_session=new_session,
+        )
+        self._parent = os.getpid()
+        self._is_between_calls = True
+        self._requests = cast(IO[bytes], self.process.stdin)
+        self._messages: Queue[Message | None] = Queue(_MESSAGES_AHEAD)
+        """None is put last, when the child has died."""
+        self._last_words = b""
+        self._message_reader = threading.Thread(target=self._read_messages, daemon=True)
+        self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
+        _alive.add(self)
+        try:
+            self._message_reader.start()
+            self._stderr_reader.start()
+        except RuntimeError as error:
+            self.kill()
+            raise MemoryError from error
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can take a call. A forked process must leave its parent's children alone."""
+        is_ours = self._parent == os.getpid()
+        return self._is_between_calls and is_ours and self.process.poll() is None
+
+    def call(
+        self, function: Callable[..., Iterable[Any]], arguments: tuple[object, ...], run: Run
+    ) -> Generator[Any]:
+        """Yield the function's items. The clock stays here, so the child gets no time-out."""
+        shared = ("seed", "jobs", "wanted", "settings", "parameters")
+        limits = {name: getattr(run, name) for name in shared} | {"effort": run.effort_left}
+        self._is_between_calls = False
+        # If the child is dead, the next message says so.
+        with suppress(OSError):
+            pickle.dump(Request(function, arguments, limits), self._requests)
+            self._requests.flush()
         received = 0
-        while not finished:
+        while received != run.wanted and (item := self._next_item(run)):
+            received += 1
+            if received == run.wanted:
+                self._await_end(run)
+            yield item.value
+
+    def kill(self) -> None:
+        _alive.discard(self)
+        if self._parent != os.getpid():
+            return
+        self.process.end()
+        # The reader may be waiting for room in the queue.
+        while self._message_reader.is_alive() and not sys.is_finalizing():
+            with suppress(Empty):
+                self._messages.get(timeout=0.001)
+        with suppress(OSError):
+            self._requests.close()
+
+    def _next_item(self, run: Run) -> Item | None:
+        """Wait for an item, and meanwhile update the run. None means that there are no more."""
+        while True:
             try:
-                kind, value = child.messages.get(timeout=min(REPORT_INTERVAL, run.remaining))
+                message = self._messages.get(timeout=min(REPORT_INTERVAL, run.remaining))
             except Empty:
                 run.tick()
                 continue
-            if kind == "item":
-                received += 1
-                if received == run.wanted:
-                    # The caller will not ask again. If the end follows, the child is worth keeping.
-                    with suppress(Empty):
-                        while (last := child.messages.get(timeout=REPORT_INTERVAL))[
-                            0
-                        ] == "statistics":
-                            run.progress.statistics.update(last[1])
-                        finished = last[0] == "end"
-                    yield value
-                    return
-                yield value
-            elif kind == "progress":
-                run.progress.count = max(run.progress.count, value.count)
-                run.tick(value.note)
-            elif kind == "statistics":
-                run.progress.statistics.update(value)
-            elif kind == "effort":
-                run.meter.spent += value
-            elif kind == "end":
-                finished = True
-            else:
-                # A spent budget is routine, and leaves the child fit for the next call.
-                finished = isinstance(value, OutOfEffort)
-                raise child.cause_of_death() if kind == "died" else value
+            match message:
+                case Item():
+                    return message
+                case Progress(count=count, note=note):
+                    run.progress.count = max(run.progress.count, count)
+                    run.tick(note)
+                case NewStatistics(figures):
+                    run.progress.statistics.update(figures)
+                case EffortSpent(effort):
+                    run.meter.spent += effort
+                case Ended(error):
+                    # To run out of effort is routine, and leaves the child fit for another call.
+                    self._is_between_calls = error is None or isinstance(error, OutOfEffort)
+                    if error:
+                        raise error
+                    return None
+                case None:
+                    raise self._cause_of_death()
+
+    def _await_end(self, run: Run) -> None:
+        """Give the call a moment to end after the last item wanted, so the child can be kept."""
+        with suppress(Empty):
+            message = self._messages.get(timeout=REPORT_INTERVAL)
+            while isinstance(message, NewStatistics):
+                run.progress.statistics.update(message.figures)
+                message = self._messages.get(timeout=REPORT_INTERVAL)
+            self._is_between_calls = isinstance(message, Ended) and message.error is None
+
+    def _read_messages(self) -> None:
+        with cast(IO[bytes], self.process.stdout) as stream:
+            try:
+                while True:
+                    self._messages.put(pickle.load(stream))
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self._messages.put(None)
+            except Exception as error:
+                self._messages.put(Ended(error))
+
+    def _read_stderr(self) -> None:
+        """Keep the end of it. Unread, the pipe would fill up and stop the child."""
+        with cast(IO[bytes], self.process.stderr) as stream:
+            while chunk := os.read(stream.fileno(), 1 << 16):
+                self._last_words = (self._last_words + chunk)[-_BYTES_OF_STDERR_KEPT:]
+
+    def _cause_of_death(self) -> Exception:
+        status = self.process.wait()
+        # A program that the child started may hold the pipe open.
+        self._stderr_reader.join(_SECONDS_FOR_LAST_WORDS)
+        said = self._last_words.decode(errors="replace").strip()
+        # SIGKILL is how the kernel ends a process when the machine or the container is full.
+        was_killed = sys.platform != "win32" and status == -signal.SIGKILL
+        if was_killed or _NATIVE_LACK_OF_MEMORY.search(said):
+            return MemoryError()
+        return ChildCrashed(f"the solver process ended with status {status}\n{said}".strip())
+
+
+class _Reserved(threading.local):
+    children: list[Child] | None = None
+    """Inside `started_child`, the idle children that no other thread may take."""
+
+
+_alive: set[Child] = set()
+_idle: list[Child] = []
+_reserved = _Reserved()
+
+
+def _take_child() -> Child:
+    while True:
+        try:
+            child = (_reserved.children or _idle).pop()
+        except IndexError:
+            return Child(_FEW_HEAPS)
+        if child.is_ready:
+            return child
+        child.kill()
+
+
+def _put_back(child: Child) -> None:
+    """Keep the child for another call if it can serve one, and otherwise kill it."""
+    if child.is_ready and _reserved.children is not None:
+        _reserved.children.append(child)
+    elif child.is_ready and len(_idle) < usable_cores():
+        _idle.append(child)
+    else:
+        child.kill()
+
+
+@contextmanager
+def started_child(module: str, run: Run) -> Iterator[None]:
+    """Wait until a child has imported the module, and keep that child for this thread's calls."""
+    kept: list[Child] = []
+    _reserved.children = kept
+    try:
+        list(isolated(_import, (module,), run))
+        yield
     finally:
-        if finished:
+        _reserved.children = None
+        for child in kept:
             _put_back(child)
-        else:
-            child.kill()
+
+
+def _import(module: str, run: Run) -> Iterable[None]:
+    import_module(module)
+    return ()
+
+
+def dismiss_spare_children() -> None:
+    """Kill all idle children but one. A search with many jobs leaves one behind for each."""
+    with suppress(IndexError):
+        while len(_idle) > 1:
+            _idle.pop().kill()
+
+
+@atexit.register
+def _kill_children() -> None:
+    for child in list(_alive):
+        child.kill()

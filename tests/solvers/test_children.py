@@ -8,6 +8,7 @@ import uuid
 import pytest
 
 from crossword_cp.solvers import isolation
+from crossword_cp.solvers.child import ChildCrashed
 from crossword_cp.solvers.isolation import in_child
 from crossword_cp.solvers.run import Run
 
@@ -42,3 +43,64 @@ def test_a_child_stops_at_what_is_wanted_and_serves_the_next_call(function_of):
     name = function_of("while True: yield os.getpid()")
     first = list(in_child(name, run=Run(wanted=3)))
     assert list(in_child(name, run=Run(wanted=2))) == first[:2] and len(first) == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("yield allocate(memory, resource)", "NameError"),
+        ("raise RuntimeError('cannot allocate a resource: out of memory')", "RuntimeError"),
+        ("import memory_profiler_that_is_absent", "ModuleNotFoundError"),
+        ("raise EOFError('memory')", "EOFError"),
+        ("sys.exit('no memory of that')", "SystemExit"),
+        ("yield lambda: 'memory'", "lambda"),
+        ("os.write(2, b'caught std::bad_alloc, freed memory'); os._exit(3)", "status 3"),
+        ("os.write(2, b'memory pool allocated'); os.abort()", "memory pool allocated"),
+    ],
+)
+def test_a_crash_is_not_lack_of_memory_whatever_it_says(function_of, body, cause):
+    with pytest.raises(ChildCrashed, match=cause):
+        list(in_child(function_of(body), run=Run(timeout=60)))
+
+
+# It leaves the child 2 MB of address space beyond what it holds.
+CAP = """
+import resource, psutil
+size = psutil.Process().memory_info().vms + (2 << 20)
+resource.setrlimit(resource.RLIMIT_AS, (size, size))
+"""
+EXHAUSTIONS = {
+    "python": "bytearray(1 << 60)",
+    "numpy": "import numpy; numpy.empty(1 << 60, 'u1')",
+    "system call": "import mmap; mmap.mmap(-1, 1 << 60)",
+    "uncaught bad_alloc": "import ctypes as c; c.CDLL('libstdc++.so.6')._Znwm(c.c_size_t(1 << 60))",
+    "the kernel's kill": "os.kill(os.getpid(), signal.SIGKILL)",
+    "no room for a library": CAP + "import numpy",
+    "no room for a thread": CAP + "import threading; threading.Thread(target=int).start()",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and libraries")
+@pytest.mark.parametrize("kind", EXHAUSTIONS)
+def test_real_exhaustion_is_lack_of_memory(function_of, kind):
+    with pytest.raises(MemoryError):
+        list(in_child(function_of(EXHAUSTIONS[kind]), run=Run(timeout=60)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits")
+def test_a_bug_under_a_tight_limit_is_still_a_bug(function_of):
+    with pytest.raises(ChildCrashed, match="NameError"):
+        list(in_child(function_of(CAP + "allocate()"), run=Run(timeout=60)))
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_talkative_child_is_not_held_up(function_of, stream):
+    name = function_of(f"print('tracing\\n' * 500_000, file=sys.{stream}); yield 'done'")
+    assert list(in_child(name, run=Run(timeout=60))) == ["done"]
+
+
+def test_only_the_last_words_of_a_talkative_child_are_reported(function_of):
+    name = function_of("print('tracing\\n' * 500_000, 'the end', file=sys.stderr); os._exit(1)")
+    with pytest.raises(ChildCrashed, match=r"the end$") as caught:
+        list(in_child(name, run=Run(timeout=60)))
+    assert len(str(caught.value)) < 3000

@@ -9,6 +9,8 @@ from hashlib import blake2b
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+import psutil
+
 import crossword_cp
 
 _PACKAGE = Path(crossword_cp.__file__).parent
@@ -16,6 +18,7 @@ _PACKAGE = Path(crossword_cp.__file__).parent
 
 @cache
 def environment() -> dict[str, str]:
+    """Describe the code and the machine, to be stored with each result."""
     sources = sorted(each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".pxd", ".h"))
     facts = {
         "crossword-cp": crossword_cp.__version__,
@@ -24,7 +27,7 @@ def environment() -> dict[str, str]:
         "system": f"{platform.system()} {platform.machine()}",
         "processor": _system_fact("/proc/cpuinfo", "model name") or platform.processor(),
         "cores": str(os.cpu_count()),
-        "gigabytes": f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / 2**30:.0f}",
+        "gigabytes": f"{psutil.virtual_memory().total / 2**30:.0f}",
         "code": hash_of(*sources),
         "commit": _commit(),
     }
@@ -36,7 +39,10 @@ def hash_of(*files: Path) -> str:
 
 
 def peak_megabytes(process_id: int) -> float | None:
-    """Only Linux tells. Its `getrusage` would not do: a child inherits its parent's peak."""
+    """Give the most resident memory that a process has had, on Linux; elsewhere, None.
+
+    Linux's `getrusage` would not do, because there a child inherits its parent's peak.
+    """
     kilobytes = _system_fact(f"/proc/{process_id}/status", "VmHWM")
     return int(kilobytes.split()[0]) / 1024 if kilobytes else None
 
@@ -48,7 +54,7 @@ def _version(package: str) -> str | None:
 
 
 def _commit() -> str | None:
-    """Only in the project's own checkout: an install may lie inside someone else's."""
+    """Name the commit of the project's own checkout. An install may lie inside someone else's."""
     if not (_PACKAGE.parent / ".git").exists():
         return None
     with suppress(OSError, subprocess.CalledProcessError):

@@ -1,33 +1,31 @@
-"""Start a trial's process, hold it to its caps, and turn its last report into a result."""
+"""Run a trial in a child process, hold it to its caps, and turn its figures into a result."""
 
-import json
 import math
-import os
-import pickle
 import signal
-import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from threading import Event
 from typing import IO, Any
+
+import psutil
 
 from crossword_cp.errors import InputError
 from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.results import Key, Result
 from crossword_cp.experiments.trial.command import Command, Descendants
-from crossword_cp.experiments.trial.machine import environment, peak_megabytes
+from crossword_cp.experiments.trial.machine import environment
+from crossword_cp.solvers.child import ChildCrashed
+from crossword_cp.solvers.isolation import Child, call_by_name
+from crossword_cp.solvers.run import Run
 
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[1:]; "
-    "from crossword_cp.experiments.trial.child import main; main()"
-)
-_SECONDS_BETWEEN_LOOKS = 0.05
+_PERFORM = "crossword_cp.experiments.trial.child:perform"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
+    """One run of one solver on one instance, with its caps."""
+
     group: str
     instance: Instance
     goal: str
@@ -50,43 +48,16 @@ class Trial:
 
 
 def run_trial(trial: Trial, stop: Event | None = None) -> Result:
-    """The function, a trial and its result can all be pickled. `stop` is for another thread."""
+    """Run the trial in a new process. Another thread can set `stop` to interrupt it.
+
+    This function, a trial and its result can all be pickled, so it can run on a cluster.
+    """
     if not hasattr(signal, "setitimer"):
         raise InputError("compare needs the CPU timers of Linux or macOS; on Windows, use WSL")
-    with (
-        TemporaryFile() as request,
-        TemporaryFile() as reports,
-        TemporaryFile() as errors,
-        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-    ):
-        pickle.dump(trial, request)
-        request.seek(0)
-        limits = {"OPENBLAS_NUM_THREADS": "1", "CROSSWORD_CP_MEMORY": str(trial.memory)}
-        with subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *sys.path],
-            stdin=request,
-            stdout=reports,
-            stderr=errors,
-            env=os.environ | limits | {"TMPDIR": scratch},
-            # Ctrl-C must reach only the caller, or it would be recorded as a crash.
-            start_new_session=True,
-        ) as process:
-            try:
-                peak = _watch(process, trial.memory, stop or Event())
-            finally:
-                if process.poll() is None:
-                    Descendants(process.pid).signal(signal.SIGKILL)
-                process.kill()
-        measured, complaint = json.loads(last_line(reports) or "{}"), last_line(errors)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        measured = _measured(trial, scratch, stop or Event())
     # Rounded up, so that a run that was stopped just past the cap is seen to be past it.
-    measured["peak_megabytes"] = math.ceil(10 * max(peak, measured.get("peak_megabytes", 0))) / 10
-    if measured["peak_megabytes"] > trial.memory:
-        measured["status"] = "out-of-memory"
-    elif "status" not in measured and process.returncode == -signal.SIGPROF:
-        measured["status"] = "timeout"
-    elif "status" not in measured:
-        cause = complaint or f"the process ended with status {process.returncode}"
-        measured |= {"status": "error", "error": cause}
+    measured["peak_megabytes"] = math.ceil(10 * measured["peak_megabytes"]) / 10
     if measured["status"] == "timeout":
         measured["seconds"] = trial.timeout
     seconds = measured.setdefault("seconds", 0.0)
@@ -104,20 +75,55 @@ def run_trial(trial: Trial, stop: Event | None = None) -> Result:
 
 
 def last_line(file: IO[Any]) -> str:
-    """The last whole one, since the writer may have been killed."""
+    """Read the last whole line of a file, whose writer may have been killed part-way."""
     file.seek(0)
     lines = [line for line in file if line.endswith(b"\n") and line.strip()]
     return str(lines[-1].decode(errors="replace").strip()) if lines else ""
 
 
-def _watch(process: "subprocess.Popen[bytes]", memory: int, stop: Event) -> float:
-    """Wait until the process ends or outgrows the memory, and give the peak that was seen."""
+def _measured(trial: Trial, scratch: str, stop: Event) -> dict[str, Any]:
+    """Give the last figures that the trial's process sent, with its status and its peak memory."""
+    variables = {"CROSSWORD_CP_MEMORY": str(trial.memory), "TMPDIR": scratch}
+    # In a session of its own it gets no Ctrl-C, which would be recorded as a crash.
+    child = Child(variables, new_session=True)
+    figures: dict[str, Any] = {}
+    failure: dict[str, str] = {}
     peak = 0.0
-    while process.poll() is None and peak <= memory:
+
+    def watch() -> None:
+        nonlocal peak
         if stop.is_set():
             raise KeyboardInterrupt
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_SECONDS_BETWEEN_LOOKS)
-            break
-        peak = peak_megabytes(process.pid) or peak
-    return peak
+        with suppress(psutil.Error):
+            peak = max(peak, psutil.Process(child.process.pid).memory_info().rss / 2**20)
+        if peak > trial.memory:
+            raise MemoryError
+
+    try:
+        for report in child.call(call_by_name, (_PERFORM, (trial,)), Run(watch=watch)):
+            figures = report
+            watch()
+    except (MemoryError, InputError, ChildCrashed) as error:
+        failure = _failure(error, child.process.poll())
+    finally:
+        if child.process.poll() is None:
+            Descendants(child.process.pid).signal(signal.SIGKILL)
+        child.kill()
+    peak = max(peak, figures.get("peak_megabytes", 0))
+    if peak > trial.memory:
+        figures["status"] = "out-of-memory"
+    elif "status" not in figures:
+        figures |= failure
+    return figures | {"peak_megabytes": peak}
+
+
+def _failure(error: Exception, exit_status: int | None) -> dict[str, str]:
+    """Give the status of a trial that ended without reporting one."""
+    if exit_status == -signal.SIGPROF:
+        return {"status": "timeout"}
+    if exit_status == -signal.SIGKILL:
+        # Other processes may have filled the machine. An error is run again next time.
+        return {"status": "error", "error": "the process was killed within its memory cap"}
+    if isinstance(error, MemoryError):
+        return {"status": "out-of-memory"}
+    return {"status": "error", "error": str(error).rpartition("\n")[2]}
