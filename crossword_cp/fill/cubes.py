@@ -12,13 +12,13 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.lexicon.matching import each_row
-from crossword_cp.parallel.cubes import PARTS, Budget, Cube, Outcome, Path, Space
+from crossword_cp.parallel.cubes import PARTS, Budget, Cube, Outcome, Path, SearchSpace
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
 
 
-class NarrowedFills(Space):
-    """For any encoding and any side rules. A step of a path holds a slot to a range of rows."""
+class NarrowedFills(SearchSpace):
+    """A fill's search space, for any encoding. A path's step holds a slot to a range of rows."""
 
     def __init__(
         self, problem: FillProblem, tables: SlotTables, encoding: Encoding, side_rules: SideRules
@@ -58,7 +58,7 @@ class NarrowedFills(Space):
         return count_of(self._within(path), self.encoding, self._side_rules, run)
 
     def divide(self, path: Path) -> list[Path]:
-        """Share out the words of the slot that has the fewest, while it has enough."""
+        """Share out the words of the slot that has the fewest, among those that have enough."""
         slots = self._within(path).slots
         sizes = {
             at: size for at, slot in enumerate(slots) if (size := slot.allowed.bit_count()) > 1
@@ -81,11 +81,11 @@ class _Pause(Exception):
 
 
 # Kept apart from the spaces, which are pickled.
-_idle_engines: WeakKeyDictionary[Space, list[PausingSearch]] = WeakKeyDictionary()
+_idle_engines: WeakKeyDictionary[SearchSpace, list[PausingSearch]] = WeakKeyDictionary()
 
 
 class PausedFills(NarrowedFills):
-    """For an encoding that `Splits`. Paths are its own."""
+    """The search space for an encoding that `Splits`, whose search writes and follows the paths."""
 
     resumes = True
 
@@ -102,16 +102,15 @@ class PausedFills(NarrowedFills):
         found: list[tuple[int, ...]] = []
 
         def tick() -> None:
-            """Before its first decision a search would hand back the cube that it was given."""
             run.tick()
-            if len(found) >= (budget.solutions or math.inf) or (
-                run.seconds >= deadline and engine.decisions > decisions_at_the_start
-            ):
+            has_enough = len(found) >= (budget.solutions or math.inf)
+            # Before its first decision a search would hand back the very cube that it was given.
+            if has_enough or (run.seconds >= deadline and engine.decisions > decisions_before):
                 raise _Pause
 
         with self._engine() as engine:
             engine.follow(path)
-            deadline, decisions_at_the_start = run.seconds + budget.seconds, engine.decisions
+            deadline, decisions_before = run.seconds + budget.seconds, engine.decisions
             with suppress(_Pause):
                 if budget.solutions is None:
                     engine.count_the_rest(tick)

@@ -12,7 +12,7 @@ from crossword_cp.puzzle.words import earlier
 def as_checkpointed(
     problem: FillProblem, path: str, fingerprint: Callable[[FillProblem], str]
 ) -> FillProblem:
-    """The problem itself, unless the checkpoint is of it with the first bundled list."""
+    """Give the problem with the first bundled list if the checkpoint used that, else unchanged."""
     stored = problem_in(path)
     if stored is None or stored == fingerprint(problem):
         return problem

@@ -24,7 +24,7 @@ from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search, Summary
 
 if TYPE_CHECKING:
-    from crossword_cp.parallel.cubes import Space
+    from crossword_cp.parallel.cubes import SearchSpace
 
 
 class Filler:
@@ -112,7 +112,7 @@ class Filler:
             yield from map(self.checked, islice(choices, 1))
             yield from map(self._verified, map(self.tables.decoder(self.problem.grid), choices))
 
-    def _space(self) -> "Space":
+    def _space(self) -> "SearchSpace":
         from crossword_cp.fill.cubes import NarrowedFills, PausedFills
 
         space = PausedFills if self.can_pause else NarrowedFills

@@ -1,4 +1,8 @@
-"""The search under side rules: depth first through their cases, with short cuts to a first fill."""
+"""Search under side rules, which the encodings do not know, such as required words.
+
+When a fill breaks such a rule, the problem is split into cases that exclude it, and those are
+searched depth first. Repairing that fill, or packing the required words, may find one sooner.
+"""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
@@ -12,7 +16,7 @@ from crossword_cp.solvers.run import OutOfEffort, Run
 
 _FIRST_EFFORT, _EFFORT_OF_A_REFILL = 0.15, 0.03
 _ANY_EFFORT = 1e9
-"""Finite, so that what is spent is metered."""
+"""No limit in practice, but finite, since only a run with a limit meters its effort."""
 _FEWEST_WORDS_PACKED = 4
 _EFFORT_BETWEEN_PACKINGS, _GROWTH = 0.03, 1.1
 
@@ -29,7 +33,7 @@ class Splitting:
         self._packings: Iterator[Choice | None] | None = None
 
     def solutions(self, tables: SlotTables) -> Generator[Choice]:
-        """A case that shows no fill soon is put off, and later given longer."""
+        """Yield every fill that keeps the rules. A slow case is put off, and later given longer."""
         stack, retries, meter = self._stack, self._retries, self._run.meter
         yield from retries.turn(tables, _ANY_EFFORT)
         packed_at, interval = meter.spent, _EFFORT_BETWEEN_PACKINGS
@@ -45,7 +49,10 @@ class Splitting:
                 yield from retries.turn(case, stack[-1][1])
 
     def _search(self, case: SlotTables, trial: Run) -> Generator[Choice]:
-        """Once a case has shown a fill it cannot be split, or that fill would come again."""
+        """Yield a case's fills, or split it if its first breaks a rule.
+
+        Once a case has shown a fill it cannot be split, or that fill would come again.
+        """
         rules, run = self._rules, self._run
         has_yielded, before = False, run.meter.spent
         with closing(self._encoding.solutions(case, trial)) as choices:
@@ -74,17 +81,20 @@ class Splitting:
     def _refill(self, area: SlotTables) -> Choice | None:
         if not all(slot.allowed for slot in area.slots):
             return None
-        return _first(self._encoding.solutions(area, self._brief(_EFFORT_OF_A_REFILL)))
+        return _first(self._encoding.solutions(area, self._side_run(_EFFORT_OF_A_REFILL)))
 
     def _packed(self, tables: SlotTables, start: Choice) -> Iterator[Choice | None]:
-        """Cases place one required word at a time, blindly, which is hopeless for dozens."""
+        """Try to place all the required words at once, and yield a fill or None each round.
+
+        Cases place one word at a time, blindly, which is hopeless for dozens.
+        """
         from crossword_cp.fill.optimise.packing import can_pack, packings
 
         rules, encoding = self._rules, self._encoding
+        if not can_pack(encoding):
+            return
         task = Task(tables, start, rules.lifted())
-        for choice in (
-            packings(task, rules.words, encoding, self._run) if can_pack(encoding) else ()
-        ):
+        for choice in packings(task, rules.words, encoding, self._run):
             places = {word: at for at, word in tables.whole_words(choice).items()}
             if not places.keys() >= set(rules.words):
                 yield None
@@ -93,11 +103,11 @@ class Splitting:
             held = tables.narrowed(
                 {places[word]: 1 << choice[places[word]] for word in rules.words}
             )
-            rest = Splitting(rules.lifted(only_words=True), encoding, self._brief(_FIRST_EFFORT))
+            rest = Splitting(rules.lifted(only_words=True), encoding, self._side_run(_FIRST_EFFORT))
             found = _first(rest.solutions(held))
             yield choice if found is None and rules.are_kept(tables, choice) else found
 
-    def _brief(self, effort: float) -> Run:
+    def _side_run(self, effort: float) -> Run:
         return self._run.aside(effort=effort * self._encoding.slowness)
 
 

@@ -9,7 +9,10 @@ from crossword_cp.solvers.encoding import Encoding, choose
 def encoding_for(
     problem: LayoutProblem, name: str, needs_all: bool, lists_all: bool = False
 ) -> Encoding:
-    """The diagram wins while it is narrow, and is the only hope of counting a huge set."""
+    """Choose the named encoding or, for `auto`, between `frontier` and `sat`.
+
+    The diagram of `frontier` is faster while it is narrow, and alone can count a huge set.
+    """
     numbering, moves = problem.numbering, implied(problem.symmetry)
     width = (problem.width + 1) // 2 if Symmetry.LEFT_RIGHT in moves else problem.width
     is_read_from_both_ends = Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves
@@ -28,7 +31,7 @@ def encoding_for(
 
 
 def _widest_diagram(problem: LayoutProblem) -> int:
-    """Past this, SAT finds a layout before the diagram, which grows exponentially, is built."""
+    """Give the width past which SAT finds a layout before the diagram has been built."""
     numbering, moves = problem.numbering, implied(problem.symmetry)
     if not numbering:
         return 9

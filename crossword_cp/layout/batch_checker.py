@@ -1,4 +1,4 @@
-"""Check many layouts at once, by the rules of `checker` and as far from the encodings.
+"""Check many layouts at once, by the rules of `checker`. It shares nothing with the encodings.
 
 Each cell is an integer with a bit for each layout, so one operation applies a rule to them all.
 """
@@ -32,8 +32,8 @@ def all_pass(problem: LayoutProblem, patterns: Sequence[Pattern]) -> bool:
     return (
         all(reduce(or_, line) == everyone for line in [*edges, start_column])
         and not any(_has_short_run(line, problem.min_length) for line in rows + columns)
-        and has_symmetry(_named(rows), problem.symmetry)
-        and _spread(firsts, white, width) == white
+        and has_symmetry(_as_text(rows), problem.symmetry)
+        and _flooded(firsts, white, width) == white
         and (not problem.numbering or _are_numbered(white, width, problem.numbering, everyone))
     )
 
@@ -56,14 +56,14 @@ def _has_short_run(line: list[int], shortest: int) -> bool:
     )
 
 
-def _named(rows: Lines) -> list[str]:
-    """Cells that agree in every layout get the same character."""
+def _as_text(rows: Lines) -> list[str]:
+    """Write the grid as text, with one character for cells that agree in every layout."""
     names: dict[int, str] = {}
     return ["".join(names.setdefault(cell, chr(len(names))) for cell in row) for row in rows]
 
 
-def _spread(seeds: list[int], white: list[int], width: int) -> list[int]:
-    """What the seeds reach through white cells. Sweeps go forwards and backwards in turn."""
+def _flooded(seeds: list[int], white: list[int], width: int) -> list[int]:
+    """Find the cells that the seeds reach through white ones, by sweeps in both directions."""
     reached, before = list(seeds), None
     while reached not in (before, white):
         before = list(reached)
@@ -77,6 +77,7 @@ def _spread(seeds: list[int], white: list[int], width: int) -> list[int]:
 
 
 def _are_numbered(white: list[int], width: int, numbering: Numbering, everyone: int) -> bool:
+    """Whether every layout has these clue numbers. Layouts are grouped by their last number."""
     across_numbers, down_numbers = set(numbering.across), set(numbering.down)
     by_last_number = {0: everyone}
     for cell, is_white in enumerate(white):
@@ -87,8 +88,9 @@ def _are_numbered(white: list[int], width: int, numbering: Numbering, everyone: 
         after: dict[int, int] = defaultdict(int)
         for last, layouts in by_last_number.items():
             if numbered := layouts & (across | down):
-                wanted = [numbered * (last + 1 in way) for way in (across_numbers, down_numbers)]
-                if [layouts & across, layouts & down] != wanted:
+                wanted_across = numbered if last + 1 in across_numbers else 0
+                wanted_down = numbered if last + 1 in down_numbers else 0
+                if layouts & across != wanted_across or layouts & down != wanted_down:
                     return False
                 after[last + 1] |= numbered
             if layouts != numbered:

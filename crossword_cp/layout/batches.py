@@ -13,10 +13,11 @@ from crossword_cp.solvers.run import Run
 _LARGEST, _SENT_PER_HELD = 1024, 10
 _SENT_SINGLY = 50
 
-Item = TypeVar("Item")
+Found = TypeVar("Found")
 
 
 def patterns_from(encoding: Encoding, problem: LayoutProblem, run: Run) -> Generator[Pattern]:
+    """Yield the encoding's layouts. A child that lists them all sends them in batches."""
     if not encoding.isolated or run.wanted is not None:
         yield from encoding.solutions(problem, run)
         return
@@ -29,8 +30,8 @@ def batches(encoding: Encoding, problem: LayoutProblem, run: Run) -> Iterator[li
     return in_batches(encoding.load(Lists).solutions(problem, run))
 
 
-def in_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
-    """They grow with the listing, so that only a small share of it is ever held back."""
+def in_batches(items: Iterator[Found]) -> Iterator[list[Found]]:
+    """Group items into batches that grow with the listing, so that few are ever held back."""
     sent, size = 0, 1
     while batch := list(islice(items, size)):
         yield batch

@@ -47,7 +47,7 @@ def has_symmetry(rows: Rows, symmetry: str) -> bool:
 
 
 def layout_faults(problem: LayoutProblem, grid: Grid) -> list[str]:
-    """What is wrong with the grid's blocks, and with its letters as far as hints give them."""
+    """List what is wrong with the grid's blocks, and with its letters as far as hints give them."""
     if grid.bars_right or grid.bars_below:
         return ["the grid has bars, and a layout is made of blocks"]
     faults = block_faults(problem, blocks_of(grid))
@@ -55,7 +55,7 @@ def layout_faults(problem: LayoutProblem, grid: Grid) -> list[str]:
 
 
 def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
-    """What is wrong with rows of `#` and `.`, leaving hints aside."""
+    """List what is wrong with rows of `#` and `.`, leaving hints aside."""
     if (len(rows), len(rows[0])) != (problem.height, problem.width):
         return [f"the grid is {len(rows)}x{len(rows[0])}, not {problem.height}x{problem.width}"]
     # A block closes each row, so that runs and shifts cannot wrap into the next.
@@ -89,7 +89,7 @@ def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
 
 
 def hint_faults(problem: LayoutProblem, grid: Grid) -> Iterator[str]:
-    """An empty cell agrees with any letter, so a bare layout passes if the answers can cross."""
+    """Yield each hint that the grid breaks. An empty cell agrees with any one letter."""
     letters: dict[Cell, str] = {}
 
     def clashes(cell: Cell, letter: str) -> bool:
@@ -132,6 +132,7 @@ def _have_places(fragments: Sequence[Fragment], grid: Grid) -> bool:
 
 
 def is_connected(rows: Rows) -> bool:
+    """Whether the white cells are in one piece, by a flood fill over an integer's bits."""
     stride = len(rows[0]) + 1
     white = int("#".join(rows).translate(_AS_BITS), 2)
     reached, before = white & -white, 0
@@ -162,7 +163,7 @@ def _short_entries(lines: Rows, direction: str, too_short: range) -> Iterator[st
 
 
 def _clue_numbers(text: str, stride: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The grid is one integer with a byte to a cell, which finds all the starts at once."""
+    """Find the Across and the Down numbers all at once, in an integer with a byte to a cell."""
     white = int.from_bytes(text.encode().translate(_AS_BYTES))
     across = white & ~(white >> 8) & white << 8
     down = white & ~(white >> 8 * stride) & white << 8 * stride

@@ -44,7 +44,7 @@ class Fragment:
         return bool("".join(self.rows).strip(BLOCK + EMPTY + UNKNOWN))
 
     def placements(self, height: int, width: int) -> Iterator[tuple[Cell, dict[Cell, str]]]:
-        """Each cell that its first white cell may take, with the marks then inside the grid."""
+        """Yield each place for its first white cell, with the marks that are then in the grid."""
         marks = {
             (r, c): text
             for r, row in enumerate(self.rows)

@@ -1,4 +1,4 @@
-"""The cheap answers to why no layout fits."""
+"""Reasons why no layout fits that need no search."""
 
 from crossword_cp.errors import Message, joined
 from crossword_cp.layout.problem import LayoutProblem
@@ -6,7 +6,7 @@ from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 
 
 def why_no_layout(problem: LayoutProblem) -> str:
-    """Called once a search has shown that there is none."""
+    """Word the reason, once a search has shown that there is no layout."""
     numbering = problem.numbering
     conditions = [
         "these clue numbers" if numbering else "",
@@ -21,7 +21,7 @@ def why_no_layout(problem: LayoutProblem) -> str:
 
 
 def plain_obstacle(problem: LayoutProblem) -> str | None:
-    """A proof that there is no layout, if one needs no search."""
+    """Give a reason why there can be no layout, if counting alone shows one."""
     size, shortest, numbering = problem.size, problem.min_length, problem.numbering
     if min(problem.height, problem.width) < shortest:
         return f"a {size} grid has no room for entries of {shortest} cells in both directions"

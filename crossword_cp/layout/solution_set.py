@@ -13,13 +13,13 @@ class SolutionSet(Protocol):
     total: int
 
     def pattern(self, rank: int) -> Pattern:
-        """The layout with this place, from 0, in some fixed order."""
+        """Give the layout at this place, counted from 0, in some fixed order."""
 
     def odds(self) -> list[float]:
-        """For each cell, the share of layouts with a block there; 0 and 1 only if certain."""
+        """Give each cell's share of layouts with a block there. It is 0 or 1 only if certain."""
 
     def choices(self, pattern: Pattern) -> set[int]:
-        """The cells where some layout that agrees with this one so far has the other colour."""
+        """Find the cells at which some other layout first differs from this one."""
 
 
 class Surveys(Protocol):
@@ -29,7 +29,7 @@ class Surveys(Protocol):
 
 
 class ListedSet:
-    """For an encoding that can only list."""
+    """A `SolutionSet` made by listing every layout, for an encoding that can do no better."""
 
     def __init__(self, patterns: Iterable[Pattern], run: Run) -> None:
         self._patterns = []

@@ -20,7 +20,7 @@ from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Recorder, Search, Summary
 
 if TYPE_CHECKING:
-    from crossword_cp.parallel.cubes import Space
+    from crossword_cp.parallel.cubes import SearchSpace
 
 _FEWEST_CHECKED_TOGETHER = 24
 
@@ -116,7 +116,7 @@ class LayoutFinder:
         with closing(head_start.solutions(self._patterns, self._space, run, racing)) as patterns:
             yield from self._all_checked(patterns)
 
-    def _space(self) -> "Space":
+    def _space(self) -> "SearchSpace":
         from crossword_cp.layout.cubes import Layouts
 
         return Layouts(self.problem, self.encoding)

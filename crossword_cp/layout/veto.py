@@ -7,11 +7,11 @@ from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.solvers.run import Run
 
 Veto = Callable[[Pattern], int | None]
-"""After how many cells a pattern is of no use, however it goes on; None if it may be of use."""
+"""Gives n if no layout that starts with the pattern's first n cells is wanted, and else None."""
 
 
 class Vetoing(ABC):
-    """For a subclass of `LayoutProblem`. The veto is built wherever the encoding runs."""
+    """A mix-in for a `LayoutProblem` that has a veto, which is built where the encoding runs."""
 
     @abstractmethod
     def veto(self, run: Run) -> Veto: ...

@@ -20,10 +20,11 @@ _TITLE = b"crossword-cp checkpoint "
 _FIRST_LINE = _TITLE + b"%d\n" % VERSION
 _SECONDS_BETWEEN_SYNCS = 5.0
 _FAR_BYTE = 1 << 40
+_GOALS = {"all": "a listing", "count": "a count"}
 
 
 class Checkpoint:
-    """Call `roots`, go through `outcomes`, and only then `append`."""
+    """A checkpoint file, open and locked. Call `roots`, read `outcomes`, and only then `append`."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -46,7 +47,7 @@ class Checkpoint:
         self._writer.close()
 
     def roots(self, problem: str, goal: str, first: Callable[[], list[Cube]]) -> list[Cube]:
-        """The first cubes of the search that the file holds or, if it holds none, `first()`."""
+        """Read the first cubes of the stored search. If there is none, store `first()`."""
         title = self._reader.readline(len(_FIRST_LINE) + 20)
         if not _FIRST_LINE.startswith(title):
             if not title.startswith(_TITLE):
@@ -57,20 +58,21 @@ class Checkpoint:
         if not (line := self._reader.readline()).endswith(b"\n"):
             cubes = first()
             self._writer.truncate(0)
-            self._write(_FIRST_LINE + _sealed({"problem": problem, "goal": goal, "cubes": cubes}))
+            self._write(_FIRST_LINE + _to_line({"problem": problem, "goal": goal, "cubes": cubes}))
             self._reader.seek(0, os.SEEK_END)
             return cubes
         try:
-            header = _unsealed(line)
+            header = _from_line(line)
             stored = header["problem"], header["goal"]
-            cubes = [Cube(*cube) for cube in _frozen(header["cubes"])]
+            cubes = [Cube(*cube) for cube in _as_tuples(header["cubes"])]
         except (ValueError, KeyError, TypeError):
             raise self._damaged(2) from None
         if stored[0] != problem:
             cause = "this checkpoint is of a different problem, word list or kind of encoding"
             raise located(self._path, None, f"{cause}; name another file, or delete it")
         if stored[1] != goal:
-            raise located(self._path, None, f"this checkpoint is of --{stored[1]}, not --{goal}")
+            begun, asked = (_GOALS.get(each, each) for each in (stored[1], goal))
+            raise located(self._path, None, f"this checkpoint is of {begun}, not {asked}")
         return cubes
 
     def outcomes(self, open_cubes: Container[int]) -> Iterator[tuple[int, Outcome]]:
@@ -79,9 +81,9 @@ class Checkpoint:
                 self._writer.truncate(self._reader.tell() - len(line))
                 return
             try:
-                record = _unsealed(line)
+                record = _from_line(line)
                 number = record.pop("cube")
-                outcome = Outcome(**{name: _frozen(value) for name, value in record.items()})
+                outcome = Outcome(**{name: _as_tuples(value) for name, value in record.items()})
             except (ValueError, KeyError, TypeError):
                 raise self._damaged(line_number) from None
             if number not in open_cubes:
@@ -89,7 +91,7 @@ class Checkpoint:
             yield number, outcome
 
     def append(self, number: int, outcome: Outcome) -> None:
-        self._write(_sealed({"cube": number, **outcome._asdict()}))
+        self._write(_to_line({"cube": number, **outcome._asdict()}))
 
     def _write(self, data: bytes) -> None:
         try:
@@ -128,25 +130,25 @@ class Checkpoint:
 
 
 def problem_in(path: str) -> str | None:
-    """The fingerprint of the problem that a checkpoint is of, if the file is one."""
+    """Read the fingerprint of a checkpoint's problem, or give None if the file is no checkpoint."""
     if os.path.isfile(path):
         with suppress(OSError, ValueError, KeyError, TypeError), open(path, "rb") as file:
             if file.readline(len(_FIRST_LINE)) == _FIRST_LINE:
-                return str(_unsealed(file.readline())["problem"])
+                return str(_from_line(file.readline())["problem"])
     return None
 
 
-def _sealed(record: dict[str, Any]) -> bytes:
+def _to_line(record: dict[str, Any]) -> bytes:
     text = json.dumps(record, separators=(",", ":")).encode()
     return b"%08x %s\n" % (zlib.crc32(text), text)
 
 
-def _unsealed(line: bytes) -> dict[str, Any]:
+def _from_line(line: bytes) -> dict[str, Any]:
     checksum, _, text = line.rstrip(b"\n").partition(b" ")
     if int(checksum, 16) != zlib.crc32(text):
         raise ValueError("the checksum differs")
     return dict(json.loads(text))
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

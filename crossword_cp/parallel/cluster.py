@@ -26,11 +26,13 @@ _WAITING = "waiting for the cluster's workers"
 
 
 class Cluster(Pool):
-    """Dask runs a task again if its worker dies, and gives its result once.
+    """Runs tasks on Dask, which runs one again if its worker dies, and gives its result once.
 
     What the tasks share is a task too, not scattered data: the scheduler keeps its recipe, so it
     outlives any worker, and reaches those that join late.
     """
+
+    callers_share = 0
 
     def __init__(self, shared: object, run: Run) -> None:
         super().__init__()
@@ -107,7 +109,7 @@ class Cluster(Pool):
                 raise
 
     def _collect(self, future: Any) -> None:
-        """In a thread of its own, since a result whose worker has just died is long in coming."""
+        """Queue a task's result. This has its own thread, since a dead worker's is slow to come."""
         from distributed import KilledWorker
 
         ended: tuple[Any, BaseException | None]
@@ -131,20 +133,19 @@ class Cluster(Pool):
             raise self._lost("all of its workers have died")
 
     def _lost(self, cause: str) -> ConnectionError:
-        resume = f"; the same command resumes from {self._run.checkpoint}"
-        return ConnectionError(
-            f"the work is unfinished, because the cluster ({self._name}) failed: {cause}"
-            + resume * bool(self._run.checkpoint)
-        )
+        message = f"the work is unfinished, because the cluster ({self._name}) failed: {cause}"
+        if self._run.checkpoint:
+            message += f"; the same command resumes from {self._run.checkpoint}"
+        return ConnectionError(message)
 
     def _leave(self) -> None:
-        """The scheduler cancels the tasks of a client that has left."""
+        """Close the client, upon which the scheduler cancels its tasks."""
         with suppress(OSError, CancelledError):
             self._client.close(timeout=_SECONDS_TO_ANSWER)
 
 
 def _silence_dask(stack: ExitStack) -> None:
-    """It logs every lost connection with a traceback, and those that matter are raised anyway."""
+    """Stop Dask from logging every lost connection. Those that matter are raised anyway."""
     for logger in map(logging.getLogger, ("distributed", "distributed.client")):
         stack.callback(logger.setLevel, logger.level)
         logger.setLevel(logging.CRITICAL + 1)
@@ -173,6 +174,6 @@ def _perform(shared: _Opaque, call: bytes) -> Any:
 
 
 def _stop_if_cancelled(task: Any) -> None:
-    """Dask cannot stop a running task, but it marks one that nobody waits for."""
+    """Stop a task that nobody waits for. Dask only marks it, and cannot stop it."""
     if task is not None and task.state == "cancelled":
         raise Cancelled

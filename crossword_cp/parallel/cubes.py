@@ -1,4 +1,8 @@
-"""Cubes: disjoint parts of a search, each worked on for a limited time wherever there is room."""
+"""Cubes: disjoint parts of a search, each worked on for a limited time by whichever job is free.
+
+The term is from Heule, Kullmann, Wieringa and Biere, "Cube and Conquer: Guiding CDCL SAT Solvers by
+Lookaheads". Here a cube is divided only once it has outlasted its budget.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -40,6 +44,8 @@ class Outcome(NamedTuple):
 
 
 class Budget(NamedTuple):
+    """The limits on one task."""
+
     seconds: float
     solutions: int | None
     """The most to list; None to count instead."""
@@ -47,7 +53,7 @@ class Budget(NamedTuple):
     """The most seconds in all. `seconds` begin only once the solver's process has started."""
 
 
-class Space(ABC):
+class SearchSpace(ABC):
     """A problem and an encoding, as a worker needs them. It is pickled, and shared by threads."""
 
     encoding: Encoding
@@ -58,7 +64,7 @@ class Space(ABC):
 
     @abstractmethod
     def identity(self) -> Iterable[object]:
-        """Plain values that fix the solutions, and the meaning of paths."""
+        """Give plain values that fix the solutions and the meaning of paths, for checkpoints."""
 
     @abstractmethod
     def solutions(self, path: Path, run: Run) -> Generator[Any]: ...
@@ -68,7 +74,7 @@ class Space(ABC):
 
     @abstractmethod
     def divide(self, path: Path) -> list[Path]:
-        """Disjoint parts that hold all of a cube's solutions; itself, if it cannot be cut."""
+        """Cut a cube into disjoint parts that hold all its solutions, or give it back whole."""
 
     def pool(self, run: Run) -> Pool:
         return open_pool(self, run, self.encoding, is_all_compiled=self.resumes)
@@ -93,25 +99,25 @@ class Space(ABC):
     def work(self, path: Path, budget: Budget, run: Run) -> Outcome:
         """Search the whole cube or, if that takes too long, give up and divide it."""
         parts = self.divide(path)
-        seconds, wanted, _ = budget if parts != [path] else Budget(math.inf, None)
-        brief = run.aside(seconds, wanted)
+        can_be_cut = parts != [path]
+        turn = run.aside(budget.seconds, budget.solutions) if can_be_cut else run.aside(wanted=None)
         found = []
         with suppress(OutOfTime):
             if budget.solutions is None:
-                return Outcome(self.count(path, brief), [], [])
-            with closing(self.solutions(path, brief)) as solutions:
+                return Outcome(self.count(path, turn), [], [])
+            with closing(self.solutions(path, turn)) as solutions:
                 for solution in solutions:
                     found.append(solution)
-                    if len(found) == brief.wanted:
+                    if len(found) == turn.wanted:
                         break
-                    brief.tick()
+                    turn.tick()
                 else:
                     return Outcome(0, found, [])
         return Outcome(0, found, [(part, 1 / len(parts)) for part in parts], afresh=True)
 
 
 def work_through(
-    space: Space, batch: Sequence[tuple[int, Path]], budget: Budget, run: Run
+    space: SearchSpace, batch: Sequence[tuple[int, Path]], budget: Budget, run: Run
 ) -> list[tuple[int, Outcome | None]]:
     """Take numbered cubes in turn. Those that the budget does not reach have no outcome."""
     outcomes: list[tuple[int, Outcome | None]] = []

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from crossword_cp.solvers.run import Progress, Run
 
 if TYPE_CHECKING:
-    from crossword_cp.parallel.cubes import Space
+    from crossword_cp.parallel.cubes import SearchSpace
     from crossword_cp.parallel.race import Race
     from crossword_cp.parallel.split import Split
 
@@ -24,11 +24,14 @@ _SECONDS_BETWEEN_LOOKS = 0.01
 
 
 class _Overtaken(Exception):
-    pass
+    """Raised through the lone search once the other jobs should take over from it."""
 
 
 class _LoneSearch:
-    """`run` is for one job, and stops it once `is_overtaken`, which is first asked when `due`."""
+    """Provides the `run` for one job's search, which ends once `is_overtaken()` is true.
+
+    That is first asked after `seconds`, and then many times a second.
+    """
 
     def __init__(self, whole: Run, seconds: float, is_overtaken: Callable[[], bool]) -> None:
         self._whole, self._is_overtaken = whole, is_overtaken
@@ -46,29 +49,30 @@ class _LoneSearch:
             self.due = monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def _report(self, progress: Progress) -> None:
-        self._whole.tick(
-            progress.note if progress.note not in ("", self._whole.progress.note) else None
-        )
+        is_new = progress.note not in ("", self._whole.progress.note)
+        self._whole.tick(progress.note if is_new else None)
 
 
 def solutions(
-    alone: Callable[[Run], Generator[Any]], space: "Callable[[], Space]", run: Run, racing: bool
+    alone: Callable[[Run], Generator[Any]],
+    space: "Callable[[], SearchSpace]",
+    run: Run,
+    racing: bool,
 ) -> Generator[Any]:
-    """What `alone` would yield, in some order. Solutions must be hashable."""
+    """Yield what `alone` would, in some order. Solutions must be hashable."""
     given: set[Any] = set()
     others: Race | Split | None = None
 
-    def join() -> "Race | Split":
+    def start_others() -> "Race | Split":
         from crossword_cp.parallel.race import Race
         from crossword_cp.parallel.split import Split
 
-        return stack.enter_context(
-            closing(Race(space(), run, given) if racing else Split(space(), run, given))
-        )
+        jobs = Race(space(), run, given) if racing else Split(space(), run, given)
+        return stack.enter_context(closing(jobs))
 
     def is_overtaken() -> bool:
         nonlocal others
-        others = others or join()
+        others = others or start_others()
         return others.have_overtaken(len(given))
 
     with ExitStack() as stack:
@@ -85,15 +89,19 @@ def solutions(
                         break
                 else:
                     return
-        yield from (others or join()).solutions()
+        yield from (others or start_others()).solutions()
 
 
 def count(
-    alone: Callable[[Run], int], space: "Callable[[], Space]", run: Run, in_threads: bool = False
+    alone: Callable[[Run], int],
+    space: "Callable[[], SearchSpace]",
+    run: Run,
+    in_threads: bool = False,
 ) -> int:
+    """Give the count that `alone` would. Threads are cheap to start, so they join sooner."""
     others: Split | None = None
 
-    def join() -> "Split":
+    def start_others() -> "Split":
         from crossword_cp.parallel.split import Split
 
         return stack.enter_context(closing(Split(space(), run, None)))
@@ -101,7 +109,7 @@ def count(
     def is_overtaken() -> bool:
         nonlocal others
         run.progress.count = max(run.progress.count, lone.run.progress.count)
-        others = others or join()
+        others = others or start_others()
         return others.have_overtaken(lone.run.progress.count)
 
     with ExitStack() as stack:
@@ -114,4 +122,4 @@ def count(
                     return alone(lone.run)
             finally:
                 run.progress.count = max(run.progress.count, lone.run.progress.count)
-        return (others or join()).count()
+        return (others or start_others()).count()

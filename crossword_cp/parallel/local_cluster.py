@@ -26,7 +26,7 @@ _NO_ADDRESS = "-"
 
 
 class LocalCluster:
-    """The processes start at once, so that they import Dask while the caller does."""
+    """A scheduler and its workers. They start at once, to import Dask while the caller does."""
 
     def __init__(self, workers: int) -> None:
         from tempfile import TemporaryDirectory
@@ -80,7 +80,7 @@ def _tell(process: ChildProcess, address: str) -> None:
 
 
 def serve(stream: IO[bytes]) -> None:
-    """The far side: be a worker for the scheduler at the address given, or else the scheduler."""
+    """In the child: be a worker for the scheduler at the address given, or else the scheduler."""
     import asyncio
 
     import distributed

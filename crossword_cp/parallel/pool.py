@@ -1,4 +1,7 @@
-"""Where tasks run. A task is `function(shared, *arguments, run)`, and calls `run.tick()` often."""
+"""Pools that run tasks on this machine.
+
+A task is `function(shared, *arguments, run)`. It calls `run.tick()` often, so it can be stopped.
+"""
 
 import sys
 import threading
@@ -16,6 +19,11 @@ class Cancelled(Exception):
 
 
 class Pool(ABC):
+    """Runs tasks in the background, and collects their results."""
+
+    callers_share = 1
+    """How much of the `width` the caller takes up, if it goes on searching beside the tasks."""
+
     def __init__(self) -> None:
         self.busy = 0
         self._ended: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
@@ -25,6 +33,11 @@ class Pool(ABC):
     def width(self) -> int:
         """How many tasks can run at once just now."""
 
+    @property
+    def has_spare_job(self) -> bool:
+        """Whether another task can run beside the caller's own search."""
+        return self.busy < self.width - self.callers_share
+
     @abstractmethod
     def submit(self, function: Callable[..., Any], *arguments: object) -> None: ...
 
@@ -33,7 +46,7 @@ class Pool(ABC):
         """Cancel the tasks that are running."""
 
     def results(self, wait: float = 0.0) -> list[Any]:
-        """Of the tasks that have ended, after waiting that long for one. Errors are raised."""
+        """Give the results of the tasks that have ended, waiting up to `wait` seconds for one."""
         results: list[Any] = []
         with suppress(Empty):
             while True:
@@ -46,7 +59,7 @@ class Pool(ABC):
 
 
 class Threads(Pool):
-    """The compiled search releases the interpreter's lock, and other solvers run in children."""
+    """Runs tasks in threads, which suits compiled code and solvers that are in children anyway."""
 
     def __init__(self, shared: object, width: int) -> None:
         super().__init__()
@@ -94,7 +107,7 @@ class Threads(Pool):
 
 
 class Children(Threads):
-    """For tasks that are largely Python, which threads would have to take turns at."""
+    """Runs tasks in child processes, which suits Python code: threads would have to take turns."""
 
     def _perform(
         self, function: Callable[..., Any], arguments: tuple[object, ...], run: Run

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from crossword_cp.parallel.cubes import Space
+from crossword_cp.parallel.cubes import SearchSpace
 from crossword_cp.solvers.run import OutOfTime, Run
 
 SEED_STRIDE = 1_000_003
@@ -20,7 +20,9 @@ class _Attempt(NamedTuple):
 
 
 class Race:
-    def __init__(self, space: Space, run: Run, given: set[Any]) -> None:
+    """Other jobs that search the whole problem with other seeds, until any has a solution."""
+
+    def __init__(self, space: SearchSpace, run: Run, given: set[Any]) -> None:
         self._space, self._run = space, run
         self._seeds = count(run.seed + SEED_STRIDE, SEED_STRIDE)
         self._winner = _Attempt([], are_all=False)
@@ -32,6 +34,7 @@ class Race:
             pool.close()
 
     def have_overtaken(self, found_alone: int) -> bool:
+        """Keep the other jobs busy, and say whether one has settled the problem first."""
         run, pool = self._run, self._pool
         if found_alone or not pool:
             self.close()
@@ -41,7 +44,7 @@ class Race:
                 if attempt.found or attempt.are_all:
                     self._winner = attempt
                     return True
-            while pool.busy < pool.width - (0 if run.cluster else 1):
+            while pool.has_spare_job:
                 seconds = min(max(run.seconds, _SHORTEST_ATTEMPT), _LONGEST_ATTEMPT)
                 pool.submit(_attempt, next(self._seeds), run.wanted, seconds)
         except MemoryError:
@@ -57,8 +60,8 @@ class Race:
                 yield from (each for each in others if each not in self._winner.found)
 
 
-def _attempt(space: Space, seed: int, wanted: int, seconds: float, run: Run) -> _Attempt:
-    """A second solution only tells whether the first is unique, so it gets less time."""
+def _attempt(space: SearchSpace, seed: int, wanted: int, seconds: float, run: Run) -> _Attempt:
+    """Search with one seed. A second solution only tests uniqueness, so it gets less time."""
     run = replace(run, seed=seed, wanted=wanted, timeout=run.seconds + seconds)
     found = []
     with suppress(OutOfTime), closing(space.solutions((), run)) as solutions:

@@ -1,16 +1,15 @@
-"""List or count by cubes: deal them out, and close each with its outcome until none is open."""
+"""List or count by cubes: hand them to a pool, and record their outcomes until none is left."""
 
 import math
 from bisect import insort
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import Any
 
 from crossword_cp.parallel.checkpoint import Checkpoint
-from crossword_cp.parallel.cubes import Budget, Space, work_through
+from crossword_cp.parallel.cubes import Budget, Cube, Outcome, SearchSpace, work_through
 from crossword_cp.parallel.pool import Pool
-from crossword_cp.parallel.tally import Tally
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 SHORTEST_TURN, SHORTEST_TURN_ON_A_CLUSTER, LONGEST_TURN = 0.05, 0.4, 10.0
@@ -23,10 +22,44 @@ _SHARE_THAT_PROMISES_AN_END = 0.02
 _MANY_SOLUTIONS = 1_000
 
 
-class Split:
-    """It lists the solutions that are not yet `given`; if that is None, it counts them all."""
+class Tally:
+    """Keeps track of which cubes are still open, and of what the closed ones held.
 
-    def __init__(self, space: Space, run: Run, given: set[Any] | None) -> None:
+    Cubes are numbered as they appear. Each closes once, so nothing is ever counted twice.
+    """
+
+    def __init__(self, roots: Iterable[Cube], given: set[Any]) -> None:
+        self.open = dict(enumerate(roots))
+        self.issued = len(self.open)
+        self.count = 0
+        self._given = given
+        """Solutions that are already out, though they lie in a cube that is open."""
+        self._share = 0.0
+
+    @property
+    def share(self) -> float:
+        return min(self._share, math.nextafter(1, 0)) if self.open else 1.0
+
+    def close(self, number: int, outcome: Outcome) -> list[Any]:
+        """Put the cube's parts in its place, and give the solutions that are new."""
+        cube = self.open.pop(number)
+        for path, share in outcome.parts:
+            self.open[self.issued] = Cube(path, cube.share * share, cube.weight)
+            self.issued += 1
+        self.count += cube.weight * outcome.total
+        self._share += cube.share * max(0.0, 1 - sum(share for _, share in outcome.parts))
+        new = [solution for solution in outcome.found if solution not in self._given]
+        if outcome.afresh:
+            self._given.update(new)
+        else:
+            self._given.difference_update(outcome.found)
+        return new
+
+
+class Split:
+    """A search by cubes. It lists the solutions not yet `given` or, if that is None, counts all."""
+
+    def __init__(self, space: SearchSpace, run: Run, given: set[Any] | None) -> None:
         self._space, self._run = space, run
         self._is_counting = given is None
         self._started = run.seconds
@@ -57,7 +90,7 @@ class Split:
         if (self._is_counting and is_past_the_hard_part) or not self._space.encoding.divides_well:
             return True
         if self._tally.open:
-            self._advance(wait=0.0, spared=0 if self._run.cluster else 1)
+            self._advance(wait=0.0, spared=self._pool.callers_share)
         is_near = self._space.resumes and self._tally.share >= _SHARE_THAT_PROMISES_AN_END
         return is_near or bool(self._new) or not self._tally.open
 
@@ -96,6 +129,7 @@ class Split:
         return self._tally.open[number].share, number
 
     def _advance(self, wait: float, spared: int = 0) -> None:
+        """Collect the outcomes that have come in, and keep all but `spared` of the jobs busy."""
         self._deal(spared)
         tally, waiting = self._tally, self._waiting
         for outcomes in self._pool.results(wait):
@@ -122,7 +156,7 @@ class Split:
             pool.submit(work_through, batch, self._budget(width))
 
     def _budget(self, width: int) -> Budget:
-        """Budgets grow with the time spent, so that what they cost stays a small part of it."""
+        """Choose the next task's budget. It grows with the time spent, to keep overheads small."""
         run, spent = self._run, self._run.seconds - self._started
         if self._space.resumes:
             shortest = SHORTEST_TURN_ON_A_CLUSTER if run.cluster else SHORTEST_TURN

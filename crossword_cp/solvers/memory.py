@@ -11,13 +11,15 @@ _IF_UNKNOWN = 8 << 30
 
 
 class TooLarge(MemoryError):
+    """A search would outgrow the memory budget. `advice` says what would make it smaller."""
+
     def __init__(self, advice: str) -> None:
         super().__init__(advice)
         self.advice = advice
 
 
 def memory_budget() -> int:
-    """In bytes: `CROSSWORD_CP_MEMORY` megabytes, or else half of what the machine has."""
+    """Give the budget in bytes: `CROSSWORD_CP_MEMORY` megabytes, or else half of the machine's."""
     if megabytes := os.environ.get("CROSSWORD_CP_MEMORY"):
         if not megabytes.isdecimal():
             raise InputError(f"CROSSWORD_CP_MEMORY is a number of megabytes, not {megabytes!r}")

@@ -21,7 +21,7 @@ _BOOT = (
 
 
 class ChildProcess(subprocess.Popen[bytes]):
-    """Calls a module's `serve` with the stream that this one's `stdin` writes to."""
+    """A Python process that runs `module.serve(stream)`, where `stream` is fed by `stdin`."""
 
     def __init__(self, module: str, environment: Mapping[str, str], **streams: Any) -> None:
         start = partial(
@@ -49,6 +49,7 @@ class ChildProcess(subprocess.Popen[bytes]):
 
 
 def _begin(module: str, lifeline: str) -> None:
+    """In the child: shut out interrupts, tie this process to its parent's life, and serve."""
     if sys.platform != "win32":
         # These reach a whole process group. To ignore them is not enough: the solvers set handlers.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
@@ -81,7 +82,7 @@ if sys.platform == "win32":
 
     @cache
     def _job() -> HANDLE:
-        """Its only handle closes when this process ends."""
+        """Make the job that kills its members when this process, which holds it, ends."""
         job = HANDLE(_kernel.CreateJobObjectW(None, None))
         limits = _ExtendedLimits(flags=_KILL_ON_JOB_CLOSE)
         _kernel.SetInformationJobObject(

@@ -18,7 +18,7 @@ _EFFORT_OF_STARTING = 0.002
 
 
 class Retries(Generic[Case, Found]):
-    """True while some case waits for another turn."""
+    """A queue of the cases that ran out of effort. It is true while any of them waits."""
 
     def __init__(
         self, search: Callable[[Case, Run], Generator[Found]], run: Run, effort: float
@@ -26,13 +26,13 @@ class Retries(Generic[Case, Found]):
         self._search, self._run = search, run
         self._waiting: deque[tuple[Case, float]] = deque()
         self._first_effort = self.effort = effort
-        """That of the latest turn."""
+        """The effort that the latest turn was given."""
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
     def turn(self, case: Case, effort: float | None = None) -> Generator[Found]:
-        """All that the case holds, if a first find comes within the effort; or else it waits."""
+        """Yield all the case's solutions if the first comes within the effort; else queue it."""
         run = self._run
         run.spend(_EFFORT_OF_STARTING)
         run.tick()
@@ -50,5 +50,5 @@ class Retries(Generic[Case, Found]):
             self._waiting.append((case, _GROWTH * effort))
 
     def retry(self) -> Generator[Found]:
-        """A longer turn for the case that has waited longest."""
+        """Give a longer turn to the case that has waited longest."""
         return self.turn(*self._waiting.popleft())

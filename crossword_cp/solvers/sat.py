@@ -18,7 +18,7 @@ _CONFLICTS_BETWEEN_TICKS = 20000
 _CONFLICTS_BETWEEN_CHARGES, _CONFLICTS_PER_EFFORT = 1000, 5000
 _BLOCKED_PER_CUBE = 200
 _PAIRWISE_UP_TO = 6
-_NUDGES, _CONFLICTS_PER_NUDGE = (1, -1, 1, -1), 10
+_SIGNS_OF_GUESSES, _CONFLICTS_PER_GUESS = (1, -1, 1, -1), 10
 
 Clause = list[int]
 
@@ -41,7 +41,7 @@ class Formula:
         self._labels.append(meanings)
 
     def meanings(self) -> dict[int, str]:
-        """The first label of each variable that has one."""
+        """Give the first label of each variable that has one."""
         self._labels = [list(meanings) for meanings in self._labels]
         found = {TRUE: "true"}
         for meanings in self._labels:
@@ -58,7 +58,7 @@ class Formula:
             self.clauses.append(list(literals) or [FALSE])
 
     def all_of(self, *literals: int) -> int:
-        """A literal that is true exactly when all of these are."""
+        """Give a literal that is true exactly when all of these are (a Tseitin AND gate)."""
         inputs = frozenset(literals) - {TRUE}
         if FALSE in inputs:
             return FALSE
@@ -74,7 +74,7 @@ class Formula:
         return -self.all_of(*(-literal for literal in literals))
 
     def choice(self, condition: int, if_true: int, if_false: int) -> int:
-        """A literal that equals one of two others."""
+        """Give a literal that equals `if_true` where the condition holds, and else `if_false`."""
         if if_true == if_false:
             return if_true
         if TRUE in (abs(condition), abs(if_true), abs(if_false)):
@@ -87,7 +87,7 @@ class Formula:
         return chosen
 
     def at_most_one(self, literals: Sequence[int]) -> None:
-        """Pair by pair for a few; for more, along a chain of "one of those so far is true"."""
+        """Allow at most one literal: pair by pair for a few, else by a sequential counter."""
         if len(literals) <= _PAIRWISE_UP_TO:
             self.clauses += [[-one, -other] for one, other in combinations(literals, 2)]
             return
@@ -98,7 +98,10 @@ class Formula:
             earlier = so_far
 
     def tally(self, literals: Sequence[int]) -> list[int]:
-        """Entry k is true when at least k of the literals are; the last entry is `FALSE`."""
+        """Count in unary: entry k is true when at least k literals are, and the last is `FALSE`.
+
+        This is a totalizer, with clauses in both directions.
+        """
         if len(literals) < 2:
             return [TRUE, *literals, FALSE]
         half = len(literals) // 2
@@ -116,7 +119,7 @@ def at_least(tally: list[int], count: int) -> int:
 
 @contextmanager
 def loaded(formula: Formula, run: Run, with_proof: bool = False) -> Iterator[Solver]:
-    """The run's solver, holding the formula."""
+    """Open the SAT solver that the run names, with the formula in it."""
     name = run.settings.get("solver", AXES["solver"][0])
     if not hasattr(SolverNames, name):
         raise InputError(f"the installed python-sat has no {name}; upgrade it")
@@ -143,7 +146,7 @@ def models(
     objections: Callable[[set[int]], Iterable[Clause]] = lambda true: (),
     prepare: Callable[[Solver], None] = lambda solver: None,
 ) -> Generator[set[int]]:
-    """Each distinct set of true variables among `shown`, once.
+    """Yield each distinct set of true variables among `shown`, once.
 
     `objections` gives clauses that a model breaks, for rules too large to write out beforehand.
 
@@ -152,7 +155,7 @@ def models(
     """
     with loaded(formula, run) as solver:
         if run.seed and shown:
-            _nudge(solver, shown, Random(run.seed))
+            _randomise(solver, shown, Random(run.seed))
         prepare(solver)
         switch = formula.variables
         cubes: list[tuple[list[int], list[Clause]]] = [([], [])]
@@ -183,7 +186,7 @@ def model_within(
     run: Run,
     objections: Callable[[set[int]], Iterable[Clause]],
 ) -> set[int] | None:
-    """The true variables among `shown` in a model that meets no objection, if there is one."""
+    """Find a model that meets no objection, and give its true variables among `shown`."""
     while satisfiable(solver, assumptions, run):
         model = solver.get_model()
         true = {variable for variable in shown if model[variable - 1] > 0}
@@ -200,7 +203,7 @@ def smallest_core(
     run: Run,
     objections: Callable[[set[int]], Iterable[Clause]],
 ) -> Generator[tuple[list[int], bool]]:
-    """Ever smaller sets of assumptions that cannot all hold, each with whether it is minimal."""
+    """Yield ever smaller sets of assumptions that cannot all hold, and whether each is minimal."""
     with loaded(formula, run) as solver:
 
         def core_within(tried: list[int]) -> list[int] | None:
@@ -221,15 +224,16 @@ def smallest_core(
                 core = smaller
 
 
-def _nudge(solver: Solver, shown: Sequence[int], random: Random) -> None:
-    """Brief searches from random guesses leave the solver with other phases and activities.
+def _randomise(solver: Solver, shown: Sequence[int], random: Random) -> None:
+    """Stand in for a seed, which PySAT does not pass on, by short searches from random guesses.
 
-    PySAT passes no seed, and set phases do little: auxiliaries are often decided first.
+    They change the solver's phases and activities. To set the phases would do little, since
+    auxiliary variables are often decided first.
     """
     # This stops CaDiCaL from trying its "lucky" assignments, which are the same for every seed.
     solver.set_phases([])
-    for sign in _NUDGES:
-        solver.conf_budget(_CONFLICTS_PER_NUDGE)
+    for sign in _SIGNS_OF_GUESSES:
+        solver.conf_budget(_CONFLICTS_PER_GUESS)
         solver.solve_limited([sign * random.choice(shown)])
 
 
@@ -244,6 +248,7 @@ def _halves(cube: list[int], blocked: list[Clause]) -> list[tuple[list[int], lis
 
 
 def satisfiable(solver: Solver, assumptions: list[int], run: Run) -> bool:
+    """Solve in short bursts, between which the run can report progress or stop."""
     while True:
         run.tick()
         is_metered = run.effort_limit < math.inf

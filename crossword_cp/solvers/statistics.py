@@ -12,12 +12,12 @@ def cpu_seconds() -> float:
 
 
 def start_encoding(run: Run) -> None:
-    """From now until `record_model`, CPU time counts as encoding."""
+    """Count CPU time as encoding, from now until `record_model`."""
     run.progress.statistics["encoding_since"] = cpu_seconds()
 
 
 def record_model(run: Run, **sizes: int) -> None:
-    """Call it between encoding and solving, with `variables`, `clauses` or `tuples`.
+    """Record a model's `variables`, `clauses` or `tuples`, between encoding and solving.
 
     It reports at once, since the process may be stopped before the solver next returns.
     """

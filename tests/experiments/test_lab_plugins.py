@@ -132,7 +132,7 @@ def test_hints_are_applied_to_what_a_layout_plugin_finds(plugin):
         5, 5, Numbering(*clues, lengths={"4A": 5}), symmetry="none", drawn=["#????"]
     )
     assert set(solve(problem, encoding=name)) == set(solve(problem)) != set()
-    with pytest.raises(InputError, match="cannot honour --style british"):
+    with pytest.raises(InputError, match="cannot honour style='british'"):
         list(solve(LayoutProblem(5, 5, style="british"), encoding=name))
 
 

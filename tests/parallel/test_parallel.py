@@ -25,7 +25,7 @@ from crossword_cp.layout.cubes import Layouts
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.parallel import race, split
 from crossword_cp.parallel.cubes import Cube, Outcome
-from crossword_cp.parallel.tally import Tally
+from crossword_cp.parallel.split import Tally
 from crossword_cp.solvers.run import Run
 
 

@@ -12,7 +12,7 @@ from parallel_problems import SQUARES, random_words, split_finely
 from random_problems import all_fills, all_layouts
 
 from crossword_cp import FillProblem, Grid, InputError, LayoutProblem, WordList, count, solve
-from crossword_cp.parallel.cubes import Space
+from crossword_cp.parallel.cubes import SearchSpace
 from crossword_cp.solvers import isolation
 
 FROZEN = ROOT / "tests/frozen/checkpoints"
@@ -149,6 +149,6 @@ def test_a_solver_that_is_slow_to_start_takes_nothing_from_a_cubes_time(
     (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(1.5)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(isolation, "_idle", [])
-    monkeypatch.setattr(Space, "patience", 1.2)
+    monkeypatch.setattr(SearchSpace, "patience", 1.2)
     assert count(FILL, encoding="support", checkpoint=file, jobs=2).count == len(all_fills(FILL))
     assert b'"afresh":false' in file.read_bytes() and b'"afresh":true' not in file.read_bytes()

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from operator import neg
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Bound, Improvement, Optimises, Task
 from crossword_cp.fill.optimise.objective import Objective
 from crossword_cp.fill.optimise.packing import can_pack, packings
@@ -26,18 +26,21 @@ _ROUNDS_FOR_A_SHORT_LIST = 4
 
 
 def best_fills(filler: Filler, raise_worst: bool) -> Search:
-    """Ever better fills. The summary counts one, the last; it is `solved` once there is any."""
+    """Search for ever better fills. The summary counts only the last, and any makes it `solved`."""
     encoding = filler.encoding
     if not encoding.can(Optimises):
-        raise InputError(f"the {encoding.name} encoding cannot honour --best")
+        raise InputError(f"the {encoding.name} encoding cannot honour ", Parameter("best"))
     if filler.side_rules and (refusal := encoding.refusal([BEST_WITH_SIDE_RULES])):
         raise InputError(f"the {encoding.name} encoding {refusal}")
     if raise_worst and filler.problem.preferred:
-        raise InputError("--raise-worst and --prefer each say what comes first; choose one")
-    return Search(filler.recorder, _Climb(filler).fills(raise_worst), None)
+        clash = " each say what comes first; choose one"
+        raise InputError(Parameter("raise_worst"), " and ", Parameter("preferred"), clash)
+    return Search(filler.recorder, _BestFill(filler).fills(raise_worst), None)
 
 
-class _Climb:
+class _BestFill:
+    """Finds a first fill, raises its worst score if asked to, and then optimises its total."""
+
     def __init__(self, filler: Filler) -> None:
         self._filler, self._run, self._findings = filler, filler.run, filler.recorder.findings
         self._weight = float if filler.problem.weigh_by_length else lambda _: 1.0
@@ -63,11 +66,17 @@ class _Climb:
                     tables = _above(tables, math.nextafter(worst, -math.inf))
                     break
                 yield self._announce(higher[0])
-            yield from self._packing() if filler.problem.preferred else self._raising(tables, run)
+            if filler.problem.preferred:
+                yield from self._pack_preferred()
+            else:
+                yield from self._raise_score(tables, run)
             findings.optimal = is_floor_proved
 
-    def _packing(self) -> Generator[Grid]:
-        """Beside a bonus that outweighs them all, scores hardly steer; so the two take turns."""
+    def _pack_preferred(self) -> Generator[Grid]:
+        """Take turns at fitting more preferred words, and at raising the other entries' scores.
+
+        A word's bonus outweighs all scores together, so in one objective they would hardly count.
+        """
         tables, run = self._filler.tables, self._run
         preferred = set(self._filler.problem.preferred or ())
         spans = (
@@ -83,20 +92,20 @@ class _Climb:
             for choice in islice(
                 packings(task, preferred, encoding, run), _ROUNDS_FOR_A_SHORT_LIST
             ):
-                worth = [packing.tables.total(packing.forth(c)) for c in (choice, self._best)]
-                if worth[0] > worth[1]:
+                worth = packing.tables.total(packing.forth(choice))
+                if worth > packing.tables.total(packing.forth(self._best)):
                     yield self._announce(choice)
                 if preferred <= set(tables.words(choice)):
                     break
         while True:
             seconds = run.remaining * 0.75 if run.remaining < 3 * seconds else seconds
             with suppress(OutOfTime):
-                yield from self._climbing(packing, self._turn(seconds), is_bounding=False)
+                yield from self._optimise(packing, self._turn(seconds), is_bounding=False)
                 return
             words = tables.whole_words(self._best)
             held = {at: 1 << self._best[at] for at, word in words.items() if word in preferred}
             with suppress(OutOfTime):
-                yield from self._raising(tables.narrowed(held), self._turn(seconds / 3))
+                yield from self._raise_score(tables.narrowed(held), self._turn(seconds / 3))
             run.tick()
             seconds *= 2
 
@@ -104,17 +113,17 @@ class _Climb:
         turn = self._run.aside(seconds)
         return replace(turn, cluster=self._run.cluster, seed=turn.seed + sum(self._best))
 
-    def _raising(self, tables: SlotTables, run: Run) -> Generator[Grid]:
-        """What bounds narrower tables says nothing of the fills outside them."""
+    def _raise_score(self, tables: SlotTables, run: Run) -> Generator[Grid]:
+        """Optimise the total score. A bound is reported only if the tables are not narrowed."""
         is_whole = tables.slots == self._filler.tables.slots
-        yield from self._climbing(Objective(tables, self._weight, {}), run, is_whole)
+        yield from self._optimise(Objective(tables, self._weight, {}), run, is_whole)
         if is_whole:
             self._findings.bound = self._total(self._best)
 
-    def _climbing(self, objective: Objective, run: Run, is_bounding: bool) -> Generator[Grid]:
+    def _optimise(self, objective: Objective, run: Run, is_bounding: bool) -> Generator[Grid]:
         task = Task(objective.tables, objective.forth(self._best), self._filler.side_rules)
-        with closing(_improvements(self._filler.encoding, task, run)) as news:
-            for item in news:
+        with closing(_improvements(self._filler.encoding, task, run)) as improvements:
+            for item in improvements:
                 if not isinstance(item, Bound):
                     yield self._announce(objective.back(item.choice))
                 elif is_bounding:
@@ -152,6 +161,7 @@ def _worst(tables: SlotTables, choice: Choice) -> float:
 
 
 def _above(tables: SlotTables, score: float) -> SlotTables:
+    """Narrow the tables to the words that score more than this."""
     return tables.narrowed(
         {
             index: (1 << bisect_left(slot.word_table.scores, -score, key=neg)) - 1

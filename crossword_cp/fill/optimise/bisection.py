@@ -8,7 +8,7 @@ from crossword_cp.fill.tables import SlotTables
 
 
 def bisection(tables: SlotTables, slots: Sequence[int]) -> tuple[list[int], list[int]]:
-    """Two or more slots, in the two parts with the fewest crossings for their sizes."""
+    """Cut two or more slots into the two parts with the fewest crossings for their sizes."""
     count, places = len(slots), {slot: at for at, slot in enumerate(slots)}
     laplacian = np.zeros((count, count))
     for slot, at in places.items():

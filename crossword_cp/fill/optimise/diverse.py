@@ -10,10 +10,11 @@ from crossword_cp.puzzle.grid import Grid
 
 
 def diverse_fills(filler: Filler) -> Generator[Grid]:
-    """When no very different fill turns up any more, the rest follow, so that none is missed."""
+    """Yield very different fills while any turns up, and then all the rest."""
     seen: set[tuple[int, ...]] = set()
     random = Random(filler.run.seed)
-    choice = next(iter(filler.first(filler.tables, filler.run.remaining) or ()), None)
+    first = filler.first(filler.tables, filler.run.remaining)
+    choice = first[0] if first else None
     patience = max(1.0, 3 * filler.run.seconds)
     while choice is not None:
         seen.add(tuple(choice))

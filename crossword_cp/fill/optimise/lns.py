@@ -15,6 +15,7 @@ _SMALLEST_REGION, _FIRST_REGION = 6.0, 16.0
 # Regions settle at a size where about a quarter of them are within the improver's reach.
 _GROWTH, _SHRINKAGE = 0.75, 0.25
 _REGIONS_PER_ROUND = 24
+_CHANCE_OF_GIVING_UP = 0.02  # on a region, each time that its fill breaks a side rule
 _MOST_CARRIERS_OF_A_RARITY, _CHANCE_OF_SPARING = 4, 0.7
 
 
@@ -24,17 +25,17 @@ class Improver(Protocol):
         """Whether it has nothing left to try; for a part, whether it could take a larger region."""
 
     def better_than(self, total: float, effort: int) -> Choice | None:
-        """A further solution that scores more, if that much effort finds one."""
+        """Find a further solution that scores more, if that much effort is enough."""
 
 
 class Maximiser(Improver, Protocol):
-    """An improver of the whole fill, whose being exhausted is a proof."""
+    """An improver of the whole fill. Once it is exhausted, no better fill exists."""
 
     bound: float
     """No solution scores more, unless it is no better than a total that was to be beaten."""
 
     def part(self, choice: Choice, region: Collection[int]) -> Improver:
-        """For the solutions that differ from this one in those slots alone."""
+        """Make an improver for the solutions that differ from this one in those slots alone."""
 
 
 def improve(
@@ -54,7 +55,8 @@ def improve(
     try:
         for better in _steps(task, run, whole):
             if better is not None:
-                yield Better(best := better)
+                best = better
+                yield Better(best)
             yield from fallen_bound()
     except OutOfTime:
         yield from fallen_bound()
@@ -62,7 +64,7 @@ def improve(
 
 
 def _steps(task: Task, run: Run, whole: Maximiser) -> Iterator[Choice | None]:
-    """Ever better fills, and None wherever the bound may have fallen without one."""
+    """Yield ever better fills, and None wherever the bound may have fallen without one."""
     tables, random = task.tables, Random(run.seed)
     best = current = task.start
 
@@ -71,7 +73,7 @@ def _steps(task: Task, run: Run, whole: Maximiser) -> Iterator[Choice | None]:
             if task.side_rules.are_kept(tables, choice):
                 total = tables.total(choice)
                 yield choice
-            elif solver is not whole and random.random() < 0.02:
+            elif solver is not whole and random.random() < _CHANCE_OF_GIVING_UP:
                 return
 
     size, stalled = _FIRST_REGION, 0
@@ -99,7 +101,7 @@ def _steps(task: Task, run: Run, whole: Maximiser) -> Iterator[Choice | None]:
 
 
 def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> list[int]:
-    """The slots nearest to a cell of a weak entry."""
+    """Choose the slots nearest to a cell of a weak entry."""
 
     def shortfall(index: int) -> float:
         scores = tables.slots[index].word_table.scores
@@ -117,7 +119,10 @@ def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> li
 
 
 def _sparing_carriers(task: Task, choice: Choice, region: set[int], random: Random) -> set[int]:
-    """A refill seldom brings back a required word or a rare letter, so one slot mostly keeps it."""
+    """Usually take out of the region one slot that holds each required word or rare letter.
+
+    A refill would seldom bring it back.
+    """
     for slots in task.side_rules.carriers(task.tables, choice):
         is_at_risk = 0 < len(slots) <= _MOST_CARRIERS_OF_A_RARITY and region.issuperset(slots)
         if is_at_risk and random.random() < _CHANCE_OF_SPARING:

@@ -38,7 +38,7 @@ class Objective:
         self.tables = replace(tables, slots=tuple(slots))
 
     def forth(self, choice: Choice) -> Choice:
-        """A choice in the original tables, as one in these."""
+        """Translate a choice of rows in the original tables into one in the rescored tables."""
         return _rows(self.tables, self._original.words(choice))
 
     def back(self, choice: Choice) -> Choice:
@@ -48,7 +48,7 @@ class Objective:
 def _rescored(
     table: WordTable, weight: float, bonuses: Mapping[str, float]
 ) -> tuple[WordTable, list[int]]:
-    """The new table and, if their order has changed, the old row of each of its words."""
+    """Give the new table and, if their order has changed, the old row of each of its words."""
     rows = {table.row(word): bonus for word, bonus in bonuses.items() if len(word) == table.length}
     if weight == 1 and not rows:
         return table, []

@@ -31,7 +31,7 @@ def can_pack(encoding: Encoding) -> bool:
 
 
 def packings(task: Task, words: Collection[str], encoding: Encoding, run: Run) -> Iterator[Choice]:
-    """Without end: the fill after each round, in which words that were missed weigh more."""
+    """Yield the fill after each round, without end. Words that were missed then weigh more."""
     tables, surprises = task.tables, _surprises(task.tables, words)
     scores = (slot.word_table.scores for slot in tables.slots)
     weight = _WORTH_OF_THE_TOP_SCORE / (max(max(each[0], -each[-1]) for each in scores) or 1)
@@ -50,11 +50,14 @@ def packings(task: Task, words: Collection[str], encoding: Encoding, run: Run) -
                     break
         yield choice
         missed = surprises.keys() - tables.words(choice)
-        raised = {w: _DECAY * was + _RAISE_WHEN_MISSED * (w in missed) for w, was in raised.items()}
+        for word in raised:
+            raised[word] *= _DECAY
+            if word in missed:
+                raised[word] += _RAISE_WHEN_MISSED
 
 
 def _round(run: Run, number: int, top_bonus: float) -> Run:
-    """It ends after some regions, which the optimiser counts, so that a seed repeats its result."""
+    """Make a run that ends after some regions, and not by the clock, so that a seed repeats."""
     turn = run.aside(wanted=None, reseed=number)
 
     def watch() -> None:
@@ -76,7 +79,7 @@ def _round(run: Run, number: int, top_bonus: float) -> Run:
 
 
 def _surprises(tables: SlotTables, words: Collection[str]) -> dict[str, float]:
-    """A word's chance in a slot goes with the frequencies of its letters, which must cross."""
+    """Estimate each word's surprise from the frequencies of its letters, which must cross."""
     slots = Counter(s.word_table for s in tables.slots if s.word_table not in tables.fragments)
     samples = {
         table: [table.word(row) for row in range(0, len(table), len(table) // _WORDS_SAMPLED + 1)]

@@ -32,7 +32,7 @@ class _Turn(NamedTuple):
 
 
 def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Improvement]:
-    """As an encoding's own: bounds and ever better fills, ending once the last is proved best."""
+    """Yield bounds and ever better fills, as an encoding does, until the last is proved best."""
     news: SimpleQueue[Improvement] = SimpleQueue()
     seeds = count(run.seed + SEED_STRIDE, SEED_STRIDE)
     best, started, total = task.start, run.seconds, task.tables.total
@@ -52,10 +52,8 @@ def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Improvem
             except MemoryError:
                 # There may still be room for the undisturbed search.
                 is_short_of_memory = True
-            for item in [
-                *(news.get() for _ in range(news.qsize())),
-                *(Better(t.best) for t in turns),
-            ]:
+            arrived = [news.get() for _ in range(news.qsize())]
+            for item in arrived + [Better(turn.best) for turn in turns]:
                 if isinstance(item, Bound):
                     yield item
                 elif total(item.choice) > total(best) + LEAST_GAIN:
@@ -71,7 +69,7 @@ def improvements(encoding: Encoding, task: Task, run: Run) -> Generator[Improvem
             if not others:
                 others = stack.enter_context(closing(open_pool((encoding, task), run, encoding)))
             seconds = min(max(spent / 8, shortest), _LONGEST_TURN)
-            while others.busy < others.width - (0 if run.cluster else 1):
+            while others.has_spare_job:
                 in_time = min(seconds, run.remaining - _SECONDS_TO_HAND_IN)
                 others.submit(_turn, best, next(seeds), in_time)
 
@@ -88,9 +86,9 @@ def _turn(
     shared: tuple[Encoding, Task], best: Choice, seed: int, seconds: float, run: Run
 ) -> _Turn:
     encoding, task = shared
-    brief = replace(run.aside(seconds, wanted=None), seed=seed)
+    turn = replace(run.aside(seconds, wanted=None), seed=seed)
     with suppress(OutOfTime):
-        for item in encoding.call("improvements", task._replace(start=best), brief):
+        for item in encoding.call("improvements", task._replace(start=best), turn):
             best = item.choice if isinstance(item, Better) else best
         return _Turn(best, is_optimal=True)
     return _Turn(best, is_optimal=False)

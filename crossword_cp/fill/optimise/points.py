@@ -45,10 +45,10 @@ class Points:
         self._rounding = len(tables.slots) * math.ulp(most)
 
     def total(self, points: int) -> float:
-        """The most that a fill of at most that many points scores."""
+        """Give the most that a fill of at most that many points can score."""
         return float(self._tops + points // self.step * self.step * self._size)
 
     def least_for(self, total: float) -> int:
-        """The fewest points that a fill can have if it scores that much."""
+        """Give the fewest points that a fill can have if it scores that much."""
         points = (Fraction(total) - Fraction(self._rounding) - self._tops) / self._size
         return math.ceil(points / self.step) * self.step

@@ -1,4 +1,4 @@
-"""The bound from prices for any maximiser, which then needs only the words that it leaves."""
+"""Add the bound of `prices` to any maximiser, and spare it the words that the bound rules out."""
 
 from collections.abc import Callable, Collection, Iterator
 
@@ -14,7 +14,7 @@ _LEAST_EFFORT_LEFT = 2.0
 
 
 class Priced:
-    """Prices improve a little before each region, so that the score rises meanwhile."""
+    """A `Maximiser` that improves its prices a little before each region, as the score rises."""
 
     def __init__(
         self, maximiser: Callable[[SlotTables, Run], Maximiser], tables: SlotTables, run: Run
@@ -49,7 +49,8 @@ class Priced:
         return self._whole.part(choice, region)
 
     def _priced(self) -> Iterator[None]:
-        yield from [None] * _REGIONS_BEFORE_PRICES
+        for _ in range(_REGIONS_BEFORE_PRICES):
+            yield None
         self._prices = prices = Prices(self._tables, self._charge)
         for _ in prices.cooling():
             self.bound = min(self.bound, prices.points.total(prices.bound))

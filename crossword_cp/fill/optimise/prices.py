@@ -26,7 +26,7 @@ _STEPS_OF_A_CALL = 1500
 
 
 class Prices:
-    """For tables that have a fill. It counts its work in letters read, and tells `spend`."""
+    """Prices for tables that have a fill. Its work, in letters read, is reported to `spend`."""
 
     def __init__(self, tables: SlotTables, spend: Callable[[int], None]) -> None:
         self._tables, self._spend = tables, spend
@@ -57,7 +57,7 @@ class Prices:
             temperature *= _COOLING
 
     def rows_for(self, points: int) -> dict[int, int]:
-        """For each slot, as bits, the rows that can be in a fill of that many points."""
+        """Give for each slot, as bits, the rows that can be in a fill of that many points."""
         found = {}
         for index, (words, values) in enumerate(zip(self.words, self.values, strict=True)):
             kept = np.zeros(len(self._tables.slots[index].word_table), bool)
@@ -92,7 +92,7 @@ class Prices:
             self._spend(sum(each.size + _STEPS_OF_A_CALL * len(each) for each in letters))
 
     def _priced(self, prices: list[NDArray[np.float64]]) -> list[NDArray[np.int64]]:
-        """Rounding is symmetric, so the two prices of a letter still cancel exactly."""
+        """Add the prices to each word's points. Rounding is symmetric, so they still cancel."""
         self._spend(sum(words.letters.size for words in self.words))
         return [
             sum(map(np.take, np.rint(each).astype(np.int64), words.letters), points)

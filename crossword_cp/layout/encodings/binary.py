@@ -36,7 +36,7 @@ def encode(problem: LayoutProblem) -> tuple[Formula, list[int]]:
 
 
 def running_count(formula: Formula, numbered: list[int], width: int) -> Lines:
-    """A chain of half adders for each cell, lowest bit first. The count may not overflow."""
+    """Count the numbered cells by a chain of half adders, lowest bit first, with no overflow."""
     bits = [[FALSE] * width]
     for carry in numbered:
         bits.append([formula.variable() for _ in range(width)])
@@ -86,5 +86,5 @@ def require_kinds(
 
 
 def spelling(count: list[int], value: int) -> list[int]:
-    """The literals that all hold when the bits have this value."""
+    """Give the literals that all hold when the bits have this value."""
     return [bit if value >> place & 1 else -bit for place, bit in enumerate(count)]

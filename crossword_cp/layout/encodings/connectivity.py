@@ -1,4 +1,4 @@
-"""Clauses that rule out the ways in which a layout fell apart."""
+"""Connectivity by lazy cuts: clauses that rule out the ways in which a layout fell apart."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,10 @@ _AS_PATTERN = bytes.maketrans(b"01", b"#.")
 
 
 class Cuts:
-    """Sets of cells are integers here, with a spare bit after each row so shifts cannot wrap."""
+    """Finds the islands of a layout, and a clause against each.
+
+    A set of cells is an integer here, with a spare bit after each row so that shifts cannot wrap.
+    """
 
     def __init__(self, problem: LayoutProblem, white: Sequence[int]) -> None:
         """`white` has each cell's variable, in reading order."""
@@ -26,7 +29,7 @@ class Cuts:
         self._edges = None if problem.allow_blank_edges else (top, bottom, left, right)
 
     def __call__(self, true: set[int]) -> Iterator[list[int]]:
-        """For each island: its wall has a gap, or it has no white cell, or the others have none."""
+        """Yield for each island: its wall has a gap, or a cell in it or outside it is a block."""
         white = sum(self._cells_of.get(variable, 0) for variable in true)
         remaining = white
         while remaining:
@@ -43,7 +46,7 @@ class Cuts:
             yield sorted(clause)
 
     def early(self, white: int, blocks: int) -> list[int] | None:
-        """A clause that a partial layout breaks, if its blocks already wall white cells apart."""
+        """Give a clause that a partial layout breaks, if its blocks wall white cells apart."""
         room = self._grid & ~blocks
         island, before = white & -white, 0
         while island != before and white & ~island:
@@ -54,7 +57,7 @@ class Cuts:
         return sorted({*wall, -self._first(white), -self._first(white & ~island)})
 
     def connected_patterns(self, layouts: list[int]) -> list[Pattern]:
-        """Those that are in one piece. Stacked, with blank rows between, they flood as one grid."""
+        """Keep the layouts that are in one piece. They are stacked, and flooded as one grid."""
         stride, cells = self._stride, len(self._variable)
         rows = cells // (stride - 1)
         # A whole number of bytes and of rows.

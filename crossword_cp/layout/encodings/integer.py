@@ -78,16 +78,10 @@ def require_numbering(
         across, down = map(model.boolean, starts[cell])
         cp.add(count[-1] == count[-2] + model.boolean(numbered[cell]))
         cp.add(across_count[-1] == across_count[-2] + across)
-        cp.add_allowed_assignments(
-            [count[-1], across_count[-1], across, down],
-            sorted(
-                {
-                    (k, across_by[k], *map(int, kind))
-                    for k in counts
-                    for kind in (kinds[0], kinds[k])
-                }
-            ),
-        )
+        unnumbered_rows = {(k, across_by[k], 0, 0) for k in counts}
+        numbered_rows = {(k, across_by[k], *map(int, kinds[k])) for k in counts}
+        rows = sorted(unnumbered_rows | numbered_rows)
+        cp.add_allowed_assignments([count[-1], across_count[-1], across, down], rows)
     for near, far in mirrored_boundaries(problem):
         inside = formula.all_of(white[near - 1], white[near])
         excess = model.boolean(inside) if near % problem.width else 0

@@ -18,7 +18,7 @@ Letters = defaultdict[int, defaultdict[str, int]]
 def require_known(
     formula: Formula, white: list[int], problem: LayoutProblem, is_at: IsAt | None = None
 ) -> None:
-    """`is_at` is needed if the problem has clue numbers."""
+    """Require all that the solver knows. `is_at` is needed if the problem has clue numbers."""
     letters: Letters = defaultdict(lambda: defaultdict(formula.variable))
     if problem.numbering and is_at:
         require_lengths_and_answers(formula, white, letters, problem, problem.numbering, is_at)
@@ -56,7 +56,9 @@ def require_lengths_and_answers(
             for literal in covered[:least]:
                 formula.add(-here, literal)
             formula.add(-here, *(-literal for literal in covered[least : most + 1]))
-            for length in range(least, min(most, len(run)) + 1) if answer else ():
+            if not answer:
+                continue
+            for length in range(least, min(most, len(run)) + 1):
                 placed = here
                 if ANY in answer:
                     placed = formula.all_of(here, *covered[least:length], -covered[length])
@@ -74,7 +76,9 @@ def require_fragments(
     def holds(cell: int, text: str) -> list[int]:
         if text == BLOCK:
             return [-white[cell]]
-        return [white[cell], *([letters[cell][text]] if has_letters and text != EMPTY else [])]
+        if has_letters and text != EMPTY:
+            return [white[cell], letters[cell][text]]
+        return [white[cell]]
 
     for fragment in problem.fragments:
         places = []

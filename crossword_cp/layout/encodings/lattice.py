@@ -10,7 +10,7 @@ from crossword_cp.solvers.sat import FALSE, TRUE, Formula
 
 
 def in_an_entry(formula: Formula, white: list[int]) -> list[int]:
-    """For each cell, whether it is white and has a white neighbour in this line."""
+    """Say for each cell whether it is white and has a white neighbour in this line."""
     pairs = [formula.all_of(*pair) for pair in pairwise([FALSE, *white, FALSE])]
     return [formula.any_of(*either_side) for either_side in pairwise(pairs)]
 
@@ -62,16 +62,11 @@ def require_half_checked(
         left = len(white) - 1 - at
         least, most = -2 - at // 3, min(at + 1, 3 + left // 3)
         formula.add(-crossed[at], -at_least(most))
-        lead, lowest = (
-            {
-                margin: formula.choice(
-                    cell,
-                    formula.choice(crossed[at], at_least(margin - 1), at_least(margin + 1)),
-                    TRUE if margin <= 0 else FALSE,
-                )
-                for margin in range(least + 1, most + 1)
-            },
-            least,
-        )
+        next_lead = {}
+        for margin in range(least + 1, most + 1):
+            if_white = formula.choice(crossed[at], at_least(margin - 1), at_least(margin + 1))
+            if_block = TRUE if margin <= 0 else FALSE
+            next_lead[margin] = formula.choice(cell, if_white, if_block)
+        lead, lowest = next_lead, least
         formula.add(following, at_least(-1 if rounds_down else 0))
         formula.add(following, -at_least(2))

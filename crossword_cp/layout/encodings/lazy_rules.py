@@ -19,7 +19,7 @@ _LISTED_ONE_BY_ONE, _FEWEST_WANTED = 40, 2000
 def layouts_of(
     formula: Formula, white: list[int], problem: LayoutProblem, run: Run
 ) -> Iterator[Pattern]:
-    """The white cells must be connected and must pass the problem's veto, if it has one."""
+    """Yield the formula's layouts that are connected and pass the problem's veto, if it has one."""
     cuts, veto = Cuts(problem, white), veto_of(problem, run)
 
     def pattern(true: set[int]) -> Pattern:
@@ -41,20 +41,20 @@ def layouts_of(
     if connectivity == "eager":
         require_reachable(formula, white, problem)
     # A veto or written-out connectivity ties every cell to every other, so nothing would split.
-    most = _LISTED_ONE_BY_ONE
     if veto or connectivity == "eager" or not _is_worth_factoring(problem, run):
-        most = 0
+        yield from map(pattern, models(formula, shown, run, objections))
+        return
     seen = set()
     with closing(models(formula, shown, run, objections)) as found:
-        for layout in map(pattern, islice(found, most or None)):
-            seen.update([layout] if most else [])
+        for layout in map(pattern, islice(found, _LISTED_ONE_BY_ONE)):
+            seen.add(layout)
             yield layout
-    if most and len(seen) == most:
+    if len(seen) == _LISTED_ONE_BY_ONE:
         every = connected_layouts(formula, shown, cuts, run)
         yield from filterfalse(seen.__contains__, every)
 
 
 def _is_worth_factoring(problem: LayoutProblem, run: Run) -> bool:
-    """Looking for parts is costly, and finds few unless the clue numbers pin most cells down."""
+    """Whether to look for independent parts. Few exist unless clue numbers pin most cells down."""
     is_pinned = bool(problem.numbering) and problem.grid_style.checks_every_cell
     return is_pinned and (run.wanted is None or run.wanted >= _FEWEST_WANTED)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import Grid
@@ -31,7 +31,7 @@ class LayoutTask(plugins.PluginTask):
     def __init__(self, problem: LayoutProblem, plugin: ModuleType, run: Run) -> None:
         super().__init__(plugin, run)
         if problem.style not in getattr(plugin, "STYLES", [AMERICAN.name]):
-            raise InputError(f"the plug-in cannot honour --style {problem.style}")
+            raise InputError("the plug-in cannot honour ", Parameter("style", problem.style))
         clues = problem.numbering
         self.problem = LayoutProblem(
             problem.height,
@@ -65,7 +65,7 @@ class Adapter:
         self._plugin = plugins.load(source)
 
     def solutions(self, problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
-        """Hints only rule layouts out, so they are applied here, to what the plug-in finds."""
+        """Yield the plug-in's layouts that fit the hints, which it is not shown."""
         task = LayoutTask(problem, self._plugin, run)
         has_hints = _has_hints(problem, task)
         for pattern in self._patterns(task, run):
@@ -88,7 +88,7 @@ class Adapter:
 
         task, formula = LayoutTask(problem, self._plugin, run or Run()), Formula()
         if _has_hints(problem, task):
-            raise InputError("a plug-in's formula cannot hold hints, such as --answer or --drawn")
+            raise InputError("a plug-in's formula cannot hold hints, such as answers or drawn rows")
         rows = self._plugin.layout_formula(task, formula)
         return formula, [plugins.variable_for(literal, formula) for row in rows for literal in row]
 

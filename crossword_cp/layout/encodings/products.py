@@ -49,6 +49,8 @@ def connected_layouts(
 
 
 class _Lister:
+    """Lists the models of parts with one solver. A set of cells is an integer, as in `Cuts`."""
+
     def __init__(
         self, solver: Solver, variables: int, shown: list[int], cuts: Cuts, run: Run
     ) -> None:
@@ -57,7 +59,7 @@ class _Lister:
         self._variables = self._last_switch = variables
 
     def others(self, whole: _Part, known: Known) -> Iterator[int]:
-        """The part's white cells in every model, but for those that are known."""
+        """Yield the part's white cells in every model that is not yet known."""
         # `fixed` is the white cells that have been settled, and so have left the part.
         stack = [(0, whole, known)]
         while stack:
@@ -87,7 +89,7 @@ class _Lister:
         return sum(self._cells.get(variable, 0) for variable in part.variables)
 
     def _list_a_few(self, part: _Part, known: Known, fixed: int) -> Iterator[int]:
-        """If `known` is left short, it holds every model."""
+        """Yield new models until `known` has enough to split by, or else holds them all."""
         shown = [(v, self._cells[v]) for v in part.variables if v in self._cells]
         switch, cells = self._switch(), self._cells_in(part)
 
@@ -97,13 +99,14 @@ class _Lister:
         for white in known:
             block(white)
         while len(known) < _MODELS_BEFORE_SPLITTING and (model := self._model(part, switch)):
-            known[white := model[0] & cells] = model[1]
+            white = model[0] & cells
+            known[white] = model[1]
             block(white)
             yield fixed | white
         self._solver.add_clause([-switch])
 
     def _backbone(self, part: _Part, known: Known, fixed: int) -> Generator[int, None, list[int]]:
-        """Returns the literals that hold in every model, and yields any new models on the way."""
+        """Return the literals that hold in every model, and yield any new models on the way."""
         cells, first = self._cells_in(part), next(iter(known.values()))
         varying = reduce(or_, (signs ^ first for signs in known.values()))
         values = first.to_bytes(self._variables)
@@ -111,7 +114,8 @@ class _Lister:
         while True:
             varies = varying.to_bytes(self._variables)
             shared = [literal for literal in shared if not varies[abs(literal) - 1]]
-            self._solver.add_clause([-(switch := self._switch()), *map(neg, shared)])
+            switch = self._switch()
+            self._solver.add_clause([-switch, *map(neg, shared)])
             model = self._model(part, switch)
             self._solver.add_clause([-switch])
             if not model:
@@ -135,22 +139,23 @@ class _Lister:
             yield replace(part, assumed=[*part.assumed, literal]), half
 
     def _model(self, part: _Part, switch: int) -> tuple[int, int] | None:
-        """The white cells of the whole grid, and the signs."""
+        """Find a model, and give the white cells of the whole grid and the signs."""
         solver, count = self._solver, self._variables
         true = model_within(solver, [switch, *part.assumed], self._shown, self._run, self._cuts)
         if true is None:
             return None
+        # The top byte of each literal, packed big-endian, is its sign.
         signs = struct.pack(f">{count}i", *solver.get_model()[:count])[::4]
         return sum(map(self._cells.__getitem__, true)), int.from_bytes(signs)
 
     def _switch(self) -> int:
-        """A new variable, under which clauses hold only for a while."""
+        """Make a selector: a new variable, whose clauses hold only while it is assumed."""
         self._last_switch += 1
         return self._last_switch
 
 
 def _pieces(part: _Part, shared: list[int]) -> list[_Part]:
-    """What is left of a part once these literals hold, in pieces that no clause joins."""
+    """Cut what is left of a part, once these literals hold, into pieces that no clause joins."""
     true = set(shared)
     free = set(part.variables).difference(map(abs, shared))
     clauses_with: dict[int, list[Clause]] = {variable: [] for variable in sorted(free)}
@@ -165,15 +170,18 @@ def _pieces(part: _Part, shared: list[int]) -> list[_Part]:
             variables, clauses = [first], []
             for variable in variables:
                 for clause in clauses_with[variable]:
-                    clauses += [clause] * (abs(clause[0]) == variable)
-                    variables += (new := free.intersection(map(abs, clause)))
+                    # Each of a clause's variables leads to it, and only its first keeps it.
+                    if abs(clause[0]) == variable:
+                        clauses.append(clause)
+                    new = free.intersection(map(abs, clause))
+                    variables += new
                     free -= new
             pieces.append(_Part(part.assumed, variables, clauses))
     return pieces
 
 
 def _sums(factors: list[Iterator[int]], start: int) -> Iterator[int]:
-    """One from each, in every way. Unlike `itertools.product`, it reads only as far as it needs."""
+    """Yield each union of one set from every factor. Factors are read only as far as needed."""
 
     def paired(outer: Iterable[int], inner: Iterator[int]) -> Iterator[int]:
         (replayed,) = tee(inner, 1)

@@ -36,7 +36,7 @@ def require_reachable(formula: Formula, white: list[int], problem: LayoutProblem
 
 
 def first_white(formula: Formula, white: list[int]) -> list[int]:
-    """For each cell, whether it is square 1."""
+    """Say for each cell whether it is square 1."""
     first, earlier = [], FALSE
     for cell in white:
         first.append(formula.all_of(cell, -earlier))

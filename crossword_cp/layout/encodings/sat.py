@@ -47,7 +47,7 @@ def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula
 
 
 def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], list[tuple[int, int]]]:
-    """All that needs no clue numbers. Gives each cell, and whether it starts Across and Down."""
+    """Add the rules that need no clue numbers. Give each cell, and its Across and Down starts."""
     white = cells_shared_by_symmetry(formula, problem)
     rows = [white[start : start + problem.width] for start in range(0, len(white), problem.width)]
     columns = [white[column :: problem.width] for column in range(problem.width)]
@@ -94,7 +94,8 @@ def entry_starts(formula: Formula, lines: Lines, problem: LayoutProblem) -> Line
         padded = line + [FALSE] * shortest
         starts.append([])
         for at, before in enumerate([FALSE, *line[:-1]]):
-            starts[-1].append(start := formula.all_of(-before, *padded[at : at + first]))
+            start = formula.all_of(-before, *padded[at : at + first])
+            starts[-1].append(start)
             for following in padded[at + first : at + shortest]:
                 formula.add(-start, following)
     return starts
@@ -118,12 +119,15 @@ def counter(formula: Formula, windows: list[int], last: int) -> Lines:
     for window in windows:
         literals = [FALSE] * (last + 2)
         for count in reversed(range(window.bit_length())):
-            if not window & (1 << count) - 1:
+            has_lower_count = window & ((1 << count) - 1)
+            if not has_lower_count:
                 literals[: count + 1] = [TRUE] * (count + 1)
                 break
-            literals[count] = formula.variable() if window >> count & 1 else literals[count + 1]
             if window >> count & 1:
+                literals[count] = formula.variable()
                 formula.add(-literals[count + 1], literals[count])
+            else:
+                literals[count] = literals[count + 1]
         reached.append(literals)
     formula.label(
         (literal, f"at least {count} numbers in the first {cells} cells")
@@ -209,7 +213,7 @@ def require_down_mirror_counts(
 def entries_on_the_axis(
     formula: Formula, white: list[int], starts: list[tuple[int, int]], width: int
 ) -> tuple[list[int], list[int]]:
-    """For each row, whether an Across and a Down entry that starts in it is its own image."""
+    """Say for each row whether it starts an Across and a Down entry that is its own image."""
     middles = range((width - 1) // 2, len(white), width)
     across = [formula.all_of(*white[at : at + 2]) if width > 1 else FALSE for at in middles]
     return across, [starts[at][1] if width % 2 else FALSE for at in middles]
@@ -237,4 +241,5 @@ def require_even_rows(
 
 
 def _possible(tally: list[int]) -> list[int]:
+    """List the values that a count in unary may still take."""
     return [n for n in range(len(tally) - 1) if tally[n] != FALSE and tally[n + 1] != TRUE]

@@ -27,8 +27,10 @@ class WallPropagator(Propagator):  # type: ignore[misc]
             solver.observe(variable)
 
     def on_assignment(self, lit: int, fixed: bool = False) -> None:
-        (self._fixed if fixed else self._known)[lit < 0] |= self._cuts.cells_of(abs(lit))
-        self._has_new_block |= lit < 0
+        is_block = lit < 0
+        colours = self._fixed if fixed else self._known
+        colours[is_block] |= self._cuts.cells_of(abs(lit))
+        self._has_new_block |= is_block
 
     def on_new_level(self) -> None:
         self._levels.append(list(self._known))
@@ -48,5 +50,5 @@ class WallPropagator(Propagator):  # type: ignore[misc]
         if not self._has_new_block:
             return []
         self._has_new_block = False
-        white, blocks = map(int.__or__, self._known, self._fixed)
+        white, blocks = self._known[0] | self._fixed[0], self._known[1] | self._fixed[1]
         return self._cuts.early(white & ~blocks, blocks) or []

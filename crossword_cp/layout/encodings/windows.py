@@ -23,7 +23,7 @@ _Step = tuple[int, int, int | None]
 
 
 def count_windows(problem: LayoutProblem, numbering: Numbering, mirror: bool = True) -> list[int]:
-    """Bit k of entry i is set if the first i cells may hold exactly k numbers."""
+    """Give the windows: bit k of entry i is set if the first i cells may hold exactly k numbers."""
     steps = []
     for row in range(problem.height):
         within, at_the_end = _steps(problem, numbering, row)
@@ -44,7 +44,7 @@ def counts_in(window: int) -> list[int]:
 
 
 def mirrored_boundaries(problem: LayoutProblem) -> Iterator[tuple[int, int]]:
-    """Pairs (i, j) such that as many Across entries end in the first i cells as start after j."""
+    """Yield pairs (i, j) such that as many Across entries end in i cells as start after j."""
     moves = implied(problem.symmetry)
     if Symmetry.ROTATIONAL in moves or Symmetry.UP_DOWN in moves:
         stride = 1 if Symmetry.ROTATIONAL in moves else problem.width
@@ -55,7 +55,7 @@ def mirrored_boundaries(problem: LayoutProblem) -> Iterator[tuple[int, int]]:
 def _steps(
     problem: LayoutProblem, numbering: Numbering, row: int
 ) -> tuple[list[_Step], list[_Step]]:
-    """Those of a cell within this row, and those of its last cell."""
+    """List the steps that a cell of this row may take, and those that its last cell may."""
     shortest, is_lattice = problem.min_length, not problem.grid_style.checks_every_cell
     across, down = (sum(1 << n for n in numbers) for numbers in (numbering.across, numbering.down))
     starts_across, inside = across, down & ~across
@@ -72,13 +72,15 @@ def _steps(
             steps.append((run, min(run + 1, shortest), None))
     if is_lattice:
         steps += [(_LONE, 0, None), (_ROW_START, _LONE, inside), (0, _LONE, inside)]
-        steps += [(_ROW_START, _LONE, None), (0, _LONE, None)] if row > 0 else []
+        if row > 0:
+            steps += [(_ROW_START, _LONE, None), (0, _LONE, None)]
     # Connected cells that touch the top and the bottom edge leave no row blank.
     closed = {0, shortest, _LONE, *([_ROW_START] if problem.allow_blank_edges else [])}
     return steps, [(before, _ROW_START, takes) for before, after, takes in steps if after in closed]
 
 
 def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[int]:
+    """Narrow the windows to the counts on some path of steps, by a pass in each direction."""
     forward = [{_ROW_START: windows[0] & 1}]
     for cell_steps, window in zip(steps, windows[1:], strict=True):
         reached: dict[int, int] = {}
@@ -106,7 +108,10 @@ def _reachable(steps: list[list[_Step]], windows: list[int], last: int) -> list[
 
 
 def _mirrored(problem: LayoutProblem, numbering: Numbering, windows: list[int]) -> list[int]:
-    """Across starts up to mirrored boundaries add up to the total, or one more mid-entry."""
+    """Narrow the windows by symmetry.
+
+    The Across starts before two mirrored boundaries add up to the total, or one more in mid-entry.
+    """
     if not all(windows):
         return windows
     windows, total, across = list(windows), len(numbering.across), set(numbering.across)

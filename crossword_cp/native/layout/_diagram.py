@@ -117,7 +117,7 @@ class Diagram:
         return 0
 
     def bucket_of(self, key: cython.pointer[cython.const[uint64_t]]) -> int64_t:
-        """The bucket that holds this key, or the empty one where it belongs."""
+        """Find the bucket that holds this key, or the empty one where it belongs."""
         word: cython.int
         mixed: uint64_t = 0
         for word in range(self.words):
@@ -238,7 +238,7 @@ class Diagram:
         return total
 
     def spread(self, index: cython.int, shares: bytes) -> tuple[bytes, float, float]:
-        """From each node's share of all paths: the next layer's, and that of either branch."""
+        """Pass each node's share of all paths to the next layer, and total them by branch."""
         node: int64_t
         branch: cython.int
         here: cython.p_double = cython.cast(cython.p_double, cython.cast(cython.p_char, shares))
@@ -256,9 +256,9 @@ class Diagram:
         return bytes(buffer), taken[0], taken[1]
 
     def next_path(self, shared: cython.int) -> bytes | None:
-        """The next path that leaves the last one within its first `shared` layers; -1 starts.
+        """Give the next path that leaves the last one within its first `shared` layers.
 
-        Branch 1 is taken before branch 0.
+        With -1 it gives the first path. Branch 1 is taken before branch 0.
         """
         layer: cython.int = shared - 1
         path: cython.p_char = self.path

@@ -26,7 +26,7 @@ class Lattice(Rule):
     def read(
         self, state: cython.int, white: cython.bint, crossed: cython.bint, cells_left: cython.int
     ) -> cython.int:
-        """The state after one more cell, or -1 if the line cannot be finished from there."""
+        """Give the state after one more cell, or -1 if the line cannot then be finished."""
         state = self.moves[3 * state + (1 + crossed if white else 0)]
         return state if state >= 0 and self.needs[state] <= cells_left else -1
 

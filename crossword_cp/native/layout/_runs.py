@@ -45,7 +45,7 @@ class Runs(Rule):
         key[self.word_of[field]] ^= change << self.shift_of[field]
 
     def extended(self, run: cython.int, white: cython.bint, length: cython.int) -> cython.int:
-        """The run after one more cell, or -1. `length` is that of a new entry, if it is known."""
+        """Give the run after one more cell, or -1. `length` is a new entry's, if it is known."""
         if run > self.shortest:
             slack: cython.int = (run - self.shortest - 1) // SLACK
             more: cython.int = (run - self.shortest - 1) % SLACK
@@ -111,7 +111,7 @@ class Runs(Rule):
         return count if self.windows[before * (self.last + 1) + self.last - count] else -1
 
     def accepts(self, key: cython.pointer[cython.const[uint64_t]]) -> cython.bint:
-        """Every run may end here, or in a folded sweep is long enough with its image."""
+        """Whether every run may end here or, in a folded sweep, is long enough with its image."""
         column: cython.int
         shared: cython.int = self.height % 2
         back: cython.int = key[0] >> 16 & 0xFFFF

@@ -123,7 +123,7 @@ class Transfer:
     def join(
         self, upper: cython.int, is_mirrored: cython.bint, lower: cython.int, joined: cython.p_int
     ) -> cython.void:
-        """For each partition of the upper row: the lower row's, or -1 if a region is cut off."""
+        """Map each partition of the upper row to the lower row's, or to -1 if a region ends."""
         run: cython.int
         other: cython.int
         way: cython.int
@@ -196,7 +196,7 @@ class Transfer:
         self.layer, self.next_layer = self.next_layer, self.layer
 
     def digits_needed(self) -> int:
-        """For another step. The spare bit takes the carry from the digit below."""
+        """Say how many digits another step needs. A spare bit takes the carry from below."""
         return self.digits + (self.top >> self.digit_bits - 1 != 0)
 
     def carry(self, row: cython.int, digits: cython.int) -> None:
@@ -221,7 +221,7 @@ class Transfer:
     def total(
         self, row: cython.int, lower: cython.int, continued: cython.int, accepted: cython.int
     ) -> int:
-        """The count of two rows' states that start entries only in the `continued` columns.
+        """Add up the two rows' states that start entries only in the `continued` columns.
 
         `accepted` has a bit for each partition of the lower row that counts.
         """

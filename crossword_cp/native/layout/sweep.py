@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 SLACK = 64 + 1
+"""It is more than any length, so that one integer holds a length and its slack."""
 
 
 class Fold(IntEnum):
@@ -43,7 +44,7 @@ class Sweep:
 
 @dataclass(frozen=True, kw_only=True)
 class Automaton:
-    """It reads a line of a British grid. State 0 is the start, and follows each block."""
+    """Reads one line of a British grid. State 0 is the start, and follows each block."""
 
     moves: "array[int]"
     """Three for each state: the next after a block, an uncrossed and a crossed cell; or -1."""

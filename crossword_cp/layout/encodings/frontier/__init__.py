@@ -1,10 +1,13 @@
-"""Sweep the grid from the top, merging the partial layouts that the rest cannot tell apart."""
+"""Sweep the grid from the top, merging the partial layouts that the rest cannot tell apart.
+
+The technique is frontier-based search, as described at https://github.com/junkawahara/frontier.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from crossword_cp.errors import Message, Parameter, joined
-from crossword_cp.layout.encodings.frontier.diagram import Layouts
+from crossword_cp.layout.encodings.frontier.diagram import LayoutDiagram
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.veto import veto_of
 from crossword_cp.puzzle.symmetry import Symmetry
@@ -28,14 +31,14 @@ def count(problem: LayoutProblem, run: Run) -> int:
         if problem.symmetry == Symmetry.UP_DOWN and problem.height < 2 * problem.width:
             height, width, symmetry = problem.width, problem.height, Symmetry.LEFT_RIGHT
             problem = replace(problem, height=height, width=width, symmetry=symmetry)
-        return Layouts(problem, run).total
+        return LayoutDiagram(problem, run).total
     except MemoryError:
         raise TooLarge(_advice(problem)) from None
 
 
-def solution_set(problem: LayoutProblem, run: Run) -> Layouts:
+def solution_set(problem: LayoutProblem, run: Run) -> LayoutDiagram:
     try:
-        return Layouts(problem, run)
+        return LayoutDiagram(problem, run)
     except MemoryError:
         raise TooLarge(_advice(problem)) from None
 

@@ -7,21 +7,21 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.native.layout.sweep import Automaton
 
 
-class _Run(NamedTuple):
+class _OpenRun(NamedTuple):
     """What matters of the white cells since the last block."""
 
     length: int = 0
-    """It stops growing once the run is long enough, and past its first two cells."""
+    """Its cells, counted only as far as the minimum length, or 3 if that is more."""
     lead: int = 0
     """The crossed cells less the others."""
     uncrossed: int = 0
-    """How many of its last cells are."""
+    """How many uncrossed cells it ends with."""
 
 
 def automaton(problem: LayoutProblem) -> Automaton:
     longest = max(problem.height, problem.width)
-    states, moves, arrivals, lengths = [_Run()], [], [0], [0]
-    places = {_Run(): 0}
+    states, moves, arrivals, lengths = [_OpenRun()], [], [0], [0]
+    places = {_OpenRun(): 0}
     for place, run in enumerate(states):
         moves.append(0 if _may_end(run, problem) else -1)
         for following in _extensions(run, problem):
@@ -44,15 +44,18 @@ def automaton(problem: LayoutProblem) -> Automaton:
     )
 
 
-def _extensions(run: _Run, problem: LayoutProblem) -> tuple[_Run | None, _Run]:
-    """With an uncrossed cell, unless that is a third in a row or a second at the start; crossed."""
+def _extensions(run: _OpenRun, problem: LayoutProblem) -> tuple[_OpenRun | None, _OpenRun]:
+    """Give the run after an uncrossed cell, and after a crossed one.
+
+    The first is None if it would have three uncrossed cells in a row, or two at its start.
+    """
     length = min(run.length + 1, max(problem.min_length, 3))
-    uncrossed = _Run(length, run.lead - 1, run.uncrossed + 1)
+    uncrossed = _OpenRun(length, run.lead - 1, run.uncrossed + 1)
     is_allowed = uncrossed.uncrossed < (2 if length == 2 else 3)
-    return uncrossed if is_allowed else None, _Run(length, run.lead + 1)
+    return uncrossed if is_allowed else None, _OpenRun(length, run.lead + 1)
 
 
-def _may_end(run: _Run, problem: LayoutProblem) -> bool:
+def _may_end(run: _OpenRun, problem: LayoutProblem) -> bool:
     if run.length < 2:
         return not run.uncrossed
     least = -1 if problem.grid_style.rounds_down else 0

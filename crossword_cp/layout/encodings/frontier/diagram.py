@@ -28,7 +28,9 @@ _AS_PATTERN = bytes.maketrans(b"\0\1", b"#.")
 _MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
 
 
-class Layouts:
+class LayoutDiagram:
+    """The diagram of all of a problem's layouts. It is a `SolutionSet`."""
+
     def __init__(self, problem: LayoutProblem, run: Run) -> None:
         orbits = _orbits(problem)
         sweep = encode(problem, orbits)
@@ -44,20 +46,16 @@ class Layouts:
         self.total = self._diagram.paths(0, 0)
 
     def _grow(self, rule: Rule, doing: str, width: int) -> Diagram:
-        diagram = Diagram(rule, memory_budget())
+        diagram, progress = Diagram(rule, memory_budget()), self._run.progress
         while not diagram.grow(_NODES_BETWEEN_TICKS):
-            self._run.progress.note = (
-                f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
-            )
+            progress.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
             self._run.tick()
             self._run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
-        self._run.progress.statistics["nodes"] = (
-            self._run.progress.statistics.get("nodes", 0) + diagram.nodes
-        )
+        progress.statistics["nodes"] = progress.statistics.get("nodes", 0) + diagram.nodes
         for layer in reversed(range(diagram.depth + 1)):
             self._run.tick()
             diagram.prune(layer)
-        self._run.progress.note = ""
+        progress.note = ""
         return diagram
 
     def patterns(self, veto: Veto | None) -> Iterator[Pattern]:
@@ -74,9 +72,11 @@ class Layouts:
         path, node = bytearray(), 0
         for layer in range(self._diagram.depth):
             with_block = self._diagram.paths(layer + 1, self._diagram.arc(layer, node, 0))
-            path.append(rank >= with_block)
-            rank -= with_block * path[-1]
-            node = self._diagram.arc(layer, node, path[-1])
+            is_white = rank >= with_block
+            if is_white:
+                rank -= with_block
+            path.append(is_white)
+            node = self._diagram.arc(layer, node, is_white)
         return self._decode(bytes(path))
 
     def odds(self) -> list[float]:
@@ -120,7 +120,7 @@ def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
     lengths = {name: _length_code(*span, problem, name[-1]) for name, span in bounds.items()}
     windows = count_windows(problem, numbering) if numbering else []
     counts = len(numbers) - 1
-    as_bytes = bytes.maketrans(b"01", b"\0\1")
+    window_digits = "".join(f"{window:0{counts}b}"[::-1] for window in windows)
     copies, recalls, remembers = _symmetry_links(orbits, swept, problem.width)
     return Sweep(
         height=problem.height,
@@ -136,19 +136,19 @@ def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
         kinds=bytes((n in across) + 2 * (n in down) for n in numbers),
         across_lengths=array("i", [lengths.get(f"{n}A", 0) for n in numbers]),
         down_lengths=array("i", [lengths.get(f"{n}D", 0) for n in numbers]),
-        windows="".join(f"{w:0{counts}b}"[::-1] for w in windows).encode().translate(as_bytes),
+        windows=window_digits.encode().translate(bytes.maketrans(b"01", b"\0\1")),
     )
 
 
 def _length_code(least: int, most: int, problem: LayoutProblem, direction: str) -> int:
-    """As in `Sweep.across_lengths`. An entry that cannot fit is given one cell, which none has."""
+    """Pack a length as in `Sweep.across_lengths`. One that cannot fit becomes 1, which none has."""
     least = max(least, problem.min_length)
     most = min(most, problem.width if direction == "A" else problem.height)
     return most + SLACK * (most - least) if least <= most else 1
 
 
 def _fold(problem: LayoutProblem) -> Fold:
-    """Under a half turn the clue list is read from both ends, but lengths only from the start."""
+    """Choose whether to sweep only the top half. Known lengths need a sweep of the whole grid."""
     moves, numbering = implied(problem.symmetry), problem.numbering
     if Symmetry.ROTATIONAL in moves and not (numbering and numbering.length_bounds()):
         return Fold.HALF_TURN
@@ -156,6 +156,7 @@ def _fold(problem: LayoutProblem) -> Fold:
 
 
 def _orbits(problem: LayoutProblem) -> list[list[int]]:
+    """List for each cell the cells that the symmetry maps it to, itself included."""
     size = problem.height, problem.width
     orbits: list[list[int]] = [[]] * problem.cells
     for cell in range(problem.cells):

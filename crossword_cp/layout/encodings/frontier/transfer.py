@@ -23,7 +23,7 @@ _CROSSED_PARTITION = 0xA5A5
 
 
 def can_count(problem: LayoutProblem) -> bool:
-    """Whether it knows the rules. It takes no clue numbers or hints."""
+    """Whether the problem has the rules that this count knows. It ignores numbers and hints."""
     return (
         problem.symmetry in (Symmetry.ROTATIONAL, Symmetry.NONE)
         and problem.grid_style.checks_every_cell
@@ -33,7 +33,11 @@ def can_count(problem: LayoutProblem) -> bool:
 
 
 def count(problem: LayoutProblem, run: Run) -> int:
-    """A sweep has no blank rows, and does not watch its sides. Other sizes make up for both."""
+    """Count the grids, as a weighted sum of sweeps of several sizes.
+
+    A sweep allows no blank row, so blank edges add the counts of lower grids. It does allow blank
+    sides, which inclusion and exclusion over narrower grids takes out.
+    """
     width, height = sorted((problem.height, problem.width))
     is_turned = problem.symmetry == Symmetry.ROTATIONAL
     heights, widths = {height: 1}, {0: 1}
@@ -58,7 +62,7 @@ class _Sweep:
         self._rows = rows = _rows(width, run)
         self._transfer = Transfer(rows)
         self._states: dict[int, int] = {}
-        """For each row that comes no later than its mirror image."""
+        """The number of states of each row that comes no later than its mirror image."""
         for row, image in enumerate(rows.images):
             if row <= image:
                 self._states[row] = self._transfer.lay_out(row)
@@ -66,7 +70,7 @@ class _Sweep:
                 run.tick()
 
     def count(self, heights: dict[int, int]) -> int:
-        """The sum of the counts for these heights, each times its weight."""
+        """Add up the counts for these heights, each times its weight."""
         last_rows = {(h + 1) // 2 if self._is_turned else h: h for h in heights}
         run, total = self._run, 0
         for row in range(2, max(last_rows) + 1):
@@ -99,7 +103,7 @@ class _Sweep:
             self._transfer.end_carry(digits)
 
     def _completions(self, height: int) -> Iterator[int]:
-        """The grids that the last two rows swept can end, given the two rows that must follow."""
+        """Count the grids that can end with each pair of last rows, given the rows that follow."""
         whites, images, image_of = self._rows.whites, self._rows.images, self._rows.reversals
         has_middle = self._is_turned and height % 2
         last_rows = [row for row, image in enumerate(images) if row == image or not has_middle]
@@ -118,7 +122,7 @@ class _Sweep:
                     yield found if upper == images[upper] else 2 * found
 
     def _connecting_partitions(self, row: int) -> int:
-        """A bit for each partition of the last row swept that leaves the grid in one piece."""
+        """Give a bit for each partition of the last row that leaves the grid in one piece."""
         runs = _runs(self._rows.whites[row])
         seam = [
             (top, bottom)
@@ -126,12 +130,17 @@ class _Sweep:
             if runs[top] & self._rows.reversals[runs[bottom]]
         ]
         every, accepted = (1 << len(runs)) - 1, 0
+        rounds = 2 * len(runs) if self._is_turned else 0
         for rank, partition in enumerate(_partitions(len(runs))):
             above, below = partition & 15, 0 if self._is_turned else every
-            for top, bottom in seam * 2 * len(runs) * self._is_turned:
-                below |= (partition >> 4 * bottom & 15) * (above >> top & 1)
-                above |= (partition >> 4 * top & 15) * (below >> bottom & 1)
-            accepted |= (above == below == every) << rank
+            # Flood from the first run's region, back and forth across the seam between the halves.
+            for top, bottom in seam * rounds:
+                if above >> top & 1:
+                    below |= partition >> 4 * bottom & 15
+                if below >> bottom & 1:
+                    above |= partition >> 4 * top & 15
+            if above == below == every:
+                accepted |= 1 << rank
         return accepted
 
 
@@ -173,7 +182,7 @@ def _runs(white: int) -> list[int]:
 
 @cache
 def _partitions(runs: int) -> list[int]:
-    """In ascending order, which puts first the one that joins nothing."""
+    """List the ways to group runs into regions, starting with the one that joins none."""
     found = {
         sum(
             1 << 4 * one + other
