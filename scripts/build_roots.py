@@ -2,6 +2,9 @@
 
 LemmInflect undoes inflection. A word is derived from another, or compounded of two, only where
 WordNet bears that out: SNOWY is defined by snow, but CARPET by neither cars nor pets.
+
+A stored checkpoint goes on with the table that it began with, so a table that changes any word's
+roots is a new edition: see `crossword_cp/lexicon/vocabulary.py`.
 """
 
 import argparse
@@ -14,7 +17,9 @@ from pathlib import Path
 
 from lemminflect import getAllLemmas
 
-from crossword_cp.lexicon.roots import ENDINGS, FUNCTION_WORDS, PREFIXES, TABLE, bases
+from crossword_cp.lexicon.phrases import ENDINGS, PREFIXES, bases
+from crossword_cp.lexicon.roots import FUNCTION_WORDS
+from crossword_cp.lexicon.vocabulary import FIRST_EDITION, TABLE
 
 COST_OF_LEVEL = {10: 8, 20: 10, 35: 11, 40: 12, 50: 13, 55: 15, 60: 15, 70: 18}
 COST_OF_A_FUNCTION_WORD, COST_OF_NO_PIECE = 5, 99
@@ -41,6 +46,22 @@ MORE_PREFIXES = (
     "BE",
     "E",
 )
+RESPELT_ENDINGS = {
+    "LY": ("LE", "E", "L"),  # GENTLY, TRULY, FULLY
+    "RY": ("ER",),  # ANGRY
+    "EY": ("", "E"),  # GOOEY
+    "AR": ("E",),  # LIAR
+    "ET": ("E",),  # ISLET
+    "TH": ("E",),  # WIDTH
+    "SY": ("",),  # ARTSY
+    "BILITY": ("BLE",),
+    "ICALLY": ("IC",),
+}
+"""Endings that `bases` does not undo, and what the base has in their place."""
+SUFFIXES_THAT_ARE_WORDS = set("ABILITY ABLE ABLY ALLY ATE FULLY ISM LESS SOME TIC".split())  # noqa: SIM905
+"""BASELESS and WORTHLESS share no root, although LESS is a word."""
+LABELS = Path(__file__).with_name("root_labels.txt")
+HEADING = "# WORD COST ROOT...\n"
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 
@@ -104,17 +125,44 @@ def read_irregular_plurals(folder: Path) -> dict[str, set[str]]:
     return {spelt(plural): set(map(spelt, lemmas)) for plural, *lemmas in lines}
 
 
+def read_labels() -> dict[str, str]:
+    """Each labelled word's base, which is the word itself if it is its own root."""
+    lines = LABELS.read_text(encoding="ascii").upper().splitlines()
+    labels = [label for line in lines if not line.startswith("#") for label in line.split()]
+    return {label.partition("=")[0]: label.rpartition("=")[2] for label in labels}
+
+
+def possible_bases(word: str) -> Iterator[str]:
+    """The simpler words that this one could be derived from, to judge by its spelling alone."""
+    candidates = list(bases(word, DERIVATIONS, MORE_PREFIXES))
+    for ending, replacements in RESPELT_ENDINGS.items():
+        if word.endswith(ending):
+            candidates += [word.removesuffix(ending) + each for each in replacements]
+    return (base for base in candidates if is_simpler(base, word))
+
+
+def is_simpler(base: str, word: str) -> bool:
+    """Whether a base is shorter than a word, or as long but for a final Y, as ICE is beside ICY.
+
+    Each step towards a root makes a word simpler, so the steps cannot go round in a circle.
+    """
+    return (len(base), base.endswith("Y")) < (len(word), word.endswith("Y"))
+
+
 class Morphology:
     def __init__(self, scowl: Path, wordnet: Path) -> None:
         self.costs, self._common = read_scowl(scowl)
         self._explained, self._apart = read_wordnet(wordnet)
         self._irregular = read_irregular_plurals(wordnet)
+        self._labels = read_labels()
         self._lemmas, self._reduced = cache(self._find_lemmas), cache(self._reduce)
 
     def roots(self, word: str) -> set[str]:
         return {root for lemma in self._lemmas(word) for root in self._reduced(lemma)}
 
     def _find_lemmas(self, word: str) -> set[str]:
+        if word in self._labels:
+            return {word}
         if found := getAllLemmas(word.lower()):
             if self._only_looks_derived(word):
                 return {word}
@@ -135,9 +183,13 @@ class Morphology:
 
     def _reduce(self, lemma: str) -> set[str]:
         """A lemma's roots: those of the shorter words that it is made from, or else itself."""
+        if lemma in self._labels:
+            return {self._labels[lemma]}
         if lemma in FUNCTION_WORDS or self._only_looks_derived(lemma):
             return {lemma}
         for pieces in self._readings(lemma):
+            if pieces[1:] and pieces[-1] in SUFFIXES_THAT_ARE_WORDS and lemma not in self._apart:
+                pieces = pieces[:-1]
             content = [piece for piece in pieces if piece not in FUNCTION_WORDS]
             found = {root for piece in content for root in self._piece_roots(piece, lemma)}
             if found - FUNCTION_WORDS:
@@ -145,27 +197,36 @@ class Morphology:
         return {lemma}
 
     def _piece_roots(self, piece: str, whole: str) -> set[str]:
-        shorter = [lemma for lemma in self._lemmas(piece) if len(lemma) < len(whole)]
-        return {root for lemma in shorter for root in self._reduced(lemma)}
+        simpler = [lemma for lemma in self._lemmas(piece) if is_simpler(lemma, whole)]
+        return {root for lemma in simpler for root in self._reduced(lemma)}
 
     def _readings(self, word: str) -> Iterator[list[str]]:
         """Ways to take the word apart that its meaning supports, the surest first."""
         halves = [[word[:at], word[at:]] for at in range(2, len(word) - 1)]
         halves = [pair for pair in halves if all(map(self._is_piece, pair))]
-        halves.sort(key=lambda pair: sum(map(self.costs.__getitem__, pair)))
+        halves.sort(key=self._unlikeliness)
         if word not in self._common:
             # A name is taken apart only if anyone would see its words, as in THUNDERBIRD.
             yield from filter(self._is_plain, halves)
             return
-        for base in bases(word, DERIVATIONS, MORE_PREFIXES):
-            if len(base) < len(word) and self._is_piece(base) and self._explains(base, word):
+        for base in possible_bases(word):
+            if self._is_piece(base) and self._explains(base, word):
                 yield [base]
         if word in self._apart and all(map(self._is_piece, self._apart[word])):
             yield self._apart[word]
         for pair in halves:
             content = [piece for piece in pair if piece not in FUNCTION_WORDS]
-            if self._is_plain(pair) or any(self._explains(piece, word) for piece in content):
+            if any(self._explains(piece, word) for piece in content):
                 yield pair
+        # The rarest words were not labelled, so they are divided only on WordNet's evidence.
+        if self.costs.get(word, COST_OF_NO_PIECE) <= COST_OF_LEVEL[60]:
+            yield from filter(self._is_plain, halves)
+
+    def _unlikeliness(self, pair: list[str]) -> tuple[bool, int]:
+        """Common halves are likelier, but few compounds begin with a plural, as SNAPS HOT would."""
+        first, second = pair
+        is_plural = first.endswith("S") and first[:-1] in self._lemmas(first)
+        return is_plural, self.costs[first] + self.costs[second]
 
     def _is_plain(self, pieces: list[str]) -> bool:
         return all(len(piece) > 3 and self.costs[piece] <= 11 for piece in pieces)
@@ -185,14 +246,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scowl", type=Path, default="/usr/share/dict/scowl", help="SCOWL folder")
     parser.add_argument("--wordnet", type=Path, default="/usr/share/wordnet", help="WordNet folder")
-    parser.add_argument("--output", type=Path, default=TABLE)
+    parser.add_argument("--output", type=Path, default=Path(TABLE).parent, help="a folder")
     args = parser.parse_args()
-    morphology, lines = Morphology(args.scowl, args.wordnet), []
+    morphology, lines = Morphology(args.scowl, args.wordnet), {}
     for word, cost in sorted(morphology.costs.items()):
         roots = sorted(morphology.roots(word))
-        lines.append(" ".join([word, str(cost), *(roots if roots != [word] else [])]) + "\n")
-    args.output.write_bytes("".join(lines).encode("ascii"))
-    print(f"{args.output}: {len(lines):,} words")
+        lines[word] = " ".join([word, str(cost), *(roots if roots != [word] else [])]) + "\n"
+    first = read_lines(Path(TABLE)) | read_lines(Path(FIRST_EDITION))
+    changed = [line for word, line in first.items() if line != lines[word]]
+    (args.output / Path(TABLE).name).write_bytes(
+        (HEADING + "".join(lines.values())).encode("ascii")
+    )
+    (args.output / Path(FIRST_EDITION).name).write_bytes("".join(changed).encode("ascii"))
+    print(f"{args.output}: {len(lines):,} words; {len(changed):,} differ from the first edition")
+
+
+def read_lines(table: Path) -> dict[str, str]:
+    lines = table.read_text(encoding="ascii").splitlines(keepends=True)
+    return {line.split()[0]: line for line in lines if line != HEADING}
 
 
 if __name__ == "__main__":

@@ -38,15 +38,16 @@ def build(scowl_folder: Path, wordnet_folder: Path, frequencies: Path) -> list[S
     senses = list(wordnet.read_senses(wordnet_folder))
     phrases = wordnet.score_phrases(senses, words, wordnet.read_tag_counts(wordnet_folder))
     disparaging = wordnet.offensive_entries(senses)
+    # The list was made with the screen's first edition, and must not change with a later one.
     # Spacing shows words that the screen cannot see in a run of letters.
     polite = (
         (entry, score)
         for entry, score in chain(phrases, words.items())
         if disparaging.isdisjoint([letters(entry), letters(entry).removesuffix("S")])
-        and not (" " in entry and any(map(is_offensive, entry.split())))
+        and not (" " in entry and any(is_offensive(word, edition=1) for word in entry.split()))
     )
     best = best_readings(lower(chain(polite, raised)))
-    return [scored for key, scored in sorted(best.items()) if not is_offensive(key)]
+    return [scored for key, scored in sorted(best.items()) if not is_offensive(key, edition=1)]
 
 
 def write(entries: Iterable[Scored], path: Path) -> None:

@@ -51,7 +51,9 @@ class FillChecker:
         passed: defaultdict[str | None, set[str]] = defaultdict(set)
         self._passed = [passed[name if name in problem.rules else None] for name in names]
         self._roots = (
-            Roots(problem.words, problem.allowed_roots) if problem.no_shared_roots else None
+            Roots(problem.words, problem.allowed_roots, problem.lexicon_edition)
+            if problem.no_shared_roots
+            else None
         )
         self._is_familiar = self._familiarity_test(places)
 
@@ -133,16 +135,17 @@ class FillChecker:
             return "is banned"
         if not pattern_test(problem, rule)(word):
             return f"does not match {rule.pattern}"
+        words = problem.words if rule.words is None else rule.words
         if (
             problem.screen
             and word not in (*problem.required, *problem.excused)
-            and is_offensive(word)
+            and is_offensive(word, words, problem.lexicon_edition)
         ):
             return "is screened out as offensive"
         is_wanted = word in problem.required or word in (problem.preferred or ())
         if word in rule.extra or (is_wanted and rule.words is None):
             return None
-        score = (problem.words if rule.words is None else rule.words).score(word)
+        score = words.score(word)
         floor = floor_of(problem, len(word), rule)
         if score is None:
             return "is not in the word list"

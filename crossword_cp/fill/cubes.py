@@ -28,6 +28,7 @@ class NarrowedFills(SearchSpace):
         self._max_shared = problem.max_shared
         self._allowed_roots = sorted(problem.allowed_roots) if problem.no_shared_roots else None
         self._excused = sorted(problem.excused)
+        self._lexicon_edition = problem.lexicon_edition
 
     def identity(self) -> Iterator[object]:
         tables = self.tables
@@ -41,6 +42,8 @@ class NarrowedFills(SearchSpace):
         )
         if self._allowed_roots is not None:
             yield "no shared roots", self._allowed_roots
+            if self._lexicon_edition > 1:
+                yield "edition of the roots", self._lexicon_edition
             if self._excused:
                 yield "excused", self._excused
         word_tables = {slot.word_table for slot in tables.slots}

@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError, Message, Parameter
 from crossword_cp.lexicon.expressions import expression_test
+from crossword_cp.lexicon.vocabulary import EDITION
 from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList, spelling_of
@@ -62,6 +63,8 @@ class FillProblem:
     """In the best fill's total, an entry's score counts once for each of its letters."""
     excused: Collection[str] = ()
     """Words that pass the screen, and may share roots with one another."""
+    lexicon_edition: int = field(default=EDITION, repr=False)
+    """The edition of the screen and the roots. Only an older checkpoint has reason to set it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid) or not isinstance(self.words, WordList):

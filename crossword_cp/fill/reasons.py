@@ -55,7 +55,7 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
         if length in problem.min_score_by_length:
             return f"{best_word}the minimum for its length"
         return Message(best_word, Parameter("min_score"))
-    if problem.screen and not fitting & ~offensive_rows(word_tables[length]):
+    if problem.screen and not fitting & ~offensive_rows(word_tables[length], problem.words):
         return Message(f"{subject} can take only words that ", Parameter("screen"), " leaves out")
     is_ruled = problem.banned or problem.max_shared or problem.screen
     ruled_out = "ruled out" if is_ruled else "already used"

@@ -149,7 +149,9 @@ class Tabulator:
                 rows &= self._rows_with_pattern(word_table, rule)
             if self.problem.screen:
                 passed = [*self.problem.required, *self.problem.excused]
-                rows &= ~offensive_rows(word_table) | rows_of(word_table, passed)
+                words = self.problem.words if rule.words is None else rule.words
+                offensive = offensive_rows(word_table, words, self.problem.lexicon_edition)
+                rows &= ~offensive | rows_of(word_table, passed)
             self._permitted[key] = rows & ~rows_of(word_table, [*self.problem.banned, *rule.banned])
         return self._permitted[key]
 

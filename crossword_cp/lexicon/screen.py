@@ -1,109 +1,258 @@
 """Find slurs and obscenities in any word list, even inside phrases that have lost their spaces.
 
-A pattern is sought as plain text in lines of entries: a line end stands where it has no `*`.
+The patterns in `data/screen.txt` are first sought as plain text. A match is then judged by where
+the entry's words begin and end: as its list spaces it, or else as it most likely divides.
 """
 
 import codecs
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import accumulate, chain, pairwise
 from weakref import WeakKeyDictionary
 
 import crossword_cp
-from crossword_cp.lexicon.matching import rows_of
-from crossword_cp.puzzle.words import WordTable
+from crossword_cp.lexicon import screen_cache
+from crossword_cp.lexicon.matching import each_row
+from crossword_cp.lexicon.phrases import is_likely, likeliest_words
+from crossword_cp.lexicon.vocabulary import EDITION, look_up
+from crossword_cp.puzzle.words import WordList, WordTable, spacing
 
 PATTERNS = os.path.join(crossword_cp.__path__[0], "data", "screen.txt")
-_WORTH_REMEMBERING = 5_000  # letters
+_END_OF_THE_FIRST_EDITION = "# SECOND EDITION"
+# What a matched word costs when a phrase is divided. An obscenity counts as one of the commonest
+# words, so that a phrase which could be read either way is screened out.
+_COST_OF_A_FRAGMENT, _COST_OF_A_WHOLE_WORD = 7, 12
+# A pattern this long is itself a phrase or a compound, which does not come about by chance.
+_LETTERS_OF_A_LONG_PATTERN = 6
+_SHORTEST_PATTERN = 3
 
-_screened: WeakKeyDictionary[WordTable, int] = WeakKeyDictionary()
+_Span = tuple[int, int]
+"""Where a match starts and stops in an entry."""
+
+_screened: WeakKeyDictionary[WordTable, dict[int, screen_cache.Rows]] = WeakKeyDictionary()
 
 
-class _Patterns(NamedTuple):
-    written: str
-    entries: frozenset[str]
-    fragments: list[str]
-    innocent: list[str]
+class _Texts:
+    """Texts to be sought in entries. A line end in one stands for the start or end of an entry."""
+
+    def __init__(self) -> None:
+        self._by_beginning: dict[str, list[str]] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._by_beginning.values())
+
+    def add(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self._by_beginning.setdefault(text[:_SHORTEST_PATTERN], []).append(text)
+
+    def found_in(self, line: str) -> list[_Span]:
+        """Where their letters are in an entry, which is given with a line end on each side."""
+        spans = []
+        for place in range(len(line) - _SHORTEST_PATTERN + 1):
+            for text in self._by_beginning.get(line[place : place + _SHORTEST_PATTERN], ()):
+                if line.startswith(text, place):
+                    start = max(place - 1, 0)
+                    spans.append((start, start + len(text.strip())))
+        return spans
 
 
-def is_offensive(entry: str) -> bool:
-    """Whether an entry, spelt as in a grid, is or holds a slur or an obscenity."""
-    patterns, line = _patterns(), f"\n{entry}\n"
-    found = [fragment for fragment in patterns.fragments if fragment in line]
+class _Patterns:
+    """The screen's patterns, by kind."""
+
+    def __init__(self) -> None:
+        self.entries: set[str] = set()
+        self.fragments = _Texts()
+        self.words = _Texts()
+        """Offensive as whole words of a phrase."""
+        self.double_meanings = _Texts()
+        """Offensive as whole words straight after one of the `qualifiers`."""
+        self.qualifiers: list[str] = []
+        self.innocent = _Texts()
+        self.innocent_in_clues: set[str] = set()
+
+
+def is_offensive(entry: str, words: WordList | None = None, edition: int = EDITION) -> bool:
+    """Whether an entry, spelt as in a grid, is or holds a slur or an obscenity.
+
+    `words` is the entry's list, which may show where it has spaces.
+    """
+    return _is_offensive(entry, None if words is None else spacing(words, entry), edition)
+
+
+def is_offensive_text(words: Sequence[str]) -> bool:
+    """Whether a clue has a slur or an obscenity. Each of its words is spelt as in a grid."""
+    innocent = _patterns(EDITION).innocent_in_clues
+    doubtful = [word for word in words if word not in innocent]
+    if any(_is_offensive(word, [word], EDITION) for word in doubtful):
+        return True
+    # Some patterns are phrases. The full stops keep those that stand for whole entries from
+    # matching, since "Hard on" is a harmless clue.
+    phrase = [".", *words, "."]
+    return _is_offensive("".join(phrase), phrase, EDITION, innocent)
+
+
+def _is_offensive(
+    entry: str, spaced: Sequence[str] | None, edition: int, passed: Collection[str] = ()
+) -> bool:
+    """`spaced` are the entry's words if they are known; `passed` ones may be among them."""
+    patterns, line = _patterns(edition), f"\n{entry}\n"
+    fragments = patterns.fragments.found_in(line)
     if entry in patterns.entries:
-        found.append(line)
-    if not found:
+        fragments.append((0, len(entry)))
+    whole_words = patterns.words.found_in(line)
+    lewd_pairs = _lewd_pairs(line, patterns)
+    if not (fragments or whole_words or lewd_pairs):
         return False
-    excused = {place for word in patterns.innocent for span in _spans(word, line) for place in span}
-    return any(excused.isdisjoint(span) for word in found for span in _spans(word, line))
+    innocent = patterns.innocent.found_in(line)
+    fragments, whole_words = _clear_of(innocent, fragments), _clear_of(innocent, whole_words)
+    lewd_pairs = [pair for pair in lewd_pairs if _clear_of(innocent, [pair[1:]])]
+    # However its list spaces it, a solver sees an entry without its spaces.
+    if (0, len(entry)) in fragments + whole_words or (fragments and edition == 1):
+        return True
+    for start, stop in fragments:
+        breaks = _breaks(spaced or _divided(entry, start, stop, _COST_OF_A_FRAGMENT))
+        if not _meets_by_chance(start, stop, breaks):
+            return True
+    for start, stop in whole_words:
+        breaks = _breaks(spaced or _divided(entry, start, stop, _COST_OF_A_WHOLE_WORD))
+        if (start, stop) in pairwise(breaks) and entry[start:stop] not in passed:
+            return True
+    for start, middle, stop in lewd_pairs:
+        breaks = _breaks(spaced or _divided(entry, middle, stop, _COST_OF_A_WHOLE_WORD))
+        if start in breaks and (middle, stop) in pairwise(breaks):
+            return True
+    return False
 
 
-def offensive_rows(word_table: WordTable) -> int:
+def offensive_rows(
+    word_table: WordTable, words: WordList | None = None, edition: int = EDITION
+) -> int:
     """The rows for which `is_offensive` holds, as bits."""
-    if word_table not in _screened:
-        is_large = len(word_table.text) > _WORTH_REMEMBERING
-        _screened[word_table] = _remembered(word_table) if is_large else _scan(word_table)
-    return _screened[word_table]
+    known = _screened.setdefault(word_table, {})
+    if edition not in known:
+        known[edition] = screen_cache.remembered(
+            word_table, _written(edition), lambda: _scan(word_table, edition)
+        )
+    suspects, offensive = known[edition]
+    if words is None:
+        return offensive
+    # The scan is shared by every list that has these words, so it knows nothing of their spaces.
+    for row in each_row(suspects):
+        entry = word_table.word(row)
+        if spaced := spacing(words, entry):
+            offensive &= ~(1 << row)
+            offensive |= _is_offensive(entry, spaced, edition) << row
+    return offensive
 
 
-def _scan(word_table: WordTable) -> int:
-    patterns = _patterns()
-    suspects = {
-        word_table.word(span.start // (word_table.length + 1))
-        for fragment in patterns.fragments
-        for span in _spans(fragment, word_table.text)
-    }
-    suspects |= patterns.entries.intersection(word_table)
-    return rows_of(word_table, filter(is_offensive, suspects))
-
-
-def _remembered(word_table: WordTable) -> int:
-    """Scanning a large list takes longer than filling a grid, so the answer is kept on disk."""
-    from hashlib import blake2b
-
-    from platformdirs import user_cache_dir
-
-    content = crossword_cp.__version__ + _patterns().written + word_table.text
-    home = os.environ.get("CROSSWORD_CP_CACHE") or user_cache_dir("crossword-cp", appauthor=False)
-    path = os.path.join(home, blake2b(content.encode(), digest_size=16).hexdigest() + ".screen")
-    with suppress(OSError, ValueError), open(path, encoding="ascii") as file:
-        # The count comes last, so a file that is cut short or half written is a miss.
-        bits, count, _ = file.read().split("\n")
-        if int(bits, 16).bit_count() == int(count):
-            return int(bits, 16)
-    rows = _scan(word_table)
-    with suppress(OSError):
-        os.makedirs(home, mode=0o700, exist_ok=True)
-        with open(path, "w", encoding="ascii") as file:
-            file.write(f"{rows:x}\n{rows.bit_count()}\n")
-    return rows
-
-
-def _spans(fragment: str, text: str) -> Iterator[range]:
-    """The places of the fragment's letters, each time that it occurs."""
-    start = -1
-    while (start := text.find(fragment, start + 1)) >= 0:
-        yield range(start + (fragment[0] == "\n"), start + len(fragment.rstrip("\n")))
+def _scan(word_table: WordTable, edition: int) -> screen_cache.Rows:
+    stride = word_table.length + 1
+    # A match may begin with the line end before its entry, which is where the entry's row begins.
+    rows = {found.start() // stride for found in _any_pattern(edition).finditer(word_table.text)}
+    offensive = [row for row in rows if is_offensive(word_table.word(row), None, edition)]
+    return screen_cache.Rows(sum(1 << row for row in rows), sum(1 << row for row in offensive))
 
 
 @cache
-def _patterns() -> _Patterns:
-    with open(PATTERNS, encoding="ascii") as file:
-        written = " ".join(line for line in file if not line.startswith("#"))
-    entries: set[str] = set()
-    fragments: list[str] = []
-    innocent: list[str] = []
-    for pattern in codecs.decode(written, "rot13").upper().split():
-        forms = [pattern] if pattern[-1] == "*" else [pattern, _plural(pattern)]
-        if pattern[0] == "!":
-            innocent.append(_as_text(pattern[1:]))
-        elif "*" in pattern:
-            fragments += map(_as_text, forms)
+def _any_pattern(edition: int) -> re.Pattern[str]:
+    """A regular expression that matches somewhere in each line that the screen must judge."""
+    patterns = _patterns(edition)
+    entries = [f"\n{entry}\n" for entry in patterns.entries]
+    expression = _any_of([*entries, *patterns.fragments, *patterns.words])
+    if patterns.qualifiers:
+        expression += "|" + _any_of(patterns.qualifiers) + _any_of(patterns.double_meanings)
+    return re.compile(expression)
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    """Alternatives that share their beginnings, which match many times faster than a flat list."""
+    endings = defaultdict(set)
+    for text in texts:
+        endings[text[:1]].add(text[1:])
+    choices = []
+    for first, rest in sorted(endings.items()):
+        if first == "\n" and rest == {""}:
+            choices.append("(?=\n)")  # The line end is left for the next entry to begin with.
         else:
-            entries.update(forms)
-    return _Patterns(written, frozenset(entries), fragments, innocent)
+            choices.append(first + _any_of(rest) if first else "")
+    return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"
+
+
+def _lewd_pairs(line: str, patterns: _Patterns) -> list[tuple[int, int, int]]:
+    """Where a qualifier starts, and where a double meaning straight after it starts and stops."""
+    return [
+        (start - len(qualifier), start, stop)
+        for start, stop in patterns.double_meanings.found_in(line)
+        for qualifier in patterns.qualifiers
+        if line.endswith(qualifier, 0, start + 1)
+    ]
+
+
+def _clear_of(innocent: list[_Span], spans: list[_Span]) -> list[_Span]:
+    """The spans that share no letter with an innocent word."""
+    return [
+        (start, stop)
+        for start, stop in spans
+        if not any(
+            start < other_stop and other_start < stop for other_start, other_stop in innocent
+        )
+    ]
+
+
+def _divided(entry: str, start: int, stop: int, cost: int) -> list[str]:
+    """The entry's words, if it plainly divides when the match may be a word of this cost."""
+    if look_up(entry) or look_up(entry.removesuffix("S")):
+        return [entry]
+    total, pieces = likeliest_words(entry, {entry[start:stop]: cost})
+    return pieces if is_likely(total, entry) else [entry]
+
+
+def _breaks(pieces: Sequence[str]) -> list[int]:
+    """The places where a phrase's words begin or end."""
+    return list(accumulate(map(len, pieces), initial=0))
+
+
+def _meets_by_chance(start: int, stop: int, breaks: list[int]) -> bool:
+    """Whether a match only arises where one word runs into the next, as in TAKES HITS."""
+    if any(first <= start and stop <= last for first, last in pairwise(breaks)):
+        return False
+    is_long = stop - start >= _LETTERS_OF_A_LONG_PATTERN
+    return not (start in breaks and (stop in breaks or is_long))
+
+
+@cache
+def _written(edition: int) -> str:
+    with open(PATTERNS, encoding="ascii") as file:
+        text = file.read()
+    if edition == 1:
+        text = text.partition(_END_OF_THE_FIRST_EDITION)[0]
+    return " ".join(line for line in text.splitlines() if not line.startswith("#"))
+
+
+@cache
+def _patterns(edition: int) -> _Patterns:
+    patterns = _Patterns()
+    for written in codecs.decode(_written(edition), "rot13").upper().split():
+        mark, word = written[0], written.lstrip("!+=?~")
+        forms = [word] if word.endswith("*") else [word, _plural(word)]
+        if mark == "!":
+            patterns.innocent.add([_as_text(word)])
+        elif mark == "+":
+            patterns.qualifiers.append(word)
+        elif mark == "=":
+            patterns.words.add(forms)
+        elif mark == "?":
+            patterns.double_meanings.add(forms)
+        elif mark == "~":
+            patterns.innocent_in_clues.update(forms)
+        elif "*" in word:
+            patterns.fragments.add(map(_as_text, forms))
+        else:
+            patterns.entries.update(forms)
+    return patterns
 
 
 def _as_text(pattern: str) -> str:

@@ -58,7 +58,9 @@ def search_words(
     for length, word_table in parts(words)[1].items():
         if lengths is None or length in lengths:
             kept = word_table if min_score is None else word_table.at_least(min_score)
-            offensive = set(map(kept.word, each_row(offensive_rows(kept)))) if screen else set()
+            offensive = (
+                set(map(kept.word, each_row(offensive_rows(kept, words)))) if screen else set()
+            )
             scored = zip(kept, kept.scores, strict=True)
             found += [pair for pair in scored if test(pair[0]) and pair[0] not in offensive]
     return sorted(found, key=lambda pair: (-pair[1], -len(pair[0]), pair[0]))

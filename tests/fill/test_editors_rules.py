@@ -101,8 +101,8 @@ def test_a_clash_is_named_with_its_remedy():
         "1-Across, SPA, and 2-Across, SPAS, share the root SPA"
     ]
     explanation = explain(problem)
-    assert "--no-shared-roots" in explanation.summary.reason
-    assert "drop --no-shared-roots" in explanation.remedies
+    assert "no_shared_roots" in explanation.summary.reason
+    assert "drop no_shared_roots" in explanation.remedies
 
 
 def test_the_screen_spares_what_is_required():
