@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from crossword_cp.api.files import puzzle_from_bytes as puzzle_from_bytes
     from crossword_cp.api.files import puzzle_to_bytes as puzzle_to_bytes
     from crossword_cp.api.files import write_puzzle as write_puzzle
+    from crossword_cp.api.review import EntryScore as EntryScore
+    from crossword_cp.api.review import PuzzleCheck as PuzzleCheck
+    from crossword_cp.api.review import check_puzzle as check_puzzle
     from crossword_cp.api.searches import best as best
     from crossword_cp.api.searches import candidates as candidates
     from crossword_cp.api.searches import certain as certain
@@ -62,6 +65,7 @@ if TYPE_CHECKING:
     from crossword_cp.experiments.verify import verify_encoding as verify_encoding
     from crossword_cp.fill.analysis.candidates import Candidate as Candidate
     from crossword_cp.fill.analysis.candidates import Candidates as Candidates
+    from crossword_cp.fill.analysis.remark import Remark as Remark
     from crossword_cp.fill.analysis.review import review as review
     from crossword_cp.fill.clueless import crossword as crossword
     from crossword_cp.fill.encodings.plugin import FillTask as FillTask
@@ -93,6 +97,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "api.files": ["Conversion", "convert", "puzzle_from_bytes", "puzzle_to_bytes", "write_puzzle"],
+    "api.review": ["EntryScore", "PuzzleCheck", "check_puzzle"],
     "api.searches": [
         "best",
         "candidates",
@@ -133,6 +138,7 @@ _EXPORTS = {
     "fill.analysis.candidates": ["Candidate", "Candidates"],
     "fill.clueless": ["crossword"],
     "fill.problem": ["FillProblem", "SlotRule"],
+    "fill.analysis.remark": ["Remark"],
     "fill.analysis.review": ["review"],
     "formats.clues.text": ["parse_clues"],
     "formats.puzzles.grid_text": ["parse_grid"],

@@ -230,7 +230,7 @@ def test_a_pangram_on_a_real_list():
     ],
 )
 def test_review(rows, warning):
-    assert any(warning in text for text in review(Grid(rows), WordList(["CAT"])))
+    assert any(warning in each.text for each in review(Grid(rows), WordList(["CAT"])))
     assert review(Grid(["CAT", "...", "..."]), WordList(["CAT"])) == []
 
 

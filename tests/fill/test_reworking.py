@@ -102,18 +102,18 @@ def test_blocks_are_changed_before_a_typed_entry_is_dropped():
 def test_the_review_of_entries():
     grid = Grid(["SPAS", "P##E", "A##T"])
     words = WordList({"SPAS": 30, "SPA": 60, "SET": 40})
-    found = review(grid, words, symmetry="left-right")
+    found = [each.text for each in review(grid, words, symmetry="left-right")]
     assert "1-Across SPAS and 1-Down SPA share the root SPA" in found
     assert "unfamiliar entries cross: SPAS and SET at row 1, column 4" in found
     assert not any("symmetry" in text for text in found)
-    assert any("symmetry" in text for text in review(grid))
+    assert any(each.kind == "symmetry" for each in review(grid))
     assert len(review(grid, WordList(["CAT"]), given=grid, symmetry="left-right")) == 1
-    assert "offensive" in review(Grid(["PORNSITE"]))[-1]
+    assert review(Grid(["PORNSITE"]))[-1].kind == "offensive"
 
 
 def test_the_review_of_clues():
     clues = {"1A": "Cats, singly", "1D": "Win, say", "2D": "win,  say"}
-    assert review(Puzzle(RING, clues=clues))[1:] == [
+    assert list(map(str, review(Puzzle(RING, clues=clues))))[1:] == [
         "blank clues: 3-Across WIN",
         "1-Down and 2-Down have the same clue: Win, say",
         "the clue for 1-Across, CAT, has the related word CATS",

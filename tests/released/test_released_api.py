@@ -319,9 +319,9 @@ def test_check_and_review():
     assert any("TAN" in fault for fault in cw.check(ring(min_score=50), grid_of(OTHER)))
     assert cw.check(mini(start=2), grid_of(STAIRS))
     assert cw.review(grid_of(MINIS[0]), cw.WordList(ANSWERS)) == []
-    assert any("unchecked" in remark for remark in cw.review(grid_of(BEST)))
+    assert any("unchecked" in remark.text for remark in cw.review(grid_of(BEST)))
     remarks = cw.review(grid=grid_of(MINIS[0]), words=cw.WordList(ANSWERS[1:]))
-    assert any("PUT" in remark for remark in remarks)
+    assert any("PUT" in remark.text for remark in remarks)
 
 
 def test_generate():

@@ -1,10 +1,10 @@
 """`crossword-cp check`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-from crossword_cp.api.searches import check
+import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
 from crossword_cp.cli.inputs import (
@@ -12,19 +12,11 @@ from crossword_cp.cli.inputs import (
     Reading,
     numbering_from,
     require_one_stdin,
-    spelt,
     with_reading,
 )
 from crossword_cp.cli.layout_options import Style
 from crossword_cp.cli.report import print_json, print_text
-from crossword_cp.cli.terminal import say
-from crossword_cp.fill.analysis.review import review
-from crossword_cp.fill.problem import FillProblem
-from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
-from crossword_cp.formats.words.read import read_words
-from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
-from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList
+from crossword_cp.cli.terminal import worded
 
 Given = Annotated[
     str | None,
@@ -51,7 +43,6 @@ Familiar = Annotated[
     float,
     Option("--familiar", metavar="N", help="Warn where two entries that score under N cross."),
 ]
-_HOLD_CLUES = (".puz", ".ipuz", ".xd", ".jpz", ".cfp")
 
 
 @with_reading
@@ -66,7 +57,7 @@ def command(
     allow_root: AllowRoot = None,
     screen: Screen = False,
     scores: Scores = False,
-    familiar: Familiar = DEFAULT_SCORE,
+    familiar: Familiar = 50.0,
     reading: Reading = USUAL_READING,
     dot_is_block: options.DotIsBlock = False,
     clues: Clues = None,
@@ -89,90 +80,41 @@ def command(
     Example: crossword-cp check filled.txt --words mine.dict --given grid.txt
     """
     require_one_stdin(grid, given, clues, *words or ())
-    puzzle = read_puzzle(grid, dot_is_block=dot_is_block, **reading)
-    checked = puzzle.grid
     numbering, _ = numbering_from(clues, across, down, reading["charset"], reading["language"])
-    allowed_roots = [spelt(word, reading) or word for word in allow_root or ()]
-    as_layout = any(
-        [numbering, size, symmetry, start is not None, allow_blank_edges, min_length != 3]
-    )
-    as_fill = any(
-        [
-            words,
-            min_score is not None,
-            allow_repeats,
-            given,
-            length_min_score,
-            no_shared_roots,
-            screen,
-        ]
-    )
-    if not as_fill and not as_layout:
-        as_fill = any(checked[cell] != EMPTY for cell in checked.white_cells())
-        as_layout = not as_fill
-        if as_fill and any(checked[cell] == EMPTY for cell in checked.white_cells()):
-            say("note: to check only the blocks of an unfinished grid, add --symmetry rotational")
-    as_layout |= style != "american"
-
-    faults, typed = [], read_grid(given, **reading) if given else None
-    listed = read_words(*words or (), **reading) if as_fill or scores else None
-    if as_layout:
-        layout = LayoutProblem(
-            *(options.parse_size(size) if size else (checked.height, checked.width)),
-            numbering,
-            symmetry=symmetry or "none",
-            start=start,
-            allow_blank_edges=allow_blank_edges,
-            min_length=min_length,
-            style=style,
-        )
-        faults += check(layout, checked)
-    if as_fill and listed is not None:
-        blank = checked.with_cells(dict.fromkeys({*checked.white_cells()} - puzzle.given, EMPTY))
-        fill = FillProblem(
-            blank if typed is None else typed,
-            listed,
-            min_score=min_score,
-            allow_repeats=allow_repeats,
-            min_score_by_length=floors_by_length(length_min_score),
-            no_shared_roots=no_shared_roots,
-            allowed_roots=allowed_roots,
-            screen=screen,
-        )
-        faults += check(fill, checked)
-    warnings = review(
-        puzzle if puzzle.clues or grid.lower().endswith(_HOLD_CLUES) else checked,
-        listed,
-        given=typed,
+    result = cw.check_puzzle(
+        grid,
+        cw.read_words(*words, **reading) if words else None,
+        given=cw.read_grid(given, **reading) if given else None,
+        min_score=min_score,
+        min_score_by_length=floors_by_length(length_min_score),
+        allow_repeats=allow_repeats,
+        no_shared_roots=no_shared_roots,
+        screen=screen,
+        numbering=numbering,
+        size=options.parse_size(size) if size else None,
         symmetry=symmetry,
+        start=start,
+        allow_blank_edges=allow_blank_edges,
+        min_length=min_length,
         style=style,
-        allowed_roots=allowed_roots,
+        allowed_roots=allow_root or (),
         familiar=familiar,
+        scores=scores,
+        dot_is_block=dot_is_block,
+        **reading,
     )
-    entries = _scored(checked, listed) if scores and listed is not None else []
-    counts = {"entries": len(checked.slots), "blocks": str(checked).count(BLOCK)}
-    kinds = [kind for kind, wanted in (("layout", as_layout), ("fill", as_fill)) if wanted]
     if as_json:
-        print_json(
-            {"valid": not faults, "checked": kinds, "faults": faults, "warnings": warnings}
-            | counts
-            | ({"scores": entries} if scores else {})
-        )
+        record = {
+            "valid": result.valid,
+            "checked": result.checked,
+            "faults": [worded(fault) for fault in result.faults],
+            "warnings": [worded(warning.text) for warning in result.warnings],
+            "entries": result.entries,
+            "blocks": result.blocks,
+        }
+        if scores:
+            record["scores"] = [entry._asdict() for entry in result.scores]
+        print_json(record)
     else:
-        verdict = f"{'not a' if faults else 'a'} valid {' and '.join(kinds)}"
-        verdict += ": {entries} entries, {blocks} blocks".format(**counts)
-        print_text("\n  ".join([verdict, *faults, *(f"warning: {text}" for text in warnings)]))
-        width = max((len(entry["word"]) for entry in entries), default=0)
-        for entry in entries:
-            score = "unlisted" if entry["score"] is None else f"{entry['score']:g}"
-            print_text(f"{entry['slot']:>4}  {entry['word']:{width}}  {score}")
-    raise SystemExit(1 if faults else 0)
-
-
-def _scored(grid: Grid, words: WordList) -> list[dict[str, Any]]:
-    entries: list[dict[str, Any]] = [
-        {"slot": slot.name, "word": entry, "score": words.score(entry)}
-        for slot in grid.slots
-        if EMPTY not in (entry := grid.entry(slot))
-    ]
-    return sorted(entries, key=lambda entry: (entry["score"] is not None, entry["score"] or 0))
+        print_text(worded(str(result)))
+    raise SystemExit(0 if result.valid else 1)

@@ -90,8 +90,10 @@ class ChangeBlocks(GridRemedy):
 
     def __str__(self) -> str:
         added, removed = (" and ".join(map(describe_cell, c)) for c in (self.added, self.removed))
-        old = f"the block{'s' * (len(self.removed) > 1)} at {removed}"
+        old = f"the block{'s' if len(self.removed) > 1 else ''} at {removed}"
         if len(self.added) == len(self.removed):
             return f"move {old} to {added}"
         new = f"{'blocks' if len(self.added) > 1 else 'a block'} at {added}"
-        return " and ".join([f"remove {old}"] * bool(removed) + [f"add {new}"] * bool(added))
+        if added and removed:
+            return f"remove {old} and add {new}"
+        return f"add {new}" if added else f"remove {old}"

@@ -1,22 +1,47 @@
 """One thing that an editor would point out, and where."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from crossword_cp.puzzle.grid import Cell, Slot
 
 _SHOWN = 6
 
+Kind = Literal[
+    "symmetry",
+    "connection",
+    "unchecked",
+    "style",
+    "checking",
+    "entries",
+    "blocks",
+    "short",
+    "unlisted",
+    "crossing",
+    "repeated",
+    "root",
+    "offensive",
+    "blank clue",
+    "repeated clue",
+    "answer in clue",
+    "reference",
+    "enumeration",
+    "offensive clue",
+]
+
 
 class Remark(NamedTuple):
-    kind: str
+    """One finding of a review. It prints as its text."""
+
+    kind: Kind
     text: str
     slots: tuple[str, ...] = ()
-    """Names such as `1A`: all that it concerns, though the text may give only the first few."""
+    """The names, such as `1A`, of every slot concerned. The text may give only the first few."""
     cells: tuple[Cell, ...] = ()
 
     @classmethod
-    def on(cls, kind: str, text: str, slots: Collection[Slot]) -> "Remark":
+    def on(cls, kind: Kind, text: str, slots: Collection[Slot]) -> "Remark":
+        """A remark that concerns these slots and all their cells."""
         cells = dict.fromkeys(cell for slot in slots for cell in slot.cells)
         return cls(kind, text, tuple(slot.name for slot in slots), tuple(cells))
 
@@ -24,7 +49,7 @@ class Remark(NamedTuple):
         return self.text
 
 
-def about_slots(kind: str, heading: str, details: Mapping[Slot, str]) -> Iterator[Remark]:
+def about_slots(kind: Kind, heading: str, details: Mapping[Slot, str]) -> Iterator[Remark]:
     """One remark that lists these slots, if there are any."""
     if details:
         listed = some([f"{slot} {detail}".rstrip() for slot, detail in details.items()])
@@ -32,5 +57,6 @@ def about_slots(kind: str, heading: str, details: Mapping[Slot, str]) -> Iterato
 
 
 def some(items: list[str]) -> str:
+    """The first few items, and how many more there are."""
     more = f"; and {len(items) - _SHOWN} more" if items[_SHOWN:] else ""
     return "; ".join(items[:_SHOWN]) + more

@@ -27,52 +27,35 @@ def review(
     style: str = "american",
     allowed_roots: Collection[str] = (),
     familiar: float = DEFAULT_SCORE,
-) -> list[str]:
-    """Warnings about the blocks, the entries and, for a `Puzzle`, the clues.
-
-    A declared `symmetry` draws none, nor do entries that are `given` or locked in the puzzle, for
-    being unlisted or like each other. An entry that scores under `familiar` should cross no other.
-    """
-    found = remarks(
-        grid,
-        words,
-        given=given,
-        symmetry=symmetry,
-        style=style,
-        allowed_roots=allowed_roots,
-        familiar=familiar,
-    )
-    return list(map(str, found))
-
-
-def remarks(
-    reviewed: Grid | Puzzle,
-    words: WordList | None = None,
-    *,
-    given: Grid | None = None,
-    symmetry: str | None = None,
-    style: str = "american",
-    allowed_roots: Collection[str] = (),
-    familiar: float = DEFAULT_SCORE,
 ) -> list[Remark]:
-    """`review` for the package's own front ends."""
-    puzzle = reviewed if isinstance(reviewed, Puzzle) else Puzzle(reviewed)
-    grid, locked = puzzle.grid, set(puzzle.given)
-    if given is not None and (given.height, given.width) == (grid.height, grid.width):
-        locked.update(cell for cell in given.white_cells() if given[cell] == grid[cell])
-    whole = {slot: entry for slot in grid.slots if EMPTY not in (entry := grid.entry(slot))}
+    """What an editor would remark on in the blocks, the entries and, for a `Puzzle`, the clues.
+
+    The blocks should have the `symmetry` that is named, or else the usual rotational one, and suit
+    the `style`. With `words`, an unlisted entry is named, and so are two that cross and score under
+    `familiar`. Entries that are typed in the `given` grid or locked in the puzzle are taken to be
+    meant, so they may be unlisted or like each other.
+    """
+    puzzle = grid if isinstance(grid, Puzzle) else Puzzle(grid)
+    filled, locked = puzzle.grid, set(puzzle.given)
+    if given is not None and (given.height, given.width) == (filled.height, filled.width):
+        locked.update(cell for cell in given.white_cells() if given[cell] == filled[cell])
+    whole = {slot: entry for slot in filled.slots if EMPTY not in (entry := filled.entry(slot))}
     declared = {slot for slot in whole if locked.issuperset(slot.cells)}
     roots = Roots(words, [spell(word, keep_accents=True) for word in allowed_roots])
-    return [
-        *_symmetry(grid, None if symmetry is None else symmetry_named(symmetry)),
-        *_shape(grid, style_named(style)),
-        *(() if words is None else _familiarity(whole, declared, words, familiar)),
-        *_duplicates(whole, declared, roots),
-        *about_slots(
-            "offensive", "offensive entries", {s: e for s, e in whole.items() if is_offensive(e)}
-        ),
-        *(clue_remarks(puzzle.clues, whole, roots) if reviewed is puzzle else ()),
-    ]
+
+    found = list(_symmetry(filled, None if symmetry is None else symmetry_named(symmetry)))
+    found += _shape(filled, style_named(style))
+    if words is not None:
+        found += _familiarity(whole, declared, words, familiar)
+    found += _duplicates(whole, declared, roots)
+    offensive = {slot: entry for slot, entry in whole.items() if is_offensive(entry, words)}
+    found += about_slots("offensive", "offensive entries", offensive)
+    if isinstance(grid, Puzzle):
+        found += clue_remarks(grid, whole, roots)
+    return found
+
+
+remarks = review
 
 
 def _symmetry(grid: Grid, declared: Symmetry | None) -> Iterator[Remark]:
@@ -121,7 +104,7 @@ def _familiarity(
     for slot, score in scores.items():
         for cell in slot.cells if score is None or score < familiar else ():
             holders[cell].append(slot)
-    if crossings := {cell: slots for cell, slots in sorted(holders.items()) if slots[1:]}:
+    if crossings := {cell: slots for cell, slots in sorted(holders.items()) if len(slots) > 1}:
         texts = [
             f"{whole[one]} and {whole[other]} at {describe_cell(cell)}"
             for cell, (one, other) in crossings.items()

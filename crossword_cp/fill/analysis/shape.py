@@ -28,15 +28,17 @@ def is_in_one_piece(grid: Grid) -> bool:
 
 
 def _reached(grid: Grid, start: Slot, through: set[Cell]) -> list[Slot]:
+    """The slots that a chain of crossings joins to `start`, if only these cells may be crossed."""
     holders: dict[Cell, list[Slot]] = {cell: [] for cell in through}
     for slot in grid.slots:
         for cell in through.intersection(slot.cells):
             holders[cell].append(slot)
-    reached = {start: None}
+    reached = {start}
     waiting = [start]
     for slot in waiting:
-        for other in (other for cell in slot.cells for other in holders.get(cell, ())):
-            if other not in reached:
-                reached[other] = None
-                waiting.append(other)
+        for cell in slot.cells:
+            for other in holders.get(cell, ()):
+                if other not in reached:
+                    reached.add(other)
+                    waiting.append(other)
     return waiting
