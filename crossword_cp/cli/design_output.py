@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.formats.puzzles.enumerated import enumerations_for
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
-from crossword_cp.puzzle.enumeration import enumeration_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
-from crossword_cp.puzzle.words import spacing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,14 +29,12 @@ class NewPuzzles(ClueSheet):
             given = {cell for cell in made.pattern.white_cells() if made.pattern[cell] != EMPTY}
         if not self.brief.design.rules().grid_style.checks_every_cell:
             entries = {slot.name: layout.entry(slot) for slot in layout.slots}
-            clues = {name: self._enumeration(x) for name, x in entries.items() if EMPTY not in x}
+            whole = {name: entry for name, entry in entries.items() if EMPTY not in entry}
+            found = enumerations_for(whole.values(), self.brief.words, self.typed)
+            clues = {name: found[entry] for name, entry in whole.items()}
         return replace(
             kept, clues={**clues, **kept.clues}, given=given if self.holds_locks else kept.given
         )
-
-    def _enumeration(self, entry: str) -> str:
-        listed = self.brief.words and spacing(self.brief.words, entry)
-        return self.typed.get(entry) or enumeration_of(listed or [entry])
 
 
 def figures(made: Made) -> dict[str, float]:
