@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -76,7 +76,7 @@ class WordList:
     _read_earlier: Callable[[], "WordList"] | None = None
     _spelling = PLAIN
     _read_phrases: Callable[[], Iterable[str]] = staticmethod(tuple)
-    _spacings: dict[str, tuple[str, ...]] | None = None
+    _phrases: list[str] | None = None
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ class WordList:
                 scores[entry] = score
                 if " " in phrase.strip():
                     phrases.append(phrase)
-        self._read_phrases = partial(iter, phrases)
+        self._read_phrases = partial(sorted, phrases, key=unspaced)
         self._alphabet, self._word_tables = tables_by_length(scores)
 
     def __len__(self) -> int:
@@ -163,17 +163,27 @@ def spelling_of(words: WordList) -> Spelling:
 
 def spacings(words: WordList) -> Mapping[str, tuple[str, ...]]:
     """Each entry that a list wrote with spaces or hyphens, and its words, spelt as entries."""
-    if words._spacings is None:
-        found: dict[str, tuple[str, ...]] = {}
-        for phrase in words._read_phrases():
-            found.setdefault(phrase.replace(" ", ""), tuple(phrase.split()))
-        words._spacings = found
-    return words._spacings
+    # A list that comes earlier has the last word.
+    return {unspaced(phrase): tuple(phrase.split()) for phrase in reversed(_phrases(words))}
 
 
 def spacing(words: WordList, entry: str) -> tuple[str, ...] | None:
     """`("ICE", "CREAM")` for ICECREAM; None if no list shows a break in the entry."""
-    return spacings(words).get(entry)
+    phrases = _phrases(words)
+    place = bisect_left(phrases, entry, key=unspaced)
+    is_found = place < len(phrases) and unspaced(phrases[place]) == entry
+    return tuple(phrases[place].split()) if is_found else None
+
+
+def unspaced(phrase: str) -> str:
+    return phrase.replace(" ", "")
+
+
+def _phrases(words: WordList) -> list[str]:
+    """A list's phrases. They come sorted by `unspaced`, so that one is found without an index."""
+    if words._phrases is None:
+        words._phrases = list(words._read_phrases())
+    return words._phrases
 
 
 def with_earlier(words: WordList, read: Callable[[], WordList]) -> WordList:

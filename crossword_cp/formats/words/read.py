@@ -21,6 +21,7 @@ from crossword_cp.puzzle.words import (
     WordList,
     assemble,
     tables_by_length,
+    unspaced,
     with_earlier,
     with_source,
 )
@@ -71,6 +72,7 @@ def words_from_bytes(
     """The words of files that are already in memory, each given with its name."""
     alphabet_of(language)
     spelling = Spelling(keep_accents, language)
+    key = None
     if _is_small(contents):
         parsed = _parse(contents, spelling, charset)
     else:
@@ -85,7 +87,7 @@ def words_from_bytes(
     for message in notes:
         note(message)
     spaced = spelling._replace(spaced=True)
-    return with_source(words, spelling, partial(_phrases, contents, spaced, charset))
+    return with_source(words, spelling, partial(_phrases, contents, spaced, charset, key))
 
 
 def _is_small(contents: Sequence[_File]) -> bool:
@@ -106,7 +108,9 @@ def _parse(
     return assemble(alphabet, word_tables), notes
 
 
-def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -> list[str]:
+def _phrases(
+    contents: Sequence[_File], spaced: Spelling, charset: str | None, key: str | None
+) -> list[str]:
     """Find the entries whose first mention in a list has spaces or hyphens."""
     from crossword_cp.formats.words import cache as word_cache
 
@@ -117,11 +121,11 @@ def _phrases(contents: Sequence[_File], spaced: Spelling, charset: str | None) -
             add_words(file, spaced, charset, written, lambda _: None)
             first = {phrase.replace(" ", ""): phrase for phrase in reversed(written)}
             phrases += [phrase for phrase in first.values() if " " in phrase.strip()]
-        return "\n".join(phrases)
+        return "\n".join(sorted(phrases, key=unspaced))
 
-    if _is_small(contents):
+    if key is None:
         return find().splitlines()
-    return word_cache.remembered(word_cache.key(contents, spaced, charset), find).splitlines()
+    return word_cache.remembered(f"{key}-phrases", find).splitlines()
 
 
 def add_words(
