@@ -3,10 +3,9 @@
 import os
 from collections.abc import Callable, Collection, Mapping
 
-from crossword_cp.construct.design import Design
+from crossword_cp.construct.design import Design, DesignProblem
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.construct.whole_puzzle import fill_problem
-from crossword_cp.errors import InputError
 from crossword_cp.fill.analysis.candidates import Candidates, rank_candidates
 from crossword_cp.fill.analysis.explain import explain_fill
 from crossword_cp.fill.checker import FillChecker
@@ -255,15 +254,11 @@ def generate(
     Otherwise, with no `timeout`, it stops when 120 s bring no grid.
     """
     # The designer brings in the pools, which a plain fill must not pay for.
-    from crossword_cp.construct.filling import Brief
-    from crossword_cp.construct.generate import ever_better, generated
+    from crossword_cp.construct.generate import generate as search
 
-    is_best = best or preferred is not None
-    if is_best and limit is not None:
-        raise InputError("best and preferred improve one grid, so they take no limit")
     run = _spread_run(limit, timeout, seed, jobs, cluster, None, on_progress)
-    brief = Brief(design, words, min_score, no_shared_roots, screen, allowed_roots, preferred)
-    return (ever_better if is_best else generated)(brief, run)
+    rules = min_score, no_shared_roots, screen, allowed_roots, preferred
+    return search(DesignProblem(design, words, *rules), run, best)
 
 
 def check(problem: Problem, grid: Grid) -> list[str]:

@@ -8,6 +8,7 @@ from typer import Option
 from crossword_cp.cli import options
 from crossword_cp.cli.inputs import Reading, spelt
 from crossword_cp.construct.design import Design, Pin, note_dropped
+from crossword_cp.construct.generate import default_size
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Grid
 
@@ -56,14 +57,13 @@ def design_from(
     template: Grid | None,
     reading: Reading,
 ) -> Design:
-    usual = f"{template.height}x{template.width}" if template else "15"
     for word in (*(theme or ()), *(theme_down or ())):
         note_dropped(word)
     across, down = ([spelt(word, reading) for word in each or ()] for each in (theme, theme_down))
     if both := set(across) & set(down):
         raise InputError(f"{min(both)} is given with both --theme and --theme-down")
     return Design(
-        *options.parse_size(size or usual),
+        *(options.parse_size(size) if size else default_size(template)),
         symmetry=symmetry,
         style=style,
         entries=options.parse_range(entries, "--entries") if entries else None,

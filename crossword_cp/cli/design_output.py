@@ -2,29 +2,30 @@
 
 from dataclasses import dataclass, field, replace
 
-from crossword_cp.construct.filling import Brief, Made
+from crossword_cp.construct.design import DesignProblem
+from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.formats.puzzles.enumerated import enumerations_for
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.puzzle.grid import EMPTY, Grid
 
 
 @dataclass(frozen=True, kw_only=True)
 class NewPuzzles(ClueSheet):
     """The theme's letters are locked, and a British grid's clues start as their enumerations."""
 
-    brief: Brief
+    brief: DesignProblem
     typed: dict[str, str]
     """The enumerations of the theme entries that were typed as several words."""
     drawn: Puzzle | None
     """The template. Its credits and markings stay, as do the clues of entries that stay."""
     holds_locks: bool
-    latest: list[Made] = field(default_factory=list)
+    latest: list[DesignedGrid] = field(default_factory=list)
 
     def on(self, layout: Grid) -> Puzzle:
         made, clues = self.latest[-1], {}
         kept = self.drawn.with_grid(layout) if self.drawn else Puzzle(layout)
         if self.drawn and self.drawn.given:
-            given = kept.given | {c for spot in made.candidate.placement.spots for c in spot.cells}
+            given = kept.given | made.theme_cells
         else:
             given = {cell for cell in made.pattern.white_cells() if made.pattern[cell] != EMPTY}
         if not self.brief.design.rules().grid_style.checks_every_cell:
@@ -37,16 +38,6 @@ class NewPuzzles(ClueSheet):
         )
 
 
-def figures(made: Made) -> dict[str, float]:
-    counts: dict[str, float] = {
-        "entries": len(made.grid.slots),
-        "blocks": str(made.grid).count(BLOCK),
-        "threes": sum(len(slot.cells) == 3 for slot in made.grid.slots),
-    }
+def figures(made: DesignedGrid) -> dict[str, float]:
+    counts = {"entries": made.entries, "blocks": made.blocks, "threes": made.threes}
     return counts | ({"mean_score": round(made.mean_score, 2)} if made.mean_score else {})
-
-
-def described(made: Made) -> str:
-    text = "{entries} entries, {threes} of three letters, {blocks} blocks".format(**figures(made))
-    text += f", mean score {made.mean_score:.1f}" * bool(made.mean_score)
-    return text + f", {made.preferred_letters} preferred letters" * bool(made.preferred_letters)

@@ -10,7 +10,7 @@ _DECOYS_BETWEEN_TICKS = 1000
 
 
 def clueless_words(fill: Grid, words: WordList, decoys: int, near: bool, run: Run) -> list[str]:
-    """The entries, shuffled among listed words of the same lengths or one-letter changes."""
+    """Shuffle the entries among decoys: listed words of their lengths, or one-letter changes."""
     random = Random(run.seed)
     alphabet, word_tables = parts(words)
     chosen = dict.fromkeys(map(fill.entry, fill.slots))

@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from crossword_cp.errors import InputError, note
+from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import is_letter, spell
-from crossword_cp.puzzle.style import AMERICAN
+from crossword_cp.puzzle.style import AMERICAN, style_named
 from crossword_cp.puzzle.symmetry import Symmetry
+from crossword_cp.puzzle.words import WordList
 
 Pin = tuple[int | None, int | None]
 """The row and the column of an entry's first letter, from 0. None leaves one of them open."""
@@ -45,7 +47,7 @@ class Design:
         shortest = self.rules().min_length
         for name, span in (("entries", self.entries), ("blocks", self.blocks)):
             if span and not 0 <= span[0] <= span[1]:
-                raise InputError(f"--{name} {span[0]}-{span[1]} is not a rising range")
+                raise InputError(Parameter(name), f" {span[0]}-{span[1]} is not a rising range")
         if min(self.height, self.width) < shortest:
             raise InputError(f"a grid needs at least {shortest} cells a side")
         size = self.height, self.width
@@ -67,17 +69,42 @@ class Design:
                 raise InputError("a theme entry has no letters")
             if not shortest <= len(word) <= room:
                 cause = f"the theme entry {word} needs from {shortest} to {room} letters"
-                raise InputError(cause + ", or a larger grid" * (len(word) > room))
+                raise InputError(cause, ", or a larger grid" if len(word) > room else "")
 
     def rules(self) -> LayoutProblem:
         return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)
 
+    def allows(self, pattern: Grid) -> bool:
+        """Whether the blocks are legal, and give the numbers of entries and blocks asked for."""
+        blocks = self.height * self.width - len(pattern.white_cells())
+        counts = (len(pattern.slots), self.entries), (blocks, self.blocks)
+        is_within = all(span[0] <= count <= span[1] for count, span in counts if span)
+        return is_within and not layout_faults(self.rules(), pattern)
 
-def is_themeless(design: Design) -> bool:
-    """Whether so few entries are asked for that the theme's are seeds, which go in stacks."""
-    style, size = design.rules().grid_style, (design.height, design.width)
-    usual = style.most_entries.get(size, 0) if style.checks_every_cell else 0
-    return bool(design.entries and design.entries[1] <= round(_THEMELESS * usual))
+    @property
+    def is_lattice(self) -> bool:
+        return not style_named(self.style).checks_every_cell
+
+    @property
+    def is_themeless(self) -> bool:
+        """Whether so few entries are asked for that the theme's are seeds, which go in stacks."""
+        usual = style_named(self.style).most_entries.get((self.height, self.width))
+        if not self.entries or not usual or self.is_lattice:
+            return False
+        return self.entries[1] <= round(_THEMELESS * usual)
+
+
+@dataclass(frozen=True)
+class DesignProblem:
+    """A design, and the rules of its fill. With no words, the grid is left empty."""
+
+    design: Design
+    words: WordList | None = None
+    min_score: float | None = None
+    no_shared_roots: bool = True
+    screen: bool = True
+    allowed_roots: Collection[str] = ()
+    preferred: WordList | None = None
 
 
 def note_dropped(typed: str) -> None:
@@ -86,7 +113,8 @@ def note_dropped(typed: str) -> None:
     if signs:
         note(
             f"dropped {' '.join(signs)} from the theme entry {typed}, which takes one cell for "
-            "each letter; spell it out, or draw a rebus or an open cell in a --template"
+            "each letter; spell it out, or type a rebus such as [ICE] in a ",
+            Parameter("template"),
         )
 
 

@@ -1,251 +1,298 @@
-"""Design blocks and fill together: propose a pattern, try to fill it, and learn where it failed."""
+"""Design blocks and fill together: propose a pattern, try to fill it, and learn where it failed.
 
+`Designer.step` is called until it returns a grid. Each step takes a pattern from one of four
+phases, the first that applies:
+
+1. *Retry.* Every few steps, a pattern whose fill ran out of effort gets a longer try.
+2. *List.* When annealing has stalled, a SAT solver lists legal patterns, however ugly.
+3. *Repair.* The pattern that failed last is tried with its blocks moved, a few times in a row.
+4. *Propose.* The annealer searches on, and offers its most promising pattern.
+
+The pattern goes to the filler. If that fails, the slots where it failed most get a penalty, and
+annealing near them gives the pattern that the next step repairs. With no words, any legal pattern
+is a grid.
+
+A grid that an editor would not object to is returned at once. Any other is *held* while the search
+looks for one with fewer objections, until `_should_wait` runs out of steps or time.
+
+Only the listing proves anything. If it ends before any grid was found, the search starts again with
+a looser arrangement of the theme. With none left, or after a grid, it raises `Exhausted`.
+"""
+
+import math
 from collections import Counter, deque
 from collections.abc import Generator
-from contextlib import suppress
+from itertools import islice
 from random import Random
 
-from crossword_cp.construct.blocks.annealing import Candidate
+from crossword_cp.construct.batch import Batch
+from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.blocks.odds import Odds
-from crossword_cp.construct.blocks.patterns import Patterns
-from crossword_cp.construct.filling import Brief, Filling, Made
-from crossword_cp.construct.theme.groups import Option
-from crossword_cp.errors import note
+from crossword_cp.construct.blocks.patterns import PatternSearch
+from crossword_cp.construct.design import Design, DesignProblem
+from crossword_cp.construct.designed import DesignedGrid
+from crossword_cp.construct.filling import PatternFiller
+from crossword_cp.construct.theme.groups import Group, Option, arrangements
 from crossword_cp.layout.checker import layout_faults
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from crossword_cp.solvers.encoding import Encoding
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
+from crossword_cp.puzzle.style import DAILY_AREA
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-_SAT = Encoding("sat", "crossword_cp.construct.blocks.legal", isolated=True)
-
 # Efforts are for a 15x15, and grow with the area.
 _FIRST_EFFORT, _POLISH = 0.06, 0.5
-_PENALTY, _CAUTION_GROWTH, _MOST_CAUTION = 8.0, 1.04, 4.0
-_STEPS_PER_RETRY, _STALLS_BEFORE_SAT, _LISTED_PER_STEP = 8, 4, 8
-# The steps that a grid with objections waits for a better one: always, for each theme entry that
-# might lie elsewhere, and if a better pattern has been seen.
-_PATIENCE, _PATIENCE_PER_ENTRY, _PATIENCE_WITH_HOPE = 3, 12, 120
-_STEPS_BEFORE_REPEATS = 60
-_REPAIRS = 4
-_LEAST_DIFFERENCE = 0.1
+_PENALTY, _REPAIRS_IN_A_ROW = 8.0, 4
+_RISK_GROWTH, _RISK_DECAY, _MOST_RISK_WEIGHT = 1.04, 0.9, 4.0
+_STEPS_PER_RETRY, _STEPS_BEFORE_REPEATS = 8, 60
+_STALLS_BEFORE_LISTING, _LISTED_PER_STEP = 4, 8
+# The steps that a held grid waits: always, and for each theme entry that might lie elsewhere.
+_PATIENCE, _PATIENCE_PER_ENTRY = 3, 12
+# It waits at least this long if it has many objections, or if a better pattern has been seen.
+_MANY_OBJECTIONS, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
 
 
 class Exhausted(Exception):
-    """Every legal pattern has been made, or is proved to have no (further) fill."""
+    """Every legal pattern has been used, or is proved to have no further fill."""
 
 
 class Designer:
-    def __init__(self, brief: Brief, run: Run, pull: float = 0.0) -> None:
-        """`pull` makes it look for room for well-scored words, and not just for any."""
-        self.brief, self._run, self._random = brief, run, Random(run.seed)
-        self.odds = Odds(brief.words, brief.min_score, pull, brief.preferred)
-        self.patterns = Patterns(brief.design, self.odds, run.seed)
-        self.scale = max(brief.design.height * brief.design.width / 225, 0.2)
-        self.held: Made | None = None
-        """The best grid so far that an editor would object to."""
+    def __init__(self, problem: DesignProblem, run: Run, score_bias: float = 0.0) -> None:
+        """`score_bias` makes it look for room for well-scored words, and not just for any."""
+        self.problem, self._run, self._random = problem, run, Random(run.seed)
+        self.odds = Odds(problem.words, problem.min_score, score_bias, problem.preferred)
+        self.scale = max(problem.design.height * problem.design.width / DAILY_AREA, 0.2)
+        self.batch = Batch(problem)
+        self.held: DesignedGrid | None = None
         self.failed_crossings = Counter[tuple[tuple[str, int], ...]]()
-        """The letters, each a theme entry and a place in it, of the slots that failed."""
+        """How often a slot failed, by the theme entries that it crosses and the places in them."""
         self.has_legal_pattern = False
-        self.made: list[Made] = []
-        self._forgotten = self._steps = self._stalls = self._repairs = self._held_at = 0
-        self._fewest_objections = brief.design.height * brief.design.width
-        self._moved: Candidate | None = None
+        self.looser_arrangements = deque(arrangements(problem.design))
+        self._start_next_arrangement()
         self._tried: set[Grid] = set()
+        self._fewest_objections = math.inf
+        """Of any pattern that was tried, whether or not it filled."""
         self._retries = Retries(self._fills, run, _FIRST_EFFORT * self.scale)
-        self._listing: Generator[tuple[list[Option], list[Cell]]] | None = None
-        self._listed: deque[Candidate] = deque()
-        self._listing_effort, self._are_all_listed = 0.5, False
+        self._repairs: list[Proposal] = []
+        """The patterns that came of the latest failures in a row."""
+        self._steps = self._stalls = 0
+        self._held_at: int | None = None
+        """The step that found the latest held grid. It is None until there has been one."""
 
-    def close(self) -> None:
-        if self._listing:
-            self._listing.close()
+    @property
+    def may_do_better(self) -> bool:
+        """Whether some legal pattern may be still unknown, or its fill undecided."""
+        return not self._listing.is_complete or bool(self._retries)
 
-    def step(self) -> Made | None:
-        """A little more search, and the grid that it ends with, if any."""
+    def step(self) -> DesignedGrid | None:
+        """Search a little more, and return a grid if one is ready."""
         self._steps += 1
         self._run.progress.note = f"{len(self._tried):,} patterns tried"
-        if self._steps % _STEPS_BEFORE_REPEATS == 0 and not self.brief.design.theme:
-            self._allow_repeats()
-        is_stuck = self._are_all_listed and not self._listed
-        if self._retries and (self._steps % _STEPS_PER_RETRY == 0 or is_stuck):
-            made = next(self._retries.retry(), None)
-        elif is_stuck and not self.held:
-            raise Exhausted
-        else:
-            made = self._from_the_listing() or self._from_annealing()
-        if made and (not self.held or _objections(made) < _objections(self.held)):
-            self.patterns.objection_limit, self._held_at = _objections(made), self._steps
-            self.held, made = made, self.held
-        # What is passed over now may be the best that is left later.
-        self._listed += [made.candidate] if made else []
-        if self.held and _objections(self.held):
-            has_hope = self._fewest_objections < _objections(self.held) and not is_stuck
-            entries = len(self.brief.design.theme) * (self.brief.words is not None and not is_stuck)
-            patience = (
-                _PATIENCE_WITH_HOPE if has_hope else _PATIENCE + _PATIENCE_PER_ENTRY * entries
-            )
-            if self._steps < self._held_at + patience:
-                return None
-        made, self.held, self.patterns.objection_limit = self.held, None, float("inf")
-        return made
+        if self._steps % _STEPS_BEFORE_REPEATS == 0:
+            self.batch.allow_repeats()
+        if found := self._search():
+            self.hold_the_better(found)
+        return None if self._should_wait() else self.release()
 
-    def is_new(self, made: Made) -> bool:
-        """For a grid that was made elsewhere."""
-        entries = map(made.grid.entry, made.grid.slots)
-        is_batch = made.grid != made.pattern and not self.brief.design.theme
-        differs = is_batch or self._differs(made.pattern)
-        return differs and self.banned(made.pattern).isdisjoint(entries)
+    def release(self) -> DesignedGrid | None:
+        """Give up the held grid, if there is one."""
+        held, self.held, self.patterns.objection_limit = self.held, None, math.inf
+        return held
 
-    def accept(self, made: Made) -> None:
-        """The grids that follow are to differ from this one."""
-        self.made.append(made)
-        self._steps = self._stalls = 0
+    def accept(self, designed: DesignedGrid) -> None:
+        """Add a grid to the batch, so that those that follow differ from it."""
+        self.batch.grids.append(designed)
+        self._steps = self._stalls = self._held_at = 0
         self.patterns.start_afresh()
-        self._listed.append(made.candidate)
+        self._listing.queue.append(designed.proposal)
 
-    def banned(self, pattern: Grid) -> set[str]:
-        """A batch repeats no entry. Versions of one theme may, unless they have the same blocks."""
-        earlier = self.made[self._forgotten :]
-        if self.brief.design.theme:
-            earlier = []
-        earlier += [made for made in self.made if made.pattern == pattern]
-        return {
-            made.grid.entry(slot)
-            for made in earlier
-            for slot in made.grid.slots
-            if EMPTY in made.pattern.entry(slot)
-        }
+    def filler(self, proposal: Proposal) -> PatternFiller:
+        pattern = self._grid(proposal)
+        return PatternFiller(self.problem, proposal, pattern, self.batch.banned(pattern), self._run)
 
-    def filling(self, candidate: Candidate) -> Filling:
-        pattern = self.patterns.annealing.grid(candidate)
-        return Filling(self.brief, candidate, pattern, self.banned(pattern), self._run)
+    def close(self) -> None:
+        self._listing.close()
 
-    def _from_annealing(self) -> Made | None:
-        candidate = self._repair() or self.patterns.propose(self._run)
-        if candidate and self._is_usable(candidate):
-            pattern = self.patterns.annealing.grid(candidate)
-            if pattern not in self._tried and self._differs(pattern):
+    def _search(self) -> DesignedGrid | None:
+        """Run the first phase that applies."""
+        is_spent = self._listing.is_complete and not self._listing.queue
+        if self._retries and (is_spent or self._steps % _STEPS_PER_RETRY == 0):
+            return next(self._retries.retry(), None)
+        if is_spent and not self.held:
+            if self._held_at is not None or not self.looser_arrangements:
+                raise Exhausted
+            self._start_next_arrangement()
+        if self._stalls >= _STALLS_BEFORE_LISTING and (found := self._list()):
+            return found
+        return self._try_annealed(self._repair() or self.patterns.propose(self._run))
+
+    def _start_next_arrangement(self) -> None:
+        design, groups = self.problem.design, self.looser_arrangements.popleft()
+        self.patterns = PatternSearch(design, groups, self.odds, self._run.seed)
+        self._listing, self._stalls = _Listing(design, groups), 0
+
+    def _list(self) -> DesignedGrid | None:
+        """Try the listed patterns until one fills, after asking the SAT solver for more."""
+        queue = self._listing.queue
+        # A large grid has too many patterns to list, so after the first it seldom asks again.
+        is_large = self.scale > 0.5 and self.has_legal_pattern
+        is_due = not is_large or (not self.held and self._stalls % _STALLS_BEFORE_LISTING**2 == 0)
+        if is_due and (self.problem.words is None or not any(map(self._is_usable, queue))):
+            for options, white in self._listing.more(self._run):
+                self.has_legal_pattern = True
+                proposal = self.patterns.adopt(options, white, self._run)
+                if not proposal.assessment.faults and self._grid(proposal) not in self._tried:
+                    queue.append(proposal)
+        for _ in range(len(queue)):
+            proposal = queue.popleft()
+            if not self._is_usable(proposal):
+                queue.append(proposal)
+            elif self._grid(proposal) not in self.batch and (found := self._attempt(proposal)):
+                return found
+        return None
+
+    def _repair(self) -> Proposal | None:
+        """Return what came of the last failure, if it is new and as good as any pattern so far."""
+        if self._repairs and len(self._repairs) <= _REPAIRS_IN_A_ROW * self.scale:
+            moved = self._repairs[-1]
+            is_as_good = moved.assessment.objections <= self._fewest_objections
+            if is_as_good and self._is_usable(moved) and self._grid(moved) not in self._tried:
+                return moved
+        self._repairs.clear()
+        return None
+
+    def _try_annealed(self, proposal: Proposal | None) -> DesignedGrid | None:
+        """Try to fill the annealer's pattern. It is a *stall* if that is unusable, or not new."""
+        if proposal and self._is_usable(proposal):
+            pattern = self._grid(proposal)
+            if pattern not in self._tried and self.batch.differs(pattern, self._stalls):
                 self._stalls = 0
-                return self._attempt(candidate)
+                return self._attempt(proposal)
             slots = self._random.sample(pattern.slots, min(2, len(pattern.slots)))
-            self.patterns.steer(candidate, {slot.cells: _PENALTY / 4 for slot in slots}, self._run)
-        elif candidate:
-            self._note_dead_slots(candidate)
+            self.patterns.penalise(proposal, {s.cells: _PENALTY / 4 for s in slots}, self._run)
+        elif proposal:
+            self._learn_from_unusable(proposal)
         self._stalls += 1
         return None
 
-    def _repair(self) -> Candidate | None:
-        """The last pattern with its blocks moved: all but one part of it may be known to fill."""
-        moved, self._moved = self._moved, None
-        self._repairs += 1
-        if moved and self._is_usable(moved) and self._repairs <= _REPAIRS * self.scale:
-            is_as_good = moved.verdict.objections <= self._fewest_objections
-            if is_as_good and self.patterns.annealing.grid(moved) not in self._tried:
-                return moved
-        self._repairs = 0
-        return None
-
-    def _from_the_listing(self) -> Made | None:
-        if self._stalls < _STALLS_BEFORE_SAT:
-            return None
-        if not self._listed or self.brief.words is None:
-            self._list_more()
-        while self._listed:
-            candidate = self._listed.popleft()
-            pattern = self.patterns.annealing.grid(candidate)
-            is_spent = pattern in (earlier.grid for earlier in self.made)
-            if not is_spent and (made := self._attempt(candidate)):
-                return made
-        return None
-
-    def _list_more(self) -> None:
-        """Once it has found a first pattern, the SAT solver is no longer on a budget."""
-        is_large = self.scale > 0.5 and self.has_legal_pattern
-        if self._are_all_listed or (
-            is_large and (self.held or self._stalls % _STALLS_BEFORE_SAT**2)
-        ):
-            return
-        trial = self._run.aside(wanted=None, effort=self._listing_effort)
-        listing = self._listing or _SAT.call("legal_patterns", self.brief.design, trial)
-        with suppress(OutOfEffort):
-            for _ in range(_LISTED_PER_STEP):
-                if (found := next(listing, None)) is None:
-                    self._are_all_listed = True
-                    return
-                self._listing, self.has_legal_pattern = listing, True
-                candidate = self.patterns.adopt(found[0], found[1], self._run)
-                is_new = self.patterns.annealing.grid(candidate) not in self._tried
-                self._listed += [candidate] * (is_new and not candidate.verdict.faults)
-            return
-        self._listing_effort *= 1.5
-
-    def _is_usable(self, candidate: Candidate) -> bool:
-        verdict = candidate.verdict
-        return not verdict.faults and verdict.objections < self.patterns.objection_limit
-
-    def _differs(self, pattern: Grid) -> bool:
-        """In enough cells, or after many stalls in any."""
-        least = _LEAST_DIFFERENCE * pattern.height * pattern.width / (1 + self._stalls)
-        own = _blocks(pattern)
-        return all(len(own ^ _blocks(made.pattern)) >= least for made in self.made)
-
-    def _attempt(self, candidate: Candidate) -> Made | None:
-        pattern = self.patterns.annealing.grid(candidate)
-        if faults := layout_faults(self.brief.design.rules(), pattern):
+    def _attempt(self, proposal: Proposal) -> DesignedGrid | None:
+        """Give a pattern to the filler. If it finds nothing, penalise the slots where it failed."""
+        pattern = self._grid(proposal)
+        if faults := layout_faults(self.problem.design.rules(), pattern):
             raise RuntimeError(f"the designer gave a wrong pattern: {faults[0]}")
         self._tried.add(pattern)
         self.has_legal_pattern = True
-        self._fewest_objections = min(self._fewest_objections, candidate.verdict.objections)
-        if self.brief.words is None:
-            return Made(candidate, pattern, pattern)
-        filling = self.filling(candidate)
-        is_refuted, trouble = filling.trouble(self._run)
-        effort = _FIRST_EFFORT * self.scale * filling.slowness
-        if not is_refuted and (made := next(self._retries.turn(candidate, effort), None)):
-            return made
-        for cells, share in trouble.items():
-            self._note_failure(candidate, cells, share)
-        self.patterns.caution = min(self.patterns.caution * _CAUTION_GROWTH, _MOST_CAUTION)
-        penalties = {cells: _PENALTY * share for cells, share in trouble.items()}
-        self._moved = self.patterns.steer(candidate, penalties, self._run)
+        self._fewest_objections = min(self._fewest_objections, proposal.assessment.objections)
+        if self.problem.words is None:
+            return DesignedGrid(proposal, pattern, pattern)
+        filler = self.filler(proposal)
+        is_refuted, failures = filler.probe(self._run)
+        effort = _FIRST_EFFORT * self.scale * filler.slowness
+        if not is_refuted and (found := next(self._retries.turn(proposal, effort), None)):
+            return found
+        for cells, share in failures.items():
+            self._count_failure(proposal, cells, share)
+        self.patterns.risk_weight = min(self.patterns.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
+        penalties = {cells: _PENALTY * share for cells, share in failures.items()}
+        self._repairs.append(self.patterns.penalise(proposal, penalties, self._run))
         return None
 
-    def _fills(self, candidate: Candidate, trial: Run) -> Generator[Made]:
-        filling = self.filling(candidate)
-        for choice in filling.first(trial):
-            yield filling.polished(choice, _POLISH * self.scale, self._run)
+    def _fills(self, proposal: Proposal, trial: Run) -> Generator[DesignedGrid]:
+        filler = self.filler(proposal)
+        if (choice := filler.first(trial)) is not None:
+            yield filler.polished(choice, _POLISH * self.scale, self._run)
 
-    def _note_dead_slots(self, candidate: Candidate) -> None:
-        pattern = self.patterns.annealing.grid(candidate)
-        self.has_legal_pattern |= _is_legal(self.brief, pattern)
+    def hold_the_better(self, found: DesignedGrid) -> None:
+        """Hold this grid or the held one. The other is queued, as it may be the best one later."""
+        worse: DesignedGrid | None = found
+        if self._is_usable(found.proposal):
+            worse, self.held, self._held_at = self.held, found, self._steps
+            self.patterns.objection_limit = found.proposal.assessment.objections
+        if worse:
+            self._listing.queue.append(worse.proposal)
+
+    def _should_wait(self) -> bool:
+        """Whether to keep the held grid, in the hope of one with fewer objections.
+
+        It waits for some steps. Under a time limit, it also waits out this grid's share of the
+        time, unless the listing has shown that no pattern is better.
+        """
+        if not self.held or not (objections := self.held.proposal.assessment.objections):
+            return False
+        if not self.may_do_better:
+            return any(map(self._is_usable, self._listing.queue))
+        patience = _PATIENCE
+        if self.problem.words is not None:
+            patience += _PATIENCE_PER_ENTRY * len(self.problem.design.theme)
+        if objections >= _MANY_OBJECTIONS:
+            patience = max(patience, _PATIENCE_IF_POOR)
+        if self._fewest_objections < objections:
+            patience = max(patience, _PATIENCE_WITH_HOPE)
+        if self._steps < (self._held_at or 0) + patience:
+            return True
+        run = self._run
+        if run.timeout is None or run.timeout == math.inf or run.wanted is None:
+            return False
+        return run.seconds < run.timeout * (run.progress.count + 1) / run.wanted
+
+    def _is_usable(self, proposal: Proposal) -> bool:
+        """Whether a pattern is legal, and would be better than the held grid if it filled."""
+        assessment, removed = proposal.assessment, self.patterns.template.removed_from
+        if assessment.faults or assessment.objections >= self.patterns.objection_limit:
+            return False
+        # To mend an objection is not worth one more of the blocks that the user drew.
+        return not self.held or removed(self._grid(proposal)) <= removed(self.held.pattern)
+
+    def _learn_from_unusable(self, proposal: Proposal) -> None:
+        design, pattern = self.problem.design, self._grid(proposal)
+        self.has_legal_pattern |= design.allows(pattern)
         for slot in pattern.slots:
             if EMPTY in (entry := pattern.entry(slot)) and not self.odds(entry)[0]:
-                self._note_failure(candidate, slot.cells, 1)
+                self._count_failure(proposal, slot.cells, 1)
+        # Few entries or blocks can be so risky that the annealer would rather break that rule.
+        if self.held and (design.entries or design.blocks):
+            self.patterns.risk_weight *= _RISK_DECAY
+            if self._stalls % _STALLS_BEFORE_LISTING == 0:
+                self.patterns.start_afresh()
 
-    def _note_failure(self, candidate: Candidate, cells: tuple[Cell, ...], share: float) -> None:
-        spots = sorted(candidate.placement.spots)
+    def _count_failure(self, proposal: Proposal, cells: tuple[Cell, ...], share: float) -> None:
+        spots = sorted(proposal.placement.spots)
         crossed = [(s.word, at) for s in spots for at, cell in enumerate(s.cells) if cell in cells]
         if crossed:
             self.failed_crossings[tuple(crossed)] += round(100 * share)
 
-    def _allow_repeats(self) -> None:
-        if self.brief.words is not None and self._forgotten < len(self.made):
-            if not self._forgotten:
-                note("unused words are running short, so later grids may repeat early entries")
-            self._forgotten += (len(self.made) - self._forgotten + 1) // 2
+    def _grid(self, proposal: Proposal) -> Grid:
+        return self.patterns.annealing.grid(proposal)
 
 
-def _objections(made: Made) -> int:
-    return made.candidate.verdict.objections
+class _Listing:
+    """The legal patterns of one arrangement, as a SAT solver in a child process lists them."""
 
+    def __init__(self, design: Design, groups: list[Group]) -> None:
+        self.queue: deque[Proposal] = deque()
+        """The patterns that wait to be tried, or to be tried again."""
+        self.is_complete = False
+        self._design, self._groups, self._effort = design, groups, 0.5
+        self._solver: Generator[tuple[list[Option], list[Cell]]] | None = None
 
-def _blocks(grid: Grid) -> set[Cell]:
-    return {(r, c) for r, row in enumerate(grid.cells) for c, x in enumerate(row) if x == BLOCK}
+    def more(self, run: Run) -> list[tuple[list[Option], list[Cell]]]:
+        """List a few more. Only the first has a limit on its effort, which grows with each try."""
+        from crossword_cp.solvers.isolation import in_child
 
+        if self.is_complete:
+            return []
+        name = "crossword_cp.construct.blocks.legal:legal_patterns"
+        trial = run.aside(wanted=None, effort=self._effort)
+        solver = self._solver or in_child(name, self._design, self._groups, run=trial)
+        # A generator that has raised looks as if it had ended, so it must not be kept.
+        self._solver = None
+        try:
+            found = list(islice(solver, _LISTED_PER_STEP))
+        except OutOfEffort:
+            self._effort *= 1.5
+            return []
+        self._solver, self.is_complete = solver, len(found) < _LISTED_PER_STEP
+        return found
 
-def _is_legal(brief: Brief, pattern: Grid) -> bool:
-    design = brief.design
-    counts = (len(pattern.slots), design.entries), (len(_blocks(pattern)), design.blocks)
-    is_within = all(span[0] <= count <= span[1] for count, span in counts if span)
-    return is_within and not layout_faults(design.rules(), pattern)
+    def close(self) -> None:
+        if self._solver:
+            self._solver.close()

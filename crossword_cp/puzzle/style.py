@@ -7,6 +7,8 @@ from typing import NamedTuple
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import Cell, Grid, Slot
 
+DAILY_AREA = 15 * 15
+
 
 class GridStyle(NamedTuple):
     name: str
@@ -14,11 +16,24 @@ class GridStyle(NamedTuple):
     checks_every_cell: bool
     """Whether every white cell lies in both an Across and a Down slot. If not, about half do."""
     most_entries: Mapping[tuple[int, int], int]
-    """What editors usually accept at the standard sizes."""
+    """The most entries that editors usually accept, at each standard size."""
     most_blocks: float
-    """The same, as a share of the area."""
+    """The largest share of the cells that editors usually accept as blocks."""
     rounds_down: bool = False
     """Whether an entry of odd length may have the smaller half of its cells checked."""
+
+    def usual_most_entries(self, height: int, width: int) -> int:
+        """The most entries that are usual at any size, scaled from a 15x15's if need be."""
+        if (height, width) in self.most_entries:
+            return self.most_entries[height, width]
+        scale, daily = height * width / DAILY_AREA, self.most_entries[15, 15]
+        if not self.checks_every_cell:
+            return max(round(daily * scale), height + width - 10)
+        # Large grids have longer entries, and so fewer for their area.
+        return round(daily * min(scale, scale**0.87))
+
+    def usual_most_blocks(self, height: int, width: int) -> int:
+        return int(self.most_blocks * (height * width))
 
     def checked_counts(self, length: int) -> range:
         """How many cells of an entry of this length may be checked."""
@@ -28,7 +43,7 @@ class GridStyle(NamedTuple):
         return range(length // 2 if self.rounds_down else half, half + 1)
 
     def checking_fault(self, checked: Sequence[bool]) -> str | None:
-        """What is wrong with an entry, given which of its cells are checked, after its name."""
+        """Say what is wrong with the way an entry is checked, in words that follow its name."""
         allowed, marks = self.checked_counts(len(checked)), bytes(checked)
         if sum(marks) not in allowed:
             wanted = " or ".join(map(str, allowed))
@@ -49,12 +64,12 @@ class GridStyle(NamedTuple):
         return [slot for slot in grid.slots if len(slot.cells) < self.min_length]
 
     def unchecked_cells(self, grid: Grid) -> list[Cell]:
-        """Those that this style does not allow."""
+        """The white cells that lie in fewer slots than this style demands."""
         slots = _slots_through(grid)
         return [cell for cell in grid.white_cells() if slots[cell] < 1 + self.checks_every_cell]
 
     def badly_checked_slots(self, grid: Grid) -> dict[Slot, str]:
-        """Each with its `checking_fault`."""
+        """The slots that break the rules of checking, each with its `checking_fault`."""
         slots = _slots_through(grid)
         faults = {s: self.checking_fault([slots[cell] > 1 for cell in s.cells]) for s in grid.slots}
         return {slot: fault for slot, fault in faults.items() if fault}

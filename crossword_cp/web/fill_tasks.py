@@ -8,8 +8,9 @@ from operator import itemgetter
 import crossword_cp as api
 from crossword_cp import Design, FillProblem, Grid, Status, Summary
 from crossword_cp.api.searches import diagnose
-from crossword_cp.construct.filling import Brief, Made
-from crossword_cp.construct.generate import generated
+from crossword_cp.construct.design import DesignProblem
+from crossword_cp.construct.designed import DesignedGrid
+from crossword_cp.construct.generate import generate
 from crossword_cp.fill.optimise.rework import Rework, corner
 from crossword_cp.fill.problem import score_of
 from crossword_cp.puzzle.grid import EMPTY
@@ -112,12 +113,13 @@ def design(body: DesignBody, run: Run) -> Iterator[Reply]:
         any_order=body.any_order,
     )
 
-    def present(made: Made) -> Grid:
+    def present(made: DesignedGrid) -> Grid:
         patterns[made.grid] = made.pattern
         return made.grid
 
-    brief = Brief(shape, words, body.min_score, body.no_shared_roots, body.screen)
-    search = generated(brief, replace(run.aside(wanted=_DESIGNS_SHOWN), seed=body.seed), present)
+    problem = DesignProblem(shape, words, body.min_score, body.no_shared_roots, body.screen)
+    run = replace(run.aside(wanted=_DESIGNS_SHOWN), seed=body.seed)
+    search = generate(problem, run, present=present)
     found: list[Reply] = []
     for grid in search:
         typed = FillProblem(patterns[grid], words)

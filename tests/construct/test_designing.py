@@ -26,6 +26,7 @@ from crossword_cp import (
 from crossword_cp.construct.blocks.legal import legal_patterns
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.designer import Designer
+from crossword_cp.construct.theme.groups import arrangements
 from crossword_cp.solvers.run import OutOfTime, Run
 
 WEATHER = ["SNOWLEOPARD", "RAINCHECK", "THUNDERBIRD"]
@@ -80,7 +81,7 @@ def test_the_order_may_float():
     [
         (["SNOWFLAKES", "WINTERSPORTS", "ICESKATING"], "rotational", "WINTERSPORTS .12.*15x16"),
         (["RAINCHECK", "SNOWLEOPARD", "MITTENS"], "rotational", "left-right symmetry"),
-        (["SNOWFLAKES", "WINTERSPORTS", "MITTENS"], "rotational", "try --symmetry none, or pin"),
+        (["SNOWFLAKES", "WINTERSPORTS", "MITTENS"], "rotational", "try symmetry=.none., or pin"),
         (["SNOWFLAKES", "ICESKATING"], "left-right", "rotational symmetry"),
     ],
 )
@@ -104,7 +105,21 @@ def test_pins_that_clash_are_named():
 def test_a_minimum_score_that_no_word_reaches_is_impossible_at_once():
     search = generate(Design(15, 15), WordList({"CAT": 60}), min_score=61, limit=1)
     assert list(search) == [] and search.summary.status == "impossible"
-    assert search.summary.reason == "no word reaches --min-score 61; the best scores 60"
+    assert search.summary.reason == "no word reaches min_score 61; the best scores 60"
+
+
+def test_entries_that_clash_in_the_centre_are_placed_elsewhere():
+    design = Design(15, 15, theme=["SNOWLEOPARD", "WINTERS"], down=["WINTERS"])
+    with pytest.warns(InputWarning, match="no grid has the whole theme in symmetric places"):
+        grid = one(design)
+    assert "WINTERS" in entries(grid, "D") and grid.rows[7] == "##SNOWLEOPARD##"
+
+
+def test_a_pin_that_rules_out_the_mirrored_places_frees_the_rest():
+    theme = ["SNOWLEOPARD", "RAINCHECK", "THUNDERBIRD"]
+    with pytest.warns(InputWarning):
+        slots = entries(one(Design(15, 15, theme=theme, pins={"SNOWLEOPARD": (7, None)})), "A")
+    assert slots["SNOWLEOPARD"].cells[0][0] == 7 and set(theme) <= set(slots)
 
 
 def test_an_even_entry_is_centred_in_an_even_width():
@@ -173,7 +188,7 @@ def test_the_legal_patterns_are_those_of_brute_force(symmetry):
         }
         found = {
             tuple("".join("#."[(r, c) in white] for c in range(5)) for r in range(height))
-            for _, white in legal_patterns(design, Run())
+            for _, white in legal_patterns(design, arrangements(design)[0], Run())
         }
         assert found == expected
         outcomes.add(bool(found))
@@ -285,7 +300,7 @@ def test_best_yields_valid_grids_and_prefers_what_it_is_told_to(words):
 def test_other_jobs_help(words, monkeypatch, spread):
     monkeypatch.setattr("crossword_cp.parallel.head_start.SECONDS", 0)
     # Only in this process, so that whatever is found comes from the others.
-    monkeypatch.setattr(Designer, "step", lambda self: time.sleep(0.05))
+    monkeypatch.setattr(Designer, "_search", lambda self: time.sleep(0.05))
     grids = list(generate(Design(5, 5), words, min_score=50, limit=2, timeout=40, **spread))
     assert len(grids) == 2 and not entries(grids[0]).keys() & entries(grids[1]).keys()
 

@@ -1,7 +1,23 @@
 import brute_force
 import pytest
 
-from crossword_cp import Design, Grid, LayoutProblem, Symmetry, check, generate, read_puzzle
+from crossword_cp import (
+    Design,
+    Grid,
+    InputWarning,
+    LayoutProblem,
+    Symmetry,
+    WordList,
+    check,
+    generate,
+    read_puzzle,
+    read_words,
+)
+from crossword_cp.construct.blocks.taste import taste_for
+from crossword_cp.construct.designer import Designer
+from crossword_cp.construct.generate import default_size
+from crossword_cp.fill.analysis.review import _shape
+from crossword_cp.puzzle.style import STYLES
 
 
 @pytest.mark.parametrize("symmetry", Symmetry)
@@ -31,6 +47,97 @@ def test_a_design_with_no_legal_pattern_is_proved_impossible():
     search = generate(Design(5, 5, entries=(40, 50)))
     assert list(search) == [] and search.summary.status == "impossible"
     assert search.summary.reason == "no legal 5x5 grid has rotational symmetry and 40-50 entries"
+
+
+def test_few_entries_do_not_cost_a_flood_of_blocks():
+    search = generate(Design(15, 15, entries=(54, 54)), limit=1)
+    (grid,) = search
+    assert len(grid.slots) == 54 and str(grid).count("#") <= 36
+    assert search.designed[0].remarks == ()
+
+
+# The pins force an Across entry that is longer than a theme entry.
+FORCED = Design(
+    15, 15, theme=["SNOWLEOPARD", "RAINCHECK"], pins={"SNOWLEOPARD": (2, 0), "RAINCHECK": (7, 3)}
+)
+
+
+def test_a_grid_with_objections_waits_until_the_time_is_up(monkeypatch):
+    def step(designer, step=Designer.step):
+        """Each step takes 100 seconds on the run's clock."""
+        designer._run.meter.started -= 100
+        return step(designer)
+
+    monkeypatch.setattr(Designer, "step", step)
+    search = generate(FORCED, limit=2, timeout=3000)
+    with pytest.warns(InputWarning, match="longer than a theme entry$"):
+        assert len(list(search)) == 2
+    assert search.summary.status == "solved" and search.summary.seconds >= 3000
+
+
+def test_with_no_time_limit_a_grid_with_objections_says_how_to_search_on():
+    with pytest.warns(
+        InputWarning, match="^this grid has .*; give timeout to search for that long"
+    ):
+        next(generate(FORCED, limit=1))
+
+
+def test_a_new_grid_has_its_figures_and_remarks():
+    words, theme = read_words(), ["WINTER", "SNOW"]
+    search = generate(Design(7, 7, theme=theme), words, limit=1)
+    with pytest.warns(InputWarning) as notes:
+        (grid,) = search
+    (designed,) = search.designed
+    lengths = [len(run) for run in brute_force.slots(grid.rows)]
+    scores = [words.score(word) for word in map(grid.entry, grid.slots) if word not in theme]
+    figures = len(lengths), lengths.count(3), str(grid).count("#"), sum(scores) / len(scores)
+    line = "{} entries, {} of three letters, {} blocks, mean score {:.1f}".format(*figures)
+    assert str(designed).splitlines() == [*grid.rows, line, *(str(x.message) for x in notes)]
+    assert len(designed.theme_cells) == 10
+
+
+def test_only_the_bundled_list_has_a_floor_by_default():
+    bundled = read_words()
+    weak = {word: bundled.score(word) for word in bundled if len(word) < 6}
+    weak = {word: score if score < 50 else 1 for word, score in weak.items()}
+    floored, explicit = (
+        list(generate(Design(9, 9), bundled, limit=1, **floor)) for floor in ({}, {"min_score": 50})
+    )
+    assert floored == explicit != list(generate(Design(9, 9), bundled, limit=1, min_score=0))
+    search = generate(Design(4, 4), WordList(weak), limit=1)
+    assert len(list(search)) == 1 and search.designed[0].remarks == ()
+
+
+def test_the_default_floor_never_makes_a_design_impossible():
+    bundled = read_words()
+    # Only a weak word can complete the first row.
+    strong = {word[:2] for word in bundled if len(word) == 3 and bundled.score(word) >= 50}
+    weak = next(word for word in bundled if len(word) == 3 and word[:2] not in strong)
+    design = Design(3, 3, template=Grid([weak[:2] + ".", "...", "..."]))
+    search = generate(design, bundled, limit=1, min_score=50)
+    assert list(search) == [] and search.summary.status == "impossible"
+    with pytest.warns(InputWarning, match="without words that score under 50"):
+        assert next(generate(design, bundled, limit=1)).rows[0][:2] == weak[:2]
+
+
+def test_the_size_is_the_templates_or_a_dailys():
+    assert (default_size(), default_size(Grid(["...."] * 3))) == ((15, 15), (3, 4))
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("side", [15, 21])
+def test_check_and_generate_agree_on_what_is_usual(style, side):
+    taste = taste_for(Design(side, side, style=style), 0)
+    crowded = Grid([("..#" * 7)[:side], "#" * side] * (side // 2) + ["." * side])
+    blocks = next(remark for remark in _shape(crowded, STYLES[style]) if remark.kind == "blocks")
+    assert blocks.text.endswith(f"usual most at this size is {taste.usual_blocks[1]}")
+    assert STYLES[style].most_entries.get((side, side)) in (None, taste.usual_entries[1])
+
+
+def test_the_advice_on_dropped_signs_can_be_followed(cli):
+    advice = cli("generate", "--size", 5, "--theme", "D[ICE]").err
+    assert "type a rebus such as [ICE] in a --template" in advice and "open cell" not in advice
+    assert "D[ICE]" in cli("generate", "--template", "t", t="D[ICE]...\n" + ".....\n" * 4).out
 
 
 def test_numbers_are_input_for_layout(cli):

@@ -8,15 +8,16 @@ from typing import Annotated
 from typer import Option
 
 from crossword_cp.cli import design_input, options
-from crossword_cp.cli.design_output import NewPuzzles, described, figures
+from crossword_cp.cli.design_output import NewPuzzles, figures
 from crossword_cp.cli.fill_input import AllowRoot
 from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
 from crossword_cp.cli.layout_options import Style
 from crossword_cp.cli.report import Report, print_json, print_text, start_run
 from crossword_cp.cli.terminal import say
 from crossword_cp.construct.clueless import clueless_words
-from crossword_cp.construct.filling import Brief, Made
-from crossword_cp.construct.generate import ever_better, generated
+from crossword_cp.construct.design import DesignProblem
+from crossword_cp.construct.designed import DesignedGrid
+from crossword_cp.construct.generate import generate
 from crossword_cp.errors import InputError
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.puzzles.output import format_of
@@ -77,7 +78,6 @@ Jobs = Annotated[
     int | None,
     Option("--jobs", metavar="N", help="Use N cores. Default: 1, so that a seed gives one result."),
 ]
-_BUNDLED_FLOOR = 50.0
 
 
 @with_reading
@@ -141,10 +141,10 @@ def command(
             template=drawn.grid if drawn else None, reading=reading,
         )  # fmt: skip
         is_filled = fill or fillable or words or clueless or is_best or min_score is not None
-        brief = Brief(
+        brief = DesignProblem(
             design,
             read_words(*words or (), **reading) if is_filled else None,
-            _BUNDLED_FLOOR if min_score is None and not words else min_score,
+            min_score,
             no_shared_roots=not allow_shared_roots,
             screen=not no_screen,
             allowed_roots=[spelt(word, reading) for word in allow_root or ()],
@@ -157,7 +157,7 @@ def command(
     )
     report.template, latest = puzzles, puzzles.latest
 
-    def present(made: Made) -> Grid:
+    def present(made: DesignedGrid) -> Grid:
         latest[:] = [made]
         if clueless and brief.words is not None:
             chosen = clueless_words(made.grid, brief.words, decoys, near_decoys, run)
@@ -166,28 +166,28 @@ def command(
         return made.pattern if fillable else made.grid
 
     if is_best:
-        summary = _show_the_last(ever_better(brief, run, present), latest, report)
+        summary = _show_the_last(generate(brief, run, True, present), latest, report)
     elif numbers:
-        with closing(search := generated(brief, run, present)):
+        with closing(search := generate(brief, run, present=present)):
             for grid in search:
                 _print_numbers(grid, as_json)
         report.finish(search.summary)
     else:
-        summary = report.list(generated(brief, run, present))
+        summary = report.list(generate(brief, run, present=present))
     if summary.count != 1:
         report.finish(summary)
     report.fields |= figures(latest[0])
-    report.finish(summary, described(latest[0]))
+    report.finish(summary, latest[0].description)
 
 
-def _show_the_last(search: Search, latest: list[Made], report: Report) -> Summary:
+def _show_the_last(search: Search, latest: list[DesignedGrid], report: Report) -> Summary:
     def last_only() -> Generator[Grid]:
         grids = []
         with suppress(KeyboardInterrupt), search:
             for grid in search:
                 grids = [grid]
                 if not report.as_json:
-                    say(f"{report.run.seconds:6.2f} s  {described(latest[0])}")
+                    say(f"{report.run.seconds:6.2f} s  {latest[0].description}")
         yield from grids
 
     report.show(last_only())

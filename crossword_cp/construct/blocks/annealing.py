@@ -10,10 +10,10 @@ from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.slot_figures import UsualFigures, of_a_typed_entry
 from crossword_cp.construct.blocks.taste import Taste
 from crossword_cp.construct.design import Design
-from crossword_cp.construct.theme.placement import Placement, Placer
-from crossword_cp.construct.theme.template import Drawing
+from crossword_cp.construct.theme.placement import Placer, ThemePlacement
+from crossword_cp.construct.theme.template import Template
 from crossword_cp.native.construct._annealer import Annealer
-from crossword_cp.native.construct._costs import Costs, Verdict
+from crossword_cp.native.construct._costs import Assessment, Costs
 from crossword_cp.native.construct._lines import Lines
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 
@@ -24,18 +24,22 @@ _COOL, _COLD = 1.2, 0.2
 _PRIVATE_USE = 0xF0000
 
 
-class Candidate(NamedTuple):
-    placement: Placement
+class Proposal(NamedTuple):
+    """A pattern of blocks round a placement of the theme, with what the annealer makes of it."""
+
+    placement: ThemePlacement
     white: bytes
-    """A byte for each cell, row by row inside a border."""
-    verdict: Verdict
+    """A byte for each numbered cell: 1 if it is white."""
+    assessment: Assessment
 
 
 class Annealing:
+    """The face of the compiled annealer, which numbers the cells row by row inside a border."""
+
     def __init__(
         self,
         design: Design,
-        drawing: Drawing,
+        template: Template,
         placer: Placer,
         taste: Taste,
         odds: Odds,
@@ -52,42 +56,43 @@ class Annealing:
         self._of_white = array("d", bytes(8 * self._size))
         for cell, at in self._cells.items():
             row, column = min(placer.orbits[cell])
-            is_sketched = drawing.is_sketch and cell in drawing.blocks
-            self._of_white[at] = taste.undrawn * is_sketched + taste.off_lattice * (
-                row & column & 1
-            )
+            is_sketched = template.is_sketch and cell in template.blocks
+            is_off_lattice = row % 2 == column % 2 == 1
+            self._of_white[at] = taste.undrawn * is_sketched + taste.off_lattice * is_off_lattice
         self._start = bytes(self.mask(c for c, at in self._cells.items() if not self._of_white[at]))
         for at in self._cells.values():
-            self._of_white[at] += random.gauss(0, taste.whim)
-        rebuses = dict(enumerate({x for x in drawing.letters.values() if x[1:]}, _PRIVATE_USE))
-        self._symbols = {text: chr(code) for code, text in rebuses.items()}
-        across, down = (
-            UsualFigures(taste, odds, rebuses, is_across) for is_across in (True, False)
+            self._of_white[at] += random.gauss(0, taste.noise)
+        rebuses = dict(
+            enumerate({x for x in template.letters.values() if len(x) > 1}, _PRIVATE_USE)
         )
-        self._usual = across, down
+        self._symbols = {text: chr(code) for code, text in rebuses.items()}
+        self._usual = (
+            UsualFigures(taste, odds, rebuses, is_across=True),
+            UsualFigures(taste, odds, rebuses, is_across=False),
+        )
         # A run that the user typed may be an entry as it stands, listed or not.
         self._typed_runs = {
             (line, run.start(), len(run[0])): of_a_typed_entry(len(run[0]))._replace(
                 cost=taste.unlisted
             )
-            for line, text in enumerate(self._texts(drawing.letters))
+            for line, text in enumerate(self._texts(template.letters))
             for run in re.finditer(f"[^.]{{{taste.min_length},}}", text)
         }
 
     def run(
         self,
-        placement: Placement,
+        placement: ThemePlacement,
         start: bytes | None,
         *,
         steps: int,
         hot: float,
-        caution: float,
+        risk_weight: float,
         penalties: Mapping[SlotKey, float],
         seed: int,
         near: Iterable[Cell] | None = None,
         tick: Callable[[], None] = lambda: None,
-    ) -> Candidate:
-        """Moves begin `near` those cells, if given."""
+    ) -> Proposal:
+        """Anneal from `start`, cooling from `hot`. Moves begin at the cells `near`, or anywhere."""
         taste, white = self._taste, bytearray(start or self._start)
         is_fixed = bytearray(b"\1") * self._size
         for cell, at in self._cells.items():
@@ -100,28 +105,29 @@ class Annealing:
         texts = self._texts(placement.letters)
         special = self._special_figures(placement, texts, penalties)
         lines = Lines(self._height, self._width, white, texts, self._usual, special)
-        costs = Costs(lines, bytes(is_open), of_white, taste, caution)
+        costs = Costs(lines, bytes(is_open), of_white, taste, risk_weight)
         free = (self._cells[cell] for cell in (self._cells if near is None else near))
         cells = array("i", (at for at in free if not is_fixed[at]))
         shortest = taste.min_length if taste.checks_every_cell else 1
         annealer = Annealer(costs, self._images, bytes(is_fixed), shortest, seed)
         annealer.anneal(cells, steps * 5 // 6, hot, _COOL, tick)
         found = annealer.anneal(cells, steps // 6, _COOL, _COLD, tick)
-        verdict = costs.verdict()
-        cost = verdict.cost + self._placer.cost(placement) + taste.unstacked * len(stacked)
-        return Candidate(placement, found, verdict._replace(cost=cost))
+        assessment = costs.assessment()
+        cost = assessment.cost + self._placer.cost(placement) + taste.unstacked * len(stacked)
+        return Proposal(placement, found, assessment._replace(cost=cost))
 
-    def judged(self, placement: Placement, white: bytes) -> Candidate:
-        return self.run(placement, white, steps=0, hot=_COOL, caution=1.0, penalties={}, seed=0)
+    def judged(self, placement: ThemePlacement, white: bytes) -> Proposal:
+        """Assess a pattern as it stands, without any penalties."""
+        return self.run(placement, white, steps=0, hot=_COOL, risk_weight=1.0, penalties={}, seed=0)
 
-    def grid(self, candidate: Candidate) -> Grid:
-        letters, white = candidate.placement.letters, candidate.white
+    def grid(self, proposal: Proposal) -> Grid:
+        letters, white = proposal.placement.letters, proposal.white
         cells = [
             letters.get(cell, EMPTY) if white[at] else BLOCK for cell, at in self._cells.items()
         ]
         return Grid(cells[at : at + self._width] for at in range(0, len(cells), self._width))
 
-    def key_of(self, placement: Placement, slot: Sequence[Cell]) -> SlotKey:
+    def key_of(self, placement: ThemePlacement, slot: Sequence[Cell]) -> SlotKey:
         (row, column), text = slot[0], self._text(placement.letters, slot)
         return (row, column, text) if slot[1][0] == row else (self._height + column, row, text)
 
@@ -132,7 +138,7 @@ class Annealing:
         return mask
 
     def _special_figures(
-        self, placement: Placement, texts: list[str], penalties: Mapping[SlotKey, float]
+        self, placement: ThemePlacement, texts: list[str], penalties: Mapping[SlotKey, float]
     ) -> dict[tuple[int, int, int], Sequence[float]]:
         special: dict[tuple[int, int, int], Sequence[float]] = {}
         for (line, start, text), penalty in penalties.items():
@@ -152,4 +158,4 @@ class Annealing:
 
     def _text(self, letters: Mapping[Cell, str], cells: Iterable[Cell]) -> str:
         typed = [letters.get(cell, EMPTY) for cell in cells]
-        return "".join(map(self._symbols.get, typed, typed))
+        return "".join(self._symbols.get(text, text) for text in typed)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from crossword_cp.construct.design import Design
-from crossword_cp.construct.theme.groups import Option, theme_groups
+from crossword_cp.construct.theme.groups import Group, Option
 from crossword_cp.construct.theme.placement import Placer
-from crossword_cp.construct.theme.template import drawing_of
+from crossword_cp.construct.theme.template import template_of
 from crossword_cp.layout.encodings.connectivity import Cuts
 from crossword_cp.layout.encodings.sat import grid_rules
 from crossword_cp.puzzle.grid import Cell
@@ -21,12 +21,14 @@ from crossword_cp.solvers.sat import Formula, at_least, models
 Selectors = list[dict[Option, int]]
 
 
-def legal_patterns(design: Design, run: Run) -> Iterator[tuple[list[Option], list[Cell]]]:
+def legal_patterns(
+    design: Design, groups: list[Group], run: Run
+) -> Iterator[tuple[list[Option], list[Cell]]]:
     """white[cell] is true for a letter square; chosen[group][option] if the theme lies there."""
     rules, formula = design.rules(), Formula()
     variables, starts = grid_rules(formula, rules)
     white = {divmod(at, design.width): variable for at, variable in enumerate(variables)}
-    placer = Placer(design, theme_groups(design), drawing_of(design))
+    placer = Placer(design, groups, template_of(design))
     chosen = require_theme(formula, white, placer)
     require_order(formula, chosen, placer)
     require_count(formula, [start for both in starts for start in both], design.entries)
@@ -38,7 +40,7 @@ def legal_patterns(design: Design, run: Run) -> Iterator[tuple[list[Option], lis
 
 
 def require_theme(formula: Formula, white: dict[Cell, int], placer: Placer) -> Selectors:
-    """One option of each group: its cells are white, its ends are blocks, and its letters agree."""
+    """Choose an option of each group: its cells are white, its ends blocks, its letters agree."""
     letters: defaultdict[Cell, defaultdict[str, int]] = defaultdict(
         lambda: defaultdict(formula.variable)
     )
@@ -70,7 +72,7 @@ def require_order(formula: Formula, chosen: Selectors, placer: Placer) -> None:
     for own, others in permutations(chosen, 2):
         for option, selector in own.items():
             later = (other for other in others if placer.are_in_order(option + other))
-            formula.add(-selector, *map(others.__getitem__, later))
+            formula.add(-selector, *(others[other] for other in later))
 
 
 def require_count(formula: Formula, literals: list[int], span: tuple[int, int] | None) -> None:

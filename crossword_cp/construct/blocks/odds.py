@@ -1,4 +1,4 @@
-"""How much a slot's pattern leaves to a fill, before any search.
+"""Estimate, before any search, how easy a slot with some letters in it will be to fill.
 
 Suppose that every crossing slot offered letters in the proportions of the whole list. The Bethe
 estimate of the number of fills is then a product with one factor for each slot, its *mass*: the sum
@@ -19,16 +19,16 @@ _LETTERS_SAMPLED = 20_000
 
 
 class Odds:
-    """Without words it goes by length alone, as a large English list would."""
+    """The estimates for one word list. With no list, they go by length as English would."""
 
     def __init__(
         self,
         words: WordList | None,
         min_score: float | None,
-        pull: float,
+        score_bias: float,
         extra: WordList | None = None,
     ) -> None:
-        """A word counts less, by `pull` in all, the nearer its score is to the lowest.
+        """With a `score_bias`, low-scored words weigh less: the lowest by exp(-`score_bias`).
 
         The `extra` words may stand anywhere, whatever their scores.
         """
@@ -46,7 +46,7 @@ class Odds:
         self._ease = array("d", ((counts[letter] + 0.5) / norm for letter in alphabet))
         ends = [table.scores[at] for table in self._tables.values() if table for at in (0, -1)]
         self.score_range = max(ends, default=0) - min(ends, default=0) or 1.0
-        self._pull = pull / self.score_range
+        self._bias = score_bias / self.score_range
         self._masses: dict[int, WordMass] = {}
         self._known: dict[str, tuple[int, float]] = {}
 
@@ -74,9 +74,9 @@ class Odds:
     def _mass_of(self, table: WordTable) -> WordMass:
         codes = {ord(letter): max(code, 0) for letter, code in self._codes.items()}
         letters = array("i", table.text[1:].translate(codes).encode(f"utf-32-{sys.byteorder[0]}e"))
-        return WordMass(letters, table.length, table.scores, self._ease, self._pull)
+        return WordMass(letters, table.length, table.scores, self._ease, self._bias)
 
 
 def _less_than_a_word(pattern: str) -> float:
-    """A dead slot must not look better than one that a single awkward word fits."""
+    """The log mass of a slot that no word fits, which must be under that of an awkward word."""
     return -2.0 * pattern.count(EMPTY)

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from random import Random
 
-from crossword_cp.construct.blocks.annealing import Annealing, Candidate, SlotKey
+from crossword_cp.construct.blocks.annealing import Annealing, Proposal, SlotKey
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.taste import taste_for
 from crossword_cp.construct.design import Design
-from crossword_cp.construct.theme.groups import Option, theme_groups
-from crossword_cp.construct.theme.placement import Placement, Placer
-from crossword_cp.construct.theme.template import drawing_of
+from crossword_cp.construct.theme.groups import Group, Option
+from crossword_cp.construct.theme.placement import Placer, ThemePlacement
+from crossword_cp.construct.theme.template import template_of
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.run import Run
@@ -25,25 +25,25 @@ _BRIEF, _THOROUGH, _LOCAL = 60, 300, 60
 _SLOWNESS_UNCOMPILED = 8
 _HOT, _WARM, _MILD = 14.0, 6.0, 3.0
 _PLACEMENTS_PER_GROUP, _FINALISTS, _KEPT = 6, 3, 24
-_REACH, _FIRST_CAUTION = 2, 1.0
+_REACH = 2
 
 
-class Patterns:
-    def __init__(self, design: Design, odds: Odds, seed: int) -> None:
-        self._design, self._random = design, Random(seed)
-        self.drawing = drawing = drawing_of(design)
-        self.placer = Placer(design, theme_groups(design), drawing)
-        self.taste = taste = taste_for(design, len(drawing.blocks | drawing.mended))
-        self.annealing = Annealing(design, drawing, self.placer, taste, odds, self._random)
-        self.caution = _FIRST_CAUTION
+class PatternSearch:
+    def __init__(self, design: Design, groups: list[Group], odds: Odds, seed: int) -> None:
+        self._random = Random(seed)
+        self.template = template = template_of(design)
+        self.placer = Placer(design, groups, template)
+        self.taste = taste = taste_for(design, len(template.blocks | template.mended))
+        self.annealing = Annealing(design, template, self.placer, taste, odds, self._random)
+        self.risk_weight = 1.0
         """How much being hard to fill counts against looks."""
         self.objection_limit = math.inf
         """Patterns with this many objections are of no more use."""
         self._penalties: dict[SlotKey, float] = {}
-        self._best: dict[tuple[Option, ...], Candidate] = {}
+        self._best: dict[tuple[Option, ...], Proposal] = {}
 
-    def propose(self, run: Run) -> Candidate | None:
-        """The most promising pattern after some more search. It may have faults."""
+    def propose(self, run: Run) -> Proposal | None:
+        """Anneal some more, and return the most promising pattern so far. It may have faults."""
         if not self._best:
             for _ in range(max(1, _PLACEMENTS_PER_GROUP * len(self.placer.groups))):
                 self._try_another_placement(run)
@@ -57,10 +57,10 @@ class Patterns:
         self._best = {each.placement.options: each for each in self._ranked()[:_KEPT]}
         return self._ranked()[0] if self._best else None
 
-    def steer(
-        self, failed: Candidate, penalties: Mapping[tuple[Cell, ...], float], run: Run
-    ) -> Candidate:
-        """Make those slots dearer, and move the blocks near them."""
+    def penalise(
+        self, failed: Proposal, penalties: Mapping[tuple[Cell, ...], float], run: Run
+    ) -> Proposal:
+        """Make those slots cost more from now on, and return the pattern annealed near them."""
         for cells, penalty in penalties.items():
             key = self.annealing.key_of(failed.placement, cells)
             self._penalties[key] = self._penalties.get(key, 0.0) + penalty
@@ -69,28 +69,24 @@ class Patterns:
         return moved
 
     def avoiding(
-        self, candidate: Candidate, slot: tuple[Cell, ...], penalty: float, run: Run
-    ) -> Candidate:
-        """A nearby pattern, if one without that slot costs less than the penalty more."""
-        key, learnt = self.annealing.key_of(candidate.placement, slot), self._penalties
+        self, proposal: Proposal, slot: tuple[Cell, ...], penalty: float, run: Run
+    ) -> Proposal:
+        """Anneal near one slot, with a penalty on it that is forgotten afterwards."""
+        key, learnt = self.annealing.key_of(proposal.placement, slot), self._penalties
         self._penalties = {key: penalty}
         try:
-            return self._varied(candidate, slot, run)
+            return self._varied(proposal, slot, run)
         finally:
             self._penalties = learnt
 
-    def looks(self, candidate: Candidate) -> float:
-        """Its cost without any penalties."""
-        return self.annealing.judged(candidate.placement, candidate.white).verdict.cost
-
-    def _varied(self, candidate: Candidate, cells: Iterable[Cell], run: Run) -> Candidate:
+    def _varied(self, proposal: Proposal, cells: Iterable[Cell], run: Run) -> Proposal:
         steps = range(-_REACH, _REACH + 1)
         near = {(r + dr, c + dc) for r, c in cells for dr, dc in product(steps, steps)}
         inside = sorted(near & self.placer.orbits.keys())
-        return self._annealed(candidate.placement, candidate.white, _LOCAL, _MILD, run, inside)
+        return self._annealed(proposal.placement, proposal.white, _LOCAL, _MILD, run, inside)
 
-    def adopt(self, options: Iterable[Option], white: Iterable[Cell], run: Run) -> Candidate:
-        """Judge a pattern from elsewhere, and anneal on from it."""
+    def adopt(self, options: Iterable[Option], white: Iterable[Cell], run: Run) -> Proposal:
+        """Assess a pattern of the SAT solver's, and keep it as a start for annealing."""
         placement = self.placer.placed(options)
         assert placement
         start = bytes(self.annealing.mask(white))
@@ -101,43 +97,50 @@ class Patterns:
         self._best.clear()
 
     def _try_another_placement(self, run: Run) -> None:
-        like = self._favourite() if len(self._best) > 3 and self._random.random() < 0.7 else None
-        if placement := self.placer.drawn(self._random, like and like.placement):
-            start, hot = (like.white, _WARM) if like else (None, _HOT)
+        """Anneal briefly round a random placement, or round a variation of a good one."""
+        like, start, hot = None, None, _HOT
+        if len(self._best) > 3 and self._random.random() < 0.7:
+            (like, start, _), hot = self._favourite(), _WARM
+        if placement := self.placer.random_placement(self._random, like):
             self._keep(self._annealed(placement, start, _BRIEF, hot, run))
 
-    def _favourite(self) -> Candidate:
+    def _favourite(self) -> Proposal:
+        """Draw one of the kept patterns, the better ones more often."""
         ranked = self._ranked()
         return ranked[min(int(self._random.expovariate(0.4)), len(ranked) - 1)]
 
-    def _keep(self, candidate: Candidate) -> None:
-        known = self._best.setdefault(candidate.placement.options, candidate)
-        self._best[candidate.placement.options] = min(known, candidate, key=self._cost)
+    def _keep(self, proposal: Proposal) -> None:
+        known = self._best.setdefault(proposal.placement.options, proposal)
+        self._best[proposal.placement.options] = min(known, proposal, key=self._cost)
 
-    def _ranked(self) -> list[Candidate]:
+    def _ranked(self) -> list[Proposal]:
         return sorted(self._best.values(), key=self._cost)
 
-    def _cost(self, candidate: Candidate) -> tuple[bool, bool, float]:
-        verdict = candidate.verdict
-        is_no_use = verdict.objections >= self.objection_limit
-        return verdict.faults > 0, is_no_use, verdict.cost + self.caution * verdict.risk
+    def _cost(self, proposal: Proposal) -> tuple[bool, bool, float]:
+        assessment = proposal.assessment
+        is_no_use = assessment.objections >= self.objection_limit
+        return (
+            assessment.faults > 0,
+            is_no_use,
+            assessment.cost + self.risk_weight * assessment.risk,
+        )
 
     def _annealed(
         self,
-        placement: Placement,
+        placement: ThemePlacement,
         start: bytes | None,
         steps: int,
         hot: float,
         run: Run,
         near: list[Cell] | None = None,
-    ) -> Candidate:
+    ) -> Proposal:
         steps *= len(self.placer.orbits) // (1 if is_compiled() else _SLOWNESS_UNCOMPILED)
         return self.annealing.run(
             placement,
             start,
             steps=steps,
             hot=hot,
-            caution=self.caution,
+            risk_weight=self.risk_weight,
             penalties=self._penalties,
             seed=self._random.getrandbits(31),
             near=near,

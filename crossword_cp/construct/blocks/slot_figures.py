@@ -12,7 +12,7 @@ _FAULT_OF_A_DEAD_SLOT, _MOST_REMEMBERED = 0.75, 150_000
 
 
 class Figures(NamedTuple):
-    """In the order in which the kernel reads them."""
+    """One slot's share of each total, in the order in which the compiled code reads them."""
 
     entries: float = 0
     threes: float = 0
@@ -29,7 +29,7 @@ def of_a_typed_entry(length: int) -> Figures:
 
 
 class UsualFigures(dict[str, Figures]):
-    """By a slot's text, which has one character for each cell. `rebuses` spells some out."""
+    """A cache of figures by a slot's text. `rebuses` spells out the characters that are rebuses."""
 
     def __init__(
         self, taste: Taste, odds: Odds, rebuses: Mapping[int, str], is_across: bool
@@ -56,14 +56,15 @@ class UsualFigures(dict[str, Figures]):
         if words and open_cells:
             cost += taste.scarcity * max(0.0, taste.few_words - log(words))
         longest = taste.longest_across if is_across and taste.longest_across else length + 1
+        may_be_long = not (is_across and taste.long_ones_run_down)
         return Figures(
-            1,
-            length == 3,
-            length >= taste.long_length and not (is_across and taste.long_ones_run_down),
+            entries=1,
+            threes=length == 3,
+            long_entries=length >= taste.long_length and may_be_long,
             # The more letters a dead slot crosses, the further it is from being mended.
-            0 if words else _FAULT_OF_A_DEAD_SLOT * max(1, (length - open_cells) / 2),
-            length > longest,
-            cost + taste.rival * (length == longest),
-            log_mass if open_cells else 0,
-            log_mass / open_cells if open_cells else 0,
+            faults=0 if words else _FAULT_OF_A_DEAD_SLOT * max(1, (length - open_cells) / 2),
+            objections=length > longest,
+            cost=cost + taste.rival * (length == longest),
+            log_mass=log_mass if open_cells else 0,
+            log_mass_per_cell=log_mass / open_cells if open_cells else 0,
         )

@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass, replace
 
-from crossword_cp.construct.design import Design, is_themeless
+from crossword_cp.construct.design import Design
+from crossword_cp.puzzle.style import DAILY_AREA
 
 Range = tuple[int, int]
 
-_DAILY_AREA, _SMALLEST_WITH_USUAL_COUNTS = 225, 121
+_SMALLEST_WITH_USUAL_COUNTS = 11 * 11
 # A theme entry shorter than this is a revealer, and sets no limit to the other entries.
 _SHORTEST_THAT_LIMITS = 7
 
 
 @dataclass(frozen=True, kw_only=True)
 class Taste:
+    # A grid outside these ranges has a fault.
     entries: Range
     blocks: Range
-    """These two are rules."""
+    # A grid over these limits draws an objection. One under a range only costs a little more.
     usual_entries: Range
     usual_blocks: Range
     most_threes: int
     longest_across: int | None
-    """An editor objects to more than these four allow, and frowns at fewer."""
     long_entries: int
     long_length: int = 8
     long_ones_run_down: bool = True
@@ -28,6 +29,7 @@ class Taste:
     checks_every_cell: bool = True
     rounds_down: bool = False
 
+    # The cost of each feature of a pattern.
     fault: float = 30.0
     objection: float = 24.0
     unusual: float = 1.0
@@ -36,22 +38,23 @@ class Taste:
     clump: float = 1.5
     wall: float = 1.0
     neck: float = 8.0
-    """For a cell by which alone a part of the grid hangs."""
+    """A cell by which alone a part of the grid hangs."""
     three: float = 0.3
     four: float = 0.0
     rival: float = 2.5
-    """For an Across entry as long as a theme entry, which a solver would take for one."""
+    """An Across entry as long as a theme entry, which a solver would take for one."""
     lack_of_long: float = 2.5
     undrawn: float = 30.0
-    """For each block of a sketch that is removed."""
+    """A block of a sketch that is removed."""
     unlisted: float = 1.0
-    """For closing a run of a template's letters as an entry, where it might be part of one."""
+    """Closing a run of a template's letters as an entry, where it might be part of one."""
     unstacked: float = 8.0
-    """For each block in the stack of a seed."""
+    """A block in the stack of a seed."""
     off_lattice: float = 0.0
-    whim: float = 0.35
+    noise: float = 0.35
     """The noise in each cell's cost. Without it, most seeds would find the same best pattern."""
 
+    # The risk that a pattern will not fill; `odds` explains mass.
     freedom: float = 0.05
     """The worth of a unit of log mass anywhere."""
     tightness: float = 0.03
@@ -59,33 +62,31 @@ class Taste:
     window: int = 5
     """Each window of this side pays `tightness` times the square of the log mass that it lacks."""
     scarcity: float = 1.0
-    """For each unit by which the logarithm of a slot's number of words is under `few_words`."""
+    """The cost of each unit by which the log of a slot's number of words is under `few_words`."""
     few_words: float = 2.0
 
 
 def taste_for(design: Design, drawn_blocks: int) -> Taste:
     style, area = design.rules().grid_style, design.height * design.width
-    scale = area / _DAILY_AREA
+    scale = area / DAILY_AREA
     lengths = [len(word) for word in design.theme if word not in design.down]
     limiting = [length for length in lengths if _SHORTEST_THAT_LIMITS <= length < design.width]
-    # Large grids have longer entries, and so fewer for their area.
-    most_entries = style.most_entries.get((design.height, design.width))
-    most_entries = most_entries or round(78 * scale ** (0.87 if scale > 1 else 1))
+    most_entries = style.usual_most_entries(design.height, design.width)
     taste = Taste(
         min_length=style.min_length,
         entries=design.entries or (0, area),
         blocks=design.blocks or (0, area),
         usual_entries=(most_entries - 6, most_entries),
-        usual_blocks=(round(30 * scale), round(42 * scale)),
+        usual_blocks=(round(30 * scale), style.usual_most_blocks(design.height, design.width)),
         most_threes=round(22 * scale ** (0.8 if scale > 1 else 0)),
         longest_across=min(limiting, default=None),
         long_entries=int(4 * scale) // 2 * 2,
     )
     if not style.checks_every_cell:
-        taste = _for_a_lattice(replace(taste, rounds_down=style.rounds_down), design, scale)
+        taste = _for_a_lattice(replace(taste, rounds_down=style.rounds_down), scale)
     if area < _SMALLEST_WITH_USUAL_COUNTS:
         taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area))
-    elif is_themeless(design):
+    elif design.is_themeless:
         taste = replace(taste, longest_across=None, long_ones_run_down=False)
         taste = replace(taste, usual_blocks=(0, round(36 * scale)))
         taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
@@ -97,16 +98,12 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     return replace(taste, usual_blocks=(taste.usual_blocks[0], most_blocks))
 
 
-def _for_a_lattice(taste: Taste, design: Design, scale: float) -> Taste:
-    area = design.height * design.width
+def _for_a_lattice(taste: Taste, scale: float) -> Taste:
     return replace(
         taste,
         checks_every_cell=False,
-        usual_entries=(
-            round(26 * scale),
-            max(round(32 * scale), design.height + design.width - 10),
-        ),
-        usual_blocks=(0, round(0.34 * area)),
+        usual_entries=(round(26 * scale), taste.usual_entries[1]),
+        usual_blocks=(0, taste.usual_blocks[1]),
         most_threes=4,
         longest_across=None,
         long_entries=int(8 * scale),

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from crossword_cp.construct.design import Design, is_themeless
-from crossword_cp.errors import InputError, Message, Parameter, joined
+from crossword_cp.construct.design import Design
+from crossword_cp.errors import InputError, Parameter, joined
 from crossword_cp.puzzle.grid import Cell, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 
@@ -48,29 +48,34 @@ Group = list[Option]
 """A placement takes one option from each group."""
 
 
-def theme_groups(design: Design) -> list[Group]:
+def arrangements(design: Design) -> list[list[Group]]:
+    """The ways to group the theme, from the most symmetric to the loosest.
+
+    The Down entries are set free first, and then all. Only the last arrangement allows every
+    placement, so only a search of that one can prove that a design has no grid.
+    """
+    symmetric, across, down = symmetric_groups(design), [], []
+    for group in symmetric:
+        if any(spot.is_down for spot in group[0]):
+            down += [_alone(design, spot._replace(row=0, column=0)) for spot in group[0]]
+        else:
+            across.append(group)
+    found: list[list[Group]] = []
+    for groups in (symmetric, across + down, [_alone(design, spot) for spot in _entries(design)]):
+        if groups and groups not in found:
+            found.append(groups)
+    return found or [[]]
+
+
+def symmetric_groups(design: Design) -> list[Group]:
+    """Group the theme as the symmetry suggests. Two entries that cannot pair give no groups."""
     try:
         return list(_groups(design))
     except _Unpaired as error:
-        if _is_unequal_pair(design):
-            return [_alone(design, spot) for spot in _entries(design)]
+        if len(design.theme) == 2 and len(design.theme[0]) != len(design.theme[1]):
+            return []
         remedies = joined(", or ", _what_would_pair(design, error.words))
-        raise InputError(Message(f"{error}; try ", remedies)) from None
-
-
-def lie_unpaired(design: Design) -> bool:
-    """Whether the theme is two entries that cannot mirror each other, so each faces other fill."""
-    if not _is_unequal_pair(design):
-        return False
-    try:
-        list(_groups(design))
-    except _Unpaired:
-        return True
-    return False
-
-
-def _is_unequal_pair(design: Design) -> bool:
-    return len(design.theme) == len(set(map(len, design.theme))) == 2
+        raise InputError(f"{error}; try ", remedies) from None
 
 
 def _entries(design: Design) -> list[Spot]:
@@ -90,7 +95,7 @@ class _Unpaired(Exception):
 
 def _groups(design: Design) -> Iterator[Group]:
     spots = _entries(design)
-    is_free = is_themeless(design) or not design.rules().grid_style.checks_every_cell
+    is_free = design.is_themeless or design.is_lattice
     if is_free or len(spots) < 2:
         yield from (_alone(design, spot) for spot in spots)
         return
@@ -106,7 +111,7 @@ def _groups(design: Design) -> Iterator[Group]:
 
 
 def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
-    """The first entry mirrors the last. Where lengths forbid that, the last stays last."""
+    """Pair the first entry with the last, and so on. If lengths forbid it, the last stays last."""
     pairs, odd, left = [], [], list(spots)
     while left:
         last = left.pop()
@@ -130,7 +135,7 @@ def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
 
 
 def _line_by_line(design: Design, spots: list[Spot]) -> Iterator[Group]:
-    """Each entry is centred in its line, or shares it with the next one of its length."""
+    """Centre each entry in its line, or share the line with the next entry of its length."""
     left = list(spots)
     while left:
         spot = left.pop(0)
@@ -147,7 +152,7 @@ def _line_by_line(design: Design, spots: list[Spot]) -> Iterator[Group]:
 
 
 def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
-    """A diagonal takes each Across slot to a Down slot, so only such a pair can mirror."""
+    """Pair Across entries with Down entries, which is all that a diagonal can mirror."""
     down = [spot for spot in spots if spot.is_down]
     for spot in (spot for spot in spots if not spot.is_down):
         if partner := next((other for other in down if len(other.word) == len(spot.word)), None):
@@ -159,7 +164,7 @@ def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
 
 
 def _pair(design: Design, one: Spot, other: Spot) -> list[Group]:
-    """Pins overrule the symmetry."""
+    """Group two entries as mirror images, or each alone if their pins forbid that."""
     if group := list(_mirrored(design, one, other)):
         return [group]
     if {one.word, other.word}.isdisjoint(design.pins):
@@ -173,13 +178,10 @@ def _mirrored(design: Design, one: Spot, other: Spot) -> Iterator[Option]:
         images = _images(design, spot, other.is_down)
         for row, column in images if len(images) == 1 else ():
             image = other._replace(row=row, column=column)
-            is_in_order = spot[:2] < image[:2] or spot.is_down != image.is_down or not is_ordered
+            is_in_order = spot[:2] < image[:2] or not is_ordered
             is_apart = spot.line != image.line or abs(spot.start - image.start) > len(spot.word)
-            if (
-                is_in_order
-                and (is_apart or spot.is_down != image.is_down)
-                and _is_where_pinned(design, image)
-            ):
+            may_both_stand = spot.is_down != image.is_down or (is_in_order and is_apart)
+            if may_both_stand and _is_where_pinned(design, image):
                 yield spot, image
 
 
@@ -221,18 +223,15 @@ def _images(design: Design, spot: Spot, are_down: bool) -> set[Cell]:
 
 def _what_would_pair(design: Design, words: list[str]) -> list[str]:
     height, width = design.height, design.width
-    changes = {
-        f"a {rows}x{columns} grid": {"height": rows, "width": columns}
-        for rows, columns in ((height, width + 1), (height + 1, width), (height, width - 1))
-    }
-    changes |= {
-        f"{symmetry} symmetry": {"symmetry": symmetry}  # type: ignore[dict-item]
-        for symmetry in _KEEP_DIRECTION
-    }
+    changes: dict[str, dict[str, Any]] = {}
+    for rows, columns in ((height, width + 1), (height + 1, width), (height, width - 1)):
+        changes[f"a {rows}x{columns} grid"] = {"height": rows, "width": columns}
+    for symmetry in _KEEP_DIRECTION:
+        changes[f"{symmetry} symmetry"] = {"symmetry": symmetry}
     works = []
     for name, change in changes.items():
         with suppress(InputError, _Unpaired):
-            list(_groups(replace(design, template=None, **change)))  # type: ignore[arg-type]
+            list(_groups(replace(design, template=None, **change)))
             works.append(name)
-    always = Message(Parameter("symmetry"), " none"), f"pinning {words[-1]} where you want it"
+    always = Parameter("symmetry", "none"), f"pinning {words[-1]} where you want it"
     return [*works[:3], *always]

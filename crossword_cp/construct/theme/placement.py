@@ -6,9 +6,9 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from crossword_cp.construct.design import Design, is_themeless
+from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option, Spot
-from crossword_cp.construct.theme.template import Drawing
+from crossword_cp.construct.theme.template import Template
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.symmetry import orbit
 
@@ -18,7 +18,9 @@ _TEMPERATURE, _OPTIONS_TRIED = 2.0, 300
 _DEEPEST_STACK, _WIDEST_STACK = 3, 11
 
 
-class Placement(NamedTuple):
+class ThemePlacement(NamedTuple):
+    """Where the theme lies, and the cells that it and the template fix."""
+
     options: tuple[Option, ...]
     """One from each group, or from the first few."""
     letters: dict[Cell, str]
@@ -29,31 +31,42 @@ class Placement(NamedTuple):
     def spots(self) -> list[Spot]:
         return [spot for option in self.options for spot in option]
 
+    def is_from(self, groups: list[Group]) -> bool:
+        """Whether it takes one option from each of these groups."""
+        chosen = zip(self.options, groups, strict=False)
+        return len(self.options) == len(groups) and all(option in group for option, group in chosen)
+
 
 class Placer:
-    def __init__(self, design: Design, groups: list[Group], drawing: Drawing) -> None:
-        self._design, self.groups, self._are_seeds = design, groups, is_themeless(design)
-        self._is_lattice = not design.rules().grid_style.checks_every_cell
+    """Makes placements from the groups' options, and says what each costs in looks."""
+
+    def __init__(self, design: Design, groups: list[Group], template: Template) -> None:
+        self._design, self.groups, self._are_seeds = design, groups, design.is_themeless
+        self._is_lattice = design.is_lattice
         self._shortest, size = design.rules().min_length, (design.height, design.width)
         cells = product(range(design.height), range(design.width))
         self.orbits = {cell: orbit(design.symmetry, cell, *size) for cell in cells}
-        blocks = frozenset() if drawing.is_sketch else drawing.blocks
-        self.bare = Placement((), drawing.letters, self._images(drawing.letters), blocks)
+        blocks = frozenset() if template.is_sketch else template.blocks
+        self.bare = ThemePlacement((), template.letters, self._images(template.letters), blocks)
         self._ideal_rows = self._spread()
         self._costs = [list(map(self._own_cost, group)) for group in groups]
 
-    def placed(self, options: Iterable[Option]) -> Placement | None:
-        placement: Placement | None = self.bare
+    def placed(self, options: Iterable[Option]) -> ThemePlacement | None:
+        placement: ThemePlacement | None = self.bare
         for option in options:
             placement = placement and self._with(placement, option)
         return placement
 
-    def drawn(self, random: Random, like: Placement | None = None) -> Placement | None:
-        """A random placement; or one that moves only one group of another. None proves nothing."""
+    def random_placement(
+        self, random: Random, like: ThemePlacement | None = None
+    ) -> ThemePlacement | None:
+        """Draw a placement, or move one group of `like`. None only means that some tries failed."""
+        if like and not like.is_from(self.groups):
+            like = None  # Another job made it, from a looser arrangement.
         moved = random.randrange(len(self.groups)) if like and self.groups else None
         tries = _OPTIONS_TRIED
 
-        def extended(placement: Placement) -> Placement | None:
+        def extended(placement: ThemePlacement) -> ThemePlacement | None:
             nonlocal tries
             if (index := len(placement.options)) == len(self.groups):
                 return placement
@@ -70,7 +83,7 @@ class Placer:
 
         return extended(self.bare)
 
-    def cost(self, placement: Placement) -> float:
+    def cost(self, placement: ThemePlacement) -> float:
         cost = sum(map(self._own_cost, placement.options))
         for one, other in combinations(placement.spots, 2):
             if self._are_seeds:
@@ -81,31 +94,30 @@ class Placer:
         return cost
 
     def are_in_order(self, spots: Iterable[Spot]) -> bool:
-        """The order of the Across entries is a rule, but with pins it is only a wish."""
+        """Whether the Across entries keep their order. Pins make that a wish, not a rule."""
         ranks = [spot.rank for spot in sorted(spots) if not spot.is_down]
         return self._design.any_order or bool(self._design.pins) or ranks == sorted(ranks)
 
-    def stacked_cells(self, placement: Placement) -> frozenset[Cell]:
-        """Those that should be white, so that each seed lies in a stack."""
+    def stacked_cells(self, placement: ThemePlacement) -> frozenset[Cell]:
+        """The cells that should be white, so that each of a themeless's seeds lies in a stack."""
         return self._images(cell for spot in placement.spots for cell in self._stack_of(spot))
 
-    def unstacked(self, placement: Placement) -> list[str]:
+    def unstacked(self, placement: ThemePlacement) -> list[str]:
         seeds = placement.spots if self._are_seeds else []
         return [spot.word for spot in seeds if not self._stack_of(spot)]
 
     def _ends_of(self, spot: Spot) -> list[Cell]:
-        """The cells just before and after it are blocks, as is a gap too short for an entry."""
+        """The blocks that an entry needs: one at each end, or all of a gap too short to use."""
         reach, length = 1 if self._is_lattice else self._shortest, len(spot.word)
         ends = []
         for first, step in ((-1, -1), (length, 1)):
-            cells = [
-                c for n in range(reach + 1) if (c := spot.cell(first + n * step)) in self.orbits
-            ]
+            beyond = [spot.cell(first + n * step) for n in range(reach + 1)]
+            cells = [cell for cell in beyond if cell in self.orbits]
             ends += cells[:1] if len(cells) > reach else cells
         return ends
 
     def _stack_of(self, spot: Spot) -> list[Cell]:
-        """For a seed in a corner: the cells of the entries that are stacked with it."""
+        """The cells of the stack that a seed lies in. It has none unless it is in a corner."""
         size = self._design.height, self._design.width
         line, start = spot.line, spot.start
         lines, room, length = size[spot.is_down], size[not spot.is_down], len(spot.word)
@@ -117,7 +129,8 @@ class Placer:
         along = range(room - wide, room) if start else range(wide)
         return [(at, n) if spot.is_down else (n, at) for n in band for at in along]
 
-    def _with(self, placement: Placement, option: Option) -> Placement | None:
+    def _with(self, placement: ThemePlacement, option: Option) -> ThemePlacement | None:
+        """Add an option to a placement, unless they clash."""
         letters, white, black = dict(placement.letters), placement.white, placement.black
         spots = [*placement.spots, *option]
         if len({spot[:3] for spot in spots}) < len(spots) or not self.are_in_order(spots):
@@ -129,10 +142,10 @@ class Placer:
             white |= self._images(spot.cells)
             black |= self._images(self._ends_of(spot))
         options = (*placement.options, option)
-        return None if white & black else Placement(options, letters, white, black)
+        return None if white & black else ThemePlacement(options, letters, white, black)
 
     def _shuffled(self, index: int, random: Random, near: Option | None) -> list[Option]:
-        """By the Gumbel trick, so that an option comes first with a chance that its cost sets."""
+        """Shuffle a group so that cheap options tend to come first, by adding Gumbel noise."""
 
         def key(option: Option, cost: float) -> float:
             distance = 2 * abs(option[0].row - near[0].row) if near else 0
@@ -164,7 +177,7 @@ class Placer:
         return cost
 
     def _spread(self) -> dict[int, float]:
-        """For each Across entry's rank, its row if the theme were evenly spread."""
+        """Map each Across entry's rank to the row that it would have in an evenly spread theme."""
         lines: list[list[int]] = []
         for group in self.groups:
             across = [spot for spot in group[0] if not spot.is_down]
@@ -182,4 +195,4 @@ class Placer:
         return is_ordered and (one.rank < other.rank) != (one[:2] < other[:2])
 
     def _images(self, cells: Iterable[Cell]) -> frozenset[Cell]:
-        return frozenset().union(*map(self.orbits.__getitem__, cells))
+        return frozenset(image for cell in cells for image in self.orbits[cell])

@@ -30,7 +30,7 @@ class Annealer:
     def anneal(
         self, cells: Sequence[int], steps: int, hot: float, cold: float, tick: Callable[[], None]
     ) -> bytes:
-        """The cheapest pattern met, with moves that begin at `cells`. It is left in place."""
+        """Anneal with moves that begin at `cells`; restore and return the cheapest pattern met."""
         first, second, third = self.costs.of_lines(), self.costs.of_shape(), self.costs.of_links()
         best, lowest = bytes(self.white), first + second + third
         heat, cooling = hot, (cold / hot) ** (1.0 / max(steps, 1))
@@ -121,7 +121,7 @@ class Annealer:
         return length
 
     def flip(self, cell: int) -> bool:
-        """A move flips each orbit at most once."""
+        """Flip a cell and its images, unless it is fixed or this move has flipped it already."""
         if self.is_fixed[cell] or self.stamps[cell] == self.stamp or self.flips == MOST_FLIPS:
             return False
         self.flipped[self.flips] = cell

@@ -1,18 +1,18 @@
 cimport cython
 
 from crossword_cp.native.construct._lines cimport Lines
-from crossword_cp.native.construct._shape cimport Shape
+from crossword_cp.native.construct._shape cimport Geometry
 
 cdef int ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS
 
 @cython.final
 cdef class Costs:
     cdef Lines lines
-    cdef Shape shape
+    cdef Geometry shape
     cdef const double[::1] of_white
     cdef bint is_lattice, rounds_down
     cdef int window
-    cdef double caution, blocks, of_cells, faults, objections, risk
+    cdef double risk_weight, blocks, of_cells, faults, objections, risk
     cdef double fewest_entries, most_entries, fewest_blocks, most_blocks, most_threes, long_entries
     cdef double fewest_usual_entries, most_usual_entries, fewest_usual_blocks, most_usual_blocks
     cdef double fault, objection, unusual, block, cheater, clump, wall, neck, lack_of_long

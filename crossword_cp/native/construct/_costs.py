@@ -1,5 +1,5 @@
 # cython: annotation_typing=False, infer_types=True, initializedcheck=False
-"""A pattern's cost, in three parts of rising price, so that most moves need only the first.
+"""A pattern's cost, in three parts. Each is slower to work out, and most moves need only the first.
 
 A *fault* breaks a rule. An *objection* is what an editor would send the grid back for.
 """
@@ -9,27 +9,32 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from crossword_cp.native.construct._lines import Lines
-from crossword_cp.native.construct._shape import Shape
+from crossword_cp.native.construct._shape import Geometry
 
 ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS = range(7)
 
 
-class Verdict(NamedTuple):
+class Assessment(NamedTuple):
     faults: int
     objections: int
     cost: float
-    """Of all but being hard to fill."""
+    """What the faults, the objections and the looks cost together."""
     risk: float
-    """The cost of being hard to fill, at a caution of 1."""
+    """How hard the pattern is likely to be to fill. It is weighed against the cost."""
 
 
 class Costs:
     def __init__(
-        self, lines: Lines, is_open: bytes, of_white: Sequence[float], taste: Any, caution: float
+        self,
+        lines: Lines,
+        is_open: bytes,
+        of_white: Sequence[float],
+        taste: Any,
+        risk_weight: float,
     ) -> None:
         """`of_white` is what each cell costs for being white. `taste` has weights and limits."""
-        self.lines, self.shape = lines, Shape(lines, is_open)
-        self.of_white, self.caution = of_white, caution
+        self.lines, self.shape = lines, Geometry(lines, is_open)
+        self.of_white, self.risk_weight = of_white, risk_weight
         self.blocks, self.of_cells = self.lines.height * self.lines.width, 0.0
         for cell in range(len(self.of_white)):
             self.blocks -= self.lines.white[cell]
@@ -47,22 +52,23 @@ class Costs:
         self.wanted_log_mass, self.window = taste.wanted_log_mass, taste.window
         self.faults = self.objections = self.risk = 0.0
 
-    def verdict(self) -> Verdict:
+    def assessment(self) -> Assessment:
         # Each adds to the tallies of the one before, and C orders only whole statements.
         total = self.of_lines()
         total += self.of_shape()
         total += self.of_links()
-        cost = total - self.caution * self.risk
-        return Verdict(ceil(self.faults), ceil(self.objections), cost, self.risk)
+        cost = total - self.risk_weight * self.risk
+        return Assessment(ceil(self.faults), ceil(self.objections), cost, self.risk)
 
     def flip(self, cell: int) -> None:
-        """The caller rescans its lines."""
+        """Turn a cell from white to block or back. The caller must rescan its two lines."""
         change = 1 - 2 * self.lines.white[cell]
         self.lines.flip(cell)
         self.blocks -= change
         self.of_cells += change * self.of_white[cell]
 
     def of_lines(self) -> float:
+        """The first part is the cost of the slots, and of the counts of entries and blocks."""
         entries, blocks = self.lines.totals[ENTRIES], self.blocks
         self.faults = self.lines.totals[FAULTS]
         self.faults += max(self.fewest_entries - entries, entries - self.most_entries, 0.0) / 2
@@ -82,10 +88,11 @@ class Costs:
             + self.lack_of_long * max(self.long_entries - self.lines.totals[LONG], 0.0)
             + self.lines.totals[COST]
             + self.of_cells
-            + self.caution * self.risk
+            + self.risk_weight * self.risk
         )
 
     def of_shape(self) -> float:
+        """The second part is the cost of how the blocks lie, and of regions that fill badly."""
         self.shape.count_blocks()
         cost = self.cheater * self.shape.cheaters + self.clump * self.shape.clumps
         cost += self.wall * self.shape.walls
@@ -96,9 +103,10 @@ class Costs:
         self.lines.share_out()
         risk = self.tightness * self.shape.shortfall(self.wanted_log_mass, self.window)
         self.risk += risk
-        return cost + self.caution * risk
+        return cost + self.risk_weight * risk
 
     def of_links(self) -> float:
+        """The third part is the cost of white cells that are cut off, or hang by one cell."""
         self.shape.explore()
         faults = 3 + self.shape.strays / 64.0 if self.shape.strays else 0.0
         self.faults += faults

@@ -48,7 +48,7 @@ class Lines:
             self.scan(line)
 
     def flip(self, cell: int) -> None:
-        """The caller scans its lines."""
+        """Turn a cell from white to block or back. The caller must scan its two lines."""
         row, column, bit = cell // self.stride - 1, cell % self.stride - 1, 1
         self.white[cell] ^= 1
         self.masks[row] ^= bit << column

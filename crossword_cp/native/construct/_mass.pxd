@@ -10,6 +10,6 @@ cdef class WordMass:
     cdef double total
 
     @cython.locals(favour=double, last=double, weight=double)
-    cdef void index(self, const double[::1] scores, double pull)
+    cdef void index(self, const double[::1] scores, double score_bias)
     @cython.locals(rarest=int, row=int, count=int, total=double, typed=double)
     cpdef tuple matching(self, const int[::1] pattern)

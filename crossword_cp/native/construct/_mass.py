@@ -13,10 +13,10 @@ class WordMass:
         length: int,
         scores: Sequence[float],
         ease: Sequence[float],
-        pull: float,
+        score_bias: float,
     ) -> None:
         """Rows of `letters` lie `length + 1` apart. A word weighs the product of its letters'
-        `ease`, times exp(`pull` * how far it scores under the best).
+        `ease`, times exp(`score_bias` * how far it scores under the best).
         """
         self.letters, self.length, self.ease = letters, length, ease
         self.alphabet, size = len(ease), len(scores)
@@ -26,13 +26,13 @@ class WordMass:
         self.sizes = array("i", [0]) * (length * self.alphabet)
         self.links = array("i", [0]) * (length * size)
         self.total, self.size = 0.0, size
-        self.index(scores, pull)
+        self.index(scores, score_bias)
 
-    def index(self, scores: Sequence[float], pull: float) -> None:
+    def index(self, scores: Sequence[float], score_bias: float) -> None:
         favour, last = 1.0, 0.0
         for row in range(self.size):
             if row == 0 or scores[row] != last:
-                favour, last = exp(max(pull * (scores[row] - scores[0]), -30.0)), scores[row]
+                favour, last = exp(max(score_bias * (scores[row] - scores[0]), -30.0)), scores[row]
             weight = favour
             for column in range(self.length):
                 letter = self.letters[row * (self.length + 1) + column]
@@ -45,7 +45,7 @@ class WordMass:
             self.total += weight
 
     def matching(self, pattern: Sequence[int]) -> tuple[int, float]:
-        """The words, and their weight by their open cells alone. An open cell is -1."""
+        """Count the words that match, and weigh their letters in the empty cells, which are -1."""
         rarest, typed = -1, 1.0
         for column in range(self.length):
             if pattern[column] >= 0:

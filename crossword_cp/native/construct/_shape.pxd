@@ -7,7 +7,7 @@ from crossword_cp.native.construct._lines cimport Lines
 cdef int ones(uint64_t bits) noexcept
 
 @cython.final
-cdef class Shape:
+cdef class Geometry:
     cdef Lines lines
     cdef unsigned char[::1] white
     cdef const unsigned char[::1] is_open

@@ -1,5 +1,5 @@
 # cython: annotation_typing=False, infer_types=True, initializedcheck=False
-"""What cannot be told of a pattern one line at a time."""
+"""The features of a pattern that span several lines: clumps, tight regions and connection."""
 
 from array import array
 
@@ -13,7 +13,7 @@ def ones(bits: int) -> int:
     return count
 
 
-class Shape:
+class Geometry:
     def __init__(self, lines: Lines, is_open: bytes) -> None:
         """`is_open` marks the cells that have no typed letter."""
         self.lines, self.is_open = lines, is_open
@@ -24,7 +24,7 @@ class Shape:
         self.order, self.low, self.stack, self.turn = (array("i", [0]) * self.size for _ in "1234")
 
     def count_blocks(self) -> None:
-        """Cheaters add no entry; clumps are two by two; walls are four in a line."""
+        """Count cheaters (which add no entry), clumps (two by two) and walls (four in a line)."""
         self.cheaters = self.clumps = self.walls = 0
         lines = self.lines.height + self.lines.width
         for line in range(lines):
@@ -66,7 +66,7 @@ class Shape:
         return total
 
     def badly_checked(self, rounds_down: bool) -> int:
-        """On a lattice: the entries that have not half of their cells checked, evenly spread."""
+        """Count a lattice's entries that do not have half of their cells checked, evenly spread."""
         faults = 0
         for way in range(2):
             along, aside = self.stride if way else 1, 1 if way else self.stride
