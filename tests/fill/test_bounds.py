@@ -286,15 +286,15 @@ def test_a_brief_search_spends_nothing_on_the_bound(monkeypatch):
     assert any(isinstance(item, Better) for item in news_within(0.1))
 
 
-def test_cp_sat_proves_the_optimum_among_the_words_that_prices_leave(solved, monkeypatch):
-    from crossword_cp.fill.encodings import table
+def test_cp_sat_proves_the_optimum_among_the_words_that_prices_leave(solved):
+    from crossword_cp.fill.encodings.table import search as table
 
     # So few words are allowed at first that prices are worked out before any proof.
-    monkeypatch.setattr(table, "WORDS_PER_EFFORT", 20)
+    settings = table.TableSettings(words_per_effort=20)
     rules, fallen = SideRules(scored(0)), 0
     modest = [pair for pair in solved if pair[0].total(pair[1][-1]) < 1e6]
     for tables, choices in modest[:8]:
-        news = list(table.improvements(Task(tables, choices[0], rules), Run()))
+        news = list(table.improvements(Task(tables, choices[0], rules), Run(), settings))
         fills = [choices[0], *(item.choice for item in news if isinstance(item, Better))]
         bounds = [item.total for item in news if isinstance(item, Bound)]
         top = tables.total(choices[-1])

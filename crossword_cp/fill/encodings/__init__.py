@@ -19,7 +19,7 @@ ENCODINGS = (
     ),
     Encoding(
         "table",
-        f"{__name__}.table",
+        f"{__name__}.table.search",
         (Counts, Optimises),
         isolated=True,
         lacks=frozenset({BEST_WITH_SIDE_RULES}),

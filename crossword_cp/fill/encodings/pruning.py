@@ -47,8 +47,8 @@ def _as_array(word_table: WordTable, alphabet: str) -> Words:
     return Words(np.arange(len(word_table)), np.ascontiguousarray(words.T))
 
 
-def mates_of(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
-    """For each slot: a column, the slot that crosses it there, and that slot's column."""
+def _mates_of(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
+    """List each slot's crossings: its column, the other slot, and that slot's column."""
     mates: list[list[tuple[int, int, int]]] = [[] for _ in tables.slots]
     for places in tables.crossings.values():
         if len(places) == 2:
@@ -58,8 +58,8 @@ def mates_of(tables: SlotTables) -> list[list[tuple[int, int, int]]]:
 
 
 def arc_consistent(tables: SlotTables, words: list[Words]) -> list[Words] | None:
-    """The tables without the words that some crossing rules out; None if one is emptied."""
-    words, mates = list(words), mates_of(tables)
+    """Drop the words that some crossing rules out. Returns None if a slot is left with none."""
+    words, mates = list(words), _mates_of(tables)
 
     def letters_held(table: Words) -> NDArray[np.bool_]:
         held = np.zeros((len(table.letters), len(tables.alphabet)), bool)

@@ -3,44 +3,54 @@
 Its cuts hold fills too rare for one ranking to meet, but prove nothing. It stops once the tables
 are small, and leaves the choice among their words to the solver.
 
-A sweep that fails does so at some *site*. The next holds the slots far from there to the words
-that they were left, so it need not be lucky in every hard corner at once.
+A *sweep* is one beam search, and its *site* is the slots at which it failed. The next sweep holds
+the slots far from there to the words that they were left, so it need not be lucky everywhere.
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
-from crossword_cp.fill.encodings.beliefs import Floats, Indices, Nodes
+from crossword_cp.fill.encodings.guidance import GUIDANCE
 from crossword_cp.fill.encodings.pruning import Words
-from crossword_cp.fill.encodings.splits import Splits, Splitter
+from crossword_cp.fill.encodings.table.beliefs import Floats, Indices, Nodes
+from crossword_cp.fill.encodings.table.splitter import Branches, Splitter
 from crossword_cp.fill.tables import SlotTables
 
-FEW_WORDS, NODES_PER_CUT = 40, 5
+NODES_PER_CUT = 5
 # How much scores count, and the part of its slot's mean belief that a word needs.
 INVERSE_TEMPERATURE, FIRST_THRESHOLD = 0.2, 0.03
 # The beam widens with each failure at a site, and narrows again with each step away from it.
 FIRST_WIDTH, WIDENING, NARROWING, LEAST_WIDTH = 8, 1.7, 0.92, 6
 WIDENINGS_PER_CROSSING = 2
 """After this many at one site, the slots one more crossing away from it are let go."""
-LEAST_HELD = 8
-"""Fewer slots than this are no corner solved, only a guess that failed."""
 URGENCY_OF_SITE = 4
 # The site is the slots that were split most in the last steps.
 LAST_STEPS, SHARE_OF_SITE = 6, 0.3
 # The effort that a proof deserves: at once, and for each unit of a sweep's.
 HEAD_START_OF_PROOF, SHARE_IF_HOPEFUL, SHARE_IF_NARROW, SHARE_OTHERWISE = 0.12, 0.05, 0.4, 1.5
 HOPEFUL = 0.25
-"""There is hope of a fill while this share of the slots is held."""
-_SHARPNESS, _CROWDING, _MARGIN, _NOISE = 1.15, 0.5, 4.0, 0.6
+"""A fill is thought likely while this share of the slots is held."""
 _CERTAIN = 0.95
 _EFFORT_PER_SLOT = 2e-4
 _SPARE_WORDS = 2_000_000
 
 
+@dataclass(frozen=True)
+class DecimationSettings:
+    few_words: int = 40
+    """A slot with no more words than this is left to the solver."""
+    least_held: int = 8
+    """Fewer held slots than this are a guess that failed rather than a corner solved."""
+
+
 class Decimation:
-    def __init__(self, tables: SlotTables, words: list[Words], splitter: Splitter) -> None:
-        self._tables, self._words, self._splitter = tables, words, splitter
+    def __init__(
+        self, tables: SlotTables, splitter: Splitter, settings: DecimationSettings
+    ) -> None:
+        self._tables, self._splitter, self._settings = tables, splitter, settings
+        self._words = words = splitter.graph.words
         self._root: Nodes | None = None
         self._threshold = FIRST_THRESHOLD
         self._held: dict[int, Words] = {}
@@ -52,7 +62,7 @@ class Decimation:
         self.effort_for_proof = HEAD_START_OF_PROOF
 
     def sweep(self) -> list[Words] | None:
-        """A cut in which every table is small, unless all nodes die first."""
+        """Return a cut in which every table is small, or None if all nodes die first."""
         splitter, effort = self._splitter, self._splitter.effort
         # A sweep that has nothing to revise must still bring the proof, and the end, nearer.
         splitter.spend(_EFFORT_PER_SLOT * len(self._words))
@@ -69,7 +79,7 @@ class Decimation:
         self.effort_for_proof += share * (splitter.effort - effort)
         return cut
 
-    def retreat(
+    def back_off(
         self,
         cut: list[Words],
         site: list[int],
@@ -80,72 +90,78 @@ class Decimation:
         tables = self._tables
         self._site = sorted(tables.within_reach(site, 1))
         widenings, dead_ends = self._widenings[site].mean(), self._dead_ends[site].mean()
-        (self._widenings if was_too_narrow else self._dead_ends)[self._site] += 1
-        widenings += was_too_narrow
+        if was_too_narrow:
+            self._widenings[self._site] += 1
+            widenings += 1
+        else:
+            self._dead_ends[self._site] += 1
         reach = 1 + int(max(widenings - 1, 0) / WIDENINGS_PER_CROSSING + dead_ends)
         free = tables.within_reach(unfinished, 1) | tables.within_reach(site, min(reach, len(cut)))
         self._held = {
             slot: table
             for slot, table in enumerate(cut)
-            if slot not in free and len(self._words[slot]) > FEW_WORDS
+            if slot not in free and len(self._words[slot]) > self._settings.few_words
         }
-        if len(self._held) < LEAST_HELD:
+        if len(self._held) < self._settings.least_held:
             self._held = {}
         width = FIRST_WIDTH * WIDENING ** min(widenings, 100)
         self.width = min(round(width), self._splitter.most_nodes)
 
-    def _descend(self, lead: Nodes) -> list[Words] | None:
+    def _descend(self, best: Nodes) -> list[Words] | None:
         splitter, width = self._splitter, self.width
-        lead.compact()
-        splitter.graph.hold(lead, self._held)
+        best.compact()
+        splitter.graph.hold(best, self._held)
         failures, steps = splitter.failures.copy(), []
-        nodes = lead.take(np.arange(1))
+        nodes = best.take(np.arange(1))
         nodes = nodes.take(splitter.settle(nodes, self._threshold))
         is_at_site = np.logical_and(*np.isin(splitter.slots, self._site))
         urgency = splitter.urgency() * np.where(is_at_site, URGENCY_OF_SITE, 1)
-        urgency *= np.exp(_NOISE * splitter.random.random(len(urgency)))
+        urgency *= np.exp(GUIDANCE.urgency_noise * splitter.random.random(len(urgency)))
         room = _SPARE_WORDS
         while nodes:
-            if nodes.pool.used > room:
+            if nodes.arena.used > room:
                 nodes.compact()
-                room = 2 * nodes.pool.used + _SPARE_WORDS
+                room = 2 * nodes.arena.used + _SPARE_WORDS
             crossing = self._surest(nodes, urgency)
             if len(small := np.flatnonzero(crossing < 0)):
                 return splitter.graph.tables(nodes.take(small[:NODES_PER_CUT]))
             if not is_at_site[crossing[0]]:
                 width = max(min(width, LEAST_WIDTH), int(width * NARROWING))
-            lead = nodes.take(np.arange(1))
+            best = nodes.take(np.arange(1))
             steps.append(splitter.slots[:, crossing].ravel())
-            nodes = self._best(splitter.splits(nodes, np.arange(len(nodes)), crossing), width)
-        blame = (
-            np.bincount(np.hstack(steps[-LAST_STEPS:])) if steps else splitter.failures - failures
-        )
+            nodes = self._best(splitter.branches(nodes, np.arange(len(nodes)), crossing), width)
+        if steps:
+            blame = np.bincount(np.hstack(steps[-LAST_STEPS:]))
+        else:
+            blame = splitter.failures - failures
         site = np.flatnonzero(blame >= SHARE_OF_SITE * blame.max()).tolist()
-        unfinished = np.flatnonzero(lead.count[0] > FEW_WORDS).tolist()
-        self.retreat(splitter.graph.tables(lead), site, unfinished, self._was_too_narrow)
+        unfinished = np.flatnonzero(best.count[0] > self._settings.few_words).tolist()
+        self.back_off(splitter.graph.tables(best), site, unfinished, self._was_too_narrow)
         return None
 
     def _surest(self, nodes: Nodes, urgency: Floats) -> Indices:
-        """For each node, the open crossing of a large table that is most sure and urgent; or -1."""
+        """For each node, choose the surest, most urgent crossing of a large slot; -1 if none."""
         slots = self._splitter.slots
         certainty = nodes.certainty[:, self._splitter.places].max(axis=1)
-        key = certainty * urgency / nodes.reluctance[:, slots].prod(axis=1)
-        key *= (certainty < _CERTAIN) & (nodes.count > FEW_WORDS)[:, slots].any(axis=1)
+        key = certainty * urgency / nodes.branching_cost[:, slots].prod(axis=1)
+        is_large = nodes.count > self._settings.few_words
+        key *= (certainty < _CERTAIN) & is_large[:, slots].any(axis=1)
         return np.where(key.any(axis=1), key.argmax(axis=1), -1)
 
-    def _best(self, splits: Splits, width: int) -> Nodes:
-        """The children of the best splits. Of those that differ only in finished slots, one."""
-        parents, first, parent = np.unique(splits.parent, return_index=True, return_inverse=True)
-        # Nodes that differ only far from their next crossing would otherwise crowd out all others.
-        crossing = splits.crossing[first]
-        kind = crossing + splits.nodes.signature[parents, self._splitter.slots[:, crossing]].sum(0)
-        crowding = _CROWDING * np.log(np.tril(kind[:, None] == kind).sum(axis=1))
-        promise = (splits.nodes.log_count[parents] - crowding)[parent]
-        promise += _SHARPNESS * splits.log_chance
+    def _best(self, branches: Branches, width: int) -> Nodes:
+        """Return the best branches' children, merging any that differ only in finished slots."""
+        parents, first, parent = np.unique(branches.parent, return_index=True, return_inverse=True)
+        crossing = branches.crossing[first]
+        signatures = branches.nodes.signature[parents, self._splitter.slots[:, crossing]]
+        kind = crossing + signatures.sum(axis=0)
+        alike_so_far = np.tril(kind[:, None] == kind).sum(axis=1)
+        crowding = GUIDANCE.crowding * np.log(alike_so_far)
+        promise = (branches.nodes.log_count[parents] - crowding)[parent]
+        promise += GUIDANCE.sharpness * branches.log_chance
         best, floor = np.argsort(-promise, kind="stable")[:width], -np.inf
-        if len(best) < len(splits):
-            self._was_too_narrow, floor = True, promise[best[-1]] - _MARGIN
-        nodes = self._splitter.children(splits, best)
+        if len(best) < len(branches):
+            self._was_too_narrow, floor = True, promise[best[-1]] - GUIDANCE.margin
+        nodes = self._splitter.children(branches, best)
         alive = self._splitter.settle(nodes, self._threshold, floor)
         unlike = np.unique(nodes.signature[alive].sum(axis=1), return_index=True)[1]
         return nodes.take(alive[np.sort(unlike)])
