@@ -10,8 +10,7 @@ from conftest import ROOT
 from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, WordList, check, read_grid, read_words
-from crossword_cp.fill.encodings.bitset.beam import Beam, FailureCounts
-from crossword_cp.fill.encodings.bitset.footholds import erosions
+from crossword_cp.fill.encodings.bitset.beam import Beam, FailureCounts, erosions
 from crossword_cp.fill.tabulate import tabulate
 
 HUGE_ALPHABET = [chr(0x4E00 + number) for number in range(70)]
@@ -104,20 +103,20 @@ def test_erosion_takes_the_letters_next_to_an_open_cell_one_ring_at_a_time():
     ]
 
 
-def test_a_search_from_a_foothold_keeps_its_letters(themed):
+def test_a_search_from_a_partial_solution_keeps_its_letters(themed):
     tables, first = beam_for(themed, threshold=0.02, seed=1)
     known = tables.words(next(first.solutions(100, no_tick)))
     _, beam = beam_for(themed, threshold=0.02, seed=2, worth_of_a_cell=10)
-    foothold = {
+    partial = {
         beam._model.firsts[slot] + column: tables.alphabet.index(letter)
         for slot in range(12)
         for column, letter in enumerate(known[slot])
     }
     assert tables.words(next(beam.solutions(100, no_tick)))[:12] != known[:12]
-    assert tables.words(next(beam.solutions(100, no_tick, foothold)))[:12] == known[:12]
+    assert tables.words(next(beam.solutions(100, no_tick, partial)))[:12] == known[:12]
 
 
-def test_footholds_lead_only_to_fills_and_to_more_than_one_sweep_does(themed):
+def test_partial_solutions_lead_only_to_fills_and_to_more_than_one_sweep_does(themed):
     found = {5: 0, 1000: 0}
     for seed, least_foothold in product(range(12), found):
         tables, beam = beam_for(

@@ -11,7 +11,7 @@ Letters = dict[Cell, dict[str, int]]
 
 
 def allowed_words(slot: OpenSlot) -> dict[int, str]:
-    """The slot's words, by their rows."""
+    """Return the slot's words, by their rows."""
     bits = f"{slot.allowed:b}"[::-1]
     return {
         row: word
@@ -39,7 +39,7 @@ def one_letter_per_cell(
 
 
 def columns_of(slot: OpenSlot, letters: Letters) -> list[dict[str, int]]:
-    """For each column of the slot, its letters' literals. A typed letter is simply true."""
+    """Return the literals of each column's letters. A typed letter is simply true."""
     # A slot that is only partly to be filled has a column for each of those cells alone.
     return [
         letters[cell] if cell else {slot.pattern[column]: TRUE}

@@ -45,7 +45,7 @@ def encode(tables: SlotTables) -> tuple[Formula, Letters]:
 
 
 def diagram(words: Iterable[str], length: int) -> list[list[Node]]:
-    """The layers, built from the last: beginnings that have the same endings share a node."""
+    """Build the layers, from the last. Beginnings that have the same endings share a node."""
     node_after = dict.fromkeys(sorted(words), 0)
     layers = []
     for _ in range(length):

@@ -115,7 +115,7 @@ class Adapter:
 
 
 def _choice(tables: SlotTables, words: Sequence[str]) -> Choice:
-    """A count and a search for the best see no grid, so the checker would not see these faults."""
+    """Check a plug-in's words and return their rows. The fill checker never sees some of them."""
     if len(words) != len(tables.slots):
         raise RuntimeError(f"the plug-in gave {len(words)} words for {len(tables.slots)} slots")
     rows = []

@@ -1,4 +1,7 @@
-"""A SAT variable for each word of each slot, tied to the letters by support clauses."""
+"""A SAT variable for each word of each slot, tied to the letters by support clauses.
+
+For such encodings of tables, see Bacchus, "GAC via Unit Propagation" (CP 2007).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

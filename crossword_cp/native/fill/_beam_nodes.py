@@ -24,7 +24,7 @@ URGENT = cython.declare(cython.double, 1e18)
 
 
 def root_node(propagator: BeliefPropagator) -> BeamNode:
-    """The propagator's network, which has not failed. Every slot has yet to be reconsidered."""
+    """Make a node from a network that has not failed. Every slot has yet to be refreshed."""
     index: cython.int
     place: cython.int
     node: BeamNode = BeamNode(propagator)
@@ -59,45 +59,45 @@ class BeamNode:
 
     def copy(self) -> BeamNode:
         index: cython.int
-        twin: BeamNode = BeamNode(self.propagator)
+        child: BeamNode = BeamNode(self.propagator)
         for index in range(self.network.slot_count):
-            twin.factors[index] = self.factors[index]
-            twin.factors[index].holders += 1
+            child.factors[index] = self.factors[index]
+            child.factors[index].holders += 1
         floats: cython.int = self.network.slot_count + self.network.place_count
-        memcpy(twin.residual, self.residual, 4 * floats)
-        twin.log_count, twin.decided = self.log_count, self.decided
-        return twin
+        memcpy(child.residual, self.residual, 4 * floats)
+        child.log_count, child.decided = self.log_count, self.decided
+        return child
 
-    def reconsider(self, index: cython.int, threshold: cython.double) -> bool:
+    def refresh(self, index: cython.int, threshold: cython.double) -> bool:
         """Revise one slot, stale or not. After False, the node is of no use."""
         return self.revise(index, -1, 0, threshold) == 1
 
-    def catch_up(self, threshold: cython.double) -> bool:
+    def converge(self, threshold: cython.double) -> bool:
         return self.settle(threshold, -1e300) == 1
 
     def after(
         self, place: cython.int, symbol: cython.int, threshold: cython.double, floor: cython.double
     ) -> BeamNode:
-        """A node with that decided too. If dead, or under `floor`, it names a `failed` slot."""
-        twin: BeamNode = self.copy()
-        twin.failed = self.network.slot_of[place]
-        if twin.revise(twin.failed, place, symbol, threshold) and twin.settle(threshold, floor):
-            twin.failed = -1
-        return twin
+        """Return a child with this decision. If dead or under `floor`, it has a `failed` slot."""
+        child: BeamNode = self.copy()
+        child.failed = self.network.slot_of[place]
+        if child.revise(child.failed, place, symbol, threshold) and child.settle(threshold, floor):
+            child.failed = -1
+        return child
 
     def assuming(self, letters: dict[int, int], threshold: cython.double) -> BeamNode | None:
-        """A node with these symbols in these places too, unless it is dead."""
-        twin: BeamNode = self.copy()
+        """Return a child with these symbols in these places, or None if it is dead."""
+        child: BeamNode = self.copy()
         for place, symbol in letters.items():
-            if not twin.symbols(place) & bit(symbol):
+            if not child.symbols(place) & bit(symbol):
                 return None
             index: cython.int = self.network.slot_of[place]
-            if has_several(twin.symbols(place)) and not twin.revise(index, place, symbol, 0):
+            if has_several(child.symbols(place)) and not child.revise(index, place, symbol, 0):
                 return None
-        return twin if twin.catch_up(threshold) else None
+        return child if child.converge(threshold) else None
 
     def letters(self) -> dict[int, int]:
-        """The symbol in each place that has just one."""
+        """Return the symbol in each place that has just one."""
         return {
             place: lowest_bit(self.symbols(place))
             for place in range(self.network.place_count)
@@ -105,6 +105,7 @@ class BeamNode:
         }
 
     def settle(self, threshold: cython.double, floor: cython.double) -> cython.int:
+        """Revise the slot with the most residual for its cost, until none is worth it. 0 fails."""
         index: cython.int
         revisions: cython.int = 0
         while True:
@@ -129,7 +130,7 @@ class BeamNode:
         column: cython.int
         slot: cython.pointer[Slot] = self.network.slots + index
         old: cython.pointer[Factor] = self.factors[index]
-        if not self.propagator.listen(index, self.factors, threshold):
+        if not self.propagator.receive(index, self.factors, threshold):
             return 0
         if place >= 0:
             self.propagator.allowed[place - slot.first] = bit(symbol)
@@ -168,7 +169,7 @@ class BeamNode:
         return False
 
     def choose_place(self, urgency: cython.double[::1]) -> int:
-        """The open place that is most certain and urgent, in the smaller of its slots; or -1."""
+        """Choose the surest, most urgent open place, in the smaller of its slots; -1 if none."""
         index: cython.int
         column: cython.int
         best: cython.int = -1
@@ -183,13 +184,13 @@ class BeamNode:
                     continue
                 other: cython.pointer[Factor] = self.factors[self.network.slot_of[mate]]
                 key: cython.double = self.certainty[place] * urgency[place]
-                key /= own.reluctance * other.reluctance
+                key /= own.branching_cost * other.branching_cost
                 if key > highest:
                     highest, best = key, place if own.count <= other.count else mate
         return best
 
     def chances(self, place: cython.int, least: cython.double) -> list[tuple[float, int]]:
-        """The logarithm of each symbol's chance in an open place, unless under `least`."""
+        """List the symbols of an open place whose log chance reaches `least`, each after it."""
         symbol: cython.int
         mate: cython.int = self.network.mate[place]
         shared: uint64_t = self.symbols(place) & self.symbols(mate)
@@ -209,7 +210,7 @@ class BeamNode:
         return chances
 
     def signature(self) -> int:
-        """Equal for nodes whose open slots have the same symbols decided."""
+        """Return a hash that is equal for nodes whose open slots have the same symbols decided."""
         index: cython.int
         total: uint64_t = 0
         for index in range(self.network.slot_count):
@@ -217,13 +218,13 @@ class BeamNode:
         return total
 
     def signature_at(self, place: cython.int) -> int:
-        """The same, for the slots that meet in one place."""
+        """Return the signature of just the slots that meet in one place."""
         slot_of = self.network.slot_of
         own: uint64_t = self.factors[slot_of[place]].signature
         return own + self.factors[slot_of[self.network.mate[place]]].signature
 
     def rows(self) -> list[int]:
-        """Each slot's row, once no place is open."""
+        """Return each slot's row, once no place is open."""
         return [self.factors[index].first_row for index in range(self.network.slot_count)]
 
     def symbols(self, place: cython.int) -> uint64_t:

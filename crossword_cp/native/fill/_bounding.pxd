@@ -14,7 +14,7 @@ cdef class BranchAndBound:
     cdef double *failures
     cdef int32_t *best_rows
     cdef double failure, failure_growth, discount
-    cdef bint is_stuck
+    cdef bint in_conflict
     cdef readonly bint exhausted
     cdef readonly int64_t value
 
@@ -27,4 +27,4 @@ cdef class BranchAndBound:
     cdef int take_best_rows(self) noexcept nogil
     cdef int decide(self, bint is_of_a_word, int at, int choice) except -1 nogil
     cdef int refute(self) except -1 nogil
-    cdef void note(self, int consistent) noexcept nogil
+    cdef void record(self, int consistent) noexcept nogil

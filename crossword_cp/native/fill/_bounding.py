@@ -14,7 +14,7 @@ from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 class BranchAndBound:
     def __init__(self, network: MaxSum, failure_growth: float, discount: float) -> None:
         self.discount = discount
-        self.is_stuck = self.exhausted = False
+        self.in_conflict = self.exhausted = False
         self.failure: float = 1
         self.network, self.failure_growth = network, failure_growth
         levels = network.place_count + network.slot_count + 2
@@ -31,17 +31,17 @@ class BranchAndBound:
         self.network.return_to(0)
         with cython.nogil:
             self.start(least)
-        return least - 1 if self.is_stuck else self.network.bound
+        return least - 1 if self.in_conflict else self.network.bound
 
     def begin(self, target: int64_t) -> None:
-        """After a `narrow` that left some hope: search for solutions worth that much or more."""
+        """Start a search for solutions worth `target` or more, if `narrow` left any possible."""
         self.network.descend()
         self.exhausted = False
         with cython.nogil:
             self.start(target)
 
     def require(self, target: int64_t) -> None:
-        """From now on in this search, only solutions worth that much. It may only rise."""
+        """Skip solutions worth less than `target`, which may only rise, in this search."""
         self.network.target = target
 
     def advance(self, work: int64_t) -> bool:
@@ -55,7 +55,7 @@ class BranchAndBound:
         return found == 1
 
     def words(self) -> list[int]:
-        """The word that each slot has in the solution at which the search stopped."""
+        """Return the word that each slot has in the solution at which the search stopped."""
         slots: cython.pointer[Slot] = self.network.slots
         return [slots[at].words[self.best_rows[at]] for at in range(self.network.slot_count)]
 
@@ -64,22 +64,22 @@ class BranchAndBound:
         for index in range(self.network.slot_count):
             self.network.slots[index].is_stale = True
         self.network.target = target
-        self.note(self.network.propagate())
+        self.record(self.network.propagate())
         return 0
 
     def depth_first(self, work: int64_t) -> cython.int:
         while not self.exhausted and self.network.work < work:
-            if self.is_stuck or self.network.bound < self.network.target:
+            if self.in_conflict or self.network.bound < self.network.target:
                 self.refute()
                 continue
             place: cython.int = self.choose_place()
             if place >= 0:
                 self.decide(False, place, self.choose_letter(place))
             elif self.wake_unsettled():
-                self.note(self.network.propagate())
+                self.record(self.network.propagate())
             else:
                 index: cython.int = self.take_best_rows()
-                self.is_stuck = True
+                self.in_conflict = True
                 if self.value < self.network.target:
                     continue
                 if index < 0:
@@ -88,7 +88,7 @@ class BranchAndBound:
         return 0
 
     def choose_place(self) -> cython.int:
-        """The undecided cell with the fewest good letters for how often its slots have failed."""
+        """Choose the open cell with the fewest good letters for how often its slots have failed."""
         place: cython.int
         best: cython.int = -1
         least: cython.double = 0
@@ -100,8 +100,8 @@ class BranchAndBound:
                 continue
             size: cython.double = 0
             while rest:
-                hope: cython.double = max(0.2, 1 + rate * self.charge(place, lowest_bit(rest)))
-                size += hope * hope
+                weight: cython.double = max(0.2, 1 + rate * self.charge(place, lowest_bit(rest)))
+                size += weight * weight
                 rest &= rest - 1
             size /= self.failure + self.failures[self.network.slot_of[place]]
             size /= self.failure + self.failures[self.network.slot_of[mate]]
@@ -111,7 +111,7 @@ class BranchAndBound:
         return best
 
     def charge(self, place: cython.int, letter: cython.int) -> int64_t:
-        """At most 0: the part of the bound that a cell would give up by taking a letter."""
+        """Return the change in the bound, at most 0, if a cell takes a letter."""
         messages: cython.pointer[int64_t] = self.network.messages + letter
         return messages[64 * place] + messages[64 * self.network.mate[place]]
 
@@ -135,7 +135,7 @@ class BranchAndBound:
         return is_any
 
     def take_best_rows(self) -> cython.int:
-        """With every cell decided. Returns a slot that repeats another's word, if any does."""
+        """Pick the rows once every cell is decided. Returns a slot that repeats a word, or -1."""
         index: cython.int
         other: cython.int
         at: cython.int
@@ -172,7 +172,7 @@ class BranchAndBound:
                     self.network.sift_word(index, choice, index == at)
         else:
             self.network.forbid_letters(at, ~bit(choice))
-        self.note(self.network.propagate())
+        self.record(self.network.propagate())
         return 0
 
     def refute(self) -> cython.int:
@@ -186,12 +186,12 @@ class BranchAndBound:
             self.network.sift_word(decision.at, decision.choice, False)
         else:
             self.network.forbid_letters(decision.at, bit(decision.choice))
-        self.note(self.network.propagate())
+        self.record(self.network.propagate())
         return 0
 
-    def note(self, consistent: cython.int) -> cython.void:
+    def record(self, consistent: cython.int) -> cython.void:
         index: cython.int
-        self.is_stuck = not consistent
+        self.in_conflict = not consistent
         if consistent:
             return
         self.failures[self.network.failed] += self.failure

@@ -1,4 +1,8 @@
-"""Which place to decide next (dom/wdeg, with weights that fade), and which symbol to try first."""
+"""Choose which place to decide next, and which symbol to try first.
+
+Places are chosen by dom/wdeg, with weights that fade. See Boussemart, Hemery, Lecoutre and Sais,
+"Boosting Systematic Search by Weighting Constraints" (ECAI 2004).
+"""
 
 import cython
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
@@ -53,14 +57,14 @@ class Branching:
         return [self.emptied[index] for index in range(self.network.slot_count)]
 
     def random(self) -> cython.double:
-        """Uniform in [0, 1), by xorshift."""
+        """Draw uniformly from [0, 1), by xorshift."""
         self.random_state ^= self.random_state << 13
         self.random_state ^= self.random_state >> 7
         self.random_state ^= self.random_state << 17
         return (self.random_state >> 11) / 9007199254740992.0
 
     def choose_place(self) -> cython.int:
-        """The open place whose slots have the fewest rows, and most failures; -1 if none."""
+        """Choose the open place whose slots have the fewest rows, and most failures; -1 if none."""
         at: cython.int
         best: cython.int = -1
         lowest: cython.double = 1e300
@@ -85,7 +89,7 @@ class Branching:
         return best
 
     def choose_symbol(self, place: cython.int) -> cython.int:
-        """The symbol with the most weight behind it in both slots, give or take some noise.
+        """Choose the symbol with the most weight behind it in both slots, give or take some noise.
 
         Also sets `portion` to its part of all the weight.
         """

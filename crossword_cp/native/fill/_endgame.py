@@ -208,7 +208,7 @@ class Endgame:
         return total
 
     def solution(self) -> list[int]:
-        """Each slot's row in the solution at which the search stopped."""
+        """Return each slot's row in the solution at which the search stopped."""
         index: cython.int
         rows: list[int] = []
         number: cython.int = 0

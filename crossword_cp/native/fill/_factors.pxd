@@ -9,7 +9,7 @@ cdef struct Factor:
     int first_row
     int64_t size
     double scale
-    double reluctance
+    double branching_cost
     uint64_t signature
     uint64_t *symbols
     uint64_t *rows
@@ -36,7 +36,7 @@ cdef class BeliefPropagator:
     cdef double *certainty
 
     cdef Factor *first_factor(self, int index) except NULL
-    cdef bint listen(self, int index, Factor **factors, double threshold) noexcept
+    cdef bint receive(self, int index, Factor **factors, double threshold) noexcept
     cdef bint weigh(self, int index, Factor *old, double threshold) noexcept
     cdef void gather(self, Table *table, Factor *old) noexcept
     cdef Factor *conclude(self, int index, Factor *old) except NULL

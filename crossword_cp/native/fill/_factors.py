@@ -4,8 +4,9 @@ A *factor state* is a slot's rows and, for each place, its *message*: the chance
 there, were it not for the mate. A row's *belief* is its prior times the mates' messages. The state
 stands in for its slot as exp(`scale`) times the product of its own messages.
 
-Its *reluctance* is low if the slot is worth deciding soon. Its *signature* is a hash of the slot
-and its decided symbols, or 0 once all are decided. It never changes, so many nodes can hold it.
+Its `branching_cost` is low if the slot is worth deciding soon. Its `signature` is a hash of the
+slot and its decided symbols, or 0 once all are decided. A state never changes, so many nodes can
+hold it.
 """
 
 import cython
@@ -30,7 +31,7 @@ LEAST_MESSAGE = cython.declare(cython.double, 1e-12)
 
 
 class BeliefPropagator:
-    """Works on one slot at a time: `listen`, then `weigh`, then `conclude`."""
+    """Works on one slot at a time: `receive`, then `weigh`, then `conclude`."""
 
     def __init__(
         self,
@@ -44,7 +45,7 @@ class BeliefPropagator:
         rows_of_overhead: int,
         eager_revisions: int,
     ) -> None:
-        """Take a float for each row of each table."""
+        """`priors` has a float for each row of each table."""
         self.symbol_threshold = symbol_threshold
         self.row_entropy_weight = row_entropy_weight
         self.place_entropy_weight = place_entropy_weight
@@ -71,13 +72,13 @@ class BeliefPropagator:
         self.certainty = cython.cast(cython.p_double, network.allocate(widest, 8))
 
     def first_factor(self, index: cython.int) -> cython.pointer[Factor]:
-        """The rows that the network has, and no preference among their symbols."""
+        """Make a state with the network's rows, and no preference among their symbols."""
         column: cython.int
         symbol: cython.int
         slot: cython.pointer[Slot] = self.network.slots + index
         self.count = self.network.copy_rows(index, self.rows)
         factor: cython.pointer[Factor] = self.store(slot.table)
-        factor.scale, factor.reluctance, factor.signature = 0, 1, 0
+        factor.scale, factor.branching_cost, factor.signature = 0, 1, 0
         for column in range(slot.table.width):
             factor.symbols[column] = self.network.symbols[slot.first + column]
             messages: cython.p_float = factor.messages + column * self.network.alphabet
@@ -85,7 +86,7 @@ class BeliefPropagator:
                 messages[symbol] = 1.0 / bit_count(factor.symbols[column])
         return factor
 
-    def listen(
+    def receive(
         self,
         index: cython.int,
         factors: cython.pointer[cython.pointer[Factor]],
@@ -202,7 +203,7 @@ class BeliefPropagator:
         self.work += table.blocks
 
     def conclude(self, index: cython.int, old: cython.pointer[Factor]) -> cython.pointer[Factor]:
-        """The new factor state. Also sets `total`, and each column's `certainty` and `shift`."""
+        """Make the new state, and set `total` and each column's `certainty` and `shift`."""
         column: cython.int
         symbol: cython.int
         alphabet: cython.int = self.network.alphabet
@@ -260,7 +261,7 @@ class BeliefPropagator:
                 symbol, found = lowest_bit(found), found & found - 1
                 messages[symbol] = chances[symbol] * per_message + LEAST_MESSAGE
         self.total, new.scale = total, log(scale)
-        new.reluctance = exp(
+        new.branching_cost = exp(
             self.row_entropy_weight * log(total * total / squares)
             + self.place_entropy_weight * log(certainties + 1e-100)
         )
@@ -268,7 +269,7 @@ class BeliefPropagator:
         return new
 
     def store(self, table: cython.pointer[Table]) -> cython.pointer[Factor]:
-        """A factor state with the listed rows, as bits if they are many, and room for the rest."""
+        """Allocate a state and copy the listed rows to it, as bits if they are many."""
         at: cython.int
         dense: cython.bint = self.count > table.list_limit
         words: int64_t = table.width + (table.blocks if dense else self.count // 2 + 1)

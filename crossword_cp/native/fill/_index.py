@@ -9,7 +9,7 @@ from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 def build_masks(
     symbols: bytes, size: int64_t, width: cython.int, alphabet: cython.int
 ) -> bytearray:
-    """A bitset of rows for each column and symbol. Rows lie `width + 1` bytes apart."""
+    """Build a bitset of rows for each column and symbol. Rows lie `width + 1` bytes apart."""
     row: int64_t
     column: cython.int
     blocks: int64_t = size // 64 + 1
@@ -23,8 +23,10 @@ def build_masks(
     return buffer
 
 
-def weigh_rows(symbols: bytes, width: cython.int, scores: object, pull: cython.double) -> bytearray:
-    """A row weighs more for common symbols, which cross easily, and by `pull` for its score."""
+def weigh_rows(
+    symbols: bytes, width: cython.int, scores: object, score_weight: cython.double
+) -> bytearray:
+    """Weigh each row by its score, and by how common its symbols are, for those cross easily."""
     row: int64_t
     column: cython.int
     symbol: cython.int
@@ -46,19 +48,19 @@ def weigh_rows(symbols: bytes, width: cython.int, scores: object, pull: cython.d
         ease[symbol] = logf(share)
         entropy -= share * ease[symbol]
     for row in range(size):
-        power: cython.float = entropy * width + pull * (score[row] - score[0])
+        power: cython.float = entropy * width + score_weight * (score[row] - score[0])
         for column in range(width):
             power += ease[cells[row * (width + 1) + column]]
         weights[row] = expf(min(max(power, -60), 60))
     return buffer
 
 
-def favour_rows(scores: object, pull: cython.double) -> bytearray:
-    """A row weighs more by `pull` for its score alone."""
+def weigh_rows_by_score(scores: object, score_weight: cython.double) -> bytearray:
+    """Weigh each row by its score alone."""
     row: int64_t
     score = cython.declare(cython.double[::1], scores)
     buffer = bytearray(4 * len(score))
     weights = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
     for row in range(len(score)):
-        weights[row] = expf(max(pull * (score[row] - score[0]), -60))
+        weights[row] = expf(max(score_weight * (score[row] - score[0]), -60))
     return buffer

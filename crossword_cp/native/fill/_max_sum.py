@@ -7,6 +7,9 @@ its mate a *message* for each letter. Two things always hold of the live rows an
 - the two messages for a letter in a cell add up to at most 0.
 
 So no solution is worth more than `bound`, the sum of the tops. All of it is exact, in integers.
+
+See Globerson and Jaakkola, "Fixing Max-Product: Convergent Message Passing Algorithms for MAP
+LP-Relaxations" (NIPS 2007).
 """
 
 from collections.abc import Sequence
@@ -94,7 +97,7 @@ class MaxSum:
         return PyByteArray_AS_STRING(self.buffers[len(self.buffers) - 1])
 
     def claim(self, size: int64_t) -> int64_t:
-        """The offset of `size` new words of the arena, which may move."""
+        """Return the offset of `size` new words of the arena, which may move."""
         self.used += size
         if self.used > self.capacity:
             grown: cython.p_void = realloc(self.arena, 16 * self.used)

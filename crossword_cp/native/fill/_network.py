@@ -7,6 +7,9 @@ A slot's live rows are a bitset while they are many and a list once they are few
 to the top of an arena when a level first changes it, so undoing a level only resets offsets.
 
 A slot's *conflict set* is the set of levels whose decisions its live rows depend on.
+
+See Demeulenaere and others, "Compact-Table: Efficiently Filtering Table Constraints with
+Reversible Sparse Bit-Sets" (CP 2016).
 """
 
 from collections.abc import Iterable
@@ -105,18 +108,15 @@ class Network:
         free(self.arena)
 
     def allocate(self, count: cython.size_t, size: cython.size_t) -> cython.p_void:
-        """Zeroed memory that lives as long as the network does."""
+        """Return zeroed memory that lives as long as the network does."""
         buffer = bytearray(count * size)
         self.buffers.append(buffer)
         return PyByteArray_AS_STRING(buffer)
 
     def attach(self, table: cython.pointer[Table], indexed: IndexedTable) -> cython.int:
         self.buffers.append(indexed)
-        table.width, table.stride, table.size = (
-            indexed.width,
-            indexed.width + 1,
-            len(indexed.scores),
-        )
+        table.width, table.stride = indexed.width, indexed.width + 1
+        table.size = len(indexed.scores)
         table.blocks = table.size // 64 + 1
         table.list_limit = 48 + table.blocks
         table.symbols = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(indexed.symbols))
@@ -134,7 +134,7 @@ class Network:
         return self.settle_bits(index)
 
     def claim(self, size: int64_t) -> int64_t:
-        """The offset of `size` new words of the arena, which may move."""
+        """Return the offset of `size` new words of the arena, which may move."""
         if self.top + size > self.capacity:
             capacity: int64_t = 2 * (self.top + size) + 4096
             grown: cython.p_void = realloc(self.arena, 8 * capacity)

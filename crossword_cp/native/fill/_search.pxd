@@ -6,7 +6,7 @@ from crossword_cp.native.fill._endgame cimport Endgame
 from crossword_cp.native.fill._network cimport Network
 
 @cython.final
-cdef class Search:
+cdef class DepthFirstSearch:
     cdef Network network
     cdef Branching branching
     cdef Endgame endgame
@@ -17,18 +17,18 @@ cdef class Search:
     cdef uint64_t *conflict_set
     cdef double *share
     cdef uint64_t *phase_hint
-    cdef bint hopeless, stuck, has_target, has_phase_hint
+    cdef bint failed_at_root, in_conflict, has_target, has_phase_hint
     cdef double target
     cdef int deepest_weighed
     cdef readonly bint exhausted
     cdef readonly int64_t solutions, conflicts, decisions
 
     cdef int depth_first(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
-    cdef int play_endgame(self, int64_t work, bint stop_at_solution) noexcept nogil
+    cdef int search_endgame(self, int64_t work, bint stop_at_solution) noexcept nogil
     cdef int symbol_for(self, int place) noexcept nogil
-    cdef double ceiling(self) noexcept nogil
+    cdef double upper_bound(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil
     cdef int decide(self, int place) except -1 nogil
     cdef int refute(self) except -1 nogil
-    cdef void note(self, int consistent) noexcept nogil
+    cdef void record(self, int consistent) noexcept nogil
     cdef void conflict_with_every_level(self) noexcept nogil

@@ -2,6 +2,8 @@
 
 A search starts with `begin`. Level 1 holds its premises and whatever it refutes for good, and is in
 no conflict set; decisions start on level 2.
+
+For backjumping, see Prosser, "Hybrid Algorithms for the Constraint Satisfaction Problem" (1993).
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,7 +17,7 @@ from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 
-class Search:
+class DepthFirstSearch:
     def __init__(self, network: Network, branching: Branching, deepest_weighed: int) -> None:
         self.deepest_weighed = deepest_weighed
         self.network, self.branching = network, branching
@@ -27,7 +29,7 @@ class Search:
         self.phase_hint = cython.cast(
             cython.pointer[uint64_t], network.allocate(network.place_count, 8)
         )
-        self.hopeless = network.failed >= 0
+        self.failed_at_root = network.failed >= 0
         self.conflicts = self.decisions = 0
         self.begin()
 
@@ -35,23 +37,23 @@ class Search:
         """Start a new search, with no premises."""
         self.network.return_to(0)
         self.network.descend()
-        self.exhausted, self.share[1] = self.hopeless, 1
-        self.stuck = self.has_target = self.has_phase_hint = False
+        self.exhausted, self.share[1] = self.failed_at_root, 1
+        self.in_conflict = self.has_target = self.has_phase_hint = False
         self.endgame: Endgame = None
         self.in_endgame = False
         self.solutions = self.solutions_before_endgame = 0
 
     def finish_by(self, endgame: Endgame) -> None:
-        """Until the next `begin`. Such a search can have no target, and cannot `restart`."""
+        """Hand small regions to `endgame` until the next `begin`. Use no target or `restart`."""
         self.endgame = endgame
 
     def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
-        """Before the search's first step: allow only those symbols in those places."""
+        """Allow only those symbols in those places. Call it before the search's first step."""
         self.exhausted = self.exhausted or not self.network.restrict_all(restrictions)
         self.network.failed = -1
 
     def assume_rows_before(self, ends: Iterable[tuple[int, int]]) -> None:
-        """Before the search's first step: allow those slots only the rows before those."""
+        """Allow each slot only the rows before its end. Call it before the search's first step."""
         memset(self.conflict_set, 0, 8 * self.network.span)
         for index, end in ends:
             if not self.exhausted and self.network.last_row(index) >= end:
@@ -71,12 +73,12 @@ class Search:
     def share_left(self) -> float:
         if self.in_endgame:
             self.share[self.network.level] = self.endgame.share_left()
-        deepest = 0 if self.exhausted else self.network.level - self.stuck
+        deepest = 0 if self.exhausted else self.network.level - self.in_conflict
         return sum([self.share[level] for level in range(1, deepest + 1)], 0.0)
 
     def unwind(self) -> list[tuple[list[int], float]]:
         """End the search. What it had left is the sum of these states, each with its share."""
-        self.get_unstuck()
+        self.resolve_conflicts()
         states: list[tuple[list[int], float]] = []
         is_deepest = True
         while not self.exhausted:
@@ -101,7 +103,7 @@ class Search:
         return found == 1
 
     def collect(self, work: int64_t, most: cython.int) -> list[tuple[int, ...]]:
-        """The rows of each solution within `work` more steps, up to `most` of them."""
+        """Return the rows of each solution within `work` more steps, up to `most` of them."""
         found: cython.int
         solutions: list[tuple[int, ...]] = []
         work += self.network.work
@@ -115,24 +117,24 @@ class Search:
 
     def restart(self) -> None:
         """Start again from the top. Solutions found before would be found again."""
-        self.get_unstuck()
+        self.resolve_conflicts()
         self.share[1] = self.share_left()
         self.network.return_to(1)
 
-    def get_unstuck(self) -> None:
-        while self.stuck and not self.exhausted:
+    def resolve_conflicts(self) -> None:
+        while self.in_conflict and not self.exhausted:
             self.refute()
 
     def require_total(self, target: cython.double) -> None:
-        """From now on, only solutions whose scores add up to that much. It may only rise."""
+        """Skip solutions whose scores add up to less than `target`, which may only rise."""
         self.target, self.has_target = target, True
 
     def best_total(self) -> float:
-        """The most that the scores of the live rows could add up to."""
-        return self.ceiling()
+        """Return the most that the scores of the live rows could add up to."""
+        return self.upper_bound()
 
     def rows(self) -> list[int]:
-        """The row that each slot has in the solution at which the search stopped."""
+        """Return the row that each slot has in the solution at which the search stopped."""
         if self.in_endgame:
             return self.endgame.solution()
         return [self.network.rows_of(index)[0] for index in range(self.network.slot_count)]
@@ -141,11 +143,11 @@ class Search:
         self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint
     ) -> cython.int:
         while not self.exhausted and self.network.work < work and self.conflicts < conflicts:
-            if self.stuck:
+            if self.in_conflict:
                 self.refute()
                 continue
             if self.in_endgame:
-                if self.play_endgame(work, stop_at_solution):
+                if self.search_endgame(work, stop_at_solution):
                     return 1
                 continue
             if self.has_target and self.drop_poor_rows():
@@ -165,7 +167,7 @@ class Search:
                 return 1
         return 0
 
-    def play_endgame(self, work: int64_t, stop_at_solution: cython.bint) -> cython.int:
+    def search_endgame(self, work: int64_t, stop_at_solution: cython.bint) -> cython.int:
         region: cython.pointer[Region] = cython.address(self.endgame.region)
         region.work = region.conflicts = region.decisions = region.solutions = 0
         found: cython.int = self.endgame.explore(region, work - self.network.work, stop_at_solution)
@@ -180,7 +182,7 @@ class Search:
                 memcpy(self.conflict_set, self.endgame.conflict_set, 8 * self.network.span)
         return found
 
-    def ceiling(self) -> cython.double:
+    def upper_bound(self) -> cython.double:
         index: cython.int
         total: cython.double = 0
         for index in range(self.network.slot_count):
@@ -190,18 +192,17 @@ class Search:
     def drop_poor_rows(self) -> cython.int:
         """Drop the rows that would keep the total under the target; say whether there were any."""
         index: cython.int
-        slack: cython.double = self.ceiling() - self.target
+        slack: cython.double = self.upper_bound() - self.target
         self.network.work += 8 * self.network.slot_count
         self.conflict_with_every_level()
         if slack < 0:
             self.conflicts += 1
             return 1
-        self.stuck = False
+        self.in_conflict = False
         dropped: cython.bint = False
         for index in range(self.network.slot_count):
-            scores: cython.pointer[cython.const[cython.double]] = self.network.slots[
-                index
-            ].table.scores
+            slot: cython.pointer[Slot] = self.network.slots + index
+            scores: cython.pointer[cython.const[cython.double]] = slot.table.scores
             good: cython.int = self.network.first_row(index)
             poor: cython.int = self.network.last_row(index)
             least: cython.double = scores[good] - slack
@@ -214,7 +215,7 @@ class Search:
             if not self.network.truncate(index, poor, self.conflict_set):
                 break
         if dropped:
-            self.note(self.network.propagate())
+            self.record(self.network.propagate())
         return dropped
 
     def decide(self, place: cython.int) -> cython.int:
@@ -227,7 +228,7 @@ class Search:
         self.decided_place[level], self.decided_symbol[level] = place, symbol
         memset(self.conflict_set, 0, 8 * self.network.span)
         self.conflict_set[level >> 6] = bit(level & 63)
-        self.note(self.network.restrict(place, bit(symbol), self.conflict_set))
+        self.record(self.network.restrict(place, bit(symbol), self.conflict_set))
         return 0
 
     def symbol_for(self, place: cython.int) -> cython.int:
@@ -252,12 +253,12 @@ class Search:
         self.conflict_set[at] ^= bit(level & 63)
         self.network.return_to(level - 1)
         symbols: uint64_t = ~bit(self.decided_symbol[level])
-        self.note(self.network.restrict(self.decided_place[level], symbols, self.conflict_set))
+        self.record(self.network.restrict(self.decided_place[level], symbols, self.conflict_set))
         return 0
 
-    def note(self, consistent: cython.int) -> cython.void:
-        self.stuck = not consistent
-        if self.stuck:
+    def record(self, consistent: cython.int) -> cython.void:
+        self.in_conflict = not consistent
+        if self.in_conflict:
             self.conflicts += 1
             memcpy(self.conflict_set, self.network.conflict, 8 * self.network.span)
             self.branching.record_failure()
@@ -269,4 +270,4 @@ class Search:
         memset(self.conflict_set, 0, 8 * self.network.span)
         for level in range(2, self.network.level + 1):
             self.conflict_set[level >> 6] |= bit(level & 63)
-        self.stuck = True
+        self.in_conflict = True

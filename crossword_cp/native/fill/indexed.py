@@ -1,6 +1,7 @@
 """Tables in the form that the compiled search reads, kept for as long as the table lives."""
 
 from array import array
+from math import ceil
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ _WEIGHINGS_KEPT = 8
 _LEAST_SPREAD = 1e-100  # dividing by less could overflow
 
 
-class Table(Protocol):
+class ScoredRows(Protocol):
     """Rows of `length` letters with a newline before and after each, the best scored first."""
 
     length: int
@@ -22,7 +23,7 @@ class Table(Protocol):
 
 def digits_per_letter(alphabet: str) -> int:
     """A set of symbols is one machine word, so a larger alphabet takes several columns a letter."""
-    return max(1, -(-(len(alphabet) - 1).bit_length() // _SYMBOL_BITS))
+    return max(1, ceil((len(alphabet) - 1).bit_length() / _SYMBOL_BITS))
 
 
 def symbols_per_digit(alphabet: str) -> int:
@@ -30,7 +31,7 @@ def symbols_per_digit(alphabet: str) -> int:
 
 
 class IndexedTable:
-    def __init__(self, table: Table, alphabet: str) -> None:
+    def __init__(self, table: ScoredRows, alphabet: str) -> None:
         digits = range(digits_per_letter(alphabet))
         spelling = {
             ord(letter): "".join(chr((code >> _SYMBOL_BITS * digit) % SYMBOLS) for digit in digits)
@@ -43,23 +44,26 @@ class IndexedTable:
         self.symbols = table.text[1:].translate(spelling | {ord("\n"): "\0"}).encode() + bytes(8)
         self.masks = build_masks(self.symbols, len(scores), self.width, symbols_per_digit(alphabet))
         # The top score's lead over the middle one: lists differ in their scales.
-        lead = scores[0] - scores[len(scores) // 2] or scores[0] - scores[-1] if scores else 0
+        lead = 0.0
+        if scores:
+            lead = (scores[0] - scores[len(scores) // 2]) or (scores[0] - scores[-1])
         self.spread = lead if lead > _LEAST_SPREAD else 0
         self._weights: dict[float, bytearray] = {}
 
-    def weights(self, pull: float) -> bytearray:
-        found = self._weights.get(pull)
+    def weights(self, score_weight: float) -> bytearray:
+        found = self._weights.get(score_weight)
         if found is None:
             if len(self._weights) >= _WEIGHINGS_KEPT:
                 self._weights.clear()
-            found = self._weights[pull] = weigh_rows(self.symbols, self.width, self.scores, pull)
+            found = weigh_rows(self.symbols, self.width, self.scores, score_weight)
+            self._weights[score_weight] = found
         return found
 
 
-_indexes: WeakKeyDictionary[Table, IndexedTable] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[ScoredRows, IndexedTable] = WeakKeyDictionary()
 
 
-def indexed(table: Table, alphabet: str) -> IndexedTable:
+def indexed(table: ScoredRows, alphabet: str) -> IndexedTable:
     found = _indexes.get(table)
     if found is None or found.alphabet != alphabet:
         found = _indexes[table] = IndexedTable(table, alphabet)

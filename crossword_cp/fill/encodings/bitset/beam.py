@@ -1,6 +1,10 @@
 """Beam search: decide one more place in each of the most promising nodes, again and again.
 
 It finds solutions that are far too rare for a depth-first search to meet, but it proves nothing.
+
+A *sweep* is one such search. One that fails leaves *partial solutions*: the letters of its furthest
+nodes that lie far from any open cell. Most hard grids have several hard regions, and a sweep from
+a partial solution has to be lucky only in those that are left.
 """
 
 import math
@@ -12,16 +16,17 @@ from operator import attrgetter, itemgetter
 from random import Random
 
 from crossword_cp.fill.encodings.bitset.engine import Tick
-from crossword_cp.fill.encodings.bitset.footholds import Letters, erosions
 from crossword_cp.fill.encodings.bitset.model import Model
-from crossword_cp.fill.encodings.bitset.parameters import Parameters
+from crossword_cp.fill.encodings.guidance import Guidance
 from crossword_cp.native.fill._beam_nodes import BeamNode, root_node
 from crossword_cp.native.fill._factors import BeliefPropagator
 
+Letters = dict[int, int]
+"""Numbered places and their symbols."""
 _Step = tuple[float, BeamNode, int, int]
 """The log-count estimate expected of deciding, in a node, a place as a symbol."""
 _Start = tuple[float, Letters, BeamNode]
-"""A foothold's headway, its letters, and the node that has them."""
+"""A partial solution's merit, its letters, and the node that has them."""
 
 
 class FailureCounts:
@@ -32,7 +37,7 @@ class FailureCounts:
         self.failures = [0] * len(model.scores)
 
     def urgency(self) -> "array[float]":
-        """A weight for each place, with some noise. Places with no mate come last."""
+        """Return a weight for each place, with some noise. Places with no mate come last."""
         mean = 1 + sum(self.failures) / max(len(self.failures), 1)
         at_place = [
             failures / mean
@@ -56,7 +61,7 @@ class Beam:
         threshold: float,
         tick: Tick,
     ) -> None:
-        """Propagation alone must not refute the model."""
+        """The model must be one that propagation alone does not refute."""
         self._parameters = parameters = model.parameters
         self._model, self._failure_counts, self._threshold = model, failure_counts, threshold
         self._propagator = BeliefPropagator(
@@ -72,9 +77,9 @@ class Beam:
         self._root = self._root_node(tick)
         self.was_too_narrow = self.was_too_wide = False
         """Whether the last search passed over steps for lack of width, and of memory."""
-        self.foothold: Letters | None = None
-        """The last search's best that a wider one could make more of."""
-        self._headway_of_foothold, self._passed_over_steps = -math.inf, False
+        self.best_partial: Letters | None = None
+        """The last search's best partial solution that a wider one could make more of."""
+        self._merit_of_best_partial, self._passed_over_steps = -math.inf, False
 
     @property
     def work(self) -> int:
@@ -85,42 +90,42 @@ class Beam:
         return -math.inf if self._root is None else self._root.log_count
 
     def solutions(
-        self, width: int, tick: Tick, foothold: Letters | None = None
+        self, width: int, tick: Tick, partial: Letters | None = None
     ) -> Iterator[list[int]]:
-        """Sweep from an earlier foothold, from the top, and from the footholds that those give."""
+        """Sweep from an earlier partial solution, from the top, and from what those leave."""
         self.was_too_narrow = self.was_too_wide = False
-        self.foothold, self._headway_of_foothold = None, -math.inf
+        self.best_partial, self._merit_of_best_partial = None, -math.inf
         if (root := self._root) is None:
             return
-        if foothold:
-            yield from self._climb(self._starts([foothold], root), width, tick)
-        leads = yield from self._sweep(root, width, tick)
+        if partial:
+            yield from self._sweep_from(self._starts([partial], root), width, tick)
+        furthest = yield from self._sweep(root, width, tick)
         self.was_too_narrow = self._passed_over_steps
-        yield from self._climb(self._starts(self._eroded(leads), root), width, tick)
+        yield from self._sweep_from(self._starts(self._eroded(furthest), root), width, tick)
 
-    def _climb(self, starts: list[_Start], width: int, tick: Tick) -> Iterator[list[int]]:
-        """Most starts that look good die at once. The first that does not replaces the rest."""
+    def _sweep_from(self, starts: list[_Start], width: int, tick: Tick) -> Iterator[list[int]]:
+        """Try the best start first. Most die at once; the first that does not replaces the rest."""
         while starts:
             starts.sort(key=itemgetter(0))
-            headway, letters, start = starts.pop()
-            leads = yield from self._sweep(start, width, tick)
+            merit, letters, start = starts.pop()
+            furthest = yield from self._sweep(start, width, tick)
             if self._passed_over_steps:
                 starts = []
-                if headway > self._headway_of_foothold:
-                    self.foothold, self._headway_of_foothold = letters, headway
-            starts += self._starts(self._eroded(leads), start)
+                if merit > self._merit_of_best_partial:
+                    self.best_partial, self._merit_of_best_partial = letters, merit
+            starts += self._starts(self._eroded(furthest), start)
 
-    def _eroded(self, leads: list[BeamNode]) -> Iterator[Letters]:
-        return (kept for lead in leads for kept in erosions(self._model, lead.letters()))
+    def _eroded(self, furthest: list[BeamNode]) -> Iterator[Letters]:
+        return (kept for node in furthest for kept in erosions(self._model, node.letters()))
 
-    def _starts(self, footholds: Iterable[Letters], before: BeamNode) -> list[_Start]:
-        """Those that make clearly more headway than an earlier start, without twins."""
+    def _starts(self, partials: Iterable[Letters], before: BeamNode) -> list[_Start]:
+        """Return a start for each distinct partial solution that clearly beats `before`."""
         assert self._root is not None
-        starts, to_beat = {}, self._headway(before) + self._parameters.worth_of_a_sweep
-        for letters in footholds:
+        starts, to_beat = {}, self._merit(before) + self._parameters.worth_of_a_sweep
+        for letters in partials:
             node = self._root.assuming(letters, self._threshold)
-            if node and (headway := self._headway(node)) > to_beat:
-                starts[node.signature()] = headway, letters, node
+            if node and (merit := self._merit(node)) > to_beat:
+                starts[node.signature()] = merit, letters, node
         return list(starts.values())
 
     def _root_node(self, tick: Tick) -> BeamNode | None:
@@ -128,18 +133,18 @@ class Beam:
         for threshold in [0.0] * self._parameters.rounds_before_pruning + [self._threshold]:
             for slot in range(len(self._failure_counts.failures)):
                 tick()
-                if not node.reconsider(slot, threshold):
+                if not node.refresh(slot, threshold):
                     return None
-        return node if node.catch_up(self._threshold) else None
+        return node if node.converge(self._threshold) else None
 
     def _sweep(
         self, start: BeamNode, width: int, tick: Tick
     ) -> Generator[list[int], None, list[BeamNode]]:
-        """Returns its leads: the nodes that got furthest, unless it met a solution."""
+        """Yield the solutions of one sweep. If it meets none, return its furthest nodes."""
         self._passed_over_steps = False
         urgency, nodes = self._failure_counts.urgency(), [start]
         worths = self._parameters.lead_worths
-        leads, is_solved = [start] * len(worths), False
+        furthest, is_solved = [start] * len(worths), False
         while nodes:
             unfinished = []
             for node in nodes:
@@ -148,21 +153,23 @@ class Beam:
                     is_solved = True
                 else:
                     unfinished.append((node, place))
-            leads = [
-                max([lead, *nodes], key=lambda node: node.log_count + worth * node.decided)
-                for lead, worth in zip(leads, worths, strict=True)
+            furthest = [
+                max([best, *nodes], key=lambda node: node.log_count + worth * node.decided)
+                for best, worth in zip(furthest, worths, strict=True)
             ]
             steps = _steps(unfinished, width, self._parameters)
-            nodes = _without_twins(self._take(steps, width, tick))
-        return [] if is_solved else [lead for lead in dict.fromkeys(leads) if lead is not start]
+            nodes = _without_duplicates(self._take(steps, width, tick))
+        return [] if is_solved else [node for node in dict.fromkeys(furthest) if node is not start]
 
-    def _headway(self, node: BeamNode) -> float:
+    def _merit(self, node: BeamNode) -> float:
         return node.log_count + self._parameters.worth_of_a_cell * node.decided
 
     def _take(self, steps: list[_Step], width: int, tick: Tick) -> list[BeamNode]:
         best = steps[:width]
-        self._passed_over_steps |= len(best) < len(steps)
-        floor = best[-1][0] - self._parameters.margin if len(best) < len(steps) else -math.inf
+        floor = -math.inf
+        if len(best) < len(steps):
+            self._passed_over_steps = True
+            floor = best[-1][0] - self._parameters.margin
         nodes, ticked_at = [], -math.inf
         for _, node, place, symbol in best:
             if self._propagator.work > ticked_at + self._parameters.work_between_ticks:
@@ -179,15 +186,29 @@ class Beam:
         return nodes
 
 
-def _steps(
-    unfinished: list[tuple[BeamNode, int]], width: int, parameters: Parameters
-) -> list[_Step]:
-    """The best, and one more if there are more."""
+def erosions(model: Model, letters: Letters) -> Iterator[Letters]:
+    """Yield ever fewer of the letters: at each depth, those next to an open cell are dropped."""
+    parameters, mates = model.parameters, model.mates
+    slots = pairwise(model.firsts)
+    adjacent = [(place, place + 1) for first, end in slots for place in range(first, end - 1)]
+    kept = letters.keys() & {mates[place] for place in letters}
+    for depth in range(1, max(parameters.erosion_depths, default=0) + 1):
+        edge = {place for pair in adjacent if not kept.issuperset(pair) for place in pair} & kept
+        kept -= edge | {mates[place] for place in edge}
+        if (depth > 1 and not edge) or len(kept) < 2 * parameters.least_foothold:
+            return
+        if depth in parameters.erosion_depths:
+            yield {place: letters[place] for place in sorted(kept)}
+
+
+def _steps(unfinished: list[tuple[BeamNode, int]], width: int, parameters: Guidance) -> list[_Step]:
+    """Return the `width` best steps, and one more to show if any were passed over."""
     steps: list[_Step] = []
     alike: Counter[int] = Counter()
     least = -math.inf
     for node, place in unfinished:
-        alike[kind := node.signature_at(place)] += 1
+        kind = node.signature_at(place)
+        alike[kind] += 1
         log_count = node.log_count - parameters.crowding * math.log(alike[kind])
         steps += [
             (log_count + parameters.sharpness * chance, node, place, symbol)
@@ -203,8 +224,8 @@ def _best(steps: list[_Step], number: int) -> list[_Step]:
     return sorted(steps, key=itemgetter(0), reverse=True)[:number]
 
 
-def _without_twins(nodes: list[BeamNode]) -> list[BeamNode]:
-    """The most promising first. Of those that differ only in finished slots, one is enough."""
+def _without_duplicates(nodes: list[BeamNode]) -> list[BeamNode]:
+    """Sort the nodes, best first, and keep one of those that differ only in finished slots."""
     best: dict[int, BeamNode] = {}
     for node in sorted(nodes, key=attrgetter("log_count"), reverse=True):
         best.setdefault(node.signature(), node)

@@ -27,7 +27,7 @@ class _Node:
         self.is_solved = False
 
     def parts(self) -> Iterator["_Node"]:
-        """The nodes whose turn it is, or was last; they hold each slot once."""
+        """Yield nodes that hold each slot once, after merging any two halves that are solved."""
         if all(half.is_solved for half in self.halves):
             self.bound = min(self.bound, sum(half.bound for half in self.halves or [self]))
             self.halves = []
@@ -50,7 +50,7 @@ class Decomposition:
 
     @property
     def work_left(self) -> float:
-        """To settle the whole grid. A small one is taken to be easy until it has had a fair try."""
+        """The work expected to settle the grid. A small one counts as easy until it is tried."""
         parameters = self._parameters
         is_small = len(self._tables.slots) <= parameters.first_region
         if is_small and self.work < parameters.head_start_of_whole / 2 and not self.is_finished:
@@ -97,18 +97,20 @@ class Decomposition:
         return self._spliced(rows, known) if rows else None
 
     def _spliced(self, rows: dict[int, int], known: Choice | None) -> Choice | None:
-        """The known fill with these rows in place of its own, if they fit."""
+        """Return the known fill with these rows in place of its own, if they fit."""
         tables = self._tables
         rows = dict(enumerate(known or ())) | rows
         if len(rows) < len(tables.slots):
             return None
         choice = [rows[slot] for slot in range(len(rows))]
         words = tables.words(choice)
-        fits = all(
-            len({words[slot][column] for slot, column in at}) == 1
-            for at in tables.crossings.values()
-        ) and all(len({rows[slot] for slot in each}) == len(each) for each in tables.all_different)
-        return choice if fits else None
+        for places in tables.crossings.values():
+            if len({words[slot][column] for slot, column in places}) > 1:
+                return None
+        for group in tables.all_different:
+            if len({rows[slot] for slot in group}) < len(group):
+                return None
+        return choice
 
     def _charge(self, letters: int) -> None:
         self.work += letters

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import add, sub
+from typing import NamedTuple
 
 from crossword_cp.fill.encodings.bitset.model import Model, Place
-from crossword_cp.fill.encodings.bitset.statistics import Statistics
 from crossword_cp.native.fill._branching import Branching
 from crossword_cp.native.fill._endgame import Endgame
-from crossword_cp.native.fill._search import Search
+from crossword_cp.native.fill._search import DepthFirstSearch
 
 Path = tuple[tuple[int, int], ...]
 """Numbered places and the bits of the symbols left to each; the same in engines built alike."""
@@ -15,6 +16,24 @@ Tick = Callable[[], None]
 """Called every few milliseconds. It may raise, which pauses the search."""
 
 _UNLIMITED = 2**62
+
+
+class Statistics(NamedTuple):
+    """What a search has done so far. It is the same in every run with one seed."""
+
+    conflicts: int = 0
+    """Dead ends of the complete search, and beam nodes that failed."""
+    work: int = 0
+    nodes: int = 0
+    """Decisions of the complete search."""
+    restarts: int = 0
+    beam_searches: int = 0
+
+    def plus(self, other: "Statistics") -> "Statistics":
+        return Statistics(*map(add, self, other))
+
+    def minus(self, other: "Statistics") -> "Statistics":
+        return Statistics(*map(sub, self, other))
 
 
 class Engine:
@@ -35,7 +54,7 @@ class Engine:
             symbol_noise=parameters.symbol_noise,
             smaller_slot_weight=parameters.smaller_slot_weight,
         )
-        self._search = Search(self._network, self._branching, parameters.deepest_weighed)
+        self._search = DepthFirstSearch(self._network, self._branching, parameters.deepest_weighed)
         self._is_weighed, self._emptied_at_once = False, self._network.failed
 
     @property
@@ -102,7 +121,7 @@ class Engine:
         )
 
     def share_left(self) -> float:
-        """An estimate of the part of the search that is still to come."""
+        """Estimate the part of the search that is still to come."""
         return self._search.share_left()
 
     def unfinished(self) -> list[tuple[Path, float]]:
@@ -111,7 +130,7 @@ class Engine:
         return parts[::-1]
 
     def path_with(self, letters: Mapping[Place, Iterable[int]]) -> Path:
-        """Places and their letters' numbers in an alphabet of at most `SYMBOLS`."""
+        """Return the path that allows these letters, numbered under `SYMBOLS`, in these places."""
         return tuple(
             (self.model.firsts[slot] + column, sum(1 << code for code in codes))
             for (slot, column), codes in letters.items()
@@ -128,16 +147,18 @@ class Engine:
         self._search.require_total(target)
 
     def best_total(self) -> float:
-        """Before any search, and unless exhausted: no solution's scores add up to more."""
+        """Return a bound on any solution's total. Call it before any search, unless exhausted."""
         return self._search.best_total()
 
     def live_rows(self, slot: int) -> list[int]:
-        """Before any search: the rows that propagation has left to a slot."""
+        """Return the rows that propagation has left to a slot. Call it before any search."""
         return [] if self.exhausted else self._network.live_rows(slot)
 
     def times_emptied(self) -> list[int]:
         emptied = self._branching.times_emptied()
-        return [times + (slot == self._emptied_at_once) for slot, times in enumerate(emptied)]
+        if self._emptied_at_once >= 0:
+            emptied[self._emptied_at_once] += 1
+        return emptied
 
     def next_solution(self, tick: Tick, conflicts: int = _UNLIMITED) -> bool:
         """Search on, giving up after that many more conflicts. `tick` may raise to stop it."""
@@ -149,7 +170,7 @@ class Engine:
         return False
 
     def the_rest(self, tick: Tick) -> Iterator[tuple[int, ...]]:
-        """The rows of each further solution. The search runs ahead, so it cannot be paused."""
+        """Yield the rows of each further solution. This runs ahead, so it cannot be paused."""
         self._ensure_weighed()
         most = 1
         while not self.exhausted:
@@ -172,5 +193,5 @@ class Engine:
             self.weigh(0)
 
     def rows(self) -> list[int]:
-        """Each slot's row in the solution just found."""
+        """Return each slot's row in the solution just found."""
         return self._search.rows()

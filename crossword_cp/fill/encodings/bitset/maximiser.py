@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from crossword_cp.fill.encodings.bitset.decomposition import Decomposition
 
 
-class _Found:
+class _FoundFills:
     """Some fills, to be handed out from the best down."""
 
     def __init__(self, tables: SlotTables, choices: Iterable[Choice]) -> None:
@@ -42,7 +42,7 @@ class BitsetMaximiser:
         self.bound = -math.inf if engine.exhausted else engine.best_total()
         engine.restart(parameters.proof_inverse_temperature)
         self._whole, self._regions = (ScoringBeams(engine.model, run.seed) for _ in range(2))
-        self._found, self._width = _Found(tables, []), float(parameters.first_width)
+        self._found, self._width = _FoundFills(tables, []), float(parameters.first_width)
         budget = run.effort_left * parameters.work_per_effort
         self._head_start_of_whole = min(parameters.head_start_of_whole, budget / 4)
         self._work_in_reach = min(parameters.work_in_reach, budget / 4)
@@ -54,7 +54,7 @@ class BitsetMaximiser:
         self._left_earlier = self._left_lately = 1.0
         self._charged = engine.work
         self._effort = 1
-        """As last asked for: it rises while nothing improves."""
+        """The effort last asked for, which rises while nothing improves."""
 
     @property
     def exhausted(self) -> bool:
@@ -79,25 +79,25 @@ class BitsetMaximiser:
                 break
         return None
 
-    def part(self, choice: Choice, region: Collection[int]) -> _Found:
+    def part(self, choice: Choice, region: Collection[int]) -> _FoundFills:
         self._known = choice
         kept = {slot: row for slot, row in enumerate(choice) if slot not in region}
         width = self._parameters.first_width * (1 + min(self._effort, 30) // 10)
-        return _Found(self._tables, self._regions.search(kept, width, self._tick)[0])
+        return _FoundFills(self._tables, self._regions.search(kept, width, self._tick)[0])
 
     def _tick(self) -> None:
-        done = self._engine.work + self._bounding + self._whole.work + self._regions.work
+        done = self._engine.work + self._bound_work + self._whole.work + self._regions.work
         work, self._charged = done - self._charged, done
         self._run.progress.statistics.update(conflicts=self._engine.conflicts, work=self._charged)
         self._run.spend(work / self._parameters.work_per_effort)
         self._run.tick()
 
     @property
-    def _bounding(self) -> int:
+    def _bound_work(self) -> int:
         return self._decomposition.work if self._decomposition else 0
 
     @property
-    def _searching(self) -> int:
+    def _search_work(self) -> int:
         return self._engine.work + self._parameters.work_of_checking_a_fill * self._engine.solutions
 
     def _allowance_for_proofs(self) -> float:
@@ -108,8 +108,8 @@ class BitsetMaximiser:
             ratio = parameters.most_proof_share
         elif self._is_search_getting_somewhere():
             ratio = min(ratio * 2 * self._effort, parameters.most_proof_share)
-        beaming = self._whole.work + self._regions.work
-        return parameters.head_start_of_proof + ratio * beaming - self._searching - self._bounding
+        earned = parameters.head_start_of_proof + ratio * (self._whole.work + self._regions.work)
+        return earned - self._search_work - self._bound_work
 
     def _is_decomposition_in_reach(self) -> bool:
         bounds = self._decomposition
@@ -128,27 +128,27 @@ class BitsetMaximiser:
         left = self._engine.share_left()
         is_in_reach = self._engine.work * left < self._work_in_reach * (1 - left)
         good_signs = is_in_reach + self._is_search_getting_somewhere()
-        share = self._parameters.plain_shares[
-            0 if self._is_decomposition_in_reach() else good_signs
-        ]
-        return self._searching < self._parameters.head_start_of_proof + share * self._bounding
+        if self._is_decomposition_in_reach():
+            good_signs = 0
+        share = self._parameters.plain_shares[good_signs]
+        return self._search_work < self._parameters.head_start_of_proof + share * self._bound_work
 
     def _decompose(self) -> None:
         from crossword_cp.fill.encodings.bitset.decomposition import Decomposition
 
         self._decomposition = self._decomposition or Decomposition(self._tables, self._parameters)
         if choice := self._decomposition.advance(self._wanted, self._known):
-            self._found = _Found(self._tables, [choice])
+            self._found = _FoundFills(self._tables, [choice])
         self.bound = min(self.bound, self._decomposition.bound)
         self._tick()
 
     def _refill_everything(self) -> None:
         choices, beam = self._whole.search({}, int(self._width), self._tick)
-        self._found = _Found(self._tables, choices)
+        self._found = _FoundFills(self._tables, choices)
         if beam.was_too_narrow and not beam.was_too_wide:
             self._width *= self._parameters.scoring_widening
 
 
 def _above(total: float, tables: SlotTables) -> float:
-    """Among huge scores, a smaller gain would be lost in the rounding of their sum."""
+    """Return the least total that counts as better. A gain must not be lost in rounding."""
     return total + max(LEAST_GAIN, len(tables.slots) * math.ulp(total))

@@ -7,9 +7,14 @@ from copy import copy
 from itertools import accumulate
 
 from crossword_cp.fill.encodings.bitset.parameters import Parameters
-from crossword_cp.native.fill._index import favour_rows
+from crossword_cp.native.fill._index import weigh_rows_by_score
 from crossword_cp.native.fill._network import Network
-from crossword_cp.native.fill.indexed import Table, digits_per_letter, indexed, symbols_per_digit
+from crossword_cp.native.fill.indexed import (
+    ScoredRows,
+    digits_per_letter,
+    indexed,
+    symbols_per_digit,
+)
 
 Place = tuple[int, int]
 """A slot and one of its columns."""
@@ -26,9 +31,9 @@ class Model:
         self,
         *,
         alphabet: str,
-        slots: Sequence[tuple[Table, int]],
+        slots: Sequence[tuple[ScoredRows, int]],
         crossings: Sequence[tuple[Place, Place]],
-        distinct: Container[Table],
+        distinct: Container[ScoredRows],
         parameters: Parameters,
     ) -> None:
         self.parameters = parameters
@@ -48,7 +53,7 @@ class Model:
         self._symbols = symbols_per_digit(alphabet)
 
     def keeping(self, rows: Mapping[int, int]) -> "Model":
-        """The same model, in which those slots have those rows alone."""
+        """Return the same model, in which those slots have those rows alone."""
         model = copy(self)
         model._slots = [
             (table, _blocks(1 << rows[slot], len(self.scores[slot])) if slot in rows else allowed)
@@ -64,7 +69,7 @@ class Model:
 
     def priors(self, inverse_temperature: float) -> list[bytearray]:
         return [
-            favour_rows(table.scores, inverse_temperature / (self.spread or 1.0))
+            weigh_rows_by_score(table.scores, inverse_temperature / (self.spread or 1.0))
             for table in self.tables
         ]
 

@@ -1,9 +1,8 @@
 """Beam restarts: ever wider, and caring ever less for scores. They can only find a solution."""
 
 from crossword_cp.fill.encodings.bitset.beam import Beam, FailureCounts
-from crossword_cp.fill.encodings.bitset.engine import Tick
+from crossword_cp.fill.encodings.bitset.engine import Statistics, Tick
 from crossword_cp.fill.encodings.bitset.model import Model
-from crossword_cp.fill.encodings.bitset.statistics import Statistics
 
 
 class Portfolio:
@@ -21,18 +20,22 @@ class Portfolio:
         return Statistics(sum(self._failure_counts.failures), work, beam_searches=self._searches)
 
     def is_due(self, other_work: int, is_near_proof: bool) -> bool:
-        """A proof is the better bet if likely rows run out, or under one solution is expected."""
+        """Whether a beam should run next. Beams get less time once they expect no solution."""
         if (beam := self._beam) is None:
             return True
         is_hopeful = beam.was_too_narrow and (self._inverse_temperature > 0 or beam.log_count > 0)
         parameters = self._parameters
-        share = parameters.beam_share_if_hopeful if is_hopeful else parameters.beam_share_otherwise
-        share = parameters.beam_share_near_proof if is_near_proof else share
+        if is_near_proof:
+            share = parameters.beam_share_near_proof
+        elif is_hopeful:
+            share = parameters.beam_share_if_hopeful
+        else:
+            share = parameters.beam_share_otherwise
         return self.statistics.work <= other_work * share
 
     def search(self, tick: Tick) -> list[int] | None:
         step, searches = divmod(self._searches, self._parameters.searches_per_step)
-        foothold = self._beam.foothold if self._beam else None
+        partial = self._beam.best_partial if self._beam else None
         if self._beam is None or not searches:
             self._earlier_work, self._beam = self.statistics.work, None
             self._inverse_temperature, threshold = self._step(step)
@@ -41,7 +44,7 @@ class Portfolio:
                 self._model, self._failure_counts, self._inverse_temperature, threshold, tick
             )
         self._searches += 1
-        rows = next(self._beam.solutions(int(self._width), tick, foothold), None)
+        rows = next(self._beam.solutions(int(self._width), tick, partial), None)
         if self._beam.was_too_wide:
             self._width = max(self._width / self._parameters.widening, 1)
         elif self._beam.was_too_narrow:

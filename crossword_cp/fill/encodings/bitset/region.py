@@ -53,14 +53,14 @@ class Region:
         return sum(int(values[at][words[at].rows.searchsorted(choice[at])]) for at in self.slots)
 
     def require(self, points: int) -> None:
-        """Fewer points than these are of no more interest."""
+        """Give up on solutions with fewer points than these."""
         self.least = max(self.least, self._rounded_up(points))
         if self._target is not None and self._target < self.least:
             self._target = self.least
             self._search.require(self.least - self._offset)
 
     def work_left(self) -> float:
-        """An estimate of what it would take to solve."""
+        """Estimate the work that it would take to solve the region."""
         lately = max(self._last_work, self.work - self._begun_at)
         return float(lately * self._parameters.work_growth ** min(self._strides_left(), 100))
 

@@ -9,8 +9,7 @@ from itertools import count
 from operator import neg
 from typing import TYPE_CHECKING
 
-from crossword_cp.fill.encodings.bitset.engine import Engine, Tick
-from crossword_cp.fill.encodings.bitset.statistics import Statistics
+from crossword_cp.fill.encodings.bitset.engine import Engine, Statistics, Tick
 
 if TYPE_CHECKING:
     from crossword_cp.fill.encodings.bitset.portfolio import Portfolio
@@ -20,7 +19,7 @@ Report = Callable[[Statistics], None]
 
 
 def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
-    """Only the complete search can answer None."""
+    """Return the rows of a solution, or None once the complete search has shown there is none."""
     parameters, restarts = engine.parameters, 0
     portfolio: Portfolio | None = None
 
@@ -52,14 +51,14 @@ def find_first(engine: Engine, seed: int, report: Report) -> list[int] | None:
 
 
 def has_solution(engine: Engine, tick: Tick) -> bool:
-    """By complete search alone, for a caller that has to go through everything in any case."""
+    """Decide by complete search alone, for a caller that must go through everything anyway."""
     for _ in _undecided_restarts(engine, tick):
         pass
     return engine.solutions > 0
 
 
 def _undecided_restarts(engine: Engine, tick: Tick) -> Iterator[int]:
-    """How many have failed, after each that neither meets a solution nor refutes the problem."""
+    """Restart until the problem is settled. After each that fails, yield how many have."""
     parameters = engine.parameters
     schedule = parameters.restart_inverse_temperatures
     conflicts = parameters.first_restart
@@ -73,7 +72,7 @@ def _undecided_restarts(engine: Engine, tick: Tick) -> Iterator[int]:
 
 
 def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:
-    """Slots that something has already narrowed need all the rows that they have."""
+    """Return where each slot's best rows end. A slot that is already narrowed keeps them all."""
     ends = []
     for slot, (scores, rows) in enumerate(zip(engine.model.scores, engine.sizes, strict=True)):
         if 2 * rows > len(scores):

@@ -18,7 +18,7 @@ class ScoringBeams:
     def search(
         self, kept: Mapping[int, int], width: int, tick: Tick
     ) -> tuple[list[list[int]], Beam]:
-        """Solutions in which slots keep their rows of an earlier solution; and their beam."""
+        """Return solutions in which the `kept` slots have those rows, and the beam that ran."""
         parameters, usual = self._model.parameters, self._inverse_temperature
         model, drawn = self._model.keeping(kept), usual * self._random.uniform(0.8, 1.2)
         beam = Beam(model, self._failure_counts, drawn, parameters.scoring_threshold, tick)

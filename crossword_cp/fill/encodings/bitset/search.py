@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from crossword_cp.fill.abilities import Improvement, Probe, Task
-from crossword_cp.fill.encodings.bitset.engine import Engine, Path, Tick
+from crossword_cp.fill.encodings.bitset.engine import Engine, Path, Statistics, Tick
 from crossword_cp.fill.encodings.bitset.model import Model
 from crossword_cp.fill.encodings.bitset.parameters import Parameters, parameters_of
 from crossword_cp.fill.encodings.bitset.restarts import find_first, has_solution
-from crossword_cp.fill.encodings.bitset.statistics import Statistics
 from crossword_cp.fill.encodings.bitset.transpose import halves, transposition
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
@@ -19,7 +18,8 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
     def report(statistics: Statistics) -> None:
         nonlocal charged, of_others
         of_others = statistics.minus(engine.statistics)
-        work, charged = statistics.work - charged, statistics.work
+        work = statistics.work - charged
+        charged = statistics.work
         run.progress.statistics.update(statistics._asdict())
         run.progress.note = f"{statistics.conflicts:,} dead ends" if statistics.conflicts else ""
         run.spend(work / engine.parameters.work_per_effort)
@@ -45,18 +45,21 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
 def _the_others(
     tables: SlotTables, engine: Engine, first: Choice, are_all_wanted: bool, tick: Tick
 ) -> Iterator[Choice]:
-    """A search that meets the first fill first goes on to its neighbours, where fills are many."""
+    """Yield every fill but the first. The search starts at that one, since fills lie together."""
     mirror = transposition(tables) if are_all_wanted else None
     start, parts = mirror.halves_from(first, engine) if mirror else (first, [((), 1)])
     for number, (path, multiplier) in enumerate(parts):
-        (engine.follow if are_all_wanted else engine.begin)(path)
-        if not number:
+        if are_all_wanted:
+            engine.follow(path)
+        else:
+            engine.begin(path)
+        if number == 0:
             engine.hint_phases(start)
             engine.next_solution(tick)
         if mirror is None or multiplier == 1:
             yield from engine.the_rest(tick)
             continue
-        if not number:
+        if number == 0:
             yield mirror.image(first)
         for choice in engine.the_rest(tick):
             yield choice

@@ -13,7 +13,7 @@ Part = tuple[Path, int]
 
 
 class Transposition:
-    """It swaps the letters of a cell and its image, so half of the fills have them in order."""
+    """Transposing swaps the letters of a cell and its image, so only one order is searched."""
 
     def __init__(self, tables: SlotTables, slot_images: Sequence[int], cell: Cell) -> None:
         self._tables = tables
@@ -21,7 +21,7 @@ class Transposition:
         self.image: Callable[[Choice], Choice] = itemgetter(*slot_images)
 
     def halves(self, engine: Engine, first_letters: tuple[int, int] = (0, 1)) -> list[Part]:
-        """The first part is the one whose cell and image may have those letters."""
+        """Return the parts, starting with the one that allows the cell and image those letters."""
         here, there = self._places
         letters = range(len(self._tables.alphabet))
         parts = [
@@ -37,7 +37,7 @@ class Transposition:
         ]
 
     def halves_from(self, choice: Choice, engine: Engine) -> tuple[Choice, list[Part]]:
-        """Whichever of a fill and its image lies in the halves, and they, starting with its own."""
+        """Return whichever of a fill and its image is searched, and the parts, its own first."""
         words = self._tables.words(choice)
         one, other = (self._tables.alphabet.index(words[at][column]) for at, column in self._places)
         if one > other:
@@ -46,7 +46,7 @@ class Transposition:
 
 
 def halves(tables: SlotTables, engine: Engine) -> list[Part]:
-    """Paths and multipliers such that the paths' counts, multiplied, add up to the total."""
+    """Return paths and multipliers, such that the multiplied counts add up to the total."""
     mirror = transposition(tables)
     return mirror.halves(engine) if mirror else [((), 1)]
 
