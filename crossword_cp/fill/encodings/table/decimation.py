@@ -130,10 +130,9 @@ class Decimation:
             best = nodes.take(np.arange(1))
             steps.append(splitter.slots[:, crossing].ravel())
             nodes = self._best(splitter.branches(nodes, np.arange(len(nodes)), crossing), width)
+        blame = splitter.failures - failures
         if steps:
-            blame = np.bincount(np.hstack(steps[-LAST_STEPS:]))
-        else:
-            blame = splitter.failures - failures
+            blame = np.bincount(np.hstack(steps[-LAST_STEPS:])).astype(float)
         site = np.flatnonzero(blame >= SHARE_OF_SITE * blame.max()).tolist()
         unfinished = np.flatnonzero(best.count[0] > self._settings.few_words).tolist()
         self.back_off(splitter.graph.tables(best), site, unfinished, self._was_too_narrow)

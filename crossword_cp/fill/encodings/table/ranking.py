@@ -46,7 +46,7 @@ class _Ranking:
         self._graph, self._root = graph, graph.root(_INVERSE_TEMPERATURE, random)
         self.words, self.count = list(graph.words), self._root.count[0]
         self._weights = [
-            graph.priors.take(words) * (1 + _NOISE * random.random(len(words)))
+            graph.priors.take(words) * np.exp(_NOISE * random.random(len(words)))
             for words in self.words
         ]
         self.beliefs = list(self._weights)
