@@ -1,6 +1,7 @@
 """Every option of a fill, alone and mixed with others, under every encoding."""
 
 import random
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -112,5 +113,5 @@ def test_patterns(pattern, words):
 
 @pytest.mark.parametrize("pattern", ["(CA", "C_T", "[CA"])
 def test_a_pattern_that_cannot_be_read_is_not_impossible(pattern):
-    with pytest.raises(InputError, match="pattern"):
+    with pytest.raises(InputError, match=re.escape(pattern)):
         FillProblem(Grid(["..."]), WordList(["CAT"]), rules={"1A": SlotRule(pattern=pattern)})
