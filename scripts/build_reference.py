@@ -6,7 +6,7 @@ from typing import Any
 
 from typer.main import get_command
 
-from crossword_cp.cli.typer_app import build
+from crossword_cp.cli.app import build
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 _HEADING = """# Command reference

@@ -81,6 +81,19 @@ def test_solving_knows_no_file_format_and_compiled_code_no_crossword():
     assert {layer_of(used) for own, used in imports() if layer_of(own) == "native"} == {"native"}
 
 
+def test_the_front_ends_use_only_the_public_names_and_plain_data():
+    allowed = {"api", "errors", "puzzle"}
+    # The page runs each task in a child process, so that it can be stopped.
+    children = {("web.worker", "solvers.isolation"), ("web.worker", "solvers.run")}
+    reaching = {
+        (own, used)
+        for own, used in imports()
+        if layer_of(own) in ("cli", "web") and layer_of(used) not in ("cli", "web")
+        if layer_of(used) not in allowed or used.startswith("api.")
+    }
+    assert reaching - children == set()
+
+
 def test_layouts_know_nothing_of_fills():
     assert "layout" not in set(map(layer_of, importers_of("fill")))
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.formats.atomic import write_whole
@@ -12,6 +12,9 @@ from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.output import FORMATS, PICTURES, format_of, render, save
 from crossword_cp.formats.puzzles.read import read_puzzle
 from crossword_cp.puzzle.document import Puzzle
+
+if TYPE_CHECKING:
+    from crossword_cp.layout.analysis.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,15 @@ def write_puzzle(puzzle: Puzzle, path: Source, force: bool = False) -> None:
     all of that file was read.
     """
     save(puzzle, path, force=force)
+
+
+def write_survey(survey: "Survey", path: Source, force: bool = False) -> None:
+    """Write a picture of the odds to an .svg file, or else the certain cells as text."""
+    from crossword_cp.formats.render.svg import odds_svg
+
+    require_replaceable(path, force=force)
+    is_picture = os.fspath(path).lower().endswith(".svg")
+    write_whole(path, (odds_svg(survey.odds) if is_picture else f"{survey}\n").encode())
 
 
 def puzzle_from_bytes(

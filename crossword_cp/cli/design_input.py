@@ -1,84 +1,120 @@
-"""The options that describe a new grid."""
+"""The options that describe a new grid, and the words that fill it."""
 
 import re
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 from typer import Option
 
+import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.cli.inputs import Reading, spelt
-from crossword_cp.construct.design import Design, Pin, note_dropped
-from crossword_cp.construct.generate import default_size
-from crossword_cp.errors import InputError
-from crossword_cp.puzzle.grid import Grid
-
-Entries = Annotated[
-    str | None,
-    Option(
-        "--entries",
-        metavar="N|N-M",
-        help="How many entries. With at most 72 in a 15x15, the theme's are seeds, in stacks.",
-    ),
-]
-Blocks = Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")]
-Theme = Annotated[
-    list[str] | None,
-    Option("--theme", metavar="WORD", help="An Across entry to place, in this order. Repeatable."),
-]
-ThemeDown = Annotated[
-    list[str] | None, Option("--theme-down", metavar="WORD", help="A Down entry. Repeatable.")
-]
-Pins = Annotated[
-    list[str] | None,
-    Option(
-        "--pin",
-        metavar="WORD=ROW[,COL]",
-        help="Where a theme entry starts, counted from 1; ? leaves the row open. Repeatable.",
-    ),
-]
-AnyOrder = Annotated[bool, Option("--any-order", help="Let the theme come in another order.")]
-Template = Annotated[
-    str | None,
-    Option("--template", metavar="GRID", help="Keep its letters and blocks, and design the rest."),
-]
+from crossword_cp.cli.fill_input import Taste
+from crossword_cp.cli.options import Reading, Texts, repeatable
+from crossword_cp.puzzle.letters import spell
 
 
-def design_from(
-    *,
-    size: str | None,
-    symmetry: str,
-    style: str,
-    entries: str | None,
-    blocks: str | None,
-    theme: list[str] | None,
-    theme_down: list[str] | None,
-    pins: list[str] | None,
-    any_order: bool,
-    template: Grid | None,
-    reading: Reading,
-) -> Design:
-    for word in (*(theme or ()), *(theme_down or ())):
-        note_dropped(word)
-    across, down = ([spelt(word, reading) for word in each or ()] for each in (theme, theme_down))
-    if both := set(across) & set(down):
-        raise InputError(f"{min(both)} is given with both --theme and --theme-down")
-    return Design(
-        *(options.parse_size(size) if size else default_size(template)),
-        symmetry=symmetry,
-        style=style,
-        entries=options.parse_range(entries, "--entries") if entries else None,
-        blocks=options.parse_range(blocks, "--blocks") if blocks else None,
-        theme=across + down,
-        down=down,
-        pins=dict(_pin(text, reading) for text in pins or ()),
-        any_order=any_order,
-        template=template,
+@dataclass
+class Theme:
+    """The theme."""
+
+    theme: Annotated[
+        Texts, repeatable("--theme", "WORD", "An Across entry to place, in this order.")
+    ] = None
+    theme_down: Annotated[Texts, repeatable("--theme-down", "WORD", "A Down entry.")] = None
+    pin: Annotated[
+        Texts,
+        repeatable(
+            "--pin",
+            "WORD=ROW[,COL]",
+            "Where a theme entry starts, counted from 1; ? leaves the row open.",
+        ),
+    ] = None
+    any_order: Annotated[
+        bool, Option("--any-order", help="Let the theme come in another order.")
+    ] = False
+
+    def keywords(self) -> dict[str, Any]:
+        across, down = self.theme or [], self.theme_down or []
+        if both := {*map(spell, across)} & {*map(spell, down)}:
+            raise cw.InputError(f"{min(both)} is given with both --theme and --theme-down")
+        pins = dict(map(_pin, self.pin or ()))
+        return {"theme": across + down, "down": down, "pins": pins, "any_order": self.any_order}
+
+
+@dataclass(kw_only=True)
+class DesignOptions:
+    """The grid."""
+
+    theme: Theme
+    size: Annotated[
+        str | None,
+        Option(
+            "--size", metavar="ROWSxCOLS|N", help="As 15 or 15x16. Default: 15, or the template's."
+        ),
+    ] = None
+    symmetry: Annotated[
+        str | None,
+        Option("--symmetry", metavar="NAME", help=f"{options.SYMMETRIES}. Default: rotational."),
+    ] = None
+    style: options.Style = None
+    entries: Annotated[
+        str | None,
+        Option(
+            "--entries",
+            metavar="N|N-M",
+            help="How many entries. With at most 72 in a 15x15, the theme's are seeds, in stacks.",
+        ),
+    ] = None
+    blocks: Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")] = (
+        None
     )
+    template: Annotated[
+        str | None,
+        Option("--template", metavar="GRID", help="Keep its letters and blocks; design the rest."),
+    ] = None
+    reading: Reading
+
+    def load(self) -> tuple[cw.Design, cw.Puzzle | None]:
+        """The design, and the puzzle that is its template."""
+        drawn = cw.read_puzzle(self.template, **self.reading) if self.template else None
+        size = (drawn.grid.height, drawn.grid.width) if drawn else (None, None)
+        height, width = options.parse_size(self.size) if self.size else size
+        keywords = options.given(
+            height=height,
+            width=width,
+            symmetry=self.symmetry,
+            style=self.style,
+            entries=self.entries and options.parse_range(self.entries, "--entries"),
+            blocks=self.blocks and options.parse_range(self.blocks, "--blocks"),
+            template=drawn and drawn.grid,
+            keep_accents=self.reading["keep_accents"],
+            language=self.reading["language"],
+        )
+        return cw.Design(**keywords, **self.theme.keywords()), drawn
 
 
-def _pin(text: str, reading: Reading) -> tuple[str, Pin]:
+@dataclass(kw_only=True)
+class Filling:
+    """The fill."""
+
+    fill: Annotated[
+        bool, Option("--fill", help="Design blocks and fill together. Any word option implies it.")
+    ] = False
+    words: options.Words = None
+    min_score: options.MinScore = None
+    taste: Taste
+
+    def load(self, reading: Reading, needs_words: bool) -> dict[str, Any]:
+        """The keywords of `generate`."""
+        if not (needs_words or self.fill or self.words or self.min_score is not None):
+            return {}
+        words = cw.read_words(*self.words or (), **reading)
+        return {"words": words, "min_score": self.min_score, **self.taste.keywords(reading)}
+
+
+def _pin(text: str) -> tuple[str, tuple[int | None, int | None]]:
     found = re.fullmatch(r"(.+)=\s*(\d{1,9}|\?)\s*(?:,\s*(\d{1,9}|\?)\s*)?", text)
     if not found:
-        raise InputError(f"--pin is written WORD=ROW or WORD=ROW,COLUMN, not {text!r}")
+        raise cw.InputError(f"--pin is written WORD=ROW or WORD=ROW,COLUMN, not {text!r}")
     row, column = (int(part) - 1 if part and part != "?" else None for part in found.groups()[1:])
-    return spelt(found[1], reading), (row, column)
+    return found[1], (row, column)

@@ -1,137 +1,211 @@
-"""Turn the options of `layout` into problems."""
+"""The options that describe a diagramless, which `layout` and `export` share."""
 
 import os
 import re
 import warnings
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any
 
-from crossword_cp.cli.inputs import USUAL_READING, Reading, numbering_from, spelt
-from crossword_cp.cli.options import parse_range, split_assignment
-from crossword_cp.cli.terminal import say
-from crossword_cp.errors import InputError, InputWarning
-from crossword_cp.layout.fragment import Fragment
-from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import Cell, Grid, require_size
-from crossword_cp.puzzle.numbering import Numbering
+from typer import Argument, Option
+
+import crossword_cp as cw
+from crossword_cp.cli import options
+from crossword_cp.cli.options import (
+    Reading,
+    Texts,
+    parse_range,
+    repeatable,
+    spelt,
+    split_assignment,
+)
+from crossword_cp.errors import InputError, note
+from crossword_cp.puzzle.grid import Cell, require_size
 from crossword_cp.puzzle.partial import spell_answer
-from crossword_cp.puzzle.style import AMERICAN, STYLES
-from crossword_cp.puzzle.symmetry import Symmetry
-
-if TYPE_CHECKING:
-    from crossword_cp.puzzle.document import ClueSheet
-
-Size = tuple[int, int]
-_USUAL_SIZES = "3-25"
 
 
-def clues_and_size(
-    clues: str | None,
-    across: str | None,
-    down: str | None,
-    size: str | None,
-    target: Grid | None,
-    charset: str | None = None,
-    language: str | None = None,
-) -> tuple[Numbering | None, list[Size]]:
-    """The sizes are none if neither the options nor the files give one."""
-    numbering, stored = numbering_from(clues, across, down, charset, language)
-    if target:
-        numbering, stored = numbering or Numbering.of(target), (target.height, target.width)
-    if size is None and stored:
-        return numbering, [stored]
-    if size is None and not numbering:
-        raise InputError("give clue numbers, or --size, or both")
-    return numbering, [] if size is None else parse_sizes(size)
+@dataclass
+class Known:
+    """What you know so far."""
+
+    start: options.Start = None
+    length: Annotated[
+        Texts, repeatable("--length", "1A=5", "An entry's length, or a range as 1A=5-7.")
+    ] = None
+    answer: Annotated[
+        Texts,
+        repeatable(
+            "--answer", "1A=WORD", "An answer, in which ? is an unknown letter and * any number."
+        ),
+    ] = None
+    at: Annotated[Texts, repeatable("--at", "17=ROW,COL", "A number's cell, counted from 1.")] = (
+        None
+    )
+    drawn: Annotated[
+        str | None,
+        Option("--drawn", metavar="FILE", help="The top rows so far: # block, . white, ? unknown."),
+    ] = None
+    fragment: Annotated[
+        Texts,
+        repeatable(
+            "--fragment",
+            "[17=]FILE",
+            "A piece drawn in the same way, whose position is unknown; 17= gives the number of "
+            "its first white cell.",
+        ),
+    ] = None
+
+    def pieces(self) -> list[tuple[str, int | None]]:
+        """Each fragment's file and number."""
+        numbered = [(text, re.fullmatch(r"(\d{1,9})=(.+)", text)) for text in self.fragment or ()]
+        return [(found[2], int(found[1])) if found else (text, None) for text, found in numbered]
+
+    def keywords(self, reading: Reading) -> dict[str, Any]:
+        return {
+            "start": self.start,
+            "positions": dict(map(_position, self.at or ())),
+            "drawn": cw.read_drawn(self.drawn, **reading) if self.drawn else (),
+            "fragments": [cw.Fragment(cw.read_drawn(f, **reading), n) for f, n in self.pieces()],
+        }
+
+    def added_to(self, numbering: cw.Numbering | None, reading: Reading) -> cw.Numbering | None:
+        if not numbering:
+            if self.length or self.answer or self.at:
+                raise InputError("--length, --answer and --at need clue numbers")
+            return None
+        spans = {}
+        for text in self.length or ():
+            name, span = split_assignment(text, "--length", "1A=5 or 1A=5-7", r"[\d\s–-]+")
+            spans[name] = parse_range(span.replace("–", "-"), "a --length")
+        typed = dict(split_assignment(text, "--answer", "1A=WORD") for text in self.answer or ())
+        if from_clues := len(numbering.length_bounds().keys() - spans.keys() - typed.keys()):
+            note(f"using the lengths or answers that the clues give for {from_clues} entries")
+        numbering = numbering.with_known(spans, {})
+        spell = partial(spelt, reading=reading)
+        answers = {
+            name: spell_answer(word, numbering.lengths.get(name), spell)
+            for name, word in {**numbering.answers, **typed}.items()
+        }
+        return numbering.with_known({}, answers)
 
 
-def clue_sheet(
-    clues: str | None, output: str | None, charset: str | None = None
-) -> "ClueSheet | None":
-    """The title and the clues that an output file keeps. A pipe cannot be read a second time."""
-    if not (clues and output and clues != "-" and os.path.isfile(clues)):
-        return None
-    from crossword_cp.formats.puzzles.output import format_of
-    from crossword_cp.formats.puzzles.read import read_clue_sheet
+@dataclass
+class WholePuzzle:
+    """A layout together with a fill."""
 
-    # Reading the numbers has already made every note on this file.
-    with warnings.catch_warnings(action="ignore", category=InputWarning):
-        return None if format_of(output) == "text" else read_clue_sheet(clues, charset)
+    words: Annotated[
+        Texts, Option("--words", "-w", metavar="FILE", help="Fill each layout from these lists.")
+    ] = None
+    min_score: options.MinScore = None
+    allow_repeats: options.AllowRepeats = False
 
 
-def rules_of(grid: Grid, symmetry: str | None, style: str | None) -> tuple[str, str]:
-    """Those given, or else the commonest symmetry and style that the grid has."""
-    from crossword_cp.fill.analysis.shape import symmetry_of
+@dataclass(kw_only=True)
+class LayoutOptions:
+    """The clues and the grid's shape."""
 
-    obeyed = (name for name, each in STYLES.items() if not each.badly_checked_slots(grid))
-    found = symmetry or symmetry_of(grid), style or next(obeyed, AMERICAN.name)
-    if not symmetry and found[0] != Symmetry.ROTATIONAL:
-        say(f"note: the grid's symmetry is {found[0]}, which solvers are taken to know")
-    return found
+    clues: Annotated[
+        str | None,
+        Argument(
+            metavar="CLUES", help="The Across and Down lists, or a puzzle file. - reads stdin."
+        ),
+    ] = None
+    across: options.Across = None
+    down: options.Down = None
+    size: Annotated[
+        str | None,
+        Option(
+            "--size",
+            metavar="ROWSxCOLS|N",
+            help="As 15 or 15x16, or a range to search, as 13-17 or 15-17x9-17. Default: the size "
+            "in the puzzle file, else the squares from 3 to 25.",
+        ),
+    ] = None
+    symmetry: Annotated[
+        str | None,
+        Option(
+            "--symmetry",
+            metavar="NAME",
+            help=f"{options.SYMMETRIES}. Default: rotational. any counts under each; with no "
+            "--size, it finds the likeliest sizes and symmetries.",
+        ),
+    ] = None
+    style: options.Style = None
+    allow_blank_edges: options.AllowBlankEdges = False
+    min_length: options.MinLength = None
+    known: Known
+    reading: Reading
+
+    @property
+    def files(self) -> list[str | None]:
+        return [self.clues, self.known.drawn, *(path for path, _ in self.known.pieces())]
+
+    def load(
+        self, whole: WholePuzzle | None = None, numbering: cw.Numbering | None = None
+    ) -> cw.LayoutFamily:
+        """`numbering` stands in for clue numbers that were not given."""
+        options.require_one_stdin(*self.files)
+        known = options.given(allow_blank_edges=self.allow_blank_edges, min_length=self.min_length)
+        sizes = _parse_sizes(self.size) if self.size else []
+        family = cw.LayoutFamily(None, sizes, symmetry=self.symmetry, style=self.style, known=known)
+        try:
+            listed, stored_size = read_numbers(self.clues, self.across, self.down, self.reading)
+        except cw.NumberingError as error:
+            raise Misread(error, family) from None
+        known = known | self.known.keywords(self.reading)
+        if whole:
+            known |= {"min_score": whole.min_score, "allow_repeats": whole.allow_repeats}
+            known["words"] = cw.read_words(*whole.words, **self.reading) if whole.words else None
+        return replace(
+            family,
+            numbering=self.known.added_to(listed or numbering, self.reading),
+            sizes=sizes or ([stored_size] if stored_size else []),
+            known=known,
+        )
+
+    def clue_sheet(self) -> "cw.ClueSheet | None":
+        """The title and the clues that an output file keeps. A pipe cannot be read again."""
+        if self.clues in (None, "-") or not os.path.isfile(self.clues):
+            return None
+        # Reading the numbers has already made every note on this file.
+        with warnings.catch_warnings(action="ignore", category=cw.InputWarning):
+            return cw.read_clue_sheet(self.clues, self.reading["charset"])
 
 
-def parse_sizes(text: str) -> list[Size]:
-    """Smallest first."""
+def read_numbers(
+    clues: str | None, across: str | None, down: str | None, reading: Reading
+) -> tuple[cw.Numbering | None, tuple[int, int] | None]:
+    """The clue numbers, and the grid's size if their file has it."""
+    if clues is not None:
+        if across is not None or down is not None:
+            raise InputError("give either a clue file or --across and --down, not both")
+        return cw.read_diagramless(clues, reading["charset"], reading["language"])
+    if across is not None and down is not None:
+        return cw.parse_numbers(across, down, reading["language"]), None
+    if across is not None or down is not None:
+        raise InputError("--across and --down go together; one of them is missing")
+    return None, None
+
+
+class Misread(InputError):
+    """Clue numbers that no grid can have, with what else was said of the puzzle."""
+
+    def __init__(self, error: "cw.NumberingError", family: cw.LayoutFamily) -> None:
+        super().__init__(error.message)
+        self.error, self.family = error, family
+
+
+def _parse_sizes(text: str) -> list[tuple[int, int]]:
     spans = [
         parse_range(side, "--size", "N or ROWSxCOLS")
         for side in re.split("[xX×*]", text, maxsplit=1)
     ]
     require_size(spans[0][1], spans[-1][1])
     sides = [range(low, high + 1) for low, high in spans]
-    sizes = [(side, side) for side in sides[0]] if len(sides) == 1 else product(sides[0], sides[1])
-    return sorted(sizes, key=lambda size: size[0] * size[1])
-
-
-def with_hints(
-    numbering: Numbering | None,
-    lengths: list[str] | None,
-    answers: list[str] | None,
-    positions: list[str] | None,
-    drawn: str | None,
-    fragments: list[str] | None = None,
-    reading: Reading = USUAL_READING,
-) -> dict[str, Any]:
-    """The fields of a problem that hold the clue numbers and the hints."""
-    if not numbering and (lengths or answers or positions):
-        raise InputError("--length, --answer and --at need clue numbers")
-    return {
-        "numbering": numbering and _with_entries(numbering, lengths or [], answers or [], reading),
-        "positions": dict(map(_position, positions or ())),
-        "drawn": _drawn_rows(drawn, reading) if drawn else (),
-        "fragments": [_fragment(text, reading) for text in fragments or ()],
-    }
-
-
-def _with_entries(
-    numbering: Numbering, lengths: list[str], answers: list[str], reading: Reading
-) -> Numbering:
-    """An option replaces what the clues say of that entry's length, or of its answer."""
-    spans = {}
-    for text in lengths:
-        name, span = split_assignment(text, "--length", "1A=5 or 1A=5-7", r"[\d\s–-]+")
-        spans[name] = parse_range(span.replace("–", "-"), "a --length")
-    words = dict(split_assignment(text, "--answer", "1A=WORD") for text in answers)
-    if known := len(numbering.length_bounds().keys() - spans.keys() - words.keys()):
-        say(f"note: using the lengths or answers that the clues give for {known} entries")
-    spans = {**numbering.length_ranges, **{n: (k, k) for n, k in numbering.lengths.items()}} | spans
-    sizes = {name: least for name, (least, most) in spans.items() if least == most}
-    return Numbering(
-        numbering.across,
-        numbering.down,
-        lengths=sizes,
-        length_ranges={name: span for name, span in spans.items() if name not in sizes},
-        answers={
-            name: spell_answer(word, sizes.get(name), partial(spelt, reading=reading))
-            for name, word in {**numbering.answers, **words}.items()
-        },
-    )
-
-
-def _fragment(text: str, reading: Reading) -> Fragment:
-    numbered = re.fullmatch(r"(\d{1,9})=(.+)", text)
-    number, path = (int(numbered[1]), numbered[2]) if numbered else (None, text)
-    return Fragment(_drawn_rows(path, reading), number)
+    if len(sides) == 1:
+        return [(side, side) for side in sides[0]]
+    return list(product(sides[0], sides[1]))
 
 
 def _position(text: str) -> tuple[int, Cell]:
@@ -139,28 +213,3 @@ def _position(text: str) -> tuple[int, Cell]:
     if not found:
         raise InputError(f"--at is written NUMBER=ROW,COLUMN, as in 17=3,1, not {text!r}")
     return int(found[1]), (int(found[2]) - 1, int(found[3]) - 1)
-
-
-def _drawn_rows(path: str, reading: Reading) -> list[str]:
-    from crossword_cp.formats.files import decode, read_bytes, source_name, unpack
-    from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows
-
-    name = source_name(path)
-    text = decode(unpack(read_bytes(path), name), name, charset=reading["charset"])
-    return parse_drawn_rows(text, name, reading["keep_accents"], reading["language"])
-
-
-def problems_for(sizes: list[Size], symmetry: str, **fields: Any) -> list[LayoutProblem]:
-    """One for each size and symmetry that the other options make sense with."""
-    if not sizes:
-        say(f"note: no --size was given, so the squares {_USUAL_SIZES} are searched")
-        sizes = parse_sizes(_USUAL_SIZES)
-    problems, refusals = [], []
-    for size, name in product(sizes, Symmetry if symmetry.lower() == "any" else [symmetry]):
-        try:
-            problems.append(LayoutProblem(*size, symmetry=name, **fields))
-        except InputError as error:
-            refusals.append(error)
-    if not problems:
-        raise refusals[-1]
-    return problems

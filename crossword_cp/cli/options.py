@@ -1,13 +1,21 @@
 """The options that several commands share, each described once."""
 
-import os
 import re
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any, TypedDict
 
 from typer import Argument, Option
 
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import parse_slot_name
+from crossword_cp.puzzle.letters import spell
+
+Texts = list[str] | None
+
+
+def repeatable(flag: str, metavar: str, text: str) -> Any:
+    return Option(flag, metavar=metavar, help=f"{text} Repeatable.")
+
 
 GridFile = Annotated[
     str, Argument(metavar="GRID", help="The grid: # is a block, . an empty cell. - reads stdin.")
@@ -70,7 +78,16 @@ AllowBlankEdges = Annotated[
     bool, Option("--allow-blank-edges", help="Let an edge of the grid be all blocks.")
 ]
 MinLength = Annotated[
-    int, Option("--min-length", metavar="N", help="The length of the shortest entry allowed.")
+    int | None, Option("--min-length", metavar="N", help="The shortest entry allowed. Default: 3.")
+]
+Style = Annotated[
+    str | None,
+    Option(
+        "--style",
+        metavar="NAME",
+        help="american (usual): every cell is in two entries. british: a lattice, with half of "
+        "each entry checked, rounded up. british-loose: rounded up or down.",
+    ),
 ]
 
 All = Annotated[bool, Option("--all", help="List every solution.")]
@@ -107,40 +124,79 @@ Checkpoint = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
-Output = Annotated[
-    str | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write the grids to this file: .xd, .ipuz, .puz, .pdf, .svg, or else text.",
-    ),
+Force = Annotated[
+    bool, Option("--force", help="Replace the output file even if that erases someone's work.")
 ]
 
 
-def at_most_one(**given: object) -> str | None:
-    """The name of the one option, of those that exclude each other, that was used."""
-    used = [
-        n.replace("_", "-") for n, value in given.items() if not (value is None or value is False)
-    ]
-    if len(used) > 1:
-        raise InputError(f"--{used[0]} and --{used[1]} cannot be used together")
-    return used[0] if used else None
+class Reading(TypedDict):
+    """Alphabets and character sets."""
+
+    keep_accents: KeepAccents
+    language: Language
+    charset: Charset
 
 
-def refuse_with(other: str, **given: object) -> None:
-    for name, value in given.items():
-        if value is not None:
-            raise InputError(f"--{name} cannot be used with {other}")
+@dataclass
+class Searching:
+    """The search."""
+
+    encoding: Annotated[
+        str,
+        Option(
+            "--encoding",
+            metavar="NAME",
+            help="auto, or a plug-in FILE.py. For a fill: bitset, table, full-table, word-index, "
+            "support or mdd. For a layout: frontier, sat, counter, binary or integer.",
+        ),
+    ] = "auto"
+    timeout: Timeout = None
+    seed: Seed = 0
+    jobs: Cores = None
+    as_json: Json = False
 
 
-def require_resumable(checkpoint: str | None, mode: str | None, output: str | None) -> None:
-    if checkpoint is None:
-        return
-    if mode not in ("all", "count"):
-        raise InputError("--checkpoint needs --all or --count")
-    if output and os.path.realpath(output) == os.path.realpath(checkpoint):
-        raise InputError("--checkpoint and -o must name different files")
+@dataclass
+class Spreading:
+    """The search."""
+
+    cluster: Cluster = None
+
+
+@dataclass
+class Writing:
+    """The output file."""
+
+    output: Annotated[
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the grids to this file: .xd, .ipuz, .puz, .pdf, .svg, or else text.",
+        ),
+    ] = None
+    force: Force = False
+
+    @property
+    def path(self) -> str | None:
+        """None for standard output."""
+        return None if self.output == "-" else self.output
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that were used, so that the API's own defaults stand for the rest."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def spelt(text: str, reading: Reading) -> str:
+    """A word that was typed as an option, spelt as those in the files are."""
+    return spell(text, reading["keep_accents"], reading["language"])
+
+
+def require_one_stdin(*sources: str | None) -> None:
+    if sources.count("-") > 1:
+        raise InputError("only one input can come from standard input")
 
 
 def parse_range(text: str, option: str, form: str = "a number") -> tuple[int, int]:

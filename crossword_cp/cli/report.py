@@ -1,79 +1,234 @@
 """Show a search's solutions and its summary, as text or as JSON Lines."""
 
-import errno
 import json
-import math
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from time import monotonic
+from typing import Any, NoReturn, Self
 
-from crossword_cp.cli.inputs import within_time
+import crossword_cp as cw
 from crossword_cp.cli.interrupts import Uninterrupted
-from crossword_cp.cli.terminal import clear_progress, is_unicode, plural, say, show_progress, worded
-from crossword_cp.errors import InputError
-from crossword_cp.puzzle.grid import Grid
-from crossword_cp.solvers.run import Progress, Run
-from crossword_cp.solvers.search import Recorder, Search, Status, Summary
-
-if TYPE_CHECKING:
-    from crossword_cp.puzzle.document import ClueSheet, Puzzle
-    from crossword_cp.solvers.explanation import Diagnosis
+from crossword_cp.cli.options import Searching, Spreading, Writing
+from crossword_cp.cli.terminal import is_unicode, print_json, print_text, say, show_progress, worded
+from crossword_cp.errors import Message, joined
 
 EXIT_CODES = {
-    Status.SOLVED: 0,
-    Status.IMPOSSIBLE: 1,
-    Status.TIMEOUT: 3,
-    Status.OUT_OF_MEMORY: 3,
-    Status.INTERRUPTED: 130,
+    cw.Status.SOLVED: 0,
+    cw.Status.IMPOSSIBLE: 1,
+    cw.Status.TIMEOUT: 3,
+    cw.Status.OUT_OF_MEMORY: 3,
+    cw.Status.INTERRUPTED: 130,
 }
-_STOPPED = {
-    Status.TIMEOUT: "timed out",
-    Status.OUT_OF_MEMORY: "ran out of memory",
-    Status.INTERRUPTED: "interrupted",
-}
-_SHOWN_SINGLY = 100
-_MOST_HELD = 256
+_SHOWN_SINGLY, _MOST_HELD = 100, 256
+_LONGEST_ALARM, _SHORTEST_ALARM = 1e8, 0.05
 
 
-class Solver(Protocol):
-    recorder: Recorder
-
-    def search(self) -> Search: ...
-
-    def count(self) -> Summary: ...
+class _ReadTooLong(Exception):
+    pass
 
 
-def start_run(
-    wanted: int | None,
-    timeout: float | None,
-    seed: int,
-    jobs: int,
-    cluster: str | None = None,
-    checkpoint: str | None = None,
-) -> Run:
-    return Run(
-        wanted=wanted,
-        timeout=timeout,
-        seed=seed,
-        jobs=jobs,
-        cluster=cluster,
-        checkpoint=checkpoint,
-    )
+class Report:
+    """The output of one solving command. As a context, it gives Ctrl-C a summary too."""
+
+    def __init__(self, noun: str, searching: Searching) -> None:
+        self.noun, self.as_json, self._searching = noun, searching.as_json, searching
+        self.fields: dict[str, Any] = {}
+        """Further fields of the JSON summary."""
+        self.last: cw.Grid | None = None
+        self._started = monotonic()
+        self._details: list[str] = []
+        self._file: cw.GridOutput | None = None
+        self._held: list[cw.Grid] = []
+        self._shown = 0
+        self._checkpoint: str | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        self._close_file()
+        if isinstance(error, cw.Interrupted):
+            self.finish(error.summary)
+        stops = {
+            KeyboardInterrupt: cw.Status.INTERRUPTED,
+            MemoryError: cw.Status.OUT_OF_MEMORY,
+            _ReadTooLong: cw.Status.TIMEOUT,
+        }
+        for kind, status in stops.items():
+            if isinstance(error, kind):
+                encoding, count = self._searching.encoding, self._shown
+                self.finish(
+                    cw.Summary(
+                        status=status, count=count, complete=False, encoding=encoding, seconds=0
+                    )
+                )
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Reading files counts against the time-out, and readers do not watch the clock."""
+        timeout = self._searching.timeout
+        if timeout is None or not 0 <= timeout < _LONGEST_ALARM or not hasattr(signal, "setitimer"):
+            yield
+            return
+
+        def expire(*_: object) -> None:
+            raise _ReadTooLong
+
+        before = signal.signal(signal.SIGALRM, expire)
+        signal.setitimer(signal.ITIMER_REAL, max(timeout, _SHORTEST_ALARM))
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, before)
+
+    def options(
+        self, spreading: Spreading | None = None, checkpoint: str | None = None
+    ) -> "cw.SearchOptions":
+        """The keywords for a search that starts now. One that can be spread gets every core."""
+        given = self._searching
+        options: cw.SearchOptions = {
+            "encoding": given.encoding,
+            "seed": given.seed,
+            "jobs": given.jobs,
+            "on_progress": self._on_progress,
+        }
+        if (timeout := given.timeout) is not None:
+            options["timeout"] = max(timeout - self.seconds, 0) if timeout > 0 else timeout
+        if spreading:
+            options["cluster"] = spreading.cluster
+            options["checkpoint"] = self._checkpoint = checkpoint
+            if given.jobs is None and spreading.cluster is None:
+                options["jobs"] = cw.usable_cores()
+        return options
+
+    def write_to(self, writing: Writing, template: Any = None, **keywords: Any) -> None:
+        """Send the grids to the file that was named, if any. It refuses to erase anyone's work."""
+        if writing.path:
+            self._file = cw.GridOutput(writing.path, template, force=writing.force, **keywords)
+
+    def list(self, search: cw.Search) -> cw.Summary:
+        """Show each grid as it comes."""
+        try:
+            with search:
+                self.show(search)
+        except KeyboardInterrupt:
+            status = cw.Status.INTERRUPTED
+            return replace(search.summary, status=status, count=self._shown, complete=False)
+        return search.summary
+
+    def last_of(self, search: cw.Search, standing: Callable[[cw.Summary], str]) -> cw.Summary:
+        """Tell of each improvement, and show the last grid however the search ends."""
+        latest = []
+        with suppress(KeyboardInterrupt), search:
+            for grid in search:
+                latest = [grid]
+                if not self.as_json:
+                    say(f"{self.seconds:6.2f} s  {standing(search.so_far)}")
+        self.show(latest)
+        return search.summary
+
+    def show(self, grids: Iterable[cw.Grid]) -> None:
+        """A long listing is printed in batches, no later than the next progress report."""
+        try:
+            for grid in grids:
+                self._held.append(grid)
+                if self._shown < _SHOWN_SINGLY or len(self._held) == _MOST_HELD:
+                    self._release()
+        finally:
+            self._release()
+
+    def show_count(self, summary: cw.Summary) -> None:
+        if summary.complete and not self.as_json:
+            print_text(str(summary.count))
+
+    def explain(self, found: "cw.Explanation", shown: "cw.Explanation | None" = None) -> None:
+        """Add what is known of why there is no solution. `shown` is a shorter one for people."""
+        self.fields |= {
+            "conflict": list(map(str, found.conflict)),
+            "minimal": found.minimal,
+            "remedies": [worded(str(remedy)) for remedy in found.remedies],
+            "cut_short": found.cut_short,
+            "trouble": found.trouble,
+        }
+        self._details += (shown or found).details()
+
+    def finish(self, summary: cw.Summary, *remarks: str, verdict: bool = True) -> NoReturn:
+        """Print the summary and exit. Without `verdict`, a success is told by its remarks alone."""
+        self._close_file()
+        if self.as_json:
+            print_json(_record(replace(summary, seconds=round(self.seconds, 3))) | self.fields)
+            raise SystemExit(EXIT_CODES[summary.status])
+        is_settled = summary.status in (cw.Status.SOLVED, cw.Status.IMPOSSIBLE)
+        if verdict or summary.status != cw.Status.SOLVED:
+            remarks = (summary.verdict(self.noun), *remarks)
+        if self._checkpoint and not is_settled:
+            remarks = (*remarks, f"the same command resumes from {self._checkpoint}")
+        if sentence := joined("; ", filter(None, remarks)):
+            ending = Message(sentence, f" ({summary.encoding}, {self.seconds:.2f} s)")
+            say(joined("\n", [ending, *self._details]))
+        raise SystemExit(EXIT_CODES[summary.status])
+
+    def _on_progress(self, progress: cw.Progress) -> None:
+        self._release()
+        show_progress(progress)
+
+    def _release(self) -> None:
+        with Uninterrupted():
+            batch, self._held = self._held, []
+            if batch:
+                self._deliver(batch)
+                self.last, self._shown = batch[-1], self._shown + len(batch)
+
+    def _deliver(self, grids: Sequence[cw.Grid]) -> None:
+        for grid in grids if self._file else ():
+            assert self._file
+            self._file.add(grid)
+        if self.as_json:
+            print_text(_json_lines([grid.rows for grid in grids]))
+        elif not self._file:
+            gap = "\n" if self._shown else ""
+            print_text(gap + "\n\n".join(map(painter(), grids)))
+
+    def _close_file(self) -> None:
+        """However the search ends, what it found is kept."""
+        with Uninterrupted():
+            if self._file:
+                self._file.close()
 
 
-def _show_with_share(progress: Progress) -> None:
-    if progress.share is not None:
-        # Rounded down, since 100% would claim the end.
-        done = f"about {math.floor(progress.share * 1000) / 10:.1f}% searched"
-        progress = replace(progress, note=", ".join(filter(None, [done, progress.note])))
-    show_progress(progress)
+def unavoided(summary: cw.Summary) -> str:
+    """A remark on what an editor would send back, if the grid has any."""
+    listed = ", ".join(map(str, summary.objections or ()))
+    return listed and f"a search without these failed: {listed}"
 
 
-def print_json(record: dict[str, Any]) -> None:
-    print_text(json.dumps(record, ensure_ascii=not is_unicode()))
+def painter() -> Callable[[cw.Grid], str]:
+    """A grid is drawn with its numbers for a terminal; anywhere else, as text that reads back."""
+    if not sys.stdout.isatty():
+        return str
+    from crossword_cp.cli.drawing import draw
+
+    return partial(draw, ascii_only=not is_unicode())
+
+
+def _record(summary: cw.Summary) -> dict[str, Any]:
+    """The fields that apply, with a whole score as a whole number."""
+    record = {name: value for name, value in asdict(summary).items() if value is not None}
+    if summary.reason:
+        record["reason"] = worded(summary.reason)
+    for name in record.keys() & {"score", "bound"}:
+        if float(record[name]).is_integer():
+            record[name] = int(record[name])
+    return record
 
 
 def _json_lines(grids: list[tuple[str, ...]]) -> str:
@@ -83,178 +238,3 @@ def _json_lines(grids: list[tuple[str, ...]]) -> str:
     if encode(letters) != f'"{letters}"':
         return "\n".join(encode({"grid": rows}) for rows in grids)
     return "\n".join(['{"grid": ["' + '", "'.join(rows) + '"]}' for rows in grids])
-
-
-def print_text(text: str) -> None:
-    clear_progress()
-    try:
-        sys.stdout.write(text + "\n")
-        sys.stdout.flush()
-    except OSError as error:
-        # This is how Windows says that the reader has gone.
-        if sys.platform == "win32" and error.errno == errno.EINVAL:
-            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
-        raise
-
-
-def picture(grid: Grid) -> str:
-    return _painter()(grid)
-
-
-def _painter() -> Callable[[Grid], str]:
-    """Drawn with its numbers for a terminal; anywhere else, as text that reads back."""
-    if not sys.stdout.isatty():
-        return str
-    from crossword_cp.formats.render.drawing import draw
-
-    return partial(draw, ascii_only=not is_unicode())
-
-
-class Report:
-    """The output of one solving command."""
-
-    def __init__(self, noun: str, run: Run, as_json: bool, output: str | None = None) -> None:
-        self.noun = noun
-        self.run = replace(run, on_progress=self._on_progress)
-        self._release: Callable[[], None] = lambda: None
-        self.as_json = as_json
-        self.fields: dict[str, Any] = {}
-        """Further fields of the JSON summary."""
-        self.last: Grid | None = None
-        self.template: Puzzle | ClueSheet | None = None
-        """What the output file keeps besides the grid."""
-        self.is_diagramless = False
-        self._details: list[str] = []
-        self.output = None if output == "-" else output
-        self._shown = 0
-
-    @contextmanager
-    def loading(self, encoding: str) -> Iterator[None]:
-        """If time or memory runs out while the input is read, end as a search would."""
-        recorder = Recorder(encoding, self.run, str)
-        loaded = False
-        with suppress(KeyboardInterrupt), recorder.recording(), within_time(self.run):
-            yield
-            loaded = True
-        if not loaded:
-            self.finish(recorder.result())
-
-    def solve(self, solver: Solver, counting: bool) -> Summary:
-        if not counting:
-            return self.list(solver.search())
-        if self.output:
-            raise InputError("--count lists no grids, so there is nothing for -o to write")
-        with suppress(KeyboardInterrupt):
-            solver.count()
-        summary = solver.recorder.result()
-        if summary.complete and not self.as_json:
-            print_text(str(summary.count))
-        return summary
-
-    def list(self, search: Search) -> Summary:
-        try:
-            with search:
-                self.show(search)
-        except KeyboardInterrupt:
-            summary = replace(search.summary, count=self._shown, complete=False)
-            return replace(summary, status=Status.INTERRUPTED)
-        return search.summary
-
-    def show(self, grids: Iterable[Grid]) -> None:
-        """A grid is held no longer than until the next report of progress, or the end."""
-        held: list[Grid] = []
-
-        def release() -> None:
-            with Uninterrupted():
-                batch, held[:] = held[:], []
-                if batch:
-                    deliver(batch)
-                    self.last, self._shown = batch[-1], self._shown + len(batch)
-
-        with self._destination() as deliver:
-            self._release = release
-            try:
-                for grid in grids:
-                    held.append(grid)
-                    if self._shown < _SHOWN_SINGLY or len(held) == _MOST_HELD:
-                        release()
-            finally:
-                release()
-
-    def _on_progress(self, progress: Progress) -> None:
-        self._release()
-        _show_with_share(progress)
-
-    def finish(self, summary: Summary, remark: str = "") -> NoReturn:
-        if self.as_json:
-            fields = {name: value for name, value in asdict(summary).items() if value is not None}
-            whole = {
-                n: int(v) for n, v in fields.items() if isinstance(v, float) and v.is_integer()
-            }
-            if summary.reason:
-                fields["reason"] = worded(summary.reason)
-            print_json(fields | whole | {"seconds": round(summary.seconds, 3)} | self.fields)
-        else:
-            say("\n".join([self._sentence(summary, remark), *self._details]))
-        raise SystemExit(EXIT_CODES[summary.status])
-
-    def _sentence(self, summary: Summary, remark: str) -> str:
-        found = plural(summary.count, self.noun)
-        if summary.status == Status.IMPOSSIBLE:
-            text = f"impossible: {worded(summary.reason or '')}"
-        elif summary.status == Status.SOLVED:
-            text = found + (", and there are no others" if summary.complete else "")
-        elif summary.score is not None:
-            text = f"{_STOPPED[summary.status]}; this is the best {self.noun} so far"
-        else:
-            so_far = f"{found} so far" if summary.count else f"no {self.noun} yet"
-            text = f"{_STOPPED[summary.status]} with {so_far}, which settles nothing about the rest"
-            text += f"; {worded(summary.reason)}" if summary.reason else ""
-            if self.run.checkpoint:
-                text += f"; the same command resumes from {self.run.checkpoint}"
-        text += f"; {remark}" if remark else ""
-        return f"{text} ({summary.encoding}, {summary.seconds:.2f} s)"
-
-    def explain(self, diagnosis: "Diagnosis") -> None:
-        """Add what was found out about an impossible or unsettled problem to the summary."""
-        found = asdict(diagnosis.worded())
-        found["remedies"] = [worded(str(each)) for each in diagnosis.remedies]
-        self.fields |= {
-            name: found[name] for name in ("conflict", "minimal", "remedies", "trouble")
-        }
-        headings = {
-            "conflict": "these cannot all hold" + ", but any fewer can" * diagnosis.minimal,
-            "remedies": "each of these changes works",
-            "trouble": "the search failed most often in",
-        }
-        for name, heading in headings.items():
-            if found[name]:
-                self._details += [f"{heading}:", *(f"  {item}" for item in found[name])]
-
-    @contextmanager
-    def _destination(self) -> Iterator[Callable[[Sequence[Grid]], None]]:
-        if self.output is None:
-            yield self._print
-            return
-        from crossword_cp.formats.puzzles.output import GridOutput
-
-        file = GridOutput(self.output, self.template, diagramless=self.is_diagramless)
-
-        def deliver(grids: Sequence[Grid]) -> None:
-            for grid in grids:
-                file.add(grid)
-            if self.as_json:
-                self._print(grids)
-
-        # However the search ends, what it found is kept.
-        try:
-            yield deliver
-        finally:
-            with Uninterrupted():
-                file.close()
-
-    def _print(self, grids: Sequence[Grid]) -> None:
-        if self.as_json:
-            print_text(_json_lines([grid.rows for grid in grids]))
-        else:
-            print_text("\n" * bool(self._shown) + "\n\n".join(map(_painter(), grids)))

@@ -1,17 +1,24 @@
-"""The terminal: notes, and a progress line that gets out of their way."""
+"""The two streams: results, notes, and a progress line that gets out of their way."""
 
+import errno
 import io
+import json
+import math
 import sys
+from typing import TYPE_CHECKING, Any
 
+import crossword_cp as cw
 from crossword_cp.errors import Parameter, parts_of
-from crossword_cp.solvers.run import Progress
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 _QUIET_SECONDS = 0.5
-_ERASE = "\r\x1b[K"
 _HARMLESS = {code: f"\\x{code:02x}" for code in (*range(10), *range(11, 32), *range(127, 160))}
 
 # Any other parameter, such as `min_score`, has the option of its own name.
 _FLAGS = {
+    "about": "--reveal",
     "allowed_roots": "--allow-root",
     "banned": "--ban",
     "fragments": "--fragment",
@@ -20,6 +27,7 @@ _FLAGS = {
     "preferred": "--prefer",
     "required": "--require",
     "sizes": "--size",
+    "rework": "--replace",
 }
 _OPPOSITES = {
     "hints": "--no-hints",
@@ -27,7 +35,7 @@ _OPPOSITES = {
     "screen": "--no-screen",
 }
 
-_progress_is_shown = False
+_progress_line: "Live | None" = None
 
 
 def prepare_streams() -> None:
@@ -69,24 +77,56 @@ def say(message: str) -> None:
     print(worded(message).translate(_HARMLESS), file=sys.stderr, flush=True)
 
 
-def show_progress(progress: Progress) -> None:
-    global _progress_is_shown
+def print_json(record: dict[str, Any]) -> None:
+    print_text(json.dumps(record, ensure_ascii=not is_unicode()))
+
+
+def print_text(text: str) -> None:
+    clear_progress()
+    try:
+        sys.stdout.write(text + "\n")
+        sys.stdout.flush()
+    except OSError as error:
+        # This is how Windows says that the reader has gone.
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
+
+
+def show_progress(progress: "cw.Progress") -> None:
+    global _progress_line
     if progress.seconds < _QUIET_SECONDS or not sys.stderr.isatty():
         return
-    found = f"{progress.count:,} found" if progress.count else "searching"
-    line = ", ".join(filter(None, [f"{progress.seconds:.1f} s", found, progress.note]))
-    import shutil
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
 
-    width = shutil.get_terminal_size().columns - 1
-    print(_ERASE + line[:width], end="", file=sys.stderr, flush=True)
-    _progress_is_shown = True
+    if _progress_line is None:
+        console = Console(stderr=True)
+        _progress_line = Live(
+            console=console,
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        _progress_line.start()
+    facts = [
+        f"{progress.seconds:.1f} s",
+        f"{progress.count:,} found" if progress.count else "searching",
+    ]
+    if progress.share is not None:
+        # Rounded down, since 100% would claim the end.
+        facts.append(f"about {math.floor(progress.share * 1000) / 10:.1f}% searched")
+    line = ", ".join(filter(None, [*facts, progress.note]))
+    _progress_line.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)
 
 
 def clear_progress() -> None:
-    global _progress_is_shown
-    if _progress_is_shown:
-        print(_ERASE, end="", file=sys.stderr, flush=True)
-        _progress_is_shown = False
+    global _progress_line
+    if _progress_line:
+        _progress_line.stop()
+        _progress_line = None
 
 
 def plural(count: int, noun: str) -> str:

@@ -7,9 +7,8 @@ from typer import Argument, Option
 
 import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.cli.inputs import USUAL_READING, Reading, with_reading
-from crossword_cp.cli.report import print_text
-from crossword_cp.cli.terminal import say
+from crossword_cp.cli.options import Reading
+from crossword_cp.cli.terminal import print_text, say
 
 Name = Annotated[str, Argument(metavar="NAME", help="The name that -w knows the list by.")]
 Origin = Annotated[
@@ -50,8 +49,7 @@ def remove(name: Name) -> None:
     print_text(f"deleted {cw.remove_list(name)}")
 
 
-@with_reading
-def add(own: Own, words: Typed, score: Score = None, reading: Reading = USUAL_READING) -> None:
+def add(own: Own, words: Typed, score: Score = None, *, reading: Reading) -> None:
     """Add words to a list of your own; those already in it keep their scores.
 
     Example: crossword-cp words add mine "I see" LOL --score 60
@@ -59,8 +57,7 @@ def add(own: Own, words: Typed, score: Score = None, reading: Reading = USUAL_RE
     _show(cw.add_words(own, words, score=score, **reading), own)
 
 
-@with_reading
-def set_scores(own: Own, words: Scored, reading: Reading = USUAL_READING) -> None:
+def set_scores(own: Own, words: Scored, *, reading: Reading) -> None:
     """Set the scores of words in a list of your own, adding any that it lacks.
 
     Example: crossword-cp words set mine ASAP=60 GEED=20
@@ -74,8 +71,7 @@ def set_scores(own: Own, words: Scored, reading: Reading = USUAL_READING) -> Non
     _show(cw.set_scores(own, changes, **reading), own)
 
 
-@with_reading
-def ban(own: Own, words: Typed, reading: Reading = USUAL_READING) -> None:
+def ban(own: Own, words: Typed, *, reading: Reading) -> None:
     """Score words 0 in a list of your own, which bans them from the lists after it.
 
     Example: crossword-cp words ban mine GEED ESNE

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 
 from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.puzzle.enumeration import enumerations
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import is_letter, spell
 from crossword_cp.puzzle.style import AMERICAN, style_named
@@ -26,8 +29,8 @@ _PUNCTUATION = re.compile(r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/]|(?<!\
 class Design:
     """What a generated grid must be like. Ranges include both ends."""
 
-    height: int
-    width: int
+    height: int = 15
+    width: int = 15
     _: KW_ONLY
     symmetry: Symmetry | str = Symmetry.ROTATIONAL
     entries: tuple[int, int] | None = None
@@ -42,6 +45,11 @@ class Design:
     any_order: bool = False
     """Whether the theme entries may come in another order."""
     style: str = AMERICAN.name
+    keep_accents: bool = True
+    language: str | None = None
+    """With `keep_accents`, how the theme is spelt: as in `read_words`."""
+    enumerations: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
+    """Such as (4,7) for each theme entry that was typed as several words."""
 
     def __post_init__(self) -> None:
         shortest = self.rules().min_length
@@ -57,10 +65,13 @@ class Design:
             raise InputError("a theme is a list of entries")
         for word in self.theme:
             note_dropped(word)
-        if (theme := list(map(_spelt, self.theme))) != list(self.theme):
+        spelt = partial(spell, keep_accents=self.keep_accents, language=self.language)
+        typed = {**enumerations(self.theme, spelt), **self.enumerations}
+        object.__setattr__(self, "enumerations", typed)
+        if (theme := list(map(spelt, self.theme))) != list(self.theme):
             object.__setattr__(self, "theme", tuple(theme))
-        object.__setattr__(self, "down", tuple(map(_spelt, self.down)))
-        object.__setattr__(self, "pins", {_spelt(word): pin for word, pin in self.pins.items()})
+        object.__setattr__(self, "down", tuple(map(spelt, self.down)))
+        object.__setattr__(self, "pins", {spelt(word): pin for word, pin in self.pins.items()})
         for word in {*self.down, *self.pins}.difference(theme):
             raise InputError(f"{word} is pinned or runs Down, but is not in the theme")
         for word in theme:
@@ -101,10 +112,24 @@ class DesignProblem:
     design: Design
     words: WordList | None = None
     min_score: float | None = None
-    no_shared_roots: bool = True
-    screen: bool = True
+    no_shared_roots: bool | None = None
+    screen: bool | None = None
     allowed_roots: Collection[str] = ()
     preferred: WordList | None = None
+
+    def fill_of(self, pattern: Grid, banned: Collection[str] = ()) -> FillProblem:
+        """The problem of filling one pattern."""
+        assert self.words is not None
+        return FillProblem(
+            pattern,
+            self.words,
+            min_score=self.min_score,
+            banned=banned,
+            no_shared_roots=self.no_shared_roots,
+            allowed_roots=self.allowed_roots,
+            screen=self.screen,
+            preferred=self.preferred,
+        )
 
 
 def note_dropped(typed: str) -> None:
@@ -116,7 +141,3 @@ def note_dropped(typed: str) -> None:
             "each letter; spell it out, or type a rebus such as [ICE] in a ",
             Parameter("template"),
         )
-
-
-def _spelt(word: str) -> str:
-    return spell(word, keep_accents=True)

@@ -36,6 +36,12 @@ class DesignedGrid:
     def theme_cells(self) -> set[Cell]:
         return {cell for spot in self.proposal.placement.spots for cell in spot.cells}
 
+    def figures(self) -> dict[str, float | None]:
+        """Those that a `Summary` has."""
+        mean_score = self.mean_score and round(self.mean_score, 2)
+        counts = {"entries": self.entries, "blocks": self.blocks, "threes": self.threes}
+        return {**counts, "mean_score": mean_score}
+
     @property
     def description(self) -> str:
         """The figures on one line."""

@@ -9,7 +9,6 @@ from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Better, Probes, Task
 from crossword_cp.fill.optimise.objective import Objective
-from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.puzzle.grid import Cell, Grid
@@ -28,19 +27,8 @@ class PatternFiller:
         banned: Collection[str],
         run: Run,
     ) -> None:
-        assert rules.words is not None
-        problem = FillProblem(
-            pattern,
-            rules.words,
-            min_score=rules.min_score,
-            banned=banned,
-            no_shared_roots=rules.no_shared_roots,
-            allowed_roots=rules.allowed_roots,
-            screen=rules.screen,
-            preferred=rules.preferred,
-        )
         self.proposal, self.pattern = proposal, pattern
-        self._filler = Filler(problem, "auto", run)
+        self._filler = Filler(rules.fill_of(pattern, banned), "auto", run)
         self.tables, self.slowness = self._filler.tables, self._filler.encoding.slowness
 
     def probe(self, run: Run) -> tuple[bool, dict[tuple[Cell, ...], float]]:

@@ -1,8 +1,9 @@
 """The search for new grids, with its defaults: several grids that differ, or ever better ones."""
 
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import replace
+from typing import Any
 
 from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
@@ -11,38 +12,33 @@ from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.improving import SCORE_BIAS, GridImprover
 from crossword_cp.construct.other_jobs import OtherJobs
 from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.fill.avoiding import Editor, ever_looser
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
+from crossword_cp.solvers.summary import Objection
 
-SIDE = 15
-BUNDLED_FLOOR = 50.0
-"""With no `min_score`, the bundled list's words under this are a last resort."""
 SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
 """The time limits if none is given: a design may have no fill, and yet no proof of that."""
-
-
-def default_size(template: Grid | None = None) -> tuple[int, int]:
-    return (template.height, template.width) if template else (SIDE, SIDE)
 
 
 class DesignSearch(Search):
     """A search for new grids. `designed` has the figures and remarks of each one so far."""
 
+    problem: DesignProblem
     designed: list[DesignedGrid]
 
 
-def generate(
-    problem: DesignProblem,
-    run: Run,
-    best: bool = False,
-    present: Callable[[DesignedGrid], Grid] = lambda designed: designed.grid,
-) -> DesignSearch:
-    """Search for `run.wanted` grids that differ, and yield what `present` makes of each.
+class _GivenUp(Exception):
+    """The search has had its share of the time under a preferred floor, and has found nothing."""
 
-    With `best` or preferred words it yields ever better grids instead. The summary then counts one
-    grid, the last, and its `score` is that grid's mean.
+
+def search_for_grids(
+    problem: DesignProblem, run: Run, best: bool = False, fillable: bool = False
+) -> DesignSearch:
+    """Search for `run.wanted` grids that differ or, with `best` or preferred words, ever better.
+
+    In the second case the summary counts one grid, the last, and its `score` is that grid's mean.
     """
     if best := best or problem.preferred is not None:
         if problem.words is None:
@@ -50,44 +46,54 @@ def generate(
         if run.wanted is not None:
             raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
         run = replace(run, timeout=SECONDS_FOR_BEST if run.timeout is None else run.timeout)
-    problems = [problem]
-    if problem.min_score is None and problem.words is not None and _is_bundled(problem.words):
-        problems.insert(0, replace(problem, min_score=BUNDLED_FLOOR))
     search_with, score_bias = (_ever_better, SCORE_BIAS) if best else (_different, 0.0)
-    designer = Designer(problems.pop(0), run, score_bias)
-    recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
     shown: list[DesignedGrid] = []
+    looser = ever_looser(problem, problem.words) if problem.words else [problem]
+    whole_time = SECONDS_FOR_EACH if run.timeout is None else run.timeout
+
+    def give_up_late() -> None:
+        """Too high a floor can make every pattern hard to fill, with no proof of that."""
+        has_floor = designer.problem.min_score != problem.min_score
+        if has_floor and not shown and not designer.held and run.seconds > whole_time / 2:
+            raise _GivenUp
+
+    def start() -> Designer:
+        return Designer(looser.pop(0), replace(run, watch=give_up_late), score_bias)
+
+    designer: Designer = start()
 
     def grids() -> Generator[Grid]:
+        """A preference is not the user's rule, so it is lifted if it stands in the way."""
         nonlocal designer
-        extra: tuple[str, ...] = ()
         while True:
             recorder.complete = bool(remarks.impossible_at_sight(designer.problem))
             if not recorder.complete:
-                with closing(designer), closing(search_with(designer, recorder, extra)) as found:
+                found = search_with(designer, recorder)
+                with closing(designer), closing(found), suppress(_GivenUp):
                     for designed in found:
                         shown.append(designed)
-                        yield present(designed)
-            if shown or not problems:
+                        yield designed.pattern if fillable else designed.grid
+            if shown or not looser:
                 return
-            # The floor is not the user's rule, so it must not make a design impossible.
-            designer = Designer(problems.pop(), run, score_bias)
-            extra = (f"no grid has a fill without words that score under {BUNDLED_FLOOR:g}",)
+            designer = start()
 
-    search = DesignSearch(recorder, grids(), run.wanted)
-    search.designed = shown
+    def describe(_: Grid) -> dict[str, Any]:
+        return shown[-1].figures() | {"objections": _objections(problem, shown[-1])}
+
+    recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
+    search = DesignSearch(recorder, grids(), run.wanted, describe)
+    search.problem, search.designed = problem, shown
     return search
 
 
-def _is_bundled(words: WordList) -> bool:
-    """Whether the words include the bundled list, which alone has an earlier edition."""
-    return words._read_earlier is not None
+def _objections(problem: DesignProblem, designed: DesignedGrid) -> tuple[Objection, ...] | None:
+    if problem.words is None:
+        return None
+    return Editor(problem.fill_of(designed.pattern)).objections(designed.grid) or None
 
 
-def _different(
-    designer: Designer, recorder: Recorder, extra: tuple[str, ...]
-) -> Generator[DesignedGrid]:
-    """Yield grids that differ, each with its remarks after the `extra` ones."""
+def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
+    """Yield grids that differ, each with its remarks."""
     problem, run = designer.problem, recorder.run
     with closing(OtherJobs(problem, run, are_improving=False)) as others:
         while run.progress.count != run.wanted:
@@ -101,7 +107,7 @@ def _different(
                 recorder.complete = has_shown_all or not run.progress.count
                 return
             designer.accept(designed)
-            designed = replace(designed, remarks=(*extra, *remarks.about(designed, designer, run)))
+            designed = replace(designed, remarks=tuple(remarks.about(designed, designer, run)))
             for remark in designed.remarks:
                 note(remark)
             run.progress.count += 1
@@ -127,11 +133,10 @@ def _next_grid(designer: Designer, others: OtherJobs, recorder: Recorder) -> Des
         raise
 
 
-def _ever_better(
-    designer: Designer, recorder: Recorder, extra: tuple[str, ...]
-) -> Generator[DesignedGrid]:
+def _ever_better(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
     """Yield each grid that beats the last, until time is up. Only the last's remarks are noted."""
-    run, shown, said = recorder.run, None, extra
+    run, shown = recorder.run, None
+    said: tuple[str, ...] = ()
     improver = GridImprover(designer, run)
     with closing(OtherJobs(designer.problem, run, are_improving=True)) as others:
         try:
@@ -142,7 +147,7 @@ def _ever_better(
                 if improver.best and improver.best is not shown:
                     shown, run.progress.count = improver.best, 1
                     recorder.findings.score = round(shown.mean_score or 0.0, 2)
-                    said = (*extra, *remarks.about(shown, designer, run))
+                    said = tuple(remarks.about(shown, designer, run))
                     yield replace(shown, remarks=said)
                 run.tick()
         except Exhausted:

@@ -15,7 +15,7 @@ from crossword_cp.layout.veto import Vetoing
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Summary
+from crossword_cp.solvers.summary import Summary
 
 _FIRST_EFFORT = 0.25
 _LAYOUTS_PER_RETRY = 16

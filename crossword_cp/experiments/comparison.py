@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -67,8 +66,6 @@ def compare(
     and override its own. `on_result` is also told how many runs are done, and of how many.
     Only `force` lets the report replace a file that is not an earlier report.
     """
-    if missing := [name for name in ("scipy", "tabulate") if not find_spec(name)]:
-        raise InputError(f"compare needs {' and '.join(missing)}: pip install 'crossword-cp[lab]'")
     run, folder = Run(jobs=jobs_for(jobs, cluster), cluster=cluster), Path(out)
     source = source if isinstance(source, Mapping) else os.fspath(source)
     if isinstance(source, str) and _holds_results(source):

@@ -16,7 +16,7 @@ from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, sou
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
-from crossword_cp.solvers.search import Status
+from crossword_cp.solvers.summary import Status
 
 
 @dataclass(frozen=True)

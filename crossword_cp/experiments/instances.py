@@ -50,7 +50,11 @@ class Instance:
             for each in fields(part) if part else ():
                 value = getattr(part, each.name)
                 is_set = bool(value) if each.default in (MISSING, ()) else value != each.default
-                if is_set and each.name not in _HASHED_SINCE_VERSION_1.split():
+                if (
+                    is_set
+                    and value is not False
+                    and each.name not in _HASHED_SINCE_VERSION_1.split()
+                ):
                     digest.update(f"{each.name} {_in_fixed_order(value)}".encode())
         return digest.hexdigest()
 

@@ -7,7 +7,7 @@ from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
 
-BEST_WITH_SIDE_RULES = "--best with --require, --pangram, --max-shared or --no-shared-roots"
+BEST_WITH_SIDE_RULES = "the best fill under rules that span the grid, such as a pangram"
 """An encoding that `lacks` this optimises only where there are no side rules."""
 
 

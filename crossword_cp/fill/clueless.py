@@ -8,7 +8,7 @@ from crossword_cp.fill.solve import Filler
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.puzzle.words import DEFAULT_SCORE, assemble, tables_by_length
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Status
+from crossword_cp.solvers.summary import Status
 
 _TO_FILL, _BLOCK = 0x00, 0xFF
 # Any byte may be a letter here, `#` and `.` too, so each is shifted to a plain character.

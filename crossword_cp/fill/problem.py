@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from crossword_cp.errors import InputError, Message, Parameter
 from crossword_cp.lexicon.expressions import expression_test
 from crossword_cp.lexicon.vocabulary import EDITION
-from crossword_cp.puzzle.grid import EMPTY, Grid, parse_slot_name
+from crossword_cp.puzzle.grid import EMPTY, Grid, Slot, parse_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList, spelling_of
 
@@ -38,6 +38,7 @@ class FillProblem:
     words: WordList
     _: KW_ONLY
     min_score: float | None = None
+    """Use no word that scores less. With None, a search for one fill avoids the lowest scores."""
     allow_repeats: bool = False
     slots: Collection[str] | None = None
     """Fill only these slots, such as `1A`. Each slot that crosses them must still match a word."""
@@ -49,12 +50,15 @@ class FillProblem:
     """Use every letter that the list's words have, digits aside."""
     max_shared: int | None = None
     """The most consecutive letters that two entries may have in common."""
-    no_shared_roots: bool = False
-    """No two entries share a root, as SPA and SPAS or SALE and ONSALE do, unless both are typed."""
+    no_shared_roots: bool | None = None
+    """No two entries share a root, as SPA and SPAS or SALE and ONSALE do, unless both are typed.
+
+    True makes it a rule and False turns it off. With None, a search for one fill prefers it.
+    """
     allowed_roots: Collection[str] = ()
     """Words whose roots entries may share all the same."""
-    screen: bool = False
-    """Leave out slurs and obscenities, unless they are typed or required."""
+    screen: bool | None = None
+    """Leave out slurs and obscenities, unless they are typed or required. None is as above."""
     min_score_by_length: Mapping[int, float] = field(default_factory=dict, hash=False)
     """For entries of these lengths, a floor in place of `min_score`."""
     preferred: WordList | None = None
@@ -102,11 +106,17 @@ class FillProblem:
                 raise InputError(f"{slot} has a rule, but is typed in full; clear it first")
 
 
-def slot_name(grid: Grid, text: str) -> str:
+def slot_named(grid: Grid, text: str) -> Slot:
+    """The slot that text such as `17A` or `17-Across` names."""
     name = "{}{}".format(*parse_slot_name(text))
-    if all(slot.name != name for slot in grid.slots):
-        raise InputError(f"the grid has no slot {name}")
-    return name
+    for slot in grid.slots:
+        if slot.name == name:
+            return slot
+    raise InputError(f"the grid has no slot {name}")
+
+
+def slot_name(grid: Grid, text: str) -> str:
+    return slot_named(grid, text).name
 
 
 def score_of(problem: FillProblem, word: str) -> float:

@@ -28,11 +28,9 @@ def short_of_words(tables: SlotTables) -> str | None:
     for group in tables.all_different:
         words = reduce(or_, (tables.slots[index].allowed for index in group)).bit_count()
         if words < len(group):
-            return Message(
-                f"{len(group)} slots of length {tables.slots[group[0]].word_table.length} need "
-                f"different words, and only {words} fit; ",
-                Parameter("allow_repeats"),
-                " lifts that rule",
+            length = tables.slots[group[0]].word_table.length
+            return (
+                f"{len(group)} slots of length {length} need different words, and only {words} fit"
             )
     return None
 

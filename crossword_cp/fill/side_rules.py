@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
 
-from crossword_cp.errors import Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
@@ -34,17 +33,6 @@ class SideRules:
 
             self._roots = RootRule(problem)
 
-    @property
-    def settings(self) -> list[Parameter]:
-        """Those of the rules that are in force."""
-        rules = {
-            Parameter("required"): self.words,
-            Parameter("pangram"): self._letters,
-            Parameter("max_shared"): self._most,
-            Parameter("no_shared_roots"): self._roots,
-        }
-        return [setting for setting, rule in rules.items() if rule]
-
     def lifted(self, only_words: bool = False) -> "SideRules":
         """Without the required words, or without any rule at all."""
         rules = copy(self)
@@ -54,7 +42,7 @@ class SideRules:
         return rules
 
     def __bool__(self) -> bool:
-        return bool(self.settings)
+        return bool(self.words or self._letters or self._most or self._roots)
 
     def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables]:
         """For a fill that breaks a rule: cases that lack it, and hold all that keep the rules."""

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.fill.abilities import Splits
@@ -13,6 +13,7 @@ from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.choices import choices_of, count_of
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.quality import quality
 from crossword_cp.fill.reasons import evident_reason
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
@@ -21,14 +22,24 @@ from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfTime, Run
-from crossword_cp.solvers.search import Recorder, Search, Summary
+from crossword_cp.solvers.search import Recorder, Search
+from crossword_cp.solvers.summary import Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import SearchSpace
 
+# The rules that a reason may blame, each with the value that lifts it.
+_RULES_OFF = {
+    "required": (),
+    "pangram": False,
+    "max_shared": None,
+    "no_shared_roots": False,
+    "screen": False,
+}
+
 
 class Filler:
-    """One problem, one encoding and one run."""
+    """The searches for one problem's fills, by one encoding, within the limits of one run."""
 
     def __init__(self, problem: FillProblem, encoding: str, run: Run) -> None:
         if run.checkpoint:
@@ -60,7 +71,8 @@ class Filler:
     def search(self, fills: Generator[Grid] | None = None) -> Search:
         limit = self.run.wanted
         fills = fills or self._checking(self.spread_choices(self.run))
-        return Search(self.recorder, self.recorder.listing(fills, limit), limit)
+        describe = partial(quality, self.problem)
+        return Search(self.recorder, self.recorder.listing(fills, limit), limit, describe)
 
     def count(self) -> Summary:
         def count() -> int:
@@ -118,24 +130,36 @@ class Filler:
         space = PausedFills if self.can_pause else NarrowedFills
         return space(self.problem, self.tables, self.encoding, self.side_rules)
 
-    def simple_reason(self) -> str | None:
-        """Why there is no fill, if one slot or one rule is plainly to blame."""
-        if reason := evident_reason(self.problem, self.tables):
-            return reason
-        seconds = min(max(self.run.seconds, 0.2), 1.0)
-        with suppress(MemoryError):
-            relaxed = replace(self.problem, allow_repeats=True)
-            if not self.problem.allow_repeats and self.first(tabulate(relaxed), seconds):
-                return Message(
-                    "every fill uses some word twice; ", Parameter("allow_repeats"), " permits that"
-                )
-        return None
-
     def why_impossible(self) -> str:
-        if reason := self.simple_reason():
-            return reason
-        if self.side_rules:
-            return Message(
-                "no fill keeps the rules set by ", joined(" and ", self.side_rules.settings)
-            )
-        return "every slot has words that fit it, but no choice of them agrees at every crossing"
+        """It blames a rule only if there is a fill without it."""
+        problem = self.problem
+        evident = evident_reason(problem, self.tables)
+        if evident and not all(slot.allowed for slot in self.tables.slots):
+            return evident
+        if not problem.allow_repeats and self._fills(allow_repeats=True):
+            cause = evident or "every fill uses some word twice"
+            return Message(cause, "; ", Parameter("allow_repeats"), " permits that")
+        if evident:
+            return evident
+        crossings = (
+            "every slot has words that fit it, but no choice of them agrees at every crossing"
+        )
+        rules = {name: off for name, off in _RULES_OFF.items() if getattr(problem, name)}
+        if not rules or (without_any := self._fills(**rules)) is False:
+            return crossings
+        if without_any is None:
+            return "no choice of words both agrees at every crossing and keeps the rules"
+        # A rule may be to blame alone, or only together with the others.
+        alone = [
+            name for name, off in rules.items() if len(rules) > 1 and self._fills(**{name: off})
+        ]
+        blamed = joined(" and ", map(Parameter, alone or rules))
+        return Message("no fill keeps the rules set by ", blamed)
+
+    def _fills(self, **changes: Any) -> bool | None:
+        """Whether a brief search fills the problem after these changes; None if it cannot tell."""
+        changed = Filler(replace(self.problem, **changes), self.encoding.name, self.run)
+        with suppress(MemoryError):
+            found = changed.first(changed.tables, min(max(self.run.seconds, 0.2), 1.0))
+            return None if found is None else bool(found)
+        return None

@@ -79,6 +79,21 @@ class SlotTables:
             {cell: words[at[0][0]][at[0][1]] for cell, at in self.crossings.items()}
         )
 
+    def choice_in(self, fill: Grid) -> Choice:
+        """The choice that `decode` would turn into this fill, which must be a solution."""
+        rows = []
+        for slot in self.slots:
+            if slot.word_table in self.fragments:
+                letters = [fill[cell] for cell in slot.cells if cell]
+            else:
+                letters = [
+                    fill[at] if at else x for at, x in zip(slot.cells, slot.pattern, strict=True)
+                ]
+            row = slot.word_table.row("".join(letters))
+            assert row is not None
+            rows.append(row)
+        return rows
+
     def decoder(self, grid: Grid) -> Callable[[Choice], Grid]:
         """As `decode`, but prepared for a listing of millions."""
         given = "".join(grid.rows)

@@ -88,8 +88,8 @@ def decode(
 
 
 def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
-    """Return the text and its codec, which is `charset`, or else Unicode or Windows-1252."""
-    if charset:
+    """Return the text and its codec: Unicode, or else `charset`, or else Windows-1252."""
+    if charset and not _is_unicode(data):
         return _in_charset(data, charset), codec_named(charset)
     from charset_normalizer import from_bytes
 
@@ -111,12 +111,15 @@ def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
     return str(match), codec_named(match.encoding)
 
 
+def _is_unicode(data: bytes) -> bool:
+    """One `charset` serves all of a command's files, and must not garble those in Unicode."""
+    accents, stray_bytes = _utf8_counts(data)
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return is_utf16 or bool(accents and not stray_bytes)
+
+
 def _in_charset(data: bytes, charset: str) -> str:
     codec = codec_named(charset)
-    accents, stray_bytes = _utf8_counts(data)
-    if accents and not stray_bytes and not codec.startswith("utf"):
-        cause = f"this is UTF-8, which {charset} would garble; name utf-8 with "
-        raise InputError(cause, Parameter("charset"))
     try:
         return data.decode(codec)
     except UnicodeDecodeError as error:

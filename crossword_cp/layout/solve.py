@@ -17,7 +17,8 @@ from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, plain_grid
 from crossword_cp.puzzle.partial import written_in
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Recorder, Search, Summary
+from crossword_cp.solvers.search import Recorder, Search
+from crossword_cp.solvers.summary import Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import SearchSpace

@@ -1,7 +1,7 @@
 """A puzzle as a file holds it: a grid, its clues, its credits and its markings."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from crossword_cp.errors import InputError, note
@@ -70,7 +70,7 @@ class Puzzle:
         `InputWarning`, if the slot is gone or any letter that was in it has changed. A cell
         stays given or revealed while its letter is the same.
         """
-        return carried_over(self, grid, note)
+        return _carried_over(self, grid)
 
     def with_hints(self, facts: Iterable[str]) -> "Puzzle":
         """This puzzle as a diagramless, with these facts about its layout in place of any others.
@@ -122,8 +122,7 @@ def split_hints(notes: str) -> tuple[str, str]:
     return text.strip(), " ".join(line.removeprefix(_HINTS_HEADING) for line in hints)
 
 
-def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puzzle:
-    """`Puzzle.with_grid`, with each note passed to `warn`."""
+def _carried_over(puzzle: Puzzle, grid: Grid) -> Puzzle:
     old = puzzle.grid
     names = {slot.cells: slot.name for slot in grid.slots}
     clues, dropped, unsure = {}, [], []
@@ -137,9 +136,9 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         if old.entry(slot) != grid.entry(slot):
             unsure.append(names[slot.cells])
     if dropped:
-        warn(f"dropped the clue of each entry that changed: {listed(dropped)}")
+        note(f"dropped the clue of each entry that changed: {listed(dropped)}")
     if unsure:
-        warn(f"check the clues that were written before their slots were full: {listed(unsure)}")
+        note(f"check the clues that were written before their slots were full: {listed(unsure)}")
     extras = []
     outdated: dict[str, None] = {}
     for extra in puzzle.extras:
@@ -148,7 +147,7 @@ def carried_over(puzzle: Puzzle, grid: Grid, warn: Callable[[str], None]) -> Puz
         elif extra.name:
             outdated[extra.name] = None
     if outdated:
-        warn(f"dropped what the new grid makes false: {listed(list(outdated))}")
+        note(f"dropped what the new grid makes false: {listed(list(outdated))}")
 
     def unchanged(cells: Set[Cell]) -> set[Cell]:
         return {cell for cell in cells if _is_inside(grid, cell) and grid[cell] == old[cell]}

@@ -63,6 +63,24 @@ class Numbering:
         """The clue numbers that `grid` has."""
         return cls(*([s.number for s in grid.slots if s.direction == way] for way in "AD"))
 
+    def with_known(
+        self, lengths: Mapping[str, tuple[int, int]], answers: Mapping[str, str]
+    ) -> "Numbering":
+        """These numbers with more known of some entries: a range of lengths, or the answer.
+
+        Each replaces what the clues said of that entry's length, or of its answer.
+        """
+        spans = {**self.length_ranges, **{name: (n, n) for name, n in self.lengths.items()}}
+        spans |= {self._name(name): span for name, span in lengths.items()}
+        exact = {name: least for name, (least, most) in spans.items() if least == most}
+        return Numbering(
+            self.across,
+            self.down,
+            lengths=exact,
+            length_ranges={name: span for name, span in spans.items() if name not in exact},
+            answers={**self.answers, **{self._name(n): text for n, text in answers.items()}},
+        )
+
     @property
     def last(self) -> int:
         """The highest clue number."""

@@ -1,14 +1,39 @@
 """The answer to "why not?", for both kinds of problem."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
-from crossword_cp.errors import Message, Parameter
+from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.puzzle.grid import Cell
-from crossword_cp.solvers.search import Summary
+from crossword_cp.solvers.summary import Summary
 
 Member = TypeVar("Member")
+AnyProblem = TypeVar("AnyProblem", bound=Any)
+
+
+class Premise:
+    """A part of a problem that a conflict can hold. `str` says what it is."""
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change to a problem. `str` words it, and `apply` makes it."""
+
+    text: str
+    changes: Mapping[str, Any] = field(repr=False, hash=False)
+    """The problem's arguments that change, and their new values."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def apply(self, problem: AnyProblem) -> AnyProblem:
+        return replace(problem, **self.changes)
+
+
+def setting(**changes: Any) -> Remedy:
+    """The remedy of giving some parameters these values."""
+    return Remedy(joined(" ", (Parameter(*each) for each in changes.items())), changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,68 +41,48 @@ class Explanation:
     """Why a problem has no solution. If it has one, the status is `solved`."""
 
     summary: Summary
-    conflict: tuple[str, ...] = ()
+    conflict: tuple[Premise, ...] = ()
     """Parts of the problem that cannot all hold."""
     minimal: bool = False
     """Whether they are proved to hold once any one of them is dropped."""
-    remedies: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
     """Single changes, each verified by finding a solution."""
+    cut_short: bool = False
+    """Whether time ran out before every change had been tried."""
     trouble: tuple[str, ...] = ()
     """After a time-out, the slots where the search failed most."""
     cells: frozenset[Cell] = frozenset()
     """The cells of the conflict, or of the trouble."""
-
-
-class Premise:
-    """A part of a problem. As with a `Remedy`, `str` words it for the command line and the API."""
-
-
-class Remedy:
-    """A change to a problem."""
-
-
-@dataclass(frozen=True)
-class ChangeSetting(Remedy):
-    setting: Parameter
-    value: str = ""
+    assumed: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For a layout: the `size`, `symmetry` and `style` under which there is none."""
 
     def __str__(self) -> str:
-        return Parameter(self.setting.name, self.value or True)
+        return str(joined("\n", [self.summary.verdict(), *self.details()]))
+
+    def details(self) -> list[str]:
+        """The lines that follow the verdict."""
+        fewer = ", but any fewer can" if self.minimal else ""
+        sections: dict[str, Sequence[object]] = {
+            "each of these changes works:": self.remedies,
+            f"these cannot all hold{fewer}:": self.conflict,
+            "the search failed most often in:": self.trouble,
+        }
+        lines: list[str] = []
+        for heading, items in sections.items():
+            if items:
+                lines += [heading, *(Message("  ", str(item)) for item in items)]
+        if self.cut_short:
+            lines.append(CUT_SHORT)
+        return lines
 
 
-@dataclass(frozen=True)
-class DropSetting(Remedy):
-    setting: Parameter
-    value: str = ""
-
-    def __str__(self) -> str:
-        return Message("drop ", Parameter(self.setting.name, self.value or None))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Diagnosis:
-    """An `Explanation` whose conflict and remedies are values, for a front end to word or apply."""
-
-    summary: Summary
-    conflict: Sequence[Premise] = ()
-    minimal: bool = False
-    remedies: Sequence[Remedy] = ()
-    trouble: tuple[str, ...] = ()
-    cells: frozenset[Cell] = frozenset()
-
-    def worded(self) -> Explanation:
-        return Explanation(
-            summary=self.summary,
-            conflict=tuple(map(str, self.conflict)),
-            minimal=self.minimal,
-            remedies=tuple(map(str, self.remedies)),
-            trouble=self.trouble,
-            cells=self.cells,
-        )
+CUT_SHORT = Message(
+    "time ran out before every change was tried; allow a longer ", Parameter("timeout")
+)
 
 
 def shrink(members: list[Member], conflicts: Callable[[Sequence[Member]], bool | None]) -> bool:
-    """Drop from `members` all that the conflict can spare, in runs and then one at a time.
+    """Drop from `members` all that the conflict can spare, in halves and then one at a time.
 
     It works in place, so that a time-out keeps the progress. `conflicts` may answer None for
     "not settled"; the result is whether the members left are proved to be needed.

@@ -1,44 +1,13 @@
-"""A lazy search and its summary: the one place that decides what a search has proved."""
+"""A lazy search and its recorder: the one place that decides what a search has proved."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
-
-
-class Status(StrEnum):
-    SOLVED = "solved"
-    IMPOSSIBLE = "impossible"
-    TIMEOUT = "timeout"
-    OUT_OF_MEMORY = "out-of-memory"
-    INTERRUPTED = "interrupted"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Summary:
-    """How a search ended."""
-
-    status: Status
-    count: int
-    """The solutions found."""
-    complete: bool
-    """Whether `count` is proved to be all there are."""
-    encoding: str
-    seconds: float
-    reason: str | None = None
-    """What is known of why there is no solution, or of why memory ran out."""
-    unique: bool | None = None
-    """Whether a first layout is the only one; None if that was not asked, or not settled."""
-    score: float | None = None
-    """After a search for the best fill: the sum of the scores of the entries that it filled."""
-    bound: float | None = None
-    """No fill scores more than this."""
-    optimal: bool | None = None
-    """Whether the fill is proved to be the best."""
+from crossword_cp.solvers.summary import Change, Interrupted, Objection, Status, Summary
 
 
 class Findings:
@@ -49,6 +18,8 @@ class Findings:
     score: float | None = None
     bound: float | None = None
     optimal: bool | None = None
+    objections: tuple[Objection, ...] | None = None
+    alternatives: tuple[tuple[Change, ...], ...] | None = None
 
 
 class Recorder:
@@ -75,14 +46,20 @@ class Recorder:
         except MemoryError as error:
             self.findings.reason = getattr(error, "advice", None)
             self.close(Status.OUT_OF_MEMORY)
-        except (KeyboardInterrupt, GeneratorExit):
+        except KeyboardInterrupt:
+            self.close(Status.INTERRUPTED)
+            raise Interrupted(self.result()) from None
+        except GeneratorExit:
             self.close(Status.INTERRUPTED)
             raise
         else:
             self.close(Status.SOLVED if self.run.progress.count else Status.IMPOSSIBLE)
 
     def close(self, status: Status) -> None:
-        self.summary = Summary(
+        self.summary = self.so_far(status)
+
+    def so_far(self, status: Status) -> Summary:
+        return Summary(
             status=status,
             count=self.run.progress.count,
             complete=self.complete,
@@ -127,6 +104,21 @@ class Recorder:
                 self.complete = self.findings.unique = next(solutions, None) is None
 
 
+@dataclass(frozen=True)
+class Answer:
+    """One grid and how its search ended. If `grid` is None, the summary says why."""
+
+    grid: Grid | None
+    summary: Summary
+
+    def __str__(self) -> str:
+        return str(self.summary if self.grid is None else self.grid)
+
+
+Describe = Callable[[Grid], Mapping[str, Any]]
+"""It gives the fields of a `Summary` that are about one grid."""
+
+
 class Search(Iterator[Grid]):
     """Solutions, found as they are asked for.
 
@@ -135,13 +127,20 @@ class Search(Iterator[Grid]):
     stops the search and frees what it holds.
     """
 
-    def __init__(self, recorder: Recorder, solutions: Generator[Grid], limit: int | None) -> None:
-        self._recorder = recorder
-        self._limit = limit
+    def __init__(
+        self,
+        recorder: Recorder,
+        solutions: Generator[Grid],
+        limit: int | None,
+        describe: Describe = lambda grid: {},
+    ) -> None:
+        self._recorder, self._limit, self._describe = recorder, limit, describe
         self._solutions = _recorded(recorder, solutions)
+        self._latest: Grid | None = None
 
     def __next__(self) -> Grid:
-        return next(self._solutions)
+        self._latest = grid = next(self._solutions)
+        return grid
 
     def __enter__(self) -> Self:
         return self
@@ -158,12 +157,29 @@ class Search(Iterator[Grid]):
         elif recorder.summary.count == self._limit:
             recorder.summary = replace(recorder.summary, status=Status.SOLVED)
 
+    def last(self) -> Answer:
+        """Run to the end. For a search that improves one grid, the last is the best."""
+        with self:
+            for _ in self:
+                pass
+        return Answer(self._latest, self.summary)
+
     @property
     def summary(self) -> Summary:
         """How the search ended. It must have ended, reached its limit, or been closed."""
         if self._recorder.run.progress.count == self._limit:
             next(self._solutions, None)
-        return self._recorder.result()
+        return self._described(self._recorder.result())
+
+    @property
+    def so_far(self) -> Summary:
+        """The summary that it would have if it were closed now, as for a display of progress."""
+        return self._described(self._recorder.summary or self._recorder.so_far(Status.INTERRUPTED))
+
+    def _described(self, summary: Summary) -> Summary:
+        if self._latest is None or summary.count != 1:
+            return summary
+        return replace(summary, **self._describe(self._latest))
 
 
 def _recorded(recorder: Recorder, solutions: Generator[Grid]) -> Generator[Grid]:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND
+from crossword_cp.cli.typer_app import build
 from typer.testing import CliRunner
 
 from crossword_cp import InputError, read_words
-from crossword_cp.cli.typer_app import build
 from crossword_cp.lexicon import named
 
 LIST = b"CAT;50\nDOG;60\n"

@@ -4,13 +4,13 @@ import random
 from dataclasses import replace
 
 import pytest
+from crossword_cp.fill.analysis.findings import ChangeBlocks, DropEntries
 from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, InputError, Puzzle, WordList, read_words, review, solve
 from crossword_cp.fill.analysis.differences import changes
 from crossword_cp.fill.analysis.explain import explain_fill
 from crossword_cp.fill.analysis.fillability import fillability
-from crossword_cp.fill.analysis.findings import ChangeBlocks, DropEntries
 from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.fill.solve import Filler
 from crossword_cp.solvers.run import Run

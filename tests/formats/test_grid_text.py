@@ -3,8 +3,8 @@ import random
 import pytest
 
 from crossword_cp import Grid, InputError, InputWarning, parse_grid
+from crossword_cp.cli.drawing import draw
 from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows
-from crossword_cp.formats.render.drawing import draw
 
 pytestmark = pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
 RING = Grid(["CA.", ".#.", "..."])

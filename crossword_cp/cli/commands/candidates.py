@@ -1,51 +1,60 @@
 """`crossword-cp candidates`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from crossword_cp.cli import options
-from crossword_cp.cli.fill_input import FillEncoding, FillOptions, with_fill_options
-from crossword_cp.cli.report import Report, print_json, print_text, start_run
-from crossword_cp.fill.analysis.candidates import rank_candidates
-from crossword_cp.fill.solve import Filler
+import crossword_cp as cw
+from crossword_cp.cli.fill_input import Erasing, FillOptions
+from crossword_cp.cli.modes import Modes
+from crossword_cp.cli.options import Searching
+from crossword_cp.cli.report import Report
+from crossword_cp.cli.terminal import print_json, print_text
+
+command = Modes(
+    """Rank the words for one slot, each proved to extend to a fill or not yet refuted.
+
+    It searches for 10 s unless --timeout says otherwise.
+
+    Example: crossword-cp candidates grid.txt 17A --words mine.dict
+    """
+)
 
 SlotName = Annotated[str, Argument(metavar="SLOT", help="The slot, as 17A or 5D.")]
 HowMany = Annotated[
     int | None, Option("--limit", metavar="N", help="Show the best N words. Default: 20.")
 ]
 Every = Annotated[bool, Option("--all", help="Show every word that is not refuted.")]
-_USUAL_LIMIT = 20
 
 
-@with_fill_options
-def command(
-    given: FillOptions,
-    slot: SlotName,
-    limit: HowMany = None,
-    all_: Every = False,
-    encoding: FillEncoding = "auto",
-    timeout: options.Timeout = 10,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
+@command.mode()
+def some(
+    fill: FillOptions, slot: SlotName, limit: HowMany, erasing: Erasing, searching: Searching
 ) -> None:
-    """Rank the words for one slot, each proved to extend to a fill or not yet refuted.
+    _rank(fill, slot, erasing, searching, {} if limit is None else {"limit": limit})
 
-    Example: crossword-cp candidates grid.txt 17A --words mine.dict
-    """
-    mode = options.at_most_one(all=all_, limit=limit)
-    run = start_run(_USUAL_LIMIT if mode is None else limit, timeout, seed, 1)
-    report = Report("proved word", run, as_json)
-    run = report.run
-    with report.loading(encoding):
-        _, problem = given.load()
-    ranked = rank_candidates(Filler(problem, encoding, run), slot, run.wanted)
-    for each in ranked.words:
-        if as_json:
-            print_json(asdict(each))
-        else:
-            print_text(
-                f"{each.word}  {each.score:>4g}  {'proved' if each.proved else 'not yet refuted'}"
-            )
-    report.finish(ranked.summary)
+
+@command.mode("all_")
+def every(
+    fill: FillOptions, slot: SlotName, all_: Every, erasing: Erasing, searching: Searching
+) -> None:
+    _rank(fill, slot, erasing, searching, {"limit": None})
+
+
+def _rank(
+    fill: FillOptions, slot: str, erasing: Erasing, searching: Searching, wanted: dict[str, Any]
+) -> None:
+    with Report("proved word", searching) as report:
+        with report.reading():
+            _, problem = fill.load(erasing)
+        try:
+            ranked = cw.candidates(problem, slot, **wanted, **report.options())
+        except cw.Interrupted as stop:
+            ranked = stop.partial
+        for each in ranked.words:
+            if report.as_json:
+                print_json(asdict(each))
+            else:
+                print_text(str(each))
+        report.finish(ranked.summary)

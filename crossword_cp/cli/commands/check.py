@@ -1,5 +1,6 @@
 """`crossword-cp check`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -7,16 +8,9 @@ from typer import Option
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
-from crossword_cp.cli.inputs import (
-    USUAL_READING,
-    Reading,
-    numbering_from,
-    require_one_stdin,
-    with_reading,
-)
-from crossword_cp.cli.layout_options import Style
-from crossword_cp.cli.report import print_json, print_text
-from crossword_cp.cli.terminal import worded
+from crossword_cp.cli.layout_input import read_numbers
+from crossword_cp.cli.options import Reading, require_one_stdin
+from crossword_cp.cli.terminal import print_json, print_text, worded
 
 Given = Annotated[
     str | None,
@@ -40,36 +34,49 @@ Screen = Annotated[
 ]
 Scores = Annotated[bool, Option("--scores", help="List every entry with its score, worst first.")]
 Familiar = Annotated[
-    float,
-    Option("--familiar", metavar="N", help="Warn where two entries that score under N cross."),
+    float | None,
+    Option("--familiar", metavar="N", help="Warn where two entries under N cross. Default: 50."),
 ]
 
 
-@with_reading
+@dataclass
+class AsFill:
+    """Checking the letters."""
+
+    words: options.Words = None
+    min_score: options.MinScore = None
+    length_min_score: LengthMinScore = None
+    allow_repeats: options.AllowRepeats = False
+    given: Given = None
+    no_shared_roots: NoSharedRoots = False
+    allow_root: AllowRoot = None
+    screen: Screen = False
+    familiar: Familiar = None
+
+
+@dataclass
+class AsLayout:
+    """Checking the blocks."""
+
+    clues: Clues = None
+    across: options.Across = None
+    down: options.Down = None
+    size: options.Size = None
+    symmetry: RequiredSymmetry = None
+    style: options.Style = None
+    start: options.Start = None
+    allow_blank_edges: options.AllowBlankEdges = False
+    min_length: options.MinLength = None
+
+
 def command(
     grid: options.GridFile,
-    words: options.Words = None,
-    min_score: options.MinScore = None,
-    allow_repeats: options.AllowRepeats = False,
-    given: Given = None,
-    length_min_score: LengthMinScore = None,
-    no_shared_roots: NoSharedRoots = False,
-    allow_root: AllowRoot = None,
-    screen: Screen = False,
-    scores: Scores = False,
-    familiar: Familiar = 50.0,
-    reading: Reading = USUAL_READING,
-    dot_is_block: options.DotIsBlock = False,
-    clues: Clues = None,
-    size: options.Size = None,
-    across: options.Across = None,
-    down: options.Down = None,
-    symmetry: RequiredSymmetry = None,
-    style: Style = "american",
-    start: options.Start = None,
-    allow_blank_edges: options.AllowBlankEdges = False,
-    min_length: options.MinLength = 3,
-    as_json: options.Json = False,
+    fill: AsFill,
+    layout: AsLayout,
+    reading: Reading,
+    dot_is_block: options.DotIsBlock,
+    scores: Scores,
+    as_json: options.Json,
 ) -> None:
     """Check a fill or a layout; exit with 0 if it is valid and 1 if not.
 
@@ -79,28 +86,25 @@ def command(
 
     Example: crossword-cp check filled.txt --words mine.dict --given grid.txt
     """
-    require_one_stdin(grid, given, clues, *words or ())
-    numbering, _ = numbering_from(clues, across, down, reading["charset"], reading["language"])
+    require_one_stdin(grid, fill.given, layout.clues, *fill.words or ())
     result = cw.check_puzzle(
         grid,
-        cw.read_words(*words, **reading) if words else None,
-        given=cw.read_grid(given, **reading) if given else None,
-        min_score=min_score,
-        min_score_by_length=floors_by_length(length_min_score),
-        allow_repeats=allow_repeats,
-        no_shared_roots=no_shared_roots,
-        screen=screen,
-        numbering=numbering,
-        size=options.parse_size(size) if size else None,
-        symmetry=symmetry,
-        start=start,
-        allow_blank_edges=allow_blank_edges,
-        min_length=min_length,
-        style=style,
-        allowed_roots=allow_root or (),
-        familiar=familiar,
+        cw.read_words(*fill.words, **reading) if fill.words else None,
+        given=cw.read_grid(fill.given, **reading) if fill.given else None,
+        min_score=fill.min_score,
+        min_score_by_length=floors_by_length(fill.length_min_score),
+        allow_repeats=fill.allow_repeats,
+        no_shared_roots=fill.no_shared_roots,
+        allowed_roots=fill.allow_root or (),
+        screen=fill.screen,
+        numbering=read_numbers(layout.clues, layout.across, layout.down, reading)[0],
+        size=options.parse_size(layout.size) if layout.size else None,
+        symmetry=layout.symmetry,
+        start=layout.start,
+        allow_blank_edges=layout.allow_blank_edges,
         scores=scores,
         dot_is_block=dot_is_block,
+        **options.given(min_length=layout.min_length, style=layout.style, familiar=fill.familiar),
         **reading,
     )
     if as_json:

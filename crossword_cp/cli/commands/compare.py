@@ -6,9 +6,8 @@ from typer import Argument, Option
 
 import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.cli.inputs import USUAL_READING, Reading, with_reading
-from crossword_cp.cli.report import print_text
-from crossword_cp.cli.terminal import plural, say, worded
+from crossword_cp.cli.options import Reading
+from crossword_cp.cli.terminal import plural, print_text, say, worded
 
 DISAGREEMENT = 1
 
@@ -90,7 +89,6 @@ Verify = Annotated[
 ]
 
 
-@with_reading
 def command(
     source: Source,
     out: Out = None,
@@ -114,7 +112,8 @@ def command(
     words: options.Words = None,
     min_score: options.MinScore = None,
     allow_repeats: options.AllowRepeats = False,
-    reading: Reading = USUAL_READING,
+    *,
+    reading: Reading,
     cluster: options.Cluster = None,
     jobs: Workers = None,
 ) -> None:
@@ -124,6 +123,9 @@ def command(
 
     Example: crossword-cp compare examples/diagramless.txt --size 15 --all --seeds 3
     """
+    goals = [name for name, is_used in (("all", all_), ("count", count), ("best", best)) if is_used]
+    if len(goals) > 1:
+        raise cw.InputError(f"--{goals[0]} and --{goals[1]} cannot be used together")
     given: dict[str, Any] = {
         "out": out,
         "encodings": encoding or None,
@@ -133,7 +135,7 @@ def command(
         "sample": sample,
         "timeout": timeout,
         "memory": memory,
-        "goal": options.at_most_one(all=all_, count=count, best=best),
+        "goal": goals[0] if goals else None,
         "problem": problem,
         "sizes": size and [size],
         "symmetry": symmetry,
@@ -142,7 +144,7 @@ def command(
         "allow_repeats": allow_repeats or None,
         **{key: value or None for key, value in reading.items()},
     }
-    given = {key: value for key, value in given.items() if value is not None}
+    given = options.given(**given)
     if verify:
         _verify(source, given)
         return

@@ -1,43 +1,33 @@
 """`crossword-cp generate`."""
 
-from collections.abc import Generator
-from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, NoReturn
 
 from typer import Option
 
-from crossword_cp.cli import design_input, options
-from crossword_cp.cli.design_output import NewPuzzles, figures
-from crossword_cp.cli.fill_input import AllowRoot
-from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, spelt, with_reading
-from crossword_cp.cli.layout_options import Style
-from crossword_cp.cli.report import Report, print_json, print_text, start_run
-from crossword_cp.cli.terminal import say
-from crossword_cp.construct.clueless import clueless_words
-from crossword_cp.construct.design import DesignProblem
-from crossword_cp.construct.designed import DesignedGrid
-from crossword_cp.construct.generate import generate
-from crossword_cp.errors import InputError
-from crossword_cp.formats.atomic import write_whole
-from crossword_cp.formats.puzzles.output import format_of
-from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
-from crossword_cp.formats.words.read import read_words
-from crossword_cp.puzzle.enumeration import enumerations
-from crossword_cp.puzzle.grid import EMPTY, Grid
-from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.solvers.cores import jobs_for
-from crossword_cp.solvers.search import Search, Summary
+import crossword_cp as cw
+from crossword_cp.cli import options
+from crossword_cp.cli.design_input import DesignOptions, Filling
+from crossword_cp.cli.modes import Modes
+from crossword_cp.cli.options import Reading, Searching, Writing
+from crossword_cp.cli.report import Report, unavoided
+from crossword_cp.cli.terminal import print_json, print_text
 
-Fill = Annotated[
-    bool, Option("--fill", help="Design blocks and fill together. Any word option implies it.")
+command = Modes(
+    """Design a grid round a theme, and fill it; 15x15 unless told otherwise.
+
+    Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill --seed 3
+    """,
+    heading="What to make",
+)
+
+HowMany = Annotated[
+    int | None,
+    Option("--limit", metavar="N", help="Make N grids that differ; with no theme, in every entry."),
 ]
 Fillable = Annotated[
     bool, Option("--fillable", help="As --fill, but show only the theme, not the fill found.")
-]
-Floor = Annotated[
-    float | None,
-    Option("--min-score", metavar="N", help="Use no word that scores less. Bundled list: 50."),
 ]
 Best = Annotated[
     bool, Option("--best", help="Keep improving both, for 30 s unless --timeout says otherwise.")
@@ -46,156 +36,167 @@ Prefer = Annotated[
     str | None,
     Option("--prefer", metavar="FILE", help="As --best, but first pack in this list's words."),
 ]
-SharedRoots = Annotated[
-    bool, Option("--allow-shared-roots", help="Let entries share a root, as SPA and SPAS do.")
-]
-NoScreen = Annotated[bool, Option("--no-screen", help="Do not leave out offensive words.")]
 Numbers = Annotated[
     bool, Option("--numbers", help="Print the clue numbers, as input for layout, not the grid.")
 ]
 NumbersOf = Annotated[
     str | None, Option("--numbers-of", metavar="GRID", help="Print this grid's clue numbers.")
 ]
-Clueless = Annotated[
-    str | None,
-    Option(
-        "--clueless",
-        metavar="FILE",
-        help="Make a Clueless Crossword: an empty grid, with its answers and decoys in FILE.",
-    ),
-]
-Decoys = Annotated[int, Option("--decoys", metavar="N", min=0, help="Decoys for each answer.")]
-NearDecoys = Annotated[bool, Option("--near-decoys", help="Make decoys differ by one letter.")]
-HowMany = Annotated[
-    int | None,
-    Option("--limit", metavar="N", help="Make N grids that differ; with no theme, in every entry."),
-]
-Timeout = Annotated[
-    float | None,
-    Option("--timeout", metavar="SECONDS", help="Stop then. Default: 120 for each grid."),
-]
-Jobs = Annotated[
-    int | None,
-    Option("--jobs", metavar="N", help="Use N cores. Default: 1, so that a seed gives one result."),
-]
 
 
-@with_reading
-def command(
-    theme: design_input.Theme = None,
-    theme_down: design_input.ThemeDown = None,
-    pin: design_input.Pins = None,
-    any_order: design_input.AnyOrder = False,
-    size: options.Size = None,
-    symmetry: options.SymmetryName = "rotational",
-    style: Style = "american",
-    entries: design_input.Entries = None,
-    blocks: design_input.Blocks = None,
-    template: design_input.Template = None,
-    fill: Fill = False,
-    fillable: Fillable = False,
-    words: options.Words = None,
-    min_score: Floor = None,
-    reading: Reading = USUAL_READING,
-    allow_shared_roots: SharedRoots = False,
-    allow_root: AllowRoot = None,
-    no_screen: NoScreen = False,
-    best: Best = False,
-    prefer: Prefer = None,
-    numbers: Numbers = False,
-    numbers_of: NumbersOf = None,
-    clueless: Clueless = None,
-    decoys: Decoys = 10,
-    near_decoys: NearDecoys = False,
-    limit: HowMany = None,
-    timeout: Timeout = None,
-    seed: options.Seed = 0,
-    jobs: Jobs = None,
-    cluster: options.Cluster = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
+@dataclass
+class Decoys:
+    """A Clueless Crossword."""
+
+    clueless: Annotated[
+        str | None,
+        Option(
+            "--clueless",
+            metavar="FILE",
+            help="Make an empty grid, with its answers and decoys in FILE.",
+        ),
+    ] = None
+    decoys: Annotated[
+        int | None, Option("--decoys", metavar="N", min=0, help="For each answer. Default: 10.")
+    ] = None
+    near_decoys: Annotated[
+        bool, Option("--near-decoys", help="Make decoys differ by one letter.")
+    ] = False
+
+
+@dataclass
+class Designing:
+    """The search."""
+
+    timeout: Annotated[
+        float | None,
+        Option("--timeout", metavar="SECONDS", help="Stop then. Default: 120 for each grid."),
+    ] = None
+    seed: options.Seed = 0
+    jobs: Annotated[
+        int | None,
+        Option("--jobs", metavar="N", help="Use N cores. Default: 1, so a seed gives one result."),
+    ] = None
+    cluster: options.Cluster = None
+    as_json: options.Json = False
+
+    def report(self) -> Report:
+        return Report("grid", Searching("auto", self.timeout, self.seed, self.jobs, self.as_json))
+
+
+@command.mode()
+def new_grids(
+    limit: HowMany,
+    fillable: Fillable,
+    grid: DesignOptions,
+    filling: Filling,
+    designing: Designing,
+    writing: Writing,
 ) -> None:
-    """Design a grid round a theme, and fill it; 15x15 unless told otherwise.
+    with designing.report() as report:
+        goal = {"limit": 1 if limit is None else limit, "fillable": fillable}
+        search = _start(grid, filling, designing, writing, report, fillable, goal)
+        _finish(report.list(search), search, report)
 
-    Example: crossword-cp generate --theme SNOWFLAKES --theme ICESKATING --fill --seed 3
-    """
-    mode = options.at_most_one(numbers=numbers, numbers_of=numbers_of, clueless=clueless)
-    options.at_most_one(fillable=fillable, fill=fill, clueless=clueless)
-    is_best, limit = best or prefer is not None, 1 if limit is None else limit
-    if mode and (limit != 1 or is_best or (output and not clueless)):
-        raise InputError(f"--{mode} is for one grid, and goes with none of --limit, --best and -o")
-    if is_best and limit != 1:
-        raise InputError("--best and --prefer improve one grid, so they do not go with --limit")
-    if numbers_of:
-        _print_numbers(read_grid(numbers_of, charset=reading["charset"]), as_json)
-        return
-    require_one_stdin(template, prefer, *words or ())
-    run = start_run(None if is_best else limit, timeout, seed, jobs_for(jobs, cluster), cluster)
-    report = Report("grid", run, as_json, output)
-    run = report.run
-    with report.loading("annealing"):
-        drawn = read_puzzle(template, **reading) if template else None
-        design = design_input.design_from(
-            size=size, symmetry=symmetry, style=style, entries=entries, blocks=blocks,
-            theme=theme, theme_down=theme_down, pins=pin, any_order=any_order,
-            template=drawn.grid if drawn else None, reading=reading,
-        )  # fmt: skip
-        is_filled = fill or fillable or words or clueless or is_best or min_score is not None
-        brief = DesignProblem(
-            design,
-            read_words(*words or (), **reading) if is_filled else None,
-            min_score,
-            no_shared_roots=not allow_shared_roots,
-            screen=not no_screen,
-            allowed_roots=[spelt(word, reading) for word in allow_root or ()],
-            preferred=None if prefer is None else read_words(prefer, **reading),
-        )
-    typed = enumerations((theme or []) + (theme_down or []), partial(spelt, reading=reading))
-    kind = format_of(report.output) if report.output else "text"
-    puzzles = NewPuzzles(
-        brief=brief, typed=typed, drawn=drawn, holds_locks=kind in ("ipuz", "xd") and not clueless
+
+@command.mode("best", "prefer")
+def best_grid(
+    best: Best,
+    prefer: Prefer,
+    fillable: Fillable,
+    grid: DesignOptions,
+    filling: Filling,
+    designing: Designing,
+    writing: Writing,
+) -> None:
+    with designing.report() as report:
+        goal = {"best": True, "fillable": fillable}
+        search = _start(grid, filling, designing, writing, report, True, goal, prefer)
+        summary = report.last_of(search, lambda _: search.designed[-1].description)
+        _finish(summary, search, report)
+
+
+@command.mode("clueless")
+def answers_among_decoys(
+    hiding: Decoys, grid: DesignOptions, filling: Filling, designing: Designing, writing: Writing
+) -> None:
+    assert hiding.clueless is not None
+    inputs = [grid.template, *(filling.words or ())]
+    cw.require_replaceable(
+        hiding.clueless, inputs=inputs, outputs=[writing.path], force=writing.force
     )
-    report.template, latest = puzzles, puzzles.latest
-
-    def present(made: DesignedGrid) -> Grid:
-        latest[:] = [made]
-        if clueless and brief.words is not None:
-            chosen = clueless_words(made.grid, brief.words, decoys, near_decoys, run)
-            write_whole(clueless, "".join(f"{word}\n" for word in chosen).encode())
-            return made.grid.with_cells(dict.fromkeys(made.grid.white_cells(), EMPTY))
-        return made.pattern if fillable else made.grid
-
-    if is_best:
-        summary = _show_the_last(generate(brief, run, True, present), latest, report)
-    elif numbers:
-        with closing(search := generate(brief, run, present=present)):
-            for grid in search:
-                _print_numbers(grid, as_json)
-        report.finish(search.summary)
-    else:
-        summary = report.list(generate(brief, run, present=present))
-    if summary.count != 1:
-        report.finish(summary)
-    report.fields |= figures(latest[0])
-    report.finish(summary, latest[0].description)
+    with designing.report() as report:
+        search = _start(grid, filling, designing, Writing(), report, True, {"limit": 1})
+        report.write_to(writing, inputs=inputs)
+        answer = search.last()
+        if answer.grid and search.problem.words:
+            made = cw.clueless(
+                answer.grid,
+                search.problem.words,
+                near_decoys=hiding.near_decoys,
+                output=hiding.clueless,
+                force=True,
+                seed=designing.seed,
+                **options.given(decoys=hiding.decoys),
+            )
+            report.show([made.grid])
+        _finish(answer.summary, search, report)
 
 
-def _show_the_last(search: Search, latest: list[DesignedGrid], report: Report) -> Summary:
-    def last_only() -> Generator[Grid]:
-        grids = []
-        with suppress(KeyboardInterrupt), search:
-            for grid in search:
-                grids = [grid]
-                if not report.as_json:
-                    say(f"{report.run.seconds:6.2f} s  {latest[0].description}")
-        yield from grids
+@command.mode("numbers")
+def new_numbers(
+    numbers: Numbers,
+    fillable: Fillable,
+    grid: DesignOptions,
+    filling: Filling,
+    designing: Designing,
+) -> None:
+    with designing.report() as report:
+        answer = _start(grid, filling, designing, Writing(), report, fillable, {"limit": 1}).last()
+        if answer.grid:
+            _print_numbers(answer.grid, designing.as_json)
+        report.finish(answer.summary)
 
-    report.show(last_only())
-    return search.summary
+
+@command.mode("numbers_of")
+def numbers_in_a_grid(numbers_of: NumbersOf, reading: Reading, designing: Designing) -> None:
+    assert numbers_of is not None
+    _print_numbers(cw.read_grid(numbers_of, **reading), designing.as_json)
 
 
-def _print_numbers(grid: Grid, as_json: bool) -> None:
-    numbering = Numbering.of(grid)
+def _start(
+    grid: DesignOptions,
+    filling: Filling,
+    designing: Designing,
+    writing: Writing,
+    report: Report,
+    needs_words: bool,
+    goal: dict[str, Any],
+    prefer: str | None = None,
+) -> "cw.DesignSearch":
+    """Read the input, open the output, and return the search, which has not yet begun."""
+    inputs = [grid.template, prefer, *(filling.words or ())]
+    options.require_one_stdin(*inputs)
+    with report.reading():
+        design, template = grid.load()
+        keywords = filling.load(grid.reading, needs_words)
+        if prefer is not None:
+            keywords["preferred"] = cw.read_words(prefer, **grid.reading)
+    keywords |= {**goal, **report.options(), "cluster": designing.cluster}
+    search = cw.generate(design, **keywords)
+    holds_locks = (writing.path or "").lower().endswith((".xd", ".ipuz"))
+    as_puzzle = partial(cw.new_puzzle, search, template=template, lock=holds_locks)
+    report.write_to(writing, template, as_puzzle=as_puzzle, inputs=inputs)
+    return search
+
+
+def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> NoReturn:
+    description = search.designed[-1].description if summary.count == 1 else ""
+    report.finish(summary, description, unavoided(summary))
+
+
+def _print_numbers(grid: cw.Grid, as_json: bool) -> None:
+    numbering = cw.Numbering.of(grid)
     if as_json:
         size = f"{grid.height}x{grid.width}"
         print_json({"size": size, "across": numbering.across, "down": numbering.down})

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from crossword_cp.cli.report import print_text
-from crossword_cp.cli.terminal import say
+from crossword_cp.cli.terminal import print_text, say
 from crossword_cp.errors import InputError
 
 Port = Annotated[

@@ -6,9 +6,9 @@ from typer import Argument, Option, Typer
 
 import crossword_cp as cw
 from crossword_cp.cli import options, word_editing
-from crossword_cp.cli.inputs import USUAL_READING, Reading, require_one_stdin, with_reading
-from crossword_cp.cli.report import print_json, print_text
-from crossword_cp.cli.terminal import plural, say
+from crossword_cp.cli.modes import one_mode
+from crossword_cp.cli.options import Reading, require_one_stdin
+from crossword_cp.cli.terminal import plural, print_json, print_text, say
 
 Query = Annotated[
     str,
@@ -45,7 +45,6 @@ New = Annotated[str, Argument(metavar="NEW", help="The list to hold against it."
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, not to stdout.")
 ]
-Force = Annotated[bool, Option("--force", help="Replace the file of -o, whatever is in it.")]
 Rule = Annotated[
     str,
     Option(
@@ -72,7 +71,6 @@ def show(as_json: options.Json = False) -> None:
         say(f"`crossword-cp words get {name}` downloads {title}")
 
 
-@with_reading
 def search(
     query: Query,
     words: options.Words = None,
@@ -85,7 +83,8 @@ def search(
     screen: Screen = False,
     limit: HowMany = None,
     timeout: Timeout = None,
-    reading: Reading = USUAL_READING,
+    *,
+    reading: Reading,
     as_json: options.Json = False,
 ) -> None:
     """Find words by pattern, regular expression, anagram or hidden word.
@@ -94,13 +93,16 @@ def search(
 
     Example: crossword-cp words search "*FISH" --length 8-15
     """
-    kind = options.at_most_one(regex=regex, anagram=anagram, hidden=hidden, spanning=spanning)
+    flags = {"regex": regex, "anagram": anagram, "hidden": hidden, "spanning": spanning}
+    kind, *others = [name for name, is_used in flags.items() if is_used] or ["pattern"]
+    if others:
+        raise cw.InputError(f"--{kind} and --{others[0]} cannot be used together")
     require_one_stdin(*words or [])
     lengths = _lengths(length)
     found = cw.search_words(
         cw.read_words(*words or [], **reading),
         query,
-        kind or "pattern",
+        kind,
         min_score=min_score,
         lengths=lengths,
         screen=screen,
@@ -120,7 +122,7 @@ def search(
 def merge(
     lists: Lists,
     output: Output = None,
-    force: Force = False,
+    force: options.Force = False,
     keep: Rule = "first",
     language: options.Language = None,
     charset: options.Charset = None,
@@ -139,16 +141,16 @@ def merge(
     _deliver(merged, path)
 
 
-@with_reading
 def export(
     lists: Lists,
     output: Output = None,
-    force: Force = False,
+    force: options.Force = False,
     length: Length = None,
     min_score: options.MinScore = None,
     screen: Screen = False,
     no_scores: NoScores = False,
-    reading: Reading = USUAL_READING,
+    *,
+    reading: Reading,
 ) -> None:
     """Write the words that a fill could use, sorted, for another program.
 
@@ -169,10 +171,7 @@ def export(
     _deliver(exported, path)
 
 
-@with_reading
-def compare(
-    old: Old, new: New, reading: Reading = USUAL_READING, as_json: options.Json = False
-) -> None:
+def compare(old: Old, new: New, *, reading: Reading, as_json: options.Json = False) -> None:
     """Show the words that one list lacks (-), gains (+) or scores otherwise (~).
 
     Example: crossword-cp words compare bundled mine
@@ -211,13 +210,13 @@ command = Typer(
     Example: crossword-cp words search "C.T*" --min-score 50
     """,
 )
-command.command("list")(show)
-command.command("get")(word_editing.get)
-command.command("remove")(word_editing.remove)
-command.command("search")(search)
-command.command("add")(word_editing.add)
-command.command("set")(word_editing.set_scores)
-command.command("ban")(word_editing.ban)
-command.command("merge")(merge)
-command.command("compare")(compare)
-command.command("export")(export)
+command.command("list")(one_mode(show))
+command.command("get")(one_mode(word_editing.get))
+command.command("remove")(one_mode(word_editing.remove))
+command.command("search")(one_mode(search))
+command.command("add")(one_mode(word_editing.add))
+command.command("set")(one_mode(word_editing.set_scores))
+command.command("ban")(one_mode(word_editing.ban))
+command.command("merge")(one_mode(merge))
+command.command("compare")(one_mode(compare))
+command.command("export")(one_mode(export))

@@ -35,7 +35,7 @@ _EFFORTS = {
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolverOutput:
     """The output of an outside solver, parsed."""
 
     solutions: list[tuple[int, Value]]
@@ -50,13 +50,13 @@ class Answer:
     effort: dict[str, int]
 
 
-def answer_in(text: str, form: str) -> Answer:
+def answer_in(text: str, form: str) -> SolverOutput:
     text = _without_colours(text)
     verdict, is_complete = _NO_SOLUTION.search(text), bool(_IS_COMPLETE.search(text))
     counted = _MODEL_COUNT.search(text)
     if is_complete and not counted:
         counted = _SOLUTIONS_FOUND.search(text)
-    return Answer(
+    return SolverOutput(
         solutions=[(end, _lookup(values)) for end, values in _READERS[form][0](text)],
         verdict=verdict[0].strip() if verdict else None,
         is_refuted=bool(verdict and verdict[1] in ("UNSAT", "INFEASIBLE")),

@@ -134,7 +134,7 @@ class Exported:
         for each in fields(self.problem):
             value, default = getattr(self.problem, each.name), each.default
             is_set = value != default if default not in (MISSING, ()) else bool(value)
-            if is_set and each.name not in held:
+            if is_set and value is not False and each.name not in held:
                 yield Parameter(each.name)
 
     def _encoding(self, form: str | None, name: str) -> Encoding | None:

@@ -159,7 +159,7 @@ def _page(
     yield f"<p>{LEGEND}</p>"
     can_plot = find_spec("matplotlib") is not None
     if not can_plot:
-        note("the report has no plots; for those, pip install 'crossword-cp[lab]'")
+        note("the report has no plots; for those, pip install 'crossword-cp[plots]'")
     for runs, tables in sections:
         yield f"<h2>{escape(runs[0].group)}</h2>\n<p>Goal: {escape(describe_group(runs))}.</p>"
         for caption, table in tables.items():

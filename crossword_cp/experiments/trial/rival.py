@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Any
 
 from crossword_cp.errors import InputError
-from crossword_cp.experiments.export.answers import Answer, answer_in
+from crossword_cp.experiments.export.answers import SolverOutput, answer_in
 from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.experiments.results import digest_of
 from crossword_cp.experiments.trial.command import Command, Descendants
@@ -113,7 +113,7 @@ def _seconds_of_children() -> float:
 
 
 def _outcome(
-    trial: Trial, exported: Exported, answer: Answer, done: _Execution, encoded: float
+    trial: Trial, exported: Exported, answer: SolverOutput, done: _Execution, encoded: float
 ) -> dict[str, Any]:
     problem, goal = trial.instance.problem, trial.goal
     if done.was_stopped and goal != "best":

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Iterator
 
-from crossword_cp.fill.analysis.findings import ChangeBlocks
 from crossword_cp.fill.analysis.shape import is_in_one_piece, symmetry_of
 from crossword_cp.fill.tabulate import spaces
-from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.solvers.explanation import Remedy
 
 _STEPS = ((0, 1), (0, -1), (1, 0), (-1, 0))
 _LONGEST_BAR = 4
 
 
-def block_changes(grid: Grid, trouble: Collection[Cell]) -> Iterator[ChangeBlocks]:
+def block_changes(grid: Grid, trouble: Collection[Cell]) -> Iterator[Remedy]:
     """Moves, then additions, then removals. Each keeps the symmetry and what is typed."""
     symmetry, size = symmetry_of(grid), (grid.height, grid.width)
     white = set(grid.white_cells())
@@ -29,16 +29,27 @@ def block_changes(grid: Grid, trouble: Collection[Cell]) -> Iterator[ChangeBlock
     def mirrored(cells: list[Cell]) -> set[Cell]:
         return {image for cell in cells for image in orbit(symmetry, cell, *size)}
 
-    tried, typed, most_faults = {ChangeBlocks(())}, _typed(grid), faults(grid)
+    typed, most_faults = _typed(grid), faults(grid)
+    tried = {grid}
     for old, new in _sketches(blocks, white, trouble):
-        gone, come = mirrored(old), mirrored(new)
-        change = ChangeBlocks(tuple(sorted(come - blocks)), tuple(sorted(gone - come)))
-        if change in tried or any(grid[cell] != EMPTY for cell in change.added):
+        added, removed = mirrored(new) - blocks, mirrored(old) - mirrored(new)
+        changed = grid.with_cells(dict.fromkeys(added, BLOCK) | dict.fromkeys(removed, EMPTY))
+        if changed in tried or any(grid[cell] != EMPTY for cell in added):
             continue
-        tried.add(change)
-        changed = grid.with_cells(change.changes)
+        tried.add(changed)
         if _typed(changed) == typed and faults(changed) <= most_faults and is_in_one_piece(changed):
-            yield change
+            yield Remedy(_worded(sorted(added), sorted(removed)), {"grid": changed})
+
+
+def _worded(added: list[Cell], removed: list[Cell]) -> str:
+    to, at = (" and ".join(map(describe_cell, cells)) for cells in (added, removed))
+    old = f"the blocks at {at}" if len(removed) > 1 else f"the block at {at}"
+    new = f"blocks at {to}" if len(added) > 1 else f"a block at {to}"
+    if len(added) == len(removed):
+        return f"move {old} to {to}"
+    if added and removed:
+        return f"remove {old} and add {new}"
+    return f"add {new}" if added else f"remove {old}"
 
 
 def _sketches(

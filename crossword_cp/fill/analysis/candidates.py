@@ -6,24 +6,29 @@ from dataclasses import dataclass
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.abilities import Probes
-from crossword_cp.fill.problem import slot_name
+from crossword_cp.fill.problem import slot_named
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import OutOfEffort, Run
-from crossword_cp.solvers.search import Summary
+from crossword_cp.solvers.summary import Interrupted, Summary
 
 _NEARBY_EFFORT, _FIRST_EFFORT = 0.02, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
+    """A word that a slot may take."""
+
     word: str
     score: float
     proved: bool
     """True if a fill with this word was found; false if it is merely not yet refuted."""
+
+    def __str__(self) -> str:
+        return f"{self.word}  {self.score:>4g}  {'proved' if self.proved else 'not yet refuted'}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,17 +38,24 @@ class Candidates:
     summary: Summary
     words: tuple[Candidate, ...]
 
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.words)) or str(self.summary)
+
 
 def rank_candidates(filler: Filler, name: str, limit: int | None) -> Candidates:
     grid = filler.problem.grid
-    (slot,) = [slot for slot in grid.slots if slot.name == slot_name(grid, name)]
+    slot = slot_named(grid, name)
     if EMPTY not in grid.entry(slot):
         raise InputError(f"{slot} is typed in full; clear it to see its candidates")
     if filler.problem.slots is not None and slot.name not in filler.problem.slots:
         raise InputError(f"{slot} is not one of the slots to fill")
     trials = _Trials(filler, str(slot))
-    with suppress(KeyboardInterrupt), filler.recorder.recording():
-        trials.run(limit)
+    try:
+        with filler.recorder.recording():
+            trials.run(limit)
+    except Interrupted as stop:
+        stop.partial = Candidates(summary=stop.summary, words=trials.found(limit))
+        raise
     return Candidates(summary=filler.recorder.result(), words=trials.found(limit))
 
 

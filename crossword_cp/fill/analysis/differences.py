@@ -1,24 +1,19 @@
 """A grid beside an earlier one: the entries that changed, and the letters that must not."""
 
-from typing import NamedTuple
-
 from crossword_cp.errors import InputError
+from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, describe_cell
+from crossword_cp.solvers.summary import Change
 
 
-class Change(NamedTuple):
-    slot: str
-    old: str
-    new: str
-
-    def __str__(self) -> str:
-        return f"{self.slot} {self.old} -> {self.new}"
-
-
-def changes(before: Grid, after: Grid) -> list[Change]:
-    """The entries that were whole and are now different."""
-    entries = (Change(slot.name, before.entry(slot), after.entry(slot)) for slot in before.slots)
-    return [each for each in entries if each.old != each.new and EMPTY not in each.old]
+def changes(problem: FillProblem, before: Grid, after: Grid) -> tuple[Change, ...]:
+    """The entries that were whole and are now different, scored in the problem's lists."""
+    entries = ((slot.name, before.entry(slot), after.entry(slot)) for slot in before.slots)
+    return tuple(
+        Change(name, old, new, score_of(problem, new))
+        for name, old, new in entries
+        if old != new and EMPTY not in old
+    )
 
 
 def with_locks(grid: Grid, locked: Grid) -> Grid:

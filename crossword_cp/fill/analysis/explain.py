@@ -1,50 +1,64 @@
 """Why a grid cannot be filled: a minimal set of slots and typed letters."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from crossword_cp.fill.abilities import Probes
-from crossword_cp.fill.analysis.findings import SlotNeedsAWord, TypedLetter
 from crossword_cp.fill.analysis.remedies import remedies
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.fill.tabulate import Space, Tabulator
-from crossword_cp.puzzle.grid import EMPTY, Cell
+from crossword_cp.puzzle.grid import EMPTY, Cell, describe_cell
 from crossword_cp.solvers.encoding import Encoding, first_able
-from crossword_cp.solvers.explanation import Diagnosis, shrink
+from crossword_cp.solvers.explanation import Explanation, Premise, shrink
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.search import Status
+from crossword_cp.solvers.summary import Status, Summary
 
 _TROUBLE_SLOTS = 6
 _TROUBLE_CONFLICTS = 3000
 
 
-def explain_fill(filler: Filler) -> Diagnosis:
-    recorder, run = filler.recorder, filler.run
-    with recorder.recording(), closing(filler.choices(filler.tables, run)) as choices:
-        if (choice := next(choices, None)) is not None:
-            filler.checked(choice)
-        run.progress.count, recorder.complete = int(choice is not None), choice is None
-    summary = recorder.result()
+@dataclass(frozen=True)
+class SlotNeedsAWord(Premise):
+    """A slot, such as `1-Across`, must hold a word that has its typed letters."""
+
+    slot: str
+    pattern: str
+
+    def __str__(self) -> str:
+        return f"{self.slot} ({self.pattern})"
+
+
+@dataclass(frozen=True)
+class TypedLetter(Premise):
+    """A cell must keep the letter that is typed in it."""
+
+    letter: str
+    cell: Cell
+
+    def __str__(self) -> str:
+        return f"the {self.letter} typed at {describe_cell(self.cell)}"
+
+
+def explain_fill(filler: Filler, summary: Summary) -> Explanation:
+    """Given how a search for a fill ended, say as much as there is time for."""
+    grid = filler.problem.grid
     if summary.status == Status.TIMEOUT and (prober := first_able(ENCODINGS, Probes)):
         labels = _trouble(filler.tables, prober)
-        cells = {
-            cell for slot in filler.problem.grid.slots if str(slot) in labels for cell in slot.cells
-        }
-        return Diagnosis(summary=summary, trouble=tuple(labels), cells=frozenset(cells))
+        cells = {cell for slot in grid.slots if str(slot) in labels for cell in slot.cells}
+        return Explanation(summary=summary, trouble=tuple(labels), cells=frozenset(cells))
     if summary.status != Status.IMPOSSIBLE:
-        return Diagnosis(summary=summary)
-
+        return Explanation(summary=summary)
     slots, letters, minimal = _conflict(filler)
-    grid = filler.problem.grid
-    found = remedies(filler, slots, letters)
-    return Diagnosis(
-        summary=replace(summary, seconds=run.seconds),
-        conflict=[*map(SlotNeedsAWord, slots), *(TypedLetter(grid[at], at) for at in letters)],
+    found, cut_short = remedies(filler, slots, letters)
+    needs = [SlotNeedsAWord(space.label, space.pattern) for space in slots]
+    return Explanation(
+        summary=summary,
+        conflict=(*needs, *(TypedLetter(grid[at], at) for at in letters)),
         minimal=minimal,
-        remedies=found,
+        remedies=tuple(found),
+        cut_short=cut_short,
         cells=frozenset(cell for space in slots for cell in space.cells),
     )
 

@@ -10,23 +10,23 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tabulate import spaces, tabulate
 from crossword_cp.lexicon.matching import rows_with
 from crossword_cp.puzzle.grid import Cell
-from crossword_cp.solvers.run import Run
 
 
 class Fillability(NamedTuple):
+    """What each slot and cell can still take."""
+
     words: dict[str, int]
     """For each open slot, such as `1A`, the most words it can take. A 0 proves there is no fill."""
     forced: dict[Cell, str]
     """The empty cells that can take only one letter."""
 
 
-def fillability(problem: FillProblem, run: Run) -> Fillability:
-    tables = tabulate(problem, run.tick)
+def narrow_by_crossings(problem: FillProblem) -> Fillability:
+    tables = tabulate(problem)
     live = [slot.allowed for slot in tables.slots]
     letters = dict.fromkeys(tables.crossings, tables.alphabet)
     waiting = set(range(len(live)))
     while waiting:
-        run.tick()
         # The tightest slot first, so that a dead end is met where it begins.
         index = min(waiting, key=lambda at: (live[at].bit_count(), at))
         waiting.remove(index)

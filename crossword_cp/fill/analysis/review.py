@@ -55,9 +55,6 @@ def review(
     return found
 
 
-remarks = review
-
-
 def _symmetry(grid: Grid, declared: Symmetry | None) -> Iterator[Remark]:
     if declared is not None and has_symmetry(grid, declared):
         return
@@ -88,7 +85,7 @@ def _shape(grid: Grid, style: GridStyle) -> Iterator[Remark]:
     if most and len(grid.slots) > most:
         yield Remark("entries", f"{len(grid.slots)} entries; the usual most at this size is {most}")
     area, blocks = grid.height * grid.width, sum(row.count(BLOCK) for row in grid.cells)
-    if area > 100 and blocks > (most := int(style.most_blocks * area)):
+    if area > 100 and blocks > (most := style.usual_most_blocks(grid.height, grid.width)):
         yield Remark("blocks", f"{blocks} blocks; the usual most at this size is {most}")
     short = dict.fromkeys(style.short_slots(grid), "")
     yield from about_slots("short", "entries of two cells", short)

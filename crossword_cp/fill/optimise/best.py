@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from operator import neg
 
@@ -12,6 +13,7 @@ from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Bound, Improvement, Optimises, Task
 from crossword_cp.fill.optimise.objective import Objective
 from crossword_cp.fill.optimise.packing import can_pack, packings
+from crossword_cp.fill.quality import quality
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import best_row
@@ -25,7 +27,7 @@ _FIRST_SECONDS_OF_PACKING = 3.0
 _ROUNDS_FOR_A_SHORT_LIST = 4
 
 
-def best_fills(filler: Filler, raise_worst: bool) -> Search:
+def best_fills(filler: Filler, raise_worst: bool, start: Grid | None = None) -> Search:
     """Search for ever better fills. The summary counts only the last, and any makes it `solved`."""
     encoding = filler.encoding
     if not encoding.can(Optimises):
@@ -35,7 +37,8 @@ def best_fills(filler: Filler, raise_worst: bool) -> Search:
     if raise_worst and filler.problem.preferred:
         clash = " each say what comes first; choose one"
         raise InputError(Parameter("raise_worst"), " and ", Parameter("preferred"), clash)
-    return Search(filler.recorder, _BestFill(filler).fills(raise_worst), None)
+    fills = _BestFill(filler).fills(raise_worst, start)
+    return Search(filler.recorder, fills, None, partial(quality, filler.problem))
 
 
 class _BestFill:
@@ -46,10 +49,11 @@ class _BestFill:
         self._weight = float if filler.problem.weigh_by_length else lambda _: 1.0
         self._best: Choice = ()
 
-    def fills(self, raise_worst: bool) -> Generator[Grid]:
+    def fills(self, raise_worst: bool, start: Grid | None) -> Generator[Grid]:
         filler, run, findings = self._filler, self._run, self._findings
         with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
-            if (first := next(choices, None)) is None:
+            first = next(choices, None) if start is None else filler.tables.choice_in(start)
+            if first is None:
                 filler.recorder.complete = True
                 return
         tables, is_floor_proved = filler.tables, True

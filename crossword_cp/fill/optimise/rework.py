@@ -2,17 +2,20 @@
 
 The problem's grid holds the letters that are locked. Areas are tried from the smallest up. Outside
 its area the fill counts as typed, so a fault that it has elsewhere is no obstacle.
+
+The problem's preferences are first tried as rules, and are lifted one by one if no fill is found.
 """
 
 import math
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from crossword_cp.errors import InputError, Message, Parameter, joined
+from crossword_cp.errors import InputError, Message
 from crossword_cp.fill.analysis.differences import changes, with_locks
+from crossword_cp.fill.avoiding import Editor, ever_looser
 from crossword_cp.fill.optimise.diverse import diverse_fills
-from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, score_of, slot_name
+from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, slot_name, slot_named
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import rows_of
@@ -29,11 +32,12 @@ _LONG = 8
 
 def corner(grid: Grid, name: str) -> set[Cell]:
     """The cells of a slot and of those that cross it."""
-    (cells,) = [set(slot.cells) for slot in grid.slots if slot.name == slot_name(grid, name)]
-    return _widened(grid, cells)
+    return _widened(grid, set(slot_named(grid, name).cells))
 
 
 class Rework:
+    """The searches for fills near one that the problem already has."""
+
     def __init__(self, problem: FillProblem, fill: Grid, encoding: str, run: Run) -> None:
         locked = problem.grid
         self._problem, self._fill, self._run = problem, with_locks(fill, locked), run
@@ -47,6 +51,7 @@ class Rework:
             if locked[cell] == EMPTY
         }
         self._latest = Filler(problem, encoding, run)
+        self._editor = Editor(problem)
         self._asked: list[str] = []
         self._recorder = Recorder(self._latest.encoding.name, run, self._why_impossible)
 
@@ -59,6 +64,8 @@ class Rework:
         problem, fill = self._problem, self._fill
         spelling, rules = spelling_of(problem.words), dict(problem.rules)
         wanted = {slot_name(fill, name): word and spelling(word) for name, word in entries.items()}
+        # An entry that is banned has to go too, though its slot was not named.
+        wanted = {s.name: None for s in fill.slots if fill.entry(s) in problem.banned} | wanted
         if not (slots := [slot for slot in fill.slots if slot.name in wanted]):
             raise InputError("name a slot whose entry is to be replaced")
         for slot in slots:
@@ -85,59 +92,67 @@ class Rework:
 
     def refilling(self, cells: Collection[Cell]) -> Search:
         """Other fills of these cells, as unlike each other as can be managed."""
+        entries = (self._fill.entry(slot) for slot in self._fill.slots)
+        known = [word for word in entries if EMPTY not in word and spell(word)]
+        self._problem = replace(self._problem, excused=[*self._problem.excused, *known])
 
         def refills() -> Generator[Grid]:
-            with closing(diverse_fills(self._filler(self._free.intersection(cells)))) as fills:
-                yield from (fill for fill in fills if fill != self._fill)
+            for _ in self._ever_looser():
+                with closing(diverse_fills(self._filler(self._free.intersection(cells)))) as fills:
+                    yield from map(self._recorded, (fill for fill in fills if fill != self._fill))
+                if self._run.progress.count:
+                    # Looser rules may allow more, so these are not known to be all.
+                    return
 
-        limit = self._run.wanted
-        return Search(self._recorder, self._recorder.listing(refills(), limit), limit)
+        return Search(self._recorder, self._counted(refills()), self._run.wanted)
+
+    def _ever_looser(self) -> Iterator[bool]:
+        """Set the problem's rules for each attempt in turn, and say whether it is the last."""
+        self._editor = Editor(self._problem)
+        attempts = ever_looser(self._problem, self._problem.words)
+        for self._problem in attempts:
+            yield self._problem is attempts[-1]
+
+    def _counted(self, fills: Generator[Grid]) -> Generator[Grid]:
+        yield from self._recorder.listing(fills, self._run.wanted)
+        self._recorder.complete = not self._run.progress.count
+
+    def _recorded(self, fill: Grid) -> Grid:
+        """The summary gets what each fill changes, and the objections to the first."""
+        findings = self._recorder.findings
+        if findings.alternatives is None:
+            findings.objections = self._editor.objections(fill) or None
+        changed = changes(self._problem, self._fill, fill)
+        findings.alternatives = (*(findings.alternatives or ()), changed)
+        return fill
 
     def _why_impossible(self) -> str:
         if not self._asked:
-            return self._latest.why_impossible()
-        problem = self._problem
-        limits: list[str] = ["the word list"]
-        if any(problem.grid[cell] != EMPTY for cell in problem.grid.white_cells()):
-            limits.append("the locked letters")
-        if problem.min_score is not None:
-            limits.append(Message(Parameter("min_score"), f" {problem.min_score:g}"))
-        others = {
-            "the slots chosen": problem.slots is not None,
-            "the minimum scores by length": problem.min_score_by_length,
-            "the screen": problem.screen,
-        }
-        limits += [name for name, is_set in others.items() if is_set]
-        limits += [
-            "the rule on shared roots" if setting == Parameter("no_shared_roots") else setting
-            for setting in self._latest.side_rules.settings
-        ]
-        reason = self._latest.simple_reason()
-        return Message(
-            f"no fill replaces {' and '.join(self._asked)}",
-            *([": ", reason] if reason else []),
-            "; the choice is limited by ",
-            joined(" and ", filter(None, [joined(", ", limits[:-1]), limits[-1]])),
-        )
+            return "these cells have no other fill"
+        reason = self._latest.why_impossible()
+        return Message(f"no fill replaces {' and '.join(self._asked)}: ", reason)
 
     def _ranked(self, slots: list[Slot]) -> Generator[Grid]:
         def rank(fill: Grid) -> tuple[int, float]:
-            scores = [score_of(self._problem, each.new) for each in changes(self._fill, fill)]
-            return len(scores), -sum(scores)
+            changed = changes(self._problem, self._fill, fill)
+            return len(changed), -sum(change.score for change in changed)
 
         found: dict[str, Grid] = {}
         try:
-            self._gather(slots, found)
+            for is_last in self._ever_looser():
+                self._gather(slots, found, needs_proof=is_last)
+                if found:
+                    break
         except OutOfTime:
             if not found:
                 raise
         self._recorder.complete = not found
         for fill in sorted(found.values(), key=rank)[: self._run.wanted]:
             self._run.progress.count += 1
-            yield fill
+            yield self._recorded(fill)
 
-    def _gather(self, slots: list[Slot], found: dict[str, Grid]) -> None:
-        """One fill for each new word of the first slot; none only if there is proved to be none."""
+    def _gather(self, slots: list[Slot], found: dict[str, Grid], needs_proof: bool) -> None:
+        """One fill for each new word of the first slot. With `needs_proof`, none means none."""
         fill, wanted = self._fill, self._run.wanted or _FEWEST_COMPARED
         whole = [slot for slot in fill.slots if slot in slots or EMPTY not in fill.entry(slot)]
         widest = self._free.intersection(cell for slot in whole for cell in slot.cells)
@@ -147,9 +162,8 @@ class Rework:
             self._explore({cell}, slots, found, _EFFORT_FOR_AN_AREA)
         while len(found) < wanted:
             is_last = area == widest
-            self._explore(
-                area, slots, found, math.inf if is_last and not found else _EFFORT_FOR_AN_AREA
-            )
+            must_settle = needs_proof and is_last and not found
+            self._explore(area, slots, found, math.inf if must_settle else _EFFORT_FOR_AN_AREA)
             if is_last:
                 return
             wider = _widened(fill, area) & widest

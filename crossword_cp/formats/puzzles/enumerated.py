@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 
 from crossword_cp.errors import note
-from crossword_cp.formats.puzzles.output import format_of
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.lexicon.phrases import guessed_words, known_words
-from crossword_cp.puzzle.document import ClueSheet, Puzzle, carried_over
+from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.enumeration import ENUMERATION, enumeration_of, enumerations, is_blank
 from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.letters import PLAIN
 from crossword_cp.puzzle.words import WordList, spacing, spelling_of
 
 # The later parts of a linked entry only point to the first, which has the enumeration.
@@ -42,50 +42,31 @@ def enumerations_for(
     return found
 
 
-def keeping_enumerations(
-    puzzle: Puzzle, output: str, words: WordList, typed: Iterable[str]
-) -> Puzzle | ClueSheet:
-    """What refills of a puzzle are written into: the puzzle, or one that adds enumerations.
+def refilled(
+    puzzle: Puzzle, fill: Grid, words: WordList | None = None, typed: Iterable[str] = ()
+) -> Puzzle:
+    """Like `Puzzle.with_grid`; but if all its clues end in enumerations, each new entry gets one.
 
     `typed` are new entries, as the user spaced them.
     """
-    clues = puzzle.clues.values()
-    if not clues or not all(map(_ENUMERATED.search, clues)) or format_of(output) == "text":
-        return puzzle
-    found = enumerations(typed, spelling_of(words).lines)
-    return _Refills(puzzle=puzzle, words=words, typed=found)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Refills(ClueSheet):
-    """A puzzle whose clues all end in enumerations, which gives each new entry one too."""
-
-    puzzle: Puzzle
-    words: WordList
-    typed: Mapping[str, str]
-    said: set[str] = field(default_factory=set)
-
-    def on(self, layout: Grid) -> Puzzle:
-        old = self.puzzle
-        # To lose a bare enumeration is to lose no clue, and deserves no note.
-        clues = {
-            slot.name: clue
-            for slot in old.grid.slots
-            if not is_blank(clue := old.clues.get(slot.name, ""))
-            or all(old.grid[cell] in (EMPTY, layout[cell]) for cell in slot.cells)
-        }
-        new = carried_over(replace(old, clues=clues), layout, self._warn)
-        entries = {
-            slot.name: entry
-            for slot in layout.slots
-            if EMPTY not in (entry := layout.entry(slot)) and entry != old.grid.entry(slot)
-        }
-        unclued = {name: entry for name, entry in entries.items() if name not in new.clues}
-        found = enumerations_for(unclued.values(), self.words, self.typed)
-        fresh = {name: found[entry] for name, entry in unclued.items()}
-        return replace(new, clues={**fresh, **new.clues})
-
-    def _warn(self, message: str) -> None:
-        if (kind := message.partition(":")[0]) not in self.said:
-            self.said.add(kind)
-            note(message)
+    if not puzzle.clues or not all(map(_ENUMERATED.search, puzzle.clues.values())):
+        return puzzle.with_grid(fill)
+    # To lose a bare enumeration is to lose no clue, and deserves no note.
+    clues = {
+        slot.name: clue
+        for slot in puzzle.grid.slots
+        if not is_blank(clue := puzzle.clues.get(slot.name, ""))
+        or all(puzzle.grid[cell] in (EMPTY, fill[cell]) for cell in slot.cells)
+    }
+    new = replace(puzzle, clues=clues).with_grid(fill)
+    unclued = {
+        slot.name: entry
+        for slot in fill.slots
+        if EMPTY not in (entry := fill.entry(slot)) and slot.name not in new.clues
+        if entry != puzzle.grid.entry(slot)
+    }
+    spelling = PLAIN if words is None else spelling_of(words)
+    found = enumerations_for(unclued.values(), words, enumerations(typed, spelling.lines))
+    return replace(
+        new, clues={name: found[entry] for name, entry in unclued.items()} | {**new.clues}
+    )

@@ -1,16 +1,17 @@
 """Write puzzles, and the grids that a search finds, in the format that a file's name asks for."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any, Self
 
-from crossword_cp.errors import InputError, Message, located, note
+from crossword_cp.errors import InputError, InputWarning, Message, located, note
 from crossword_cp.formats.atomic import AtomicFile, write_whole
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.grid_text import grid_text
-from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, carried_over, listed
+from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed
 from crossword_cp.puzzle.grid import Grid
 
 FORMATS = ("text", "puz", "ipuz", "xd", "svg", "pdf")
@@ -90,9 +91,9 @@ class GridOutput:
     so the first grid goes to NAME.ext at once, and further ones to NAME-2.ext and so on, passing
     over names that are taken. Each has the clues and markings of `template`, where they still
     apply. `diagramless` says that the grids are layouts, as does a template that is a clue sheet.
+    `as_puzzle` makes each grid's puzzle, in place of the template's `with_grid`.
 
-    `inputs`, `outputs` and `force` are those of `require_replaceable`. So is `carried`, which is
-    the template by default; give it if the template only wraps the puzzle that was read.
+    `inputs`, `outputs` and `force` are those of `require_replaceable`.
     """
 
     def __init__(
@@ -101,7 +102,7 @@ class GridOutput:
         template: Puzzle | ClueSheet | None = None,
         *,
         diagramless: bool = False,
-        carried: Puzzle | None = None,
+        as_puzzle: Callable[[Grid], Puzzle] | None = None,
         inputs: Iterable[Source | None] = (),
         outputs: Iterable[Source | None] = (),
         force: bool = False,
@@ -110,7 +111,7 @@ class GridOutput:
         self._kind = format_of(path)
         require_replaceable(
             path,
-            carried=carried or template,
+            carried=template,
             inputs=inputs,
             outputs=outputs,
             force=force,
@@ -118,11 +119,12 @@ class GridOutput:
             refills=True,
         )
         self._template = template or (ClueSheet() if diagramless else None)
+        self._as_puzzle = as_puzzle
         self._said: set[str] = set()
         self._added = 0
         self._number = 1
         if isinstance(template, Puzzle):
-            render(self._puzzle(template.grid), self._kind, self._name, self._warn)
+            render(template, self._kind, self._name, self._warn)
         self._stream: AtomicFile | None = AtomicFile(path)
         if self._kind != "text":
             self._stream.discard()
@@ -159,9 +161,15 @@ class GridOutput:
             stream.discard()
 
     def _puzzle(self, grid: Grid) -> Puzzle:
-        if isinstance(self._template, ClueSheet):
-            return self._template.on(grid)
-        return carried_over(self._template or Puzzle(grid), grid, self._warn)
+        template = self._template or Puzzle(grid)
+        make = self._as_puzzle or (
+            template.on if isinstance(template, ClueSheet) else template.with_grid
+        )
+        with warnings.catch_warnings(record=True, action="always", category=InputWarning) as notes:
+            puzzle = make(grid)
+        for each in notes:
+            self._warn(getattr(each.message, "message", str(each.message)))
+        return puzzle
 
     def _next_name(self) -> str:
         stem, extension = os.path.splitext(self._name)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import Source, decode, naming, read_bytes, source_name, unpack
 from crossword_cp.formats.puzzles.foreign import binary_refusal, text_refusal
-from crossword_cp.formats.puzzles.grid_text import parse_grid
+from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows, parse_grid
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of
 from crossword_cp.puzzle.numbering import Numbering
@@ -96,6 +96,19 @@ def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
     return ClueSheet(
         clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
     )
+
+
+def read_drawn(
+    path: Source,
+    *,
+    keep_accents: bool = False,
+    language: str | None = None,
+    charset: str | None = None,
+) -> list[str]:
+    """The rows of a solver's drawing: `#` a block, `.` or a letter a white cell, `?` unknown."""
+    name = source_name(path)
+    text = decode(unpack(read_bytes(path), name), name, charset=charset)
+    return parse_drawn_rows(text, name, keep_accents, language)
 
 
 def digest_of(data: bytes) -> str:

@@ -1,22 +1,22 @@
 """The cells that every layout shares, found without counting the layouts if there are many."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from random import Random
 
-from crossword_cp.layout.analysis.survey import certain_marks
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.solvers.search import Summary
+from crossword_cp.puzzle.grid import BLOCK, EMPTY
+from crossword_cp.solvers.summary import Summary
 
 _BACKBONE = "crossword_cp.layout.analysis.backbone:backbone"
 _LAYOUTS_DRAWN = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certainty:
-    """Its summary counts only the layouts that were seen, unless it is `complete`."""
+class CertainCells:
+    """The cells that all layouts share. Unless `complete`, the summary counts the layouts seen."""
 
     summary: Summary
     certain: tuple[str, ...]
@@ -26,8 +26,17 @@ class Certainty:
     layouts: tuple[Pattern, ...]
     """Some of the layouts, as unlike each other as came cheaply."""
 
+    def __str__(self) -> str:
+        return "\n".join(self.certain) if self.settled else str(self.summary)
 
-def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = None) -> Certainty:
+
+def certain_marks(odds: Iterable[float]) -> str:
+    return "".join({0.0: EMPTY, 1.0: BLOCK}.get(share, UNKNOWN) for share in odds)
+
+
+def find_certain(
+    finder: LayoutFinder, until: Callable[[str], object] | None = None
+) -> CertainCells:
     """It stops early once `until` is true of the first cells, and keeps them at a time-out."""
     problem, run, recorder = finder.problem, finder.run, finder.recorder
     marks, layouts = "", list[Pattern]()
@@ -55,7 +64,7 @@ def find_certain(finder: LayoutFinder, until: Callable[[str], object] | None = N
                         break
                     run.tick()
             recorder.complete = not layouts or (len(marks) == problem.cells and len(layouts) == 1)
-    return Certainty(
+    return CertainCells(
         summary=recorder.result(),
         certain=rows_of(marks, problem),
         settled=len(marks),
@@ -69,7 +78,7 @@ def has_backbone(finder: LayoutFinder) -> bool:
     return encoding.exports == "cnf" and not encoding.plugin and finder.problem.words is None
 
 
-def with_certain(problem: LayoutProblem, found: Certainty) -> LayoutProblem:
+def with_certain(problem: LayoutProblem, found: CertainCells) -> LayoutProblem:
     """The same layouts, with the certain cells drawn in."""
     marks = dict(enumerate("".join(found.certain))) | dict(problem.known_cells())
     return replace(problem, drawn=rows_of("".join(marks.values()), problem))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -15,9 +15,9 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import some_layouts
 from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square
-from crossword_cp.solvers.explanation import ChangeSetting, Diagnosis, Premise, Remedy, shrink
+from crossword_cp.solvers.explanation import Explanation, Premise, Remedy, setting, shrink
 from crossword_cp.solvers.run import OutOfTime, Run
-from crossword_cp.solvers.search import Summary
+from crossword_cp.solvers.summary import Summary
 
 _CONFLICTING_NUMBERS = "crossword_cp.layout.analysis.number_core:conflicting_numbers"
 _SECONDS_PER_REMEDY = 2.0
@@ -32,6 +32,8 @@ _SYMMETRIC = [symmetry for symmetry in SYMMETRY_COSTS if symmetry != Symmetry.NO
 
 @dataclass(frozen=True)
 class NumberStarts(Premise):
+    """A clue number starts an Across entry, a Down entry or both."""
+
     number: int
     across: bool
     down: bool
@@ -43,65 +45,24 @@ class NumberStarts(Premise):
 
 @dataclass(frozen=True)
 class DropHint(Remedy):
+    """The remedy of forgetting one hint."""
+
     hint: Hint
-
-    def __str__(self) -> str:
-        return f"drop the hint that {self.hint}"
-
-
-@dataclass(frozen=True)
-class ChangeShape(Remedy):
-    """Another size or style, and perhaps another symmetry with it."""
-
-    shape: Shape
-    changes: tuple[ChangeSetting, ...]
-
-    def __str__(self) -> str:
-        return joined(" ", map(str, self.changes))
 
 
 def explain_layout(
     problem: LayoutProblem, summary: Summary, run: Run, with_conflict: bool = True
-) -> Diagnosis:
+) -> Explanation:
     """Given that the problem is impossible, say as much as there is time for."""
-
-    def fits(changed: LayoutProblem, seconds: float) -> bool | None:
-        with suppress(OutOfTime, MemoryError):
-            return bool(some_layouts(changed, 1, "auto", run.aside(seconds)))
-        return None
-
-    def conflicts(hints: Sequence[Hint]) -> bool | None:
-        found = fits(with_only(problem, hints), run.remaining)
-        return None if found is None else not found
-
-    def working(changes: Iterable[tuple[Remedy, LayoutProblem]]) -> list[Remedy]:
-        return [r for r, p in changes if fits(p, min(_SECONDS_PER_REMEDY, run.remaining / 4))]
-
-    if problem.words is not None and fits(problem, run.remaining) is not False:
-        return Diagnosis(summary=summary)
+    trials = _Trials(problem, run)
+    if problem.words is not None and trials.fits(problem, run.remaining) is not False:
+        return Explanation(summary=summary)
     hints = list(hints_in(problem))
-    hints = hints if hints and not conflicts([]) else []
-    minimal = not hints or shrink(hints, conflicts)
-    remedies = working(_hint_changes(problem, hints))
-    slips: list[Remedy] = []
-    doubts_numbers = problem.numbering and not remedies
-    if doubts_numbers:
-        slips += _slips(problem, run, retyped=True)
-    elif any(hint.kind in ("length", "answer") for hint in hints):
-        # The numbers may fit by chance, and leave a length on the wrong entry.
-        remedies += _slips(problem, run.aside(run.remaining / 2), retyped=True)
-    remedies += working(_symmetry_changes(problem, set(Symmetry) - {Symmetry.NONE}))
-    if doubts_numbers and not slips:
-        remedies += _other_shapes(problem, run.aside(run.remaining / 2))
-    if doubts_numbers:
-        slips += _slips(problem, run.aside(run.remaining * 0.8), retyped=False)
-    # Nearly any list of numbers fits some grid with no symmetry, so beside a slip that misleads.
-    if not slips:
-        remedies += working(_symmetry_changes(problem, {Symmetry.NONE}))
-    if not problem.allow_blank_edges:
-        blank = replace(problem, allow_blank_edges=True)
-        remedies += working([(ChangeSetting(Parameter("allow_blank_edges")), blank)])
-    remedies = slips[:_MOST_CORRECTIONS] + remedies
+    if not hints or trials.conflict([]):
+        hints = []
+    minimal = not hints or shrink(hints, trials.conflict)
+    remedies = _remedies(problem, hints, trials, run)
+    cut_short = trials.left_some_open or not run.remaining
     conflict: Sequence[Premise] = hints
     if not with_conflict:
         conflict, minimal = (), False
@@ -109,7 +70,71 @@ def explain_layout(
         brief = run.aside(_SECONDS_BESIDE_A_REMEDY if remedies else _SECONDS_FOR_NUMBERS, None)
         numbers, minimal = _conflicting_numbers(with_only(problem, []), brief)
         conflict = [NumberStarts(n, n in clues.across, n in clues.down) for n in numbers]
-    return Diagnosis(summary=summary, conflict=conflict, minimal=minimal, remedies=remedies)
+    return Explanation(
+        summary=summary,
+        conflict=tuple(conflict),
+        minimal=minimal,
+        remedies=tuple(remedies),
+        cut_short=cut_short,
+    )
+
+
+class _Trials:
+    """Brief searches of a problem's variants. It remembers whether a remedy went unsettled."""
+
+    def __init__(self, problem: LayoutProblem, run: Run) -> None:
+        self._problem, self._run = problem, run
+        self.left_some_open = False
+
+    def fits(self, changed: LayoutProblem, seconds: float) -> bool | None:
+        with suppress(OutOfTime, MemoryError):
+            return bool(some_layouts(changed, 1, "auto", self._run.aside(seconds)))
+        return None
+
+    def conflict(self, hints: Sequence[Hint]) -> bool | None:
+        found = self.fits(with_only(self._problem, hints), self._run.remaining)
+        return None if found is None else not found
+
+    def working(self, remedies: Iterable[Remedy]) -> Iterator[Remedy]:
+        for remedy in remedies:
+            seconds = min(_SECONDS_PER_REMEDY, self._run.remaining / 4)
+            found = self.fits(remedy.apply(self._problem), seconds)
+            self.left_some_open |= found is None
+            if found:
+                yield remedy
+
+    def slips(self, run: Run, retyped: bool) -> Iterator[CorrectNumber]:
+        problem = self._problem
+        assert problem.numbering
+        try:
+            candidates = [c for c in corrections(problem.numbering, run) if c.is_retyped == retyped]
+            found = verified(candidates, Shape.of(problem), run, **_known(problem))
+            yield from islice(found, _MOST_CORRECTIONS)
+        except OutOfTime:
+            self.left_some_open = True
+
+
+def _remedies(problem: LayoutProblem, hints: list[Hint], trials: _Trials, run: Run) -> list[Remedy]:
+    """Mistyped numbers come first, then the hints in the conflict, then the grid's shape."""
+    remedies = list(trials.working(_hint_changes(problem, hints)))
+    slips: list[Remedy] = []
+    doubts_numbers = problem.numbering and not remedies
+    if doubts_numbers:
+        slips += trials.slips(run, retyped=True)
+    elif any(hint.kind in ("length", "answer") for hint in hints):
+        # The numbers may fit by chance, and leave a length on the wrong entry.
+        remedies += trials.slips(run.aside(run.remaining / 2), retyped=True)
+    remedies += trials.working(_symmetry_changes(problem, set(Symmetry) - {Symmetry.NONE}))
+    if doubts_numbers and not slips:
+        remedies += _other_shapes(problem, run.aside(run.remaining / 2))
+    if doubts_numbers:
+        slips += trials.slips(run.aside(run.remaining * 0.8), retyped=False)
+    # Nearly any list of numbers fits some grid with no symmetry, so beside a slip that misleads.
+    if not slips:
+        remedies += trials.working(_symmetry_changes(problem, {Symmetry.NONE}))
+    if not problem.allow_blank_edges:
+        remedies += trials.working([setting(allow_blank_edges=True)])
+    return slips[:_MOST_CORRECTIONS] + remedies
 
 
 def explain_misreading(
@@ -136,42 +161,28 @@ def explain_misreading(
     return found[:_MOST_CORRECTIONS]
 
 
-def _hint_changes(
-    problem: LayoutProblem, conflict: list[Hint]
-) -> Iterator[tuple[Remedy, LayoutProblem]]:
+def _hint_changes(problem: LayoutProblem, conflict: list[Hint]) -> Iterator[Remedy]:
     if any(hint.kind == "start" for hint in conflict):
-        for column in range(1, problem.width + 1):
-            if column != problem.start:
-                yield ChangeSetting(Parameter("start"), str(column)), replace(problem, start=column)
+        columns = range(1, problem.width + 1)
+        yield from (setting(start=column) for column in columns if column != problem.start)
     for hint in conflict:
         if hint.kind != "start":
-            others = [other for other in hints_in(problem) if other != hint]
-            yield DropHint(hint), with_only(problem, others)
+            without = with_only(problem, [other for other in hints_in(problem) if other != hint])
+            changes = {n: new for n, new in vars(without).items() if new != getattr(problem, n)}
+            yield DropHint(f"drop the hint that {hint}", changes, hint)
 
 
-def _symmetry_changes(
-    problem: LayoutProblem, among: set[Symmetry]
-) -> Iterator[tuple[Remedy, LayoutProblem]]:
+def _symmetry_changes(problem: LayoutProblem, among: set[Symmetry]) -> Iterator[Remedy]:
     for symmetry in filter(among.__contains__, Symmetry):
         is_possible = problem.height == problem.width or not needs_square(symmetry)
         if is_possible and problem.symmetry not in (symmetry, Symmetry.NONE):
-            yield (
-                ChangeSetting(Parameter("symmetry"), symmetry),
-                replace(problem, symmetry=symmetry),
-            )
+            yield setting(symmetry=symmetry)
 
 
-def _slips(problem: LayoutProblem, run: Run, retyped: bool) -> Iterator[CorrectNumber]:
+def _other_shapes(problem: LayoutProblem, run: Run) -> Iterable[Remedy]:
+    """Another size or style, and another symmetry only if that is needed with it."""
     assert problem.numbering
-    with suppress(OutOfTime):
-        candidates = [c for c in corrections(problem.numbering, run) if c.is_retyped == retyped]
-        found = verified(candidates, Shape.of(problem), run, **_known(problem))
-        yield from islice(found, _MOST_CORRECTIONS)
-
-
-def _other_shapes(problem: LayoutProblem, run: Run) -> Iterable[ChangeShape]:
-    assert problem.numbering
-    own, found = Shape.of(problem), dict[tuple[str, str], ChangeShape]()
+    own, found = Shape.of(problem), dict[tuple[str, str], Remedy]()
     shapes = [
         (cost, shape)
         for cost, shape in likely_shapes(problem.numbering, None, {own.symmetry, *_SYMMETRIC})
@@ -182,18 +193,13 @@ def _other_shapes(problem: LayoutProblem, run: Run) -> Iterable[ChangeShape]:
     with suppress(OutOfTime, MemoryError):
         for fit in find_fits(problem.numbering, brief, shapes, patience=patience, **known):
             new = fit.problem
-            changes = tuple(
-                ChangeSetting(setting, after)
-                for setting, before, after in (
-                    (Parameter("size"), problem.size, new.size),
-                    (Parameter("symmetry"), problem.symmetry, new.symmetry),
-                    (Parameter("style"), problem.style, new.style),
-                )
-                if after != before
-            )
-            earlier = found.get((new.size, new.style))
-            if not earlier or len(changes) < len(earlier.changes):
-                found[new.size, new.style] = ChangeShape(Shape.of(new), changes)
+            if (new.size, new.style) in found and new.symmetry != problem.symmetry:
+                continue
+            changed = [
+                n for n in ("size", "symmetry", "style") if getattr(new, n) != getattr(problem, n)
+            ]
+            text = joined(" ", (Parameter(name, getattr(new, name)) for name in changed))
+            found[new.size, new.style] = Remedy(text, Shape.of(new)._asdict())
     return list(found.values())[:_MOST_SHAPES]
 
 

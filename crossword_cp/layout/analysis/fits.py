@@ -17,8 +17,10 @@ from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import BRITISH, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import Symmetry
+from crossword_cp.solvers.explanation import Remedy
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
-from crossword_cp.solvers.search import Recorder, Summary
+from crossword_cp.solvers.search import Recorder
+from crossword_cp.solvers.summary import Summary
 
 # These are tried only where a half turn fits. They hardly ever fit by chance, so they go before it.
 _WITH_A_HALF_TURN = (Symmetry.SUPER, Symmetry.THREE_WAY, Symmetry.DUAL_ROTATIONAL)
@@ -36,11 +38,17 @@ class Fit:
 
 @dataclass(frozen=True, kw_only=True)
 class Fits:
-    """Its summary counts the fits, and is `complete` only if every shape was settled."""
+    """The shapes that fit. The summary counts them, and is `complete` if all were settled."""
 
     summary: Summary
     fits: tuple[Fit, ...]
     """Likeliest first."""
+    corrections: tuple[Remedy, ...] = ()
+    """Changes to the clue numbers, if nothing fits or the likeliest fit has no symmetry."""
+
+    def __str__(self) -> str:
+        shapes = (fit.problem for fit in self.fits)
+        return "\n".join(f"{p.size} {p.symmetry} {p.style}" for p in shapes) or str(self.summary)
 
 
 def first_fits(

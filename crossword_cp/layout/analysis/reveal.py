@@ -5,27 +5,49 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from crossword_cp.errors import InputError
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.layout.analysis.certain import find_certain, rows_of
 from crossword_cp.layout.analysis.hints import Hint, hints_in, next_hint, start_hint, with_only
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
 from crossword_cp.layout.solve import LayoutFinder, some_layouts
 from crossword_cp.puzzle.grid import BLOCK, Grid, parse_slot_name
 from crossword_cp.puzzle.numbering import span_text
-from crossword_cp.solvers.search import Summary
+from crossword_cp.solvers.explanation import Remedy
+from crossword_cp.solvers.summary import Status, Summary
 
 TOPICS = ("next", "start", "block", "clue")
 _LAYOUTS_LISTED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Revelation:
+class HintResult:
+    """A hint, or why there is none."""
+
     summary: Summary
     hint: Hint | None
     """None if nothing of the kind is certain and new, or if the status is not `solved`."""
+    assumed: LayoutProblem | None = None
+    """Where the shape was left open: the problem with the likeliest, of which the hint holds."""
+    corrections: tuple[Remedy, ...] = ()
+    """Changes to the clue numbers that may be likelier than that shape."""
+
+    def __str__(self) -> str:
+        if self.hint is None and self.summary.status == Status.SOLVED:
+            return "nothing more is certain"
+        return str(self.hint or self.summary)
 
 
-def reveal(finder: LayoutFinder, about: str = "next") -> Revelation:
+def topic_named(text: str) -> str:
+    """One of the topics, or an entry's name in its short form."""
+    if text.lower() in (*TOPICS, "size", "symmetry"):
+        return text.lower()
+    if not text.strip()[:1].isdigit():
+        topics = "size, symmetry, start, block, clue or an entry such as 17A"
+        raise InputError(Parameter("about"), f" is {topics}, not {text!r}")
+    return "{}{}".format(*parse_slot_name(text))
+
+
+def reveal(finder: LayoutFinder, about: str = "next") -> HintResult:
     """`about` is one of these, or an entry's name, as in `17A`, for its length.
 
     `next`: the starting square, then a row at a time. `start`: the starting square.
@@ -33,13 +55,13 @@ def reveal(finder: LayoutFinder, about: str = "next") -> Revelation:
     """
     problem = finder.problem
     if about not in TOPICS:
-        return _length(finder, "{}{}".format(*parse_slot_name(about)))
+        return _length(finder, about)
     if about == "clue":
         if not problem.numbering:
             raise InputError("there is no clue to point to without clue numbers")
         found = find_certain(finder)
         hint = _most_telling(problem, found.layouts) if found.settled == problem.cells else None
-        return Revelation(summary=found.summary, hint=hint)
+        return HintResult(summary=found.summary, hint=hint)
     choose: Callable[[LayoutProblem, Sequence[str]], Hint | None]
     choose = {"next": next_hint, "start": start_hint, "block": _next_block}[about]
 
@@ -56,7 +78,7 @@ def reveal(finder: LayoutFinder, about: str = "next") -> Revelation:
 
     found = find_certain(finder, until=is_answered)
     marks = "".join(found.certain)[: found.settled]
-    return Revelation(summary=found.summary, hint=hint_from(marks))
+    return HintResult(summary=found.summary, hint=hint_from(marks))
 
 
 def _next_block(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
@@ -81,7 +103,7 @@ def _most_telling(problem: LayoutProblem, layouts: Sequence[Pattern]) -> Hint | 
     return Hint("clue", min(left, key=left.__getitem__), "") if left else None
 
 
-def _length(finder: LayoutFinder, name: str) -> Revelation:
+def _length(finder: LayoutFinder, name: str) -> HintResult:
     """From a few layouts, and then by asking for one in which it is shorter or longer."""
     problem, run, recorder = finder.problem, finder.run, finder.recorder
     if not problem.numbering or problem.words is not None:
@@ -112,4 +134,4 @@ def _length(finder: LayoutFinder, name: str) -> Revelation:
         ):
             seen += beyond
         hint = Hint("length", name, span_text(min(seen), max(seen))) if seen else None
-    return Revelation(summary=recorder.result(), hint=hint)
+    return HintResult(summary=recorder.result(), hint=hint)

@@ -13,7 +13,7 @@ from crossword_cp.puzzle.numbering import Numbering, NumberingError, numbering_f
 from crossword_cp.solvers.explanation import Remedy
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-Clue = tuple[int, Direction]
+ClueNumber = tuple[int, Direction]
 Lists = dict[Direction, list[int]]
 _Known = TypeVar("_Known")
 
@@ -22,20 +22,18 @@ _EFFORT_PER_CORRECTION = 0.5
 
 @dataclass(frozen=True)
 class CorrectNumber(Remedy):
-    typed: Clue | None
-    """None if the clue was left out."""
-    meant: Clue | None
-    """None if there is no such clue; the same as `typed` if it only stands in the wrong place."""
-    numbering: Numbering
-    """The corrected lists, with the lengths and answers under their corrected names."""
+    """The remedy for one mistyped clue number."""
 
-    def __str__(self) -> str:
-        typed, meant = (c and f"{c[0]} {DIRECTION_NAMES[c[1]]}" for c in (self.typed, self.meant))
-        if not (self.typed and self.meant):
-            return f"{typed} should be left out" if typed else f"{meant} is missing"
-        if typed == meant:
-            return f"{typed} is out of order"
-        return f"{typed} should be {self.meant[0] if self.typed[1] == self.meant[1] else meant}"
+    typed: ClueNumber | None
+    """None if the clue was left out."""
+    meant: ClueNumber | None
+    """None if there is no such clue; the same as `typed` if it only stands in the wrong place."""
+
+    @property
+    def numbering(self) -> Numbering:
+        """The corrected lists, with the lengths and answers under their corrected names."""
+        numbering: Numbering = self.changes["numbering"]
+        return numbering
 
     @property
     def is_retyped(self) -> bool:
@@ -51,7 +49,8 @@ def corrections(clues: Numbering | NumberingError, run: Run) -> list[CorrectNumb
         key = tuple(lists["A"]), tuple(lists["D"])
         if key not in found and key != (clues.across, clues.down) and not numbering_fault(*key):
             with suppress(InputError):
-                found[key] = CorrectNumber(typed, meant, _renamed(clues, lists, typed, meant))
+                changes = {"numbering": _renamed(clues, lists, typed, meant)}
+                found[key] = CorrectNumber(_worded(typed, meant), changes, typed, meant)
     return sorted(found.values(), key=_unlikeliness)
 
 
@@ -67,7 +66,18 @@ def verified(
                 yield correction
 
 
-def _edits(lists: Lists) -> Iterator[tuple[Clue | None, Clue | None, Lists]]:
+def _worded(typed: ClueNumber | None, meant: ClueNumber | None) -> str:
+    old, new = (clue and f"{clue[0]} {DIRECTION_NAMES[clue[1]]}" for clue in (typed, meant))
+    if typed is None:
+        return f"{new} is missing"
+    if meant is None:
+        return f"{old} should be left out"
+    if typed == meant:
+        return f"{old} is out of order"
+    return f"{old} should be {meant[0] if typed[1] == meant[1] else new}"
+
+
+def _edits(lists: Lists) -> Iterator[tuple[ClueNumber | None, ClueNumber | None, Lists]]:
     # No number can lie past the count of all the clues, however large a mistyped one is.
     beyond = len(lists["A"]) + len(lists["D"]) + 2
     ways: tuple[tuple[Direction, Direction], ...] = (("A", "D"), ("D", "A"))
@@ -88,7 +98,10 @@ def _edits(lists: Lists) -> Iterator[tuple[Clue | None, Clue | None, Lists]]:
 
 
 def _renamed(
-    clues: Numbering | NumberingError, lists: Lists, typed: Clue | None, meant: Clue | None
+    clues: Numbering | NumberingError,
+    lists: Lists,
+    typed: ClueNumber | None,
+    meant: ClueNumber | None,
 ) -> Numbering:
     """What is known of a number that was typed twice may belong to either, so it is dropped."""
     is_twice = typed and typed != meant and typed[0] in lists[typed[1]]

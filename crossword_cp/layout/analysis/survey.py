@@ -1,46 +1,73 @@
 """Questions about all the layouts together: what they share, and fair draws from them."""
 
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass
+from collections.abc import Generator
+from dataclasses import dataclass, replace
 from random import Random
 
-from crossword_cp.layout.problem import UNKNOWN
+from crossword_cp.layout.analysis.certain import (
+    certain_marks,
+    find_certain,
+    has_backbone,
+    with_certain,
+)
+from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solution_set import SolutionSet
 from crossword_cp.layout.solve import LayoutFinder
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from crossword_cp.solvers.search import Search, Summary
+from crossword_cp.puzzle.grid import BLOCK, Cell, Grid
+from crossword_cp.solvers.search import Search
+from crossword_cp.solvers.summary import Interrupted, Status, Summary
+
+Odds = tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Survey:
-    """What all the layouts have in common. Both tables are empty unless the status is `solved`."""
+    """What all the layouts have in common."""
 
     summary: Summary
-    odds: tuple[tuple[float, ...], ...]
-    """For each cell, the share of layouts with a block there; 0 and 1 only if it is certain."""
+    odds: Odds = ()
+    """For each cell, the share of layouts with a block there. Empty unless all were counted."""
+    certain: tuple[str, ...] = ()
+    """Rows of `#` for a certain block, `.` for a certain white cell, and `?`."""
+    settled: int = 0
+    """How many cells, in reading order, were decided before it stopped. The rest are `?` too."""
 
-    @property
-    def certain(self) -> tuple[str, ...]:
-        """Rows of `#` for a certain block, `.` for a certain white cell, and `?`."""
-        return tuple(map(certain_marks, self.odds))
-
-
-def certain_marks(odds: Iterable[float]) -> str:
-    return "".join({0.0: EMPTY, 1.0: BLOCK}.get(share, UNKNOWN) for share in odds)
+    def __str__(self) -> str:
+        return "\n".join(self.certain) or str(self.summary)
 
 
-def take_survey(finder: LayoutFinder) -> Survey:
-    odds: list[float] = []
+def odds_of(every: SolutionSet, problem: LayoutProblem) -> Odds:
+    odds, width = every.odds(), problem.width
+    return tuple(tuple(odds[start : start + width]) for start in range(0, len(odds), width))
 
-    def count() -> int:
-        solution_set = finder.solution_set()
-        odds.extend(solution_set.odds() if solution_set.total else [])
-        return solution_set.total
 
-    summary = finder.recorder.count(count)
-    width = finder.problem.width
-    rows = tuple(tuple(odds[start : start + width]) for start in range(0, len(odds), width))
-    return Survey(summary=summary, odds=rows)
+def take_survey(finder: LayoutFinder, encoding: str) -> Survey:
+    """Where the odds may take long, the certain cells come first: they also shorten the count."""
+    problem, so_far = finder.problem, None
+    if has_backbone(finder):
+        found = find_certain(finder)
+        rows = found.certain if found.settled else ()
+        so_far = Survey(summary=found.summary, certain=rows, settled=found.settled)
+        if found.summary.status != Status.SOLVED:
+            return so_far
+        problem = with_certain(problem, found)
+    counter = type(finder)(problem, encoding, finder.run.aside(wanted=None), needs_all=True)
+    odds: Odds = ()
+    try:
+        with counter.recorder.recording():
+            every = counter.solution_set()
+            odds = odds_of(every, problem) if every.total else ()
+            counter.run.progress.count, counter.recorder.complete = every.total, True
+    except Interrupted as stop:
+        stop.partial = so_far and replace(so_far, summary=stop.summary)
+        raise
+    summary = counter.recorder.result()
+    if odds:
+        certain = tuple(map(certain_marks, odds))
+        return Survey(summary=summary, odds=odds, certain=certain, settled=problem.cells)
+    if so_far:
+        return replace(so_far, summary=replace(summary, count=so_far.summary.count))
+    return Survey(summary=summary)
 
 
 def draw_sample(finder: LayoutFinder) -> Search:
@@ -64,10 +91,46 @@ class Replay:
     """One layout, and the cells where, given the cells before, it could have gone either way."""
 
     grid: Grid
-    choices: frozenset[Cell]
+    choices: frozenset[Cell] | None
+    """None if the other layouts are not known."""
+
+    def __str__(self) -> str:
+        lines = []
+        for r, row in enumerate(self.grid.rows):
+            here = sorted(number for (at, _), number in self.grid.numbers.items() if at == r)
+            span = f"{here[0]}-{here[-1]}" if len(here) > 1 else "".join(map(str, here))
+            chosen = [
+                f"{'block' if row[c] == BLOCK else 'white'} in column {c + 1}"
+                for at, c in sorted(self.choices or ())
+                if at == r
+            ]
+            verdict = f"chose {', '.join(chosen)}" if chosen else "forced"
+            lines.append(f"row {r + 1:>2}  {row}  {span:<8} {verdict}")
+        return "\n".join(lines)
 
 
-def replay(finder: LayoutFinder, solution_set: SolutionSet) -> Replay:
-    pattern = solution_set.pattern(Random(finder.run.seed).randrange(solution_set.total))
-    cells = frozenset(divmod(at, finder.problem.width) for at in solution_set.choices(pattern))
+@dataclass(frozen=True, kw_only=True)
+class Steps:
+    """A count of the layouts, and one of them replayed if there is any."""
+
+    summary: Summary
+    replay: Replay | None
+
+    def __str__(self) -> str:
+        return str(self.replay or self.summary)
+
+
+def replay(finder: LayoutFinder) -> Steps:
+    found, recorder = None, finder.recorder
+    with recorder.recording():
+        every = finder.solution_set()
+        if every.total:
+            found = replay_of(finder, every, Random(finder.run.seed).randrange(every.total))
+        finder.run.progress.count, recorder.complete = every.total, True
+    return Steps(summary=recorder.result(), replay=found)
+
+
+def replay_of(finder: LayoutFinder, every: SolutionSet, rank: int) -> Replay:
+    pattern = every.pattern(rank)
+    cells = frozenset(divmod(at, finder.problem.width) for at in every.choices(pattern))
     return Replay(finder.checked(pattern), cells)

@@ -1,0 +1,101 @@
+"""Design new grids, and make Clueless Crosswords of them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from crossword_cp.api.options import SearchOptions, prepare
+from crossword_cp.construct.clueless import clueless_words
+from crossword_cp.construct.design import Design, DesignProblem
+from crossword_cp.construct.generate import DesignSearch, search_for_grids
+from crossword_cp.formats.atomic import write_whole
+from crossword_cp.formats.files import Source
+from crossword_cp.formats.overwriting import require_replaceable
+from crossword_cp.formats.puzzles.enumerated import enumerations_for
+from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.words import WordList
+
+
+def generate(
+    design: Design,
+    words: WordList | None = None,
+    *,
+    min_score: float | None = None,
+    limit: int | None = None,
+    best: bool = False,
+    fillable: bool = False,
+    preferred: WordList | None = None,
+    no_shared_roots: bool | None = None,
+    allowed_roots: Collection[str] = (),
+    screen: bool | None = None,
+    **options: Unpack[SearchOptions],
+) -> DesignSearch:
+    """Yield grids round the design's theme that differ from each other; filled, if there are words.
+
+    With `best` or `preferred` it yields ever better ones instead, for 30 s or until `timeout`.
+    Otherwise, with no `timeout`, it stops when 120 s bring no grid. With `fillable`, each grid has
+    only its theme, and not the fill that was found. The other keywords are a `FillProblem`'s.
+    """
+    encoding, run = prepare(options, limit, takes=["cluster"])
+    if encoding != "auto":
+        raise TypeError("generate chooses its own encodings")
+    problem = DesignProblem(
+        design, words, min_score, no_shared_roots, screen, allowed_roots, preferred
+    )
+    return search_for_grids(problem, run, best, fillable)
+
+
+def new_puzzle(
+    search: DesignSearch, grid: Grid, template: Puzzle | None = None, *, lock: bool = True
+) -> Puzzle:
+    """Make a puzzle of a grid that `generate` gave, or of its pattern.
+
+    It keeps the template's credits, markings and clues. The theme is locked, and a British grid's
+    clues begin as their enumerations.
+    """
+    designed = next(each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
+    design, pattern = search.problem.design, designed.pattern
+    kept = template.with_grid(grid) if template else Puzzle(grid)
+    given = {cell for cell in pattern.white_cells() if pattern[cell] != EMPTY}
+    if template and template.given:
+        given = {*kept.given, *designed.theme_cells}
+    clues = {}
+    if design.is_lattice:
+        whole = {s.name: entry for s in grid.slots if EMPTY not in (entry := grid.entry(s))}
+        found = enumerations_for(whole.values(), search.problem.words, design.enumerations)
+        clues = {name: found[entry] for name, entry in whole.items()}
+    return replace(kept, clues={**clues, **kept.clues}, given=given if lock else kept.given)
+
+
+@dataclass(frozen=True)
+class Clueless:
+    """A Clueless Crossword: an empty grid, and its answers shuffled among decoys."""
+
+    grid: Grid
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.grid}\n\n{' '.join(self.words)}"
+
+
+def clueless(
+    fill: Grid,
+    words: WordList,
+    *,
+    decoys: int = 10,
+    near_decoys: bool = False,
+    output: Source | None = None,
+    force: bool = False,
+    **options: Unpack[SearchOptions],
+) -> Clueless:
+    """Hide each entry of a fill among decoys: listed words, or with `near_decoys` misspellings.
+
+    The shuffled words are also written to `output`, if given; `force` is as in `write_puzzle`.
+    """
+    if output is not None:
+        require_replaceable(output, force=force)
+    shuffled = clueless_words(fill, words, decoys, near_decoys, prepare(options)[1])
+    if output is not None:
+        write_whole(output, "".join(f"{word}\n" for word in shuffled).encode())
+    return Clueless(fill.with_cells(dict.fromkeys(fill.white_cells(), EMPTY)), tuple(shuffled))
