@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
+from crossword_cp.errors import Message, Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.family import LayoutFamily
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Answer, Search
-from crossword_cp.solvers.summary import Status, Summary
+from crossword_cp.solvers.summary import Summary
 
 if TYPE_CHECKING:
     from crossword_cp.layout.solve import LayoutFinder
@@ -98,9 +99,13 @@ def explain(
         from crossword_cp.api.families import explain_layouts
 
         found = explain_layouts(problem, after, encoding, run)
-    if after is None and found.summary.status == Status.IMPOSSIBLE:
-        return replace(found, summary=replace(found.summary, seconds=run.seconds))
-    return found
+    summary = found.summary if after else replace(found.summary, seconds=run.seconds)
+    if found.cut_short:
+        advice = "; time ran out before every remedy was tried, so give a longer "
+        summary = replace(
+            summary, reason=Message(summary.reason or "", advice, Parameter("timeout"))
+        )
+    return replace(found, summary=summary)
 
 
 def check(problem: FillProblem | LayoutProblem, grid: Grid) -> list[str]:

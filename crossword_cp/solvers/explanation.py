@@ -71,14 +71,7 @@ class Explanation:
         for heading, items in sections.items():
             if items:
                 lines += [heading, *(Message("  ", str(item)) for item in items)]
-        if self.cut_short:
-            lines.append(CUT_SHORT)
         return lines
-
-
-CUT_SHORT = Message(
-    "time ran out before every change was tried; allow a longer ", Parameter("timeout")
-)
 
 
 def shrink(members: list[Member], conflicts: Callable[[Sequence[Member]], bool | None]) -> bool:

@@ -188,7 +188,9 @@ def _points_per_score(scores: list[NDArray[np.float64]]) -> float:
     are_whole = all((each == np.rint(each)).all() for each in scores)
     scale = 1.0 if are_whole else 1 / (2 * LEAST_GAIN)
     if scale * sum(np.abs(each).max() for each in scores) > 2**60:
-        raise InputError("the table encoding cannot honour --best with scores as large as these")
+        raise InputError(
+            "the table encoding cannot search for the best fill with scores as large as these"
+        )
     return scale
 
 
