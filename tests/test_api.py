@@ -25,7 +25,7 @@ RING = FillProblem(Grid(["...", ".#.", "..."]), WORDS)
 
 
 def test_every_public_name_loads_and_is_known_to_type_checkers():
-    tree = ast.parse(Path(crossword_cp.__file__).read_text())
+    tree = ast.parse(Path(crossword_cp.__file__).with_suffix(".pyi").read_text())
     typed = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias) and node.asname}
     assert typed == set(crossword_cp.__all__)
     assert all(getattr(crossword_cp, name).__name__ == name for name in typed)

@@ -15,13 +15,14 @@ from conftest import ROOT
 from typer.main import get_command
 
 import crossword_cp
-from crossword_cp.cli.typer_app import build
+from crossword_cp.cli.app import build
 
 RUN = ["README.md", "examples/README.md"] + [
     f"docs/{name}.md" for name in ("guide", "generate", "fill", "layout", "json")
 ]
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     *sorted(
         page for name in ("docs", "encodings", "examples") for page in ROOT.glob(f"{name}/*.md")
     ),

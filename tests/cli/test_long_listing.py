@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from crossword_cp import Grid
-from crossword_cp.cli.report import Report, start_run
+from crossword_cp import Grid, Progress
+from crossword_cp.cli.options import Searching
+from crossword_cp.cli.report import Report
 
 GRIDS = [Grid([f"{number:03}", 'É"\\' if number == 500 else "AB#"]) for number in range(700)]
 
@@ -24,17 +25,17 @@ def test_an_interrupted_listing_prints_all_that_it_found(capsys, as_json):
         raise KeyboardInterrupt
 
     with suppress(KeyboardInterrupt):
-        Report("fill", start_run(None, None, 0, 1), as_json).show(interrupted())
+        Report("fill", Searching(as_json=as_json)).show(interrupted())
     assert capsys.readouterr().out == expected(as_json)
 
 
 def test_no_grid_waits_for_the_search_to_find_another(capsys):
-    run, printed = start_run(None, None, 0, 1), []
+    report, printed = Report("fill", Searching()), []
 
     def stalling():
         yield from GRIDS
-        run.tick()
+        report.options()["on_progress"](Progress(seconds=1, count=len(GRIDS), note=""))
         printed.append(capsys.readouterr().out)
 
-    Report("fill", run, as_json=False).show(stalling())
+    report.show(stalling())
     assert printed == [expected(as_json=False)]

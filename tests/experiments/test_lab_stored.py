@@ -14,7 +14,7 @@ from crossword_cp.experiments.suite import read_suite
 
 FROZEN = ROOT / "tests" / "frozen"
 STORED = pytest.mark.parametrize(
-    ("folder", "runs"), [("released/lab", 29), ("lab/version-2", 10)], ids=["v1", "v2"]
+    ("folder", "runs"), [("lab/version-1", 29), ("lab/version-2", 10)], ids=["v1", "v2"]
 )
 
 

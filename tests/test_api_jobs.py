@@ -1,11 +1,11 @@
-"""The Python interface of release 0.1.0, used as a program written for it would use it."""
+"""Each public value and job, used as docs/api.md describes it."""
 
 import dataclasses
 import itertools
 import pickle
 
 import pytest
-from released_support import (
+from tiny_puzzles import (
     ACROSS,
     ANSWERS,
     BEST,
@@ -298,12 +298,15 @@ def test_candidates():
 def test_explain():
     why = cw.explain(ring(min_score=55), **SEARCHING)
     assert isinstance(why, cw.Explanation) and why.summary.status == "impossible"
-    assert (why.remedies, why.minimal, why.trouble) == (("--min-score 50",), True, ())
-    assert why.conflict and all(isinstance(part, str) for part in why.conflict)
+    assert (why.minimal, why.trouble) == (True, ())
+    (remedy,) = why.remedies
+    assert remedy.changes == {"min_score": 50}
+    assert flat(cw.solve(remedy.apply(ring(min_score=55)))) == [BEST]
+    assert why.conflict and all(isinstance(part, cw.Premise) for part in why.conflict)
     assert why.cells and why.cells <= set(ring().grid.white_cells())
     why = cw.explain(mini(start=1))
-    assert why.conflict == ("square 1 is in column 1",)
-    assert why.remedies == ("--start 2", "--start 3")
+    assert list(map(str, why.conflict)) == ["square 1 is in column 1"]
+    assert list(map(str, why.remedies)) == ["start=2", "start=3"]
     fine = cw.explain(ring())
     assert (fine.summary.status, fine.conflict, fine.remedies) == ("solved", (), ())
 

@@ -1,4 +1,4 @@
-"""The commands, flags and JSON fields of release 0.1.0, used as a script would use them."""
+"""Each command, with its flags and JSON fields, used as a script would use it."""
 
 import csv
 import itertools
@@ -10,7 +10,7 @@ import pytest
 from conftest import COMMAND
 from pysat.formula import CNF
 from pysat.solvers import Solver
-from released_support import (
+from tiny_puzzles import (
     ACROSS,
     ANSWERS,
     BEST,
@@ -314,7 +314,7 @@ def test_compare_fills(run, tmp_path):
     run(f"compare open {rules} {runs} --out lab")
     results = results_in(tmp_path / "lab")
     for seed, result in zip((0, 1), results, strict=True):
-        holds(result, version=1, group="fill", instance="open", goal="all", seed=seed)
+        holds(result, version=2, group="fill", instance="open", goal="all", seed=seed)
         holds(result, encoding="mdd+glucose4", timeout=30, memory=2000, cells=9, list_size=1)
         holds(result, status="solved", count=1, error=None, digest=results[0]["digest"])
     assert "<table" in (tmp_path / "lab" / "report.html").read_text(encoding="utf-8")
@@ -326,6 +326,6 @@ def test_compare_layouts(run, tmp_path):
     (tmp_path / "lab").mkdir()
     (tmp_path / "lab" / "results.jsonl").write_text("not a result\n")
     problem = "clues --problem layout --size 5 --symmetry none --count --encoding frontier"
-    run(f"compare {problem} -o lab --fresh --cluster local --jobs 1")
+    run(f"compare {problem} -o lab --fresh --force --cluster local --jobs 1")
     (result,) = results_in(tmp_path / "lab")
     holds(result, group="layout", goal="count", encoding="frontier", status="solved", count=16)
