@@ -29,7 +29,6 @@ from .api.layouts import sample as sample
 from .api.layouts import steps as steps
 from .api.layouts import survey as survey
 from .api.options import SearchOptions as SearchOptions
-from .api.review import EntryScore as EntryScore
 from .api.review import PuzzleCheck as PuzzleCheck
 from .api.review import check_puzzle as check_puzzle
 from .api.searches import check as check

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from crossword_cp.api.searches import check
 from crossword_cp.errors import Message, Parameter, joined, note
@@ -18,17 +18,10 @@ from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList
+from crossword_cp.solvers.summary import ScoredEntry
 
 _FILES_THAT_HOLD_CLUES = (".puz", ".ipuz", ".xd", ".jpz", ".cfp")
 _USUAL_STYLE, _USUAL_MIN_LENGTH = "american", 3
-
-
-class EntryScore(NamedTuple):
-    """An entry and its score, which is None if it is not in the list."""
-
-    slot: str
-    word: str
-    score: float | None
 
 
 @dataclass(frozen=True)
@@ -43,8 +36,8 @@ class PuzzleCheck:
     """What an editor would remark on. These do not make it invalid."""
     entries: int
     blocks: int
-    scores: tuple[EntryScore, ...] = ()
-    """Every whole entry, worst first, if scores were asked for."""
+    scores: tuple[ScoredEntry, ...] = ()
+    """Every whole entry, worst first, if scores were asked for. An unlisted one scores 0."""
 
     @property
     def valid(self) -> bool:
@@ -56,9 +49,9 @@ class PuzzleCheck:
         lines += [Message("  ", fault) for fault in self.faults]
         lines += [Message("  warning: ", warning.text) for warning in self.warnings]
         width = max((len(entry.word) for entry in self.scores), default=0)
-        for slot, word, score in self.scores:
-            shown = "unlisted" if score is None else f"{score:g}"
-            lines.append(f"{slot:>4}  {word:{width}}  {shown}")
+        for entry in self.scores:
+            shown = f"{entry.score:g}" if entry.score else "unlisted"
+            lines.append(f"{entry.slot:>4}  {entry.word:{width}}  {shown}")
         return joined("\n", lines)
 
 
@@ -182,10 +175,10 @@ def _is_meant_as_a_fill(grid: Grid) -> bool:
     return any(is_lettered)
 
 
-def _worst_first(grid: Grid, words: WordList) -> tuple[EntryScore, ...]:
+def _worst_first(grid: Grid, words: WordList) -> tuple[ScoredEntry, ...]:
     entries = [
-        EntryScore(slot.name, entry, words.score(entry))
+        ScoredEntry(slot.name, entry, words.score(entry) or 0)
         for slot in grid.slots
         if EMPTY not in (entry := grid.entry(slot))
     ]
-    return tuple(sorted(entries, key=lambda entry: (entry.score is not None, entry.score or 0)))
+    return tuple(sorted(entries, key=lambda entry: (entry.score != 0, entry.score)))

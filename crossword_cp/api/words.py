@@ -13,13 +13,11 @@ from crossword_cp.errors import InputError, Parameter, note
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.files import Source, source_name
 from crossword_cp.formats.markup import printable
-from crossword_cp.formats.words import store
-from crossword_cp.formats.words.read import read_words, words_from_bytes
-from crossword_cp.formats.words.write import OwnList, entry_of, list_line, merged, scores_in
+from crossword_cp.formats.words import read, write
 from crossword_cp.lexicon import named
 from crossword_cp.lexicon.search import search_words
 from crossword_cp.puzzle.letters import Spelling, written_out
-from crossword_cp.puzzle.words import DEFAULT_SCORE
+from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH
 
 _LARGEST_SCORE = 1e15
 _MERGE_RULES = ("first", "highest", "lowest")
@@ -133,7 +131,7 @@ class ScoredWords:
 
     def __str__(self) -> str:
         if self.with_scores:
-            return "\n".join(list_line(word, score) for word, score in self.words)
+            return "\n".join(write.list_line(word, score) for word, score in self.words)
         return "\n".join(written_out(word) for word, _ in self.words)
 
 
@@ -143,7 +141,7 @@ def named_lists() -> NamedLists:
     lists = []
     for name, path in ({"bundled": named.BUNDLED} | stored).items():
         try:
-            lists.append(NamedList(name, path, len(read_words(path))))
+            lists.append(NamedList(name, path, len(read.read_words(path))))
         except InputError as error:
             lists.append(NamedList(name, path, 0, error.message))
     absent = {name: each.title for name, each in named.PUBLISHED.items() if name not in stored}
@@ -160,20 +158,27 @@ def get_list(
     """
     path = named.stored_path(name)
     _require_free(name, path, replace)
-    licence = ""
+    licence_url = None
     if source is None:
         if name.lower() not in named.PUBLISHED:
             known = ", ".join(named.PUBLISHED)
             raise InputError(f"give a file or a URL for {name}; only {known} needs none")
         _, source, licence_url = named.PUBLISHED[name.lower()]
-        licence = store.fetch_licence(licence_url)
-    text = store.fetch_list(os.fspath(source), charset, replaces=path)
-    words = words_from_bytes([(source_name(source), text.encode())], keep_accents=False)
-    store.make_folder()
-    with store.locked(path):
+    licence = ""
+    if re.match("(?i)https?://", source := os.fspath(source)):
+        from crossword_cp.formats.words.download import download_licence, download_list
+
+        if licence_url:
+            licence = download_licence(licence_url)
+        text = download_list(source, charset, replaces=path)
+    else:
+        text = read.list_as_text(read.read_list_file(source), charset, note)
+    words = read.words_from_bytes([(source_name(source), text.encode())], keep_accents=False)
+    write.make_folder()
+    with write.locked(path):
         # Another command may have made the list during the download.
         _require_free(name, path, replace)
-        store.save(path, text, licence)
+        write.save(path, text, licence)
     if named.is_file(name) and not (os.path.exists(source) and os.path.samefile(name, source)):
         note(f"in this folder, {name} means the file of that name, and not this list")
     return SavedList(path, len(words), printable(licence).strip())
@@ -190,8 +195,8 @@ def remove_list(name: str) -> str:
     path = named.stored_path(name)
     if not os.path.exists(path):
         raise InputError(f"there is no list named {name}")
-    with store.locked(path):
-        store.delete(path)
+    with write.locked(path):
+        write.delete(path)
     return path
 
 
@@ -259,13 +264,16 @@ def _edit(
     charset: str | None,
     only_new: bool = False,
 ) -> ListEdit:
-    entries = {typed: entry_of(typed, spelling) for typed in scores}
+    entries = {typed: spelling(typed) for typed in scores}
+    for typed, entry in entries.items():
+        if not 0 < len(entry) <= MAX_WORD_LENGTH:
+            raise InputError(f"{typed!r} is not a word of 1 to {MAX_WORD_LENGTH} letters")
     if not all(abs(score) < _LARGEST_SCORE for score in scores.values()):
         raise InputError("a score is an ordinary number, such as 50")
     path = _path_to_edit(os.fspath(own))
-    with store.locked(path):
+    with write.locked(path):
         existed = os.path.exists(path)
-        listed = OwnList(path, spelling, charset)
+        listed = write.OwnList(path, spelling, charset)
         before = listed.scores
         if only_new:
             scores = {typed: scores[typed] for typed in scores if entries[typed] not in before}
@@ -285,7 +293,7 @@ def _path_to_edit(own: str) -> str:
         return own
     # A published list must be downloaded first: a few words under its name would pass for it.
     path = named.locate(own) if own.lower() in named.PUBLISHED else named.stored_path(own)
-    store.make_folder()
+    write.make_folder()
     return path
 
 
@@ -299,8 +307,10 @@ def compare_lists(
 ) -> ListComparison:
     """Find the words that `new` lacks, gains or scores otherwise. A ban counts as a score of 0."""
     spelling = Spelling(keep_accents, language)
-    before = scores_in(os.fspath(old), spelling, charset)
-    after = scores_in(os.fspath(new), spelling, charset)
+    before: dict[str, float] = {}
+    after: dict[str, float] = {}
+    read.add_words(read.read_list_file(old), spelling, charset, before, note)
+    read.add_words(read.read_list_file(new), spelling, charset, after, note)
     differing = {word for word, _ in before.items() ^ after.items()}
     changes = [ScoreChange(word, before.get(word), after.get(word)) for word in sorted(differing)]
     return ListComparison(changes, alike=len(before.keys() - differing))
@@ -324,10 +334,26 @@ def merge_lists(
     if not lists:
         raise InputError("there are no lists to merge")
     _require_writable(output, lists, force)
-    result = ScoredWords(merged([os.fspath(each) for each in lists], keep, language, charset))
-    if output is not None:
-        write_whole(output, f"{result}\n".encode())
-    return result
+    as_written = Spelling(keep_accents=True, language=language)
+    scores: dict[str, float] = {}
+    phrases: dict[str, str] = {}
+    for source in lists:
+        own: dict[str, float] = {}
+        file = read.read_list_file(source)
+        phrases = read.add_words(file, as_written, charset, own, note) | phrases
+        for entry, score in own.items():
+            scores[entry] = _kept_score(keep, scores.get(entry, score), score)
+    spaced = {entry: " ".join(phrase.split()) for entry, phrase in phrases.items()}
+    words = [(spaced.get(entry, entry), score) for entry, score in scores.items()]
+    return _written(ScoredWords(words), output)
+
+
+def _kept_score(keep: str, earlier: float, later: float) -> float:
+    if keep == "first":
+        return earlier
+    if earlier == 0 or later == 0:
+        return 0
+    return max(earlier, later) if keep == "highest" else min(earlier, later)
 
 
 def export_words(
@@ -348,11 +374,14 @@ def export_words(
     another list, is replaced only under `force`. The filters are as in `search_words`.
     """
     _require_writable(output, lists, force)
-    words = read_words(*lists, keep_accents=keep_accents, language=language, charset=charset)
+    words = read.read_words(*lists, keep_accents=keep_accents, language=language, charset=charset)
     found = search_words(words, "*", min_score=min_score, lengths=lengths, screen=screen)
     if not found:
         raise InputError("no word is left to export")
-    result = ScoredWords(sorted(found), with_scores)
+    return _written(ScoredWords(sorted(found), with_scores), output)
+
+
+def _written(result: ScoredWords, output: Source | None) -> ScoredWords:
     if output is not None:
         write_whole(output, f"{result}\n".encode())
     return result

@@ -90,7 +90,10 @@ def decode(
 def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """Return the text and its codec: Unicode, or else `charset`, or else Windows-1252."""
     if charset and not _is_unicode(data):
-        return _in_charset(data, charset), codec_named(charset)
+        return _in_charset(data, charset), _codec_named(charset)
+    # ASCII reads alike in UTF-8 and Windows-1252, so the slow import is spared. UTF-16 has zeros.
+    if data.isascii() and b"\0" not in data:
+        return data.decode(), "utf-8"
     from charset_normalizer import from_bytes
 
     # The library prefers what looks like prose, which grids and lists do not. Given a sample of
@@ -104,11 +107,14 @@ def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
         preemptive_behaviour=False,
     ).best()
     if match is None or match.encoding == "cp1252":
-        _refuse_damaged_utf8(data)
+        # Reading UTF-8 as Windows-1252, because of one stray byte, would garble every accent.
+        accents, stray_bytes = _utf8_counts(data)
+        if accents >= stray_bytes or data.startswith(codecs.BOM_UTF8):
+            _in_charset(data, "UTF-8")  # This raises the error that names the line.
     if match is None:
         cause = "this is not a text file in Unicode or Windows-1252; name any other with "
         raise InputError(cause, Parameter("charset"))
-    return str(match), codec_named(match.encoding)
+    return str(match), _codec_named(match.encoding)
 
 
 def _is_unicode(data: bytes) -> bool:
@@ -119,20 +125,14 @@ def _is_unicode(data: bytes) -> bool:
 
 
 def _in_charset(data: bytes, charset: str) -> str:
-    codec = codec_named(charset)
+    codec = _codec_named(charset)
     try:
         return data.decode(codec)
     except UnicodeDecodeError as error:
-        cause = f"{_place(error)} is not text in {charset}; correct it, or name another with "
+        line = len(error.object[: error.start + 1].splitlines())
+        place = f"the byte 0x{error.object[error.start]:02X} on line {line}"
+        cause = f"{place} is not text in {charset}; correct it, or name another with "
         raise InputError(cause, Parameter("charset")) from None
-
-
-def _refuse_damaged_utf8(data: bytes) -> None:
-    """Reading UTF-8 as Windows-1252, because of one stray byte, would garble every accent."""
-    accents, stray_bytes = _utf8_counts(data)
-    if accents >= stray_bytes or data.startswith(codecs.BOM_UTF8):
-        # This raises the error that names the line.
-        _in_charset(data, "UTF-8")
 
 
 def _utf8_counts(data: bytes) -> tuple[int, int]:
@@ -141,12 +141,7 @@ def _utf8_counts(data: bytes) -> tuple[int, int]:
     return len(valid) - len(valid.encode("ascii", "ignore")), len(data) - len(valid.encode())
 
 
-def _place(error: UnicodeDecodeError) -> str:
-    line = len(error.object[: error.start + 1].splitlines())
-    return f"the byte 0x{error.object[error.start]:02X} on line {line}"
-
-
-def codec_named(charset: str) -> str:
+def _codec_named(charset: str) -> str:
     """Return Python's name for a character set, or raise an error if it knows none."""
     try:
         "".encode(charset)

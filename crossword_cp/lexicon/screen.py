@@ -9,12 +9,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, chain, pairwise
 from weakref import WeakKeyDictionary
 
 import crossword_cp
-from crossword_cp.lexicon import screen_cache
+from crossword_cp.lexicon.cache import remembered
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.lexicon.phrases import is_likely, likeliest_words
 from crossword_cp.lexicon.vocabulary import EDITION, look_up
@@ -32,7 +32,7 @@ _SHORTEST_PATTERN = 3
 _Span = tuple[int, int]
 """Where a match starts and stops in an entry."""
 
-_screened: WeakKeyDictionary[WordTable, dict[int, screen_cache.Rows]] = WeakKeyDictionary()
+_screened: WeakKeyDictionary[WordTable, dict[int, tuple[int, int]]] = WeakKeyDictionary()
 
 
 class _Texts:
@@ -133,9 +133,8 @@ def offensive_rows(
     """The rows for which `is_offensive` holds, as bits."""
     known = _screened.setdefault(word_table, {})
     if edition not in known:
-        known[edition] = screen_cache.remembered(
-            word_table, _written(edition), lambda: _scan(word_table, edition)
-        )
+        scan = partial(_scan, word_table, edition)
+        known[edition] = remembered("screen", [word_table.text.encode()], _written(edition), scan)
     suspects, offensive = known[edition]
     if words is None:
         return offensive
@@ -148,12 +147,13 @@ def offensive_rows(
     return offensive
 
 
-def _scan(word_table: WordTable, edition: int) -> screen_cache.Rows:
+def _scan(word_table: WordTable, edition: int) -> tuple[int, int]:
+    """Find the rows in which a pattern occurs at all, and those of them that are offensive."""
     stride = word_table.length + 1
     # A match may begin with the line end before its entry, which is where the entry's row begins.
     rows = {found.start() // stride for found in _any_pattern(edition).finditer(word_table.text)}
     offensive = [row for row in rows if is_offensive(word_table.word(row), None, edition)]
-    return screen_cache.Rows(sum(1 << row for row in rows), sum(1 << row for row in offensive))
+    return sum(1 << row for row in rows), sum(1 << row for row in offensive)
 
 
 @cache

@@ -90,7 +90,7 @@ def _choice(words: WordList, token: str) -> str:
     written = re.sub(r"(\w)-(\w)", between, token[1:-1])
     if not (letters := "".join(spelling_of(words)(each) for each in written)):
         raise InputError(f"there is no letter in {token}")
-    return f"[{'^' * token.startswith(('[^', '[!'))}{letters}]"
+    return f"[^{letters}]" if token.startswith(("[^", "[!")) else f"[{letters}]"
 
 
 def _regex(words: WordList, query: str) -> _Test:

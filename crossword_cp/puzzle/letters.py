@@ -140,7 +140,7 @@ _table = cache(_Table)
 def _letters(character: str, spelling: Spelling) -> str:
     if not is_letter(character):
         is_break = character in "\t_/" or unicodedata.category(character) in ("Zs", "Pd")
-        return " " * (is_break and spelling.spaced)
+        return " " if is_break and spelling.spaced else ""
     plain = unicodedata.normalize("NFKD", character)
     script = unicodedata.name(plain[0], "")
     if is_mark(character) and any(name in script for name in _OPTIONAL_MARKS):

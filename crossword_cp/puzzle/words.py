@@ -5,7 +5,6 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from operator import neg
 
 from crossword_cp.errors import InputError
@@ -74,9 +73,6 @@ class WordList:
     """
 
     _read_earlier: Callable[[], "WordList"] | None = None
-    _spelling = PLAIN
-    _read_phrases: Callable[[], Iterable[str]] = staticmethod(tuple)
-    _phrases: list[str] | None = None
 
     def __init__(
         self,
@@ -87,7 +83,7 @@ class WordList:
     ) -> None:
         if isinstance(words, str):
             raise InputError("a WordList takes a list of words; use read_words for a file")
-        alphabet_of(language)
+        alphabet_of(language)  # This refuses an unknown language, even if there are no words.
         self._spelling = Spelling(keep_accents, language)
         spaced = self._spelling._replace(spaced=True)
         scores: dict[str, float] = {}
@@ -101,7 +97,8 @@ class WordList:
                 scores[entry] = score
                 if " " in phrase.strip():
                     phrases.append(phrase)
-        self._read_phrases = partial(sorted, phrases, key=unspaced)
+        # The phrases are in the order of their entries, so that one is found without an index.
+        self._phrases = sorted(phrases, key=unspaced)
         self._alphabet, self._word_tables = tables_by_length(scores)
 
     def __len__(self) -> int:
@@ -141,18 +138,16 @@ def tables_by_length(scores: Mapping[str, float]) -> tuple[str, dict[int, WordTa
     return "".join(sorted(letters - {"\n"})), word_tables
 
 
-def assemble(alphabet: str, word_tables: dict[int, WordTable]) -> WordList:
-    """The word list that has these parts, which are trusted as they are."""
+def assemble(
+    alphabet: str,
+    word_tables: dict[int, WordTable],
+    spelling: Spelling = PLAIN,
+    phrases: Iterable[str] = (),
+) -> WordList:
+    """Make the word list that has these parts, which are trusted as they are."""
     words = WordList(())
     words._alphabet, words._word_tables = alphabet, word_tables
-    return words
-
-
-def with_source(
-    words: WordList, spelling: Spelling, read_phrases: Callable[[], Iterable[str]]
-) -> WordList:
-    """Record how a list was spelt, and how to read its spaced phrases if they are ever needed."""
-    words._spelling, words._read_phrases = spelling, read_phrases
+    words._spelling, words._phrases = spelling, list(phrases)
     return words
 
 
@@ -163,13 +158,12 @@ def spelling_of(words: WordList) -> Spelling:
 
 def spacings(words: WordList) -> Mapping[str, tuple[str, ...]]:
     """Each entry that a list wrote with spaces or hyphens, and its words, spelt as entries."""
-    # A list that comes earlier has the last word.
-    return {unspaced(phrase): tuple(phrase.split()) for phrase in reversed(_phrases(words))}
+    return {unspaced(phrase): tuple(phrase.split()) for phrase in words._phrases}
 
 
 def spacing(words: WordList, entry: str) -> tuple[str, ...] | None:
     """`("ICE", "CREAM")` for ICECREAM; None if no list shows a break in the entry."""
-    phrases = _phrases(words)
+    phrases = words._phrases
     place = bisect_left(phrases, entry, key=unspaced)
     is_found = place < len(phrases) and unspaced(phrases[place]) == entry
     return tuple(phrases[place].split()) if is_found else None
@@ -179,14 +173,8 @@ def unspaced(phrase: str) -> str:
     return phrase.replace(" ", "")
 
 
-def _phrases(words: WordList) -> list[str]:
-    """A list's phrases. They come sorted by `unspaced`, so that one is found without an index."""
-    if words._phrases is None:
-        words._phrases = list(words._read_phrases())
-    return words._phrases
-
-
 def with_earlier(words: WordList, read: Callable[[], WordList]) -> WordList:
+    """Record how `earlier` is to read the same lists again."""
     words._read_earlier = read
     return words
 

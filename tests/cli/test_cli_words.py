@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND
-from crossword_cp.cli.typer_app import build
 from typer.testing import CliRunner
 
 from crossword_cp import InputError, read_words
+from crossword_cp.cli.app import build
 from crossword_cp.lexicon import named
 
 LIST = b"CAT;50\nDOG;60\n"
@@ -24,7 +24,7 @@ def home(tmp_path, monkeypatch):
 
 def words(*arguments, code=0, stdin=None):
     done = CliRunner().invoke(
-        build(("words",)), ["words", *arguments], stdin, catch_exceptions=False
+        build(["words"]), ["words", *arguments], stdin, catch_exceptions=False
     )
     assert done.exit_code == code, done.output
     return done.stdout

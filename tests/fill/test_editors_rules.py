@@ -102,7 +102,7 @@ def test_a_clash_is_named_with_its_remedy():
     ]
     explanation = explain(problem)
     assert "no_shared_roots" in explanation.summary.reason
-    assert "drop no_shared_roots" in explanation.remedies
+    assert "drop no_shared_roots" in map(str, explanation.remedies)
 
 
 def test_the_screen_spares_what_is_required():

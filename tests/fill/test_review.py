@@ -65,7 +65,10 @@ def test_the_arguments_choose_what_is_checked():
 def test_the_result_prints_as_a_report():
     result = cw.check_puzzle(GRID, WORDS, style="british", scores=True)
     assert not result.valid and (result.entries, result.blocks) == (6, 4)
-    assert result.scores[:2] == (("3D", "TONES", None), ("1D", "FACET", 50))
+    assert result.scores[:2] == (
+        cw.ScoredEntry("3D", "TONES", 0),
+        cw.ScoredEntry("1D", "FACET", 50),
+    )
     lines = str(result).splitlines()
     assert lines[0] == "not a valid layout and fill: 6 entries, 4 blocks"
     assert "  warning: entries that are not in the list: 3-Down TONES" in lines

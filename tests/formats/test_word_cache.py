@@ -5,6 +5,7 @@ import pytest
 
 from crossword_cp import InputWarning, read_words
 from crossword_cp.formats.words import text as word_text
+from crossword_cp.puzzle.words import spacings
 
 
 @pytest.fixture
@@ -64,3 +65,19 @@ def test_readers_at_once_leave_one_whole_file(cache, big):
     with ThreadPoolExecutor(4) as pool:
         assert {len(words) for words in pool.map(read_words, [big] * 8)} == {20_001}
     assert len(list(cache.iterdir())) == 1
+
+
+def test_phrases_come_with_the_one_parse_and_from_the_cache(cache, big, monkeypatch):
+    big.write_text("ice cream;60\nHOTDOG;50\n" + big.read_text() + "hot dog;50\nx-ray;50\n")
+    for _ in range(2):
+        words = read_words(big)
+        monkeypatch.delattr(word_text, "parse_words", raising=False)
+        assert spacings(words) == {"ICECREAM": ("ICE", "CREAM"), "XRAY": ("X", "RAY")}
+
+
+def test_a_cached_note_still_names_its_parameter(cache, big):
+    big.write_bytes(big.read_bytes() + "café;50\n".encode("cp1252"))
+    for _ in range(2):
+        with pytest.warns(InputWarning, match="Windows-1252") as caught:
+            read_words(big)
+        assert caught[0].message.message.parts[-1].name == "charset"

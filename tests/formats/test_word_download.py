@@ -121,7 +121,7 @@ def test_any_list_can_be_downloaded(server, path):
 
 @pytest.mark.parametrize("path", BAD)
 def test_a_bad_download_leaves_the_old_list(server, monkeypatch, path):
-    monkeypatch.setattr("crossword_cp.formats.words.store.MAX_LIST_BYTES", 1 << 20)
+    monkeypatch.setattr("crossword_cp.formats.words.download.MAX_LIST_BYTES", 1 << 20)
     get_list("other", server + "/list")
     with pytest.raises(InputError, match=f"{path}: .*{BAD[path][1]}"):
         get_list("other", server + path, replace=True)

@@ -181,9 +181,9 @@ def test_a_named_character_set_is_used(charset):
     assert read("кот\n".encode(charset), charset=charset) == ({"КОТ": 50}, "")
 
 
-def test_a_named_character_set_does_not_garble_utf8():
-    with pytest.raises(InputError, match="list: this is UTF-8, which cp1251 would garble"):
-        listed("дом\n", charset="cp1251")
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_read_as_unicode_whatever_character_set_is_named(codec):
+    assert read("дом\n".encode(codec), charset="cp1251") == ({"ДОМ": 50}, "")
 
 
 @pytest.mark.parametrize("text", ["█", "■..#\n...#\n", "ДОМ;50\nCAFÉ;50\nÅÄÖ;50\n", "é", "Ñ . #"])
@@ -214,3 +214,8 @@ def test_a_list_keeps_its_own_spacing(padding):
         assert spacings(words) == {"ICECREAM": ("ICE", "CREAM"), "ROCKNROLL": ("ROCK", "N", "ROLL")}
     assert spacing(WordList(["ice cream", "cat"]), "ICECREAM") == ("ICE", "CREAM")
     assert spacing(words, "NOTABLE") is None
+
+
+@pytest.mark.parametrize("codec", ["ascii", "utf-16-le", "utf-16-be"])
+def test_english_without_a_byte_order_mark_is_read(codec):
+    assert as_text("CAT;50\nDOG;60\n".encode(codec))[0] == "CAT;50\nDOG;60\n"

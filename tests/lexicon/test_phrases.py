@@ -3,7 +3,7 @@
 import pytest
 
 import crossword_cp as cw
-from crossword_cp.formats.puzzles.enumerated import enumerations_for, keeping_enumerations
+from crossword_cp.formats.puzzles.enumerated import enumerations_for, refilled
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,6 @@ def test_another_language_is_not_divided_as_english():
 
 def test_a_refill_starts_its_new_clue_with_the_guess():
     puzzle = cw.Puzzle(cw.Grid(["ABCDEFGHIJ"]), clues={"1A": "(10)"})
-    template = keeping_enumerations(puzzle, "new.xd", cw.WordList(["TIEREDCAKE"]), [])
+    words = cw.WordList(["TIEREDCAKE"])
     with pytest.warns(cw.InputWarning, match="TIERED CAKE"):
-        assert template.on(cw.Grid(["TIEREDCAKE"])).clues == {"1A": "(6,4)"}
+        assert refilled(puzzle, cw.Grid(["TIEREDCAKE"]), words).clues == {"1A": "(6,4)"}

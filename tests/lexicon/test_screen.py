@@ -7,9 +7,9 @@ from itertools import product
 
 import pytest
 
+from crossword_cp.lexicon.cache import FILES_KEPT
 from crossword_cp.lexicon.matching import rows_where
 from crossword_cp.lexicon.screen import _written, is_offensive, is_offensive_text, offensive_rows
-from crossword_cp.lexicon.screen_cache import FILES_KEPT
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 
 OFFENSIVE = """
@@ -99,12 +99,13 @@ def test_the_words_of_a_clue(hidden, is_screened):
 
 def test_the_oldest_records_are_deleted(tmp_path, monkeypatch):
     monkeypatch.setenv("CROSSWORD_CP_CACHE", str(tmp_path))
-    for age in range(FILES_KEPT + 5):
+    kept = FILES_KEPT["screen"]
+    for age in range(kept + 5):
         (tmp_path / f"{age}.screen").touch()
         os.utime(tmp_path / f"{age}.screen", (1000 - age, 1000 - age))
     offensive_rows(parts(WordList(map("".join, product("ABCDEF", repeat=4))))[1][4])
-    assert len(list(tmp_path.iterdir())) == FILES_KEPT
-    assert (tmp_path / "0.screen").exists() and not (tmp_path / f"{FILES_KEPT}.screen").exists()
+    assert len(list(tmp_path.iterdir())) == kept
+    assert (tmp_path / "0.screen").exists() and not (tmp_path / f"{kept}.screen").exists()
 
 
 def test_the_first_edition_of_the_patterns_never_changes():

@@ -1,6 +1,6 @@
 """`crossword-cp check`."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated
 
 from typer import Option
@@ -117,7 +117,9 @@ def command(
             "blocks": result.blocks,
         }
         if scores:
-            record["scores"] = [entry._asdict() for entry in result.scores]
+            record["scores"] = [
+                asdict(each) | {"score": each.score or None} for each in result.scores
+            ]
         print_json(record)
     else:
         print_text(worded(str(result)))

@@ -7,7 +7,7 @@ that a change to these rules cannot shut a user out of one.
 
 import re
 
-from crossword_cp.errors import located
+from crossword_cp.errors import InputError, located
 from crossword_cp.formats.words.columns import Columns, cells, sample
 from crossword_cp.lexicon.named import is_kept
 
@@ -88,7 +88,7 @@ def refuse_prose(text: str, name: str, columns: Columns) -> None:
     prose = [line for line in lines if len(line) > _LONGEST_SAYING and _word_count(line) > 8]
     if 2 * len("".join(prose)) > len("".join(sample(text))):
         advice = "if its lines are entries, give each a score, as in WORD;50"
-        raise located(name, None, f"this is a letter or other prose, not a word list; {advice}")
+        raise InputError(f"this is a letter or other prose, not a word list; {advice}")
 
 
 def _refuse(name: str, kind: str) -> None:

@@ -1,35 +1,32 @@
 """Read word lists from files."""
 
 import os
+from array import array
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from crossword_cp.errors import note
+from crossword_cp.errors import Parameter, note, parts_of
 from crossword_cp.formats.files import (
     MEGABYTE,
     InMemory,
     Source,
     decode,
+    naming,
     read_bytes,
     source_name,
     unpack,
 )
-from crossword_cp.lexicon.named import BUNDLED as BUNDLED
-from crossword_cp.lexicon.named import FIRST_BUNDLED, is_kept, locate
+from crossword_cp.lexicon.cache import remembered
+from crossword_cp.lexicon.named import BUNDLED, FIRST_BUNDLED, is_kept, locate
 from crossword_cp.puzzle.letters import Spelling, alphabet_of, is_mark
-from crossword_cp.puzzle.words import (
-    WordList,
-    assemble,
-    tables_by_length,
-    unspaced,
-    with_earlier,
-    with_source,
-)
+from crossword_cp.puzzle.words import WordList, WordTable, assemble, tables_by_length, with_earlier
 
 MAX_LIST_BYTES = 512 * MEGABYTE
-_WORTH_CACHING = 100_000  # bytes
 
 _File = tuple[str, bytes]
+"""A file's name and its content."""
+_Parsed = tuple[str, dict[int, tuple[str, bytes]], str, list[list[tuple[bool, str]]]]
+"""Lists as they are cached: the alphabet, each length's text and scores, the phrases, the notes."""
 
 
 def read_words(
@@ -45,15 +42,20 @@ def read_words(
     such as `bundled`. `language`, such as `es`, chooses a crossword alphabet, and `charset` is
     that of the files, if they are in neither Unicode nor Windows-1252.
     """
-    found = [p if isinstance(p, InMemory) else locate(os.fspath(p)) for p in paths or [BUNDLED]]
-    contents = [(source_name(p), read_bytes(p, MAX_LIST_BYTES)) for p in found]
+    contents = [read_list_file(path) for path in paths or [BUNDLED]]
     words = words_from_bytes(contents, keep_accents, language, charset)
-    if BUNDLED not in found:
+    if BUNDLED not in dict(contents):
         return words
     others = [None if name == BUNDLED else (name, data) for name, data in contents]
     return with_earlier(
         words, partial(_with_first_edition, others, keep_accents, language, charset)
     )
+
+
+def read_list_file(source: Source) -> _File:
+    """Read the file of a list that is given by its path or by its name."""
+    path = source if isinstance(source, InMemory) else locate(os.fspath(source))
+    return source_name(path), read_bytes(path, MAX_LIST_BYTES)
 
 
 def _with_first_edition(
@@ -72,60 +74,38 @@ def words_from_bytes(
     """The words of files that are already in memory, each given with its name."""
     alphabet_of(language)
     spelling = Spelling(keep_accents, language)
-    key = None
-    if _is_small(contents):
-        parsed = _parse(contents, spelling, charset)
-    else:
-        from crossword_cp.formats.words import cache as word_cache
-
-        key = word_cache.key(contents, spelling, charset)
-        cached = word_cache.load(key)
-        parsed = cached or _parse(contents, spelling, charset)
-        if not cached:
-            word_cache.store(key, *parsed)
-    words, notes = parsed
-    for message in notes:
-        note(message)
-    spaced = spelling._replace(spaced=True)
-    return with_source(words, spelling, partial(_phrases, contents, spaced, charset, key))
+    names = [name for name, _ in contents]  # The notes quote them.
+    alphabet, stored, phrases, notes = remembered(
+        "words",
+        [data for _, data in contents],
+        (spelling, charset, names),
+        partial(_parse, contents, spelling, charset),
+    )
+    for parts in notes:
+        note(*(Parameter(text) if is_parameter else text for is_parameter, text in parts))
+    word_tables = {
+        length: WordTable(length, text, array("d", scores))
+        for length, (text, scores) in stored.items()
+    }
+    return assemble(alphabet, word_tables, spelling, phrases.splitlines())
 
 
-def _is_small(contents: Sequence[_File]) -> bool:
-    return sum(len(data) for _, data in contents) < _WORTH_CACHING
-
-
-def _parse(
-    contents: Sequence[_File], spelling: Spelling, charset: str | None
-) -> tuple[WordList, list[str]]:
+def _parse(contents: Sequence[_File], spelling: Spelling, charset: str | None) -> _Parsed:
     scores: dict[str, float] = {}
+    phrases: dict[str, str] = {}
     notes: list[str] = []
     for file in contents:
-        add_words(file, spelling, charset, scores, notes.append)
+        phrases = add_words(file, spelling, charset, scores, notes.append) | phrases
     alphabet, word_tables = tables_by_length(scores)
     if marks := [each for each in alphabet if is_mark(each)]:
         sign = f"a sign such as ◌{marks[0]} takes a cell of its own"
         notes.append(f"one syllable to a cell is not supported: {sign}")
-    return assemble(alphabet, word_tables), notes
-
-
-def _phrases(
-    contents: Sequence[_File], spaced: Spelling, charset: str | None, key: str | None
-) -> list[str]:
-    """Find the entries whose first mention in a list has spaces or hyphens."""
-    from crossword_cp.formats.words import cache as word_cache
-
-    def find() -> str:
-        phrases = []
-        for file in contents:
-            written: dict[str, float] = {}
-            add_words(file, spaced, charset, written, lambda _: None)
-            first = {phrase.replace(" ", ""): phrase for phrase in reversed(written)}
-            phrases += [phrase for phrase in first.values() if " " in phrase.strip()]
-        return "\n".join(sorted(phrases, key=unspaced))
-
-    if key is None:
-        return find().splitlines()
-    return word_cache.remembered(f"{key}-phrases", find).splitlines()
+    return (
+        alphabet,
+        {length: (each.text, each.scores.tobytes()) for length, each in word_tables.items()},
+        "\n".join(phrases[entry] for entry in sorted(phrases)),
+        [[(isinstance(part, Parameter), str(part)) for part in parts_of(each)] for each in notes],
+    )
 
 
 def add_words(
@@ -134,11 +114,17 @@ def add_words(
     charset: str | None,
     scores: dict[str, float],
     warn: Callable[[str], None],
-) -> None:
-    """Add the words of a file to `scores`. A word that is already there keeps its score."""
+) -> dict[str, str]:
+    """Add the words of a file to `scores`. A word that is already there keeps its score.
+
+    Return the phrase of each entry whose first mention in the file has spaces or hyphens.
+    """
     from crossword_cp.formats.words.text import parse_words
 
-    parse_words(list_as_text(file, charset, warn), file[0], spelling, scores, warn)
+    name, _ = file
+    text = list_as_text(file, charset, warn)
+    with naming(name):
+        return parse_words(text, name, spelling, scores, lambda said: warn(f"{name}: {said}"))
 
 
 def charset_of(path: str, charset: str | None) -> str | None:

@@ -1,11 +1,11 @@
 """Parse the text of a word list: a word a line, perhaps with a score and further fields."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from crossword_cp.errors import located
-from crossword_cp.formats.files import naming
+from crossword_cp.errors import InputError
 from crossword_cp.formats.words.columns import (
     SEPARATORS,
     Columns,
@@ -18,7 +18,7 @@ from crossword_cp.formats.words.columns import (
 from crossword_cp.formats.words.other_files import refuse_prose
 from crossword_cp.formats.words.remarks import without_remarks
 from crossword_cp.puzzle.letters import Spelling
-from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH
+from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH, unspaced
 
 MAX_WORDS = 10_000_000
 _MAX_LINES = 3 * MAX_WORDS
@@ -28,41 +28,50 @@ _EXAMPLES = 3
 _GLUED = r",[^\s\d]"
 _HTML = r"</?[a-zA-Z][^<>]*>"
 
+_Batch = tuple[list[str], list[str], list[float]]
+"""The entries of some lines, the same with their spaces, and their scores."""
+
 
 def parse_words(
     text: str, name: str, spelling: Spelling, scores: dict[str, float], warn: Callable[[str], None]
-) -> None:
-    """Add the words of `text` to `scores`. A word that is already there keeps its score."""
+) -> dict[str, str]:
+    """Add the words of `text` to `scores` and return its phrases, as `add_words` does."""
     if text.count("\n") > _MAX_LINES:
-        raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a word list")
+        raise InputError(f"past the limit of {_MAX_LINES:,} lines for a word list")
     remarks: list[str] = []
     text = without_remarks(text, name, remarks.append)
-    with naming(name):
-        columns = find_columns(text, name, remarks.append)
+    columns = find_columns(text, name, remarks.append)
     refuse_prose(text, name, columns)
     reader = _Reader(text, spelling, columns)
     own: dict[str, float] = {}
+    phrases: dict[str, str] = {}
     rescored: dict[str, float] = {}
     total = 0.0
-    for words, values in reader.batches():
+    for words, spaced, values in reader.batches():
+        if spaced != words:
+            first_mentions = dict(zip(reversed(words), reversed(spaced), strict=True))
+            for word, phrase in first_mentions.items():
+                if " " in phrase.strip() and word not in own:
+                    phrases[word] = phrase
         total += sum(values)
         if len(own) + len(words) > 3 and _ends_with_sum(words, values, total):
             values.pop()
-            warn(f"{name}: {words.pop()} is the sum of the scores, so it is not taken as a word")
+            warn(f"{words.pop()} is the sum of the scores, so it is not taken as a word")
         first_values = list(map(own.setdefault, words, values))
         if first_values != values:
             rescored |= {w: v for w, v in zip(words, values, strict=True) if v != own[w]}
-        _require_within_limit(own, name)
-    problems = [skipped.describe() for skipped in (reader.unreadable, reader.overlong) if skipped]
+        _require_within_limit(own)
+    problems = reader.describe_skipped()
     if not own:
-        raise located(name, None, "; ".join(["there is no usable word in it", *problems]))
+        raise InputError("; ".join(["there is no usable word in it", *problems]))
     if rescored:
         problems.append(_describe_rescored(rescored, own))
     # The words of earlier lists keep both their places and their scores.
     scores.update(own | scores if scores else own)
-    _require_within_limit(scores, name)
+    _require_within_limit(scores)
     for problem in remarks + problems:
-        warn(f"{name}: {problem}")
+        warn(problem)
+    return phrases
 
 
 def _ends_with_sum(words: list[str], values: list[float], total: float) -> bool:
@@ -72,9 +81,9 @@ def _ends_with_sum(words: list[str], values: list[float], total: float) -> bool:
     return values[-1] != 0 and abs(total - 2 * values[-1]) < 0.01
 
 
-def _require_within_limit(scores: dict[str, float], name: str) -> None:
+def _require_within_limit(scores: dict[str, float]) -> None:
     if len(scores) > MAX_WORDS:
-        raise located(name, None, f"past the limit of {MAX_WORDS:,} words in all lists")
+        raise InputError(f"past the limit of {MAX_WORDS:,} words in all lists")
 
 
 def _describe_rescored(later: dict[str, float], first: dict[str, float]) -> str:
@@ -85,38 +94,30 @@ def _describe_rescored(later: dict[str, float], first: dict[str, float]) -> str:
     return f"{words} listed with different scores, and the first mention counts: {examples}"
 
 
-class _Skipped:
-    """The lines that were skipped for one reason: how many, and the first few."""
-
-    def __init__(self, why: str) -> None:
-        self._why = why
-        self._count = 0
-        self._examples: list[str] = []
-
-    def __bool__(self) -> bool:
-        return self._count > 0
-
-    def add(self, number: int, line: str) -> None:
-        self._count += 1
-        if self._count <= _EXAMPLES:
-            self._examples.append(f"line {number} {line[:40]!r}")
-
-    def describe(self) -> str:
-        lines = "1 line" if self._count == 1 else f"{self._count:,} lines"
-        return f"skipped {lines} {self._why}: {', '.join(self._examples)}"
-
-
 class _Reader:
     """Reads words and scores a chunk of lines at a time, and notes the lines that it skips."""
 
     def __init__(self, text: str, spelling: Spelling, columns: Columns) -> None:
         self._text = text
-        self._spelling = spelling
+        self._spaced = spelling._replace(spaced=True)
         self._columns = columns
-        self.unreadable = _Skipped("that could not be read")
-        self.overlong = _Skipped(f"with more than {MAX_WORD_LENGTH} letters")
+        self._skipped: Counter[str] = Counter()
+        self._examples: defaultdict[str, list[str]] = defaultdict(list)
 
-    def batches(self) -> Iterator[tuple[list[str], list[float]]]:
+    def describe_skipped(self) -> list[str]:
+        """Say, for each reason, how many lines were skipped, and quote the first few."""
+        return [
+            f"skipped {count:,} {'line' if count == 1 else 'lines'} {why}: "
+            + ", ".join(self._examples[why])
+            for why, count in sorted(self._skipped.items())
+        ]
+
+    def _skip(self, why: str, number: int, line: str) -> None:
+        self._skipped[why] += 1
+        if self._skipped[why] <= _EXAMPLES:
+            self._examples[why].append(f"line {number} {line[:40]!r}")
+
+    def batches(self) -> Iterator[_Batch]:
         start, number = 0, self._columns.header_lines + 1
         for _ in range(self._columns.header_lines):
             start = self._line_after(start)
@@ -133,7 +134,7 @@ class _Reader:
     def _line_after(self, place: int) -> int:
         return self._text.find("\n", place) + 1 or len(self._text)
 
-    def _in_bulk(self, chunk: str) -> tuple[list[str], list[float]] | None:
+    def _in_bulk(self, chunk: str) -> _Batch | None:
         """A chunk in which every line is `WORD`, or every line `WORD;50`, needs no line loop."""
         separator, lines = self._columns.separator, chunk.count("\n") + 1
         others = [each for each in '#"<\ufffd' + SEPARATORS if each != separator]
@@ -152,24 +153,29 @@ class _Reader:
             except KeyError:
                 return None
             chunk = "\n".join(halves[::2])
-        words = self._spelling.lines(chunk).split("\n")
-        return (words, values) if all(words) and max(map(len, words)) <= MAX_WORD_LENGTH else None
+        spaced = self._spaced.lines(chunk)
+        words = unspaced(spaced).split("\n")
+        if not all(words) or max(map(len, words)) > MAX_WORD_LENGTH:
+            return None
+        return words, spaced.split("\n") if " " in spaced else words, values
 
-    def _line_by_line(self, chunk: str, first: int) -> tuple[list[str], list[float]]:
-        words, values = [], []
+    def _line_by_line(self, chunk: str, first: int) -> _Batch:
+        words, phrases, values = [], [], []
         for number, line in _records(chunk, first):
             if not is_content(line):
                 continue
             phrase, score = self._split(line)
-            word = self._spelling(phrase)
+            spaced = self._spaced(phrase)
+            word = unspaced(spaced)
             if score is None or not word or ("<" in phrase and re.search(_HTML, phrase)):
-                self.unreadable.add(number, line)
+                self._skip("that could not be read", number, line)
             elif len(word) > MAX_WORD_LENGTH:
-                self.overlong.add(number, line)
+                self._skip(f"with more than {MAX_WORD_LENGTH} letters", number, line)
             else:
                 words.append(word)
+                phrases.append(spaced)
                 values.append(score)
-        return words, values
+        return words, phrases, values
 
     def _split(self, line: str) -> tuple[str, float | None]:
         separator, word, score, has_header = self._columns

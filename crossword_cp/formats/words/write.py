@@ -1,18 +1,21 @@
-"""Write word lists as plain `WORD;SCORE` text, and change single lines of one."""
+"""Save, delete and edit the user's word lists, one change at a time."""
 
 import codecs
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
-from crossword_cp.errors import InputError, located, note
+from crossword_cp.errors import InputError, located
 from crossword_cp.formats.atomic import write_whole
-from crossword_cp.formats.files import GZIP_MAGIC, as_text, naming, read_bytes, source_name
+from crossword_cp.formats.files import GZIP_MAGIC, as_text, naming, read_bytes
 from crossword_cp.formats.words.read import MAX_LIST_BYTES, add_words, charset_of
-from crossword_cp.lexicon.named import locate
+from crossword_cp.lexicon import named
 from crossword_cp.puzzle.letters import Spelling, written_out
-from crossword_cp.puzzle.words import MAX_WORD_LENGTH
 
+_LOCK_NAME = ".crossword-cp.lock"
+_LOCK_PATIENCE = 120  # seconds
 _OTHER_SEPARATOR = r"[^#;,\t]*[,\t][^;]*$"
 
 
@@ -21,55 +24,58 @@ def list_line(word: str, score: float) -> str:
     return f"{written_out(word)};{score:.15g}"
 
 
-def scores_in(source: str, spelling: Spelling, charset: str | None) -> dict[str, float]:
-    """Every word of a list, in its order, with the banned ones that a `WordList` leaves out."""
-    scores: dict[str, float] = {}
-    path = locate(source)
-    add_words(
-        (source_name(path), read_bytes(path, MAX_LIST_BYTES)), spelling, charset, scores, note
-    )
-    return scores
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Keep other processes and threads from changing this list until the block ends.
+
+    Saving replaces the list's file, so the lock is on another, which the lists of a folder share.
+    """
+    from filelock import FileLock, Timeout
+
+    folder = os.path.dirname(os.path.realpath(path))
+    if not os.path.isdir(folder):
+        raise located(path, None, "cannot be written: there is no such folder")
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(os.path.join(folder, _LOCK_NAME), _LOCK_PATIENCE))
+        except Timeout:
+            raise located(path, None, "another command is still changing a list here") from None
+        except OSError as error:
+            raise located(path, None, f"cannot be written: {error.strerror or error}") from None
+        yield
 
 
-def merged(
-    sources: Iterable[str], keep: str, language: str | None, charset: str | None
-) -> list[tuple[str, float]]:
-    """Join lists, with their bans, accents, spaces and order. `keep` is as in `merge_lists`."""
-    as_written = Spelling(keep_accents=True, language=language, spaced=True)
-    scores: dict[str, float] = {}
-    phrases: dict[str, str] = {}
-    for source in sources:
-        own: dict[str, float] = {}
-        for phrase, score in scores_in(source, as_written, charset).items():
-            entry = phrase.replace(" ", "")
-            own.setdefault(entry, score)
-            if " " in phrase.strip():
-                phrases.setdefault(entry, " ".join(phrase.split()))
-        for entry, score in own.items():
-            scores[entry] = _kept_score(keep, scores.get(entry, score), score)
-    return [(phrases.get(entry, entry), score) for entry, score in scores.items()]
+def make_folder() -> None:
+    try:
+        os.makedirs(named.folder(), exist_ok=True)
+    except OSError as error:
+        cause = f"cannot be made: {error.strerror}; CROSSWORD_CP_DATA names another folder"
+        raise located(named.folder(), None, cause) from None
 
 
-def _kept_score(keep: str, earlier: float, later: float) -> float:
-    if keep == "first":
-        return earlier
-    if earlier == 0 or later == 0:
-        return 0
-    return max(earlier, later) if keep == "highest" else min(earlier, later)
+def save(path: str, text: str, licence: str) -> None:
+    """Write a named list in UTF-8, with its licence beside it if it has one."""
+    if licence:
+        write_whole(_licence_path(path), licence.encode())
+    write_whole(path, text.encode())
+    if not licence:
+        _licence_path(path).unlink(missing_ok=True)
 
 
-def entry_of(typed: str, spelling: Spelling) -> str:
-    """Spell a word that the user typed, or raise an error if it cannot be an entry."""
-    entry = spelling(typed)
-    if not 0 < len(entry) <= MAX_WORD_LENGTH:
-        raise InputError(f"{typed!r} is not a word of 1 to {MAX_WORD_LENGTH} letters")
-    return entry
+def delete(path: str) -> None:
+    """Delete a named list and its licence."""
+    Path(path).unlink(missing_ok=True)
+    _licence_path(path).unlink(missing_ok=True)
+
+
+def _licence_path(path: str) -> Path:
+    return Path(path).with_suffix(".licence.txt")
 
 
 class OwnList:
     """A plain list being edited. The lines that are not changed stay exactly as they were.
 
-    Hold `store.locked` from making one until its last change, or another's edit may be lost.
+    Hold `locked` from making one until its last change, or another's edit may be lost.
     """
 
     def __init__(self, path: str, spelling: Spelling, charset: str | None = None) -> None:
