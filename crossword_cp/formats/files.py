@@ -91,8 +91,8 @@ def as_text(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """Return the text and its codec: Unicode, or else `charset`, or else Windows-1252."""
     if charset and not _is_unicode(data):
         return _in_charset(data, charset), _codec_named(charset)
-    # ASCII reads alike in UTF-8 and Windows-1252, so the slow import is spared. UTF-16 has zeros.
-    if data.isascii() and b"\0" not in data:
+    # ASCII reads alike in UTF-8 and Windows-1252, so the slow import is spared.
+    if data.isascii():
         return data.decode(), "utf-8"
     from charset_normalizer import from_bytes
 

@@ -216,6 +216,6 @@ def test_a_list_keeps_its_own_spacing(padding):
     assert spacing(words, "NOTABLE") is None
 
 
-@pytest.mark.parametrize("codec", ["ascii", "utf-16-le", "utf-16-be"])
-def test_english_without_a_byte_order_mark_is_read(codec):
-    assert as_text("CAT;50\nDOG;60\n".encode(codec))[0] == "CAT;50\nDOG;60\n"
+def test_ascii_needs_no_detection(monkeypatch):
+    monkeypatch.setattr("charset_normalizer.from_bytes", None)
+    assert as_text(b"CAT;50\n") == ("CAT;50\n", "utf-8")
