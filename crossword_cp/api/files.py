@@ -3,14 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.files import InMemory, Source
 from crossword_cp.formats.overwriting import require_replaceable
-from crossword_cp.formats.puzzles.output import FORMATS, PICTURES, format_of, render, save
-from crossword_cp.formats.puzzles.read import read_puzzle
+from crossword_cp.formats.puzzles.output import FORMATS, PICTURES, format_of, render
+from crossword_cp.formats.puzzles.read import PuzzleReading, read_puzzle
 from crossword_cp.puzzle.document import Puzzle
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def write_puzzle(puzzle: Puzzle, path: Source, force: bool = False) -> None:
     another puzzle's clues. A puzzle may go back to the file that it was read from, provided that
     all of that file was read.
     """
-    save(puzzle, path, force=force)
+    kind = format_of(path)
+    require_replaceable(path, carried=puzzle, force=force, kind=kind)
+    write_whole(path, render(puzzle, kind, os.fspath(path)))
 
 
 def write_survey(survey: "Survey", path: Source, force: bool = False) -> None:
@@ -55,22 +57,10 @@ def write_survey(survey: "Survey", path: Source, force: bool = False) -> None:
 
 
 def puzzle_from_bytes(
-    data: bytes,
-    *,
-    name: str = "the puzzle",
-    dot_is_block: bool = False,
-    keep_accents: bool = False,
-    language: str | None = None,
-    charset: str | None = None,
+    data: bytes, *, name: str = "the puzzle", **reading: Unpack[PuzzleReading]
 ) -> Puzzle:
     """Read a file's content, such as an upload, as `read_puzzle` would. Messages use `name`."""
-    return read_puzzle(
-        InMemory(name, data),
-        dot_is_block=dot_is_block,
-        keep_accents=keep_accents,
-        language=language,
-        charset=charset,
-    )
+    return read_puzzle(InMemory(name, data), **reading)
 
 
 def puzzle_to_bytes(
@@ -143,10 +133,11 @@ def convert(
     )
     if path:
         require_replaceable(path, carried=puzzle, inputs=[source, font], force=force, kind=kind)
+    name = path or "the output"
     data = puzzle_to_bytes(
         puzzle,
         kind,
-        name=path or "the output",
+        name=name,
         unsolved=unsolved,
         hints=hints,
         paper=paper,

@@ -18,7 +18,7 @@ def write_whole(path: Source, data: bytes) -> None:
 
 
 class AtomicFile:
-    """Opened before the work starts, so that a path that cannot be written wastes none of it."""
+    """A draft that replaces a file at `commit`. Open it early, so a bad path wastes no work."""
 
     def __init__(self, path: Source) -> None:
         self._name = os.fspath(path)

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from crossword_cp.errors import InputError, InputWarning, Message, Parameter, located
+from crossword_cp.errors import InputError, InputWarning, Parameter, located
 from crossword_cp.formats.files import MAX_PUZZLE_BYTES, MEGABYTE, Source
 from crossword_cp.formats.puzzles.grid_rows import has_remarks
 from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
@@ -67,7 +67,7 @@ def require_replaceable(
 
 
 def _refusal(name: str, cause: str) -> InputError:
-    return located(name, None, Message(cause, "; name another file, or use ", Parameter("force")))
+    return located(name, None, cause, "; name another file, or use ", Parameter("force"))
 
 
 def _is_among(name: str, others: Iterable[Source | None]) -> bool:

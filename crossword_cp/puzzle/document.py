@@ -3,14 +3,58 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal
 
 from crossword_cp.errors import InputError, note
-from crossword_cp.puzzle.extras import Extra
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
 
 CREDITS = ("title", "author", "copyright")
+SHARED_CREDITS = ("editor", "publisher")
 _HINTS_HEADING = "Diagramless hints: "
 _NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A part of a file that is not used but is written back, such as a header, comment or field.
+
+    It is never printed, so it may give answers away. Only the writer of `format` knows what to do
+    with `place`, `key` and `value`; a credit such as the editor's has no format, and any writer
+    with room for it may use it.
+    """
+
+    format: str
+    place: str
+    key: str
+    value: Any
+    name: str = ""
+    """What a message calls it. One with no name says nothing that the puzzle itself does not."""
+    cells: tuple[Cell, ...] = ()
+    """The cell or the slot that it is about."""
+    depends_on: Literal["", "entry", "numbers", "grid"] = ""
+    """It becomes false if this changes: the entry in its slot, the numbering, or any cell."""
+
+    def survives(self, old: Grid, new: Grid) -> bool:
+        """Whether it is still true when the puzzle's grid changes from `old` to `new`."""
+        if any(r >= new.height or c >= new.width for r, c in self.cells):
+            return False
+        if len(self.cells) > 1 and all(slot.cells != self.cells for slot in new.slots):
+            return False
+        if self.depends_on == "grid":
+            return old == new
+        if self.depends_on == "numbers" and old.slots != new.slots:
+            return False
+        return not self.depends_on or all(old[c] in (EMPTY, new[c]) for c in self.cells)
+
+    def is_lost_in(self, kind: str) -> bool:
+        """Whether a file in this format would lack something that a person wrote."""
+        holders = (self.format,) if self.format else ("ipuz", "xd")
+        return bool(self.name) and kind not in holders
+
+
+def credit(role: str, person: str) -> Extra:
+    """An editor or a publisher, whom both .ipuz and .xd can name."""
+    return Extra("", "credit", role, person, f"the {role}")
 
 
 @dataclass(frozen=True)
@@ -70,7 +114,42 @@ class Puzzle:
         `InputWarning`, if the slot is gone or any letter that was in it has changed. A cell
         stays given or revealed while its letter is the same.
         """
-        return _carried_over(self, grid)
+        old = self.grid
+        names = {slot.cells: slot.name for slot in grid.slots}
+        clues, dropped, unsure = {}, [], []
+        for slot in old.slots:
+            if slot.name not in self.clues:
+                continue
+            if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
+                dropped.append(slot.name)
+                continue
+            clues[names[slot.cells]] = self.clues[slot.name]
+            if old.entry(slot) != grid.entry(slot):
+                unsure.append(names[slot.cells])
+        if dropped:
+            note(f"dropped the clue of each entry that changed: {listed(dropped)}")
+        if unsure:
+            note(
+                f"check the clues that were written before their slots were full: {listed(unsure)}"
+            )
+        extras = [extra for extra in self.extras if extra.survives(old, grid)]
+        if outdated := {x.name: None for x in self.extras if x.name and not x.survives(old, grid)}:
+            note(f"dropped what the new grid makes false: {listed(list(outdated))}")
+
+        def unchanged(cells: Set[Cell]) -> set[Cell]:
+            return {cell for cell in cells if _is_inside(grid, cell) and grid[cell] == old[cell]}
+
+        return replace(
+            self,
+            grid=grid,
+            clues=clues,
+            circles={cell for cell in self.circles if _is_inside(grid, cell)},
+            shading={cell: self.shading[cell] for cell in self.shading if _is_inside(grid, cell)},
+            voids={cell for cell in self.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
+            given=unchanged(self.given),
+            revealed=unchanged(self.revealed),
+            extras=tuple(extras),
+        )
 
     def with_hints(self, facts: Iterable[str]) -> "Puzzle":
         """This puzzle as a diagramless, with these facts about its layout in place of any others.
@@ -103,15 +182,8 @@ class ClueSheet:
 
     def on(self, layout: Grid) -> Puzzle:
         """The puzzle with this layout. Clues go by number alone."""
-        return Puzzle(
-            layout,
-            title=self.title,
-            author=self.author,
-            copyright=self.copyright,
-            notes=self.notes,
-            clues={slot.name: self.clues.get(slot.name, "") for slot in layout.slots},
-            diagramless=True,
-        )
+        clues = {slot.name: self.clues.get(slot.name, "") for slot in layout.slots}
+        return Puzzle(layout, **vars(replace(self, clues=clues)), diagramless=True)
 
 
 def split_hints(notes: str) -> tuple[str, str]:
@@ -120,49 +192,6 @@ def split_hints(notes: str) -> tuple[str, str]:
     hints = [line for line in lines if line.startswith(_HINTS_HEADING)]
     text = "\n".join(line for line in lines if line not in hints)
     return text.strip(), " ".join(line.removeprefix(_HINTS_HEADING) for line in hints)
-
-
-def _carried_over(puzzle: Puzzle, grid: Grid) -> Puzzle:
-    old = puzzle.grid
-    names = {slot.cells: slot.name for slot in grid.slots}
-    clues, dropped, unsure = {}, [], []
-    for slot in old.slots:
-        if slot.name not in puzzle.clues:
-            continue
-        if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
-            dropped.append(slot.name)
-            continue
-        clues[names[slot.cells]] = puzzle.clues[slot.name]
-        if old.entry(slot) != grid.entry(slot):
-            unsure.append(names[slot.cells])
-    if dropped:
-        note(f"dropped the clue of each entry that changed: {listed(dropped)}")
-    if unsure:
-        note(f"check the clues that were written before their slots were full: {listed(unsure)}")
-    extras = []
-    outdated: dict[str, None] = {}
-    for extra in puzzle.extras:
-        if extra.survives(old, grid):
-            extras.append(extra)
-        elif extra.name:
-            outdated[extra.name] = None
-    if outdated:
-        note(f"dropped what the new grid makes false: {listed(list(outdated))}")
-
-    def unchanged(cells: Set[Cell]) -> set[Cell]:
-        return {cell for cell in cells if _is_inside(grid, cell) and grid[cell] == old[cell]}
-
-    return replace(
-        puzzle,
-        grid=grid,
-        clues=clues,
-        circles={cell for cell in puzzle.circles if _is_inside(grid, cell)},
-        shading={cell: colour for cell, colour in puzzle.shading.items() if _is_inside(grid, cell)},
-        voids={cell for cell in puzzle.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
-        given=unchanged(puzzle.given),
-        revealed=unchanged(puzzle.revealed),
-        extras=tuple(extras),
-    )
 
 
 def _is_inside(grid: Grid, cell: Cell) -> bool:

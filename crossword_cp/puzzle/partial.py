@@ -16,7 +16,7 @@ _as_typed = partial(spell, keep_accents=True)
 def spell_answer(
     text: str, length: int | None = None, spelt: Callable[[str], str] = _as_typed
 ) -> str:
-    """Its letters and wildcards. `.` and `_` are read as `?`, unless they are plainly punctuation.
+    """Spell an answer in letters and wildcards. `.` and `_` mean `?`, unless they are punctuation.
 
     They are if `length` is that of the letters alone, and a dot is if a space and a word follow it.
     """
@@ -41,10 +41,10 @@ def is_whole(answer: str) -> bool:
 
 
 def lengths_of(answer: str) -> tuple[int, int]:
-    """The least and the greatest."""
+    """Give the least and the greatest length that an answer may have."""
     return (max(len(answer) - 1, 1), MAX_SIDE) if ANY in answer else (len(answer), len(answer))
 
 
 def written_in(answer: str, length: int) -> str:
-    """As it stands in a slot that it fits, with an empty cell for each unknown letter."""
+    """Write an answer into a slot that it fits, with an empty cell for each unknown letter."""
     return answer.replace(ANY, ONE * (length - len(answer) + 1)).replace(ONE, EMPTY)

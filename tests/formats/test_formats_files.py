@@ -179,9 +179,7 @@ def test_a_text_grid_imports_no_other_format(file):
     done = subprocess.run([sys.executable, "-c", script, file("..#\n...")], capture_output=True)
     assert done.stdout.split() == [
         b"files",
-        b"foreign",
         b"grid_rows",
-        b"grid_sheet",
         b"grid_text",
         b"puzzles",
         b"read",

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 import puz
 import pytest
-from crossword_cp.cli.typer_app import build
 from typer.testing import CliRunner
 
 from crossword_cp import Grid, InputError, InputWarning, write_puzzle
+from crossword_cp.cli.app import build
 from crossword_cp.formats.puzzles.output import GridOutput
 from crossword_cp.formats.puzzles.read import read_grid, read_puzzle
 from crossword_cp.formats.render.svg import odds_svg, puzzle_svg

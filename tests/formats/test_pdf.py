@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 import reportlab
-from crossword_cp.cli.typer_app import build
 from pypdf import PdfReader
 from typer.testing import CliRunner
 
@@ -22,6 +21,7 @@ from crossword_cp import (
     read_puzzle,
     write_puzzle,
 )
+from crossword_cp.cli.app import build
 from crossword_cp.formats.puzzles.output import GridOutput
 from crossword_cp.formats.render.pdf import puzzle_pdf
 

@@ -1,19 +1,13 @@
 """A clue as it was found in a list, and the notation that every kind of list shares."""
 
 import re
-from collections.abc import Sequence
 
 from crossword_cp.puzzle import enumeration
 
 # A length may come with a remark, as in (4, two words) or (6 letters). But (2 words) is no length.
 _REMARK = r"(?i:[,;]\s*(?:\w{1,5}[- ]?(?:words?|wds?)|hyph\w*|abbr\w*)\.?\s*|letters\s*)?"
 ENUMERATION = enumeration.ENUMERATION.removesuffix(r"\)") + _REMARK + r"\)"
-LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
-BETWEEN = ' \t,;[]"'
 LINKS = r"(?i:\s*(?:[,/&+]|and\b)\s*[1-9]\d{0,2}(?!\d)(?:[- ]?(?:across|down|ac|dn)\b|[ad]\b)?)+"
-NUMBER_FIRST = (
-    rf'[\s"*]*(\d{{1,4}})(?:({LINKS})(?=[\s.):])|(?![.:]\d))(?:([.):]|"?[,;\t])|\s|$)\s*(.*)'
-)
 
 Line = tuple[int, str]
 
@@ -26,7 +20,7 @@ class Clue:
     ) -> None:
         self.line, self.number, self.text, self.punctuated = line, number, text, punctuated
         # The further entries in a label such as `1, 6 down`, each with its direction if stated.
-        self.links: Sequence[tuple[int, str]] = [
+        self.links = [
             (int(number), way.upper())
             for number, way in re.findall(r"(?i)(\d+)(?:[- ]?(?!and)([ad]))?", links or "")
         ]
@@ -40,16 +34,3 @@ class Clue:
 
 
 Lists = dict[str, list[Clue]]
-
-
-def stray(text: str) -> str:
-    """What is left of a line without its numbers, lengths and separators."""
-    return re.sub(LISTED, " ", text).strip(BETWEEN)
-
-
-def listed(lines: list[Line]) -> list[Clue]:
-    return [
-        Clue(line, int(number), f"({length}) ~ {answer}")
-        for line, text in lines
-        for number, length, answer in re.findall(LISTED, text)
-    ]

@@ -7,9 +7,11 @@ from itertools import pairwise
 from math import inf
 
 from crossword_cp.errors import note
-from crossword_cp.formats.clues.clue import ENUMERATION, NUMBER_FIRST, Clue, Line, Lists
+from crossword_cp.formats.clues.clue import ENUMERATION, LINKS, Clue, Line, Lists
 
-_NUMBER_FIRST = re.compile(NUMBER_FIRST)
+_NUMBER_FIRST = re.compile(
+    rf'[\s"*]*(\d{{1,4}})(?:({LINKS})(?=[\s.):])|(?![.:]\d))(?:([.):]|"?[,;\t])|\s|$)\s*(.*)'
+)
 _AFTER_ENUMERATION = re.compile(rf"{ENUMERATION}\s*(?=\d)")
 _REFERENCE = (
     r"(?:\b(?i:see|with|and|or|of|no\.|number)|[,&#]|\b(?:Act|Apollo|Area|Big|Catch|Channel|Chapter"
@@ -211,7 +213,7 @@ def _inside(clue: Clue) -> Iterator[tuple[Clue, int]]:
 
 
 def _is_cross_reference(before: str, clue: Clue) -> bool:
-    """Or any other number that the sentence around it needs."""
+    """Whether the number belongs to the sentence around it, as in "See 5" or "Apollo 13"."""
     if clue.punctuated:
         return bool(re.search(r"(?i)\bsee\s*$", before[-20:]))
     is_needed = re.search(_REFERENCE, before[-20:]) or re.match(_DIRECTION, clue.text)

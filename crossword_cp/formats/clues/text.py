@@ -1,20 +1,12 @@
 """Parse clue numbers, with any lengths and answers, from a list as it was typed or pasted."""
 
 import re
+from bisect import insort
 
 from crossword_cp.errors import InputError, located, note
-from crossword_cp.formats.clues.clue import (
-    BETWEEN,
-    ENUMERATION,
-    LINKS,
-    LISTED,
-    Clue,
-    Line,
-    Lists,
-    listed,
-    stray,
-)
-from crossword_cp.formats.clues.columns import in_one_column
+from crossword_cp.formats.clues.clue import ENUMERATION, LINKS, Clue, Line, Lists
+from crossword_cp.formats.clues.columns import in_one_column, read_table
+from crossword_cp.formats.clues.pasted import read_pasted
 from crossword_cp.formats.files import naming, tidy
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, MAX_SIDE
 from crossword_cp.puzzle.letters import spell
@@ -31,8 +23,11 @@ _INNER_HEADING = (
 _REST = rf"\b(?P<links>{LINKS}(?=[\s.):]))?[.):]?(?P<text>.*)"
 _DIRECTION_FIRST = r"\s*(?P<way>[AD])(?P<number>\d{1,4})" + _REST
 _DIRECTION_SECOND = r'(?i)[\s"]*(?P<number>\d{1,4})(?P<way>[ad]|[-\s,;"]*(?:across|down))' + _REST
+_LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
+_BETWEEN = ' \t,;[]"'
 _MAX_LINES = 20_000
 _MAX_TEXT = 1_000_000
+_SEE = r"\W*see (?:clue )?(\d{1,4})[- ]?(?:(a|ac|across|d|dn|down)\b)?[\W\d]*"
 
 
 def parse_clues(
@@ -59,39 +54,35 @@ def parse_numbers(across: str, down: str, language: str | None = None) -> Number
     for way, text in (("A", across), ("D", down)):
         heading = _HEADING.fullmatch(text)
         text = heading[2] if heading else text
-        if rest := stray(text):
+        if rest := _stray(text):
             option = f"--{DIRECTION_NAMES[way].lower()}"
             raise InputError(f"{option}: {rest.split()[0][:20]!r} is not a clue number")
-        lists[way] = listed([(0, text)])
+        lists[way] = _listed([(0, text)])
     return _numbering(lists, "", language)
 
 
 def _lists(text: str, name: str) -> Lists:
     if len(text) > _MAX_TEXT:
         raise located(name, None, f"past the limit of {_MAX_TEXT:,} characters for a clue list")
-    lines = [(n, line) for n, line in enumerate(tidy(text).split("\n"), 1) if line.strip(BETWEEN)]
+    lines = [(n, line) for n, line in enumerate(tidy(text).split("\n"), 1) if line.strip(_BETWEEN)]
     if len(lines) > _MAX_LINES:
         raise located(name, None, f"past the limit of {_MAX_LINES:,} lines for a clue list")
     # The patterns would try every way of dividing a long run of spaces.
     lines = [(n, re.sub(r"\s{20,}", " ", line)) for n, line in in_one_column(lines, name)]
-    lists = _table(lines, name) or _labelled(lines) or _under_headings(lines, name)
-    if any(clue.links for clues in lists.values() for clue in clues):
-        from crossword_cp.formats.clues.links import add_continuations
-
-        add_continuations(lists)
+    lists = read_table(lines, name) or _labelled(lines) or _under_headings(lines, name)
+    _add_continuations(lists)
     return lists
 
 
 def _numbering(lists: Lists, name: str, language: str | None) -> Numbering:
-    from crossword_cp.formats.clues.links import shared_enumerations
-
-    shared = shared_enumerations(lists)
+    shared = _shared_enumerations(lists)
     lengths, ranges, answers, unused = {}, {}, {}, []
     for way, clue in [(each, clue) for each in lists for clue in lists[each]]:
         slot, (_, enumeration, answer) = f"{clue.number}{way}", clue.parts()
         sizes = list(map(int, re.findall(r"\d+", enumeration)))
         if clue in shared and (sizes or clue.links):
-            unused += [slot] * bool(sizes or answer)
+            if sizes or answer:
+                unused.append(slot)
             continue
         if answer and language:
             answers[slot] = re.sub(r"[^\W_]+", lambda word: spell(word[0], False, language), answer)
@@ -105,17 +96,6 @@ def _numbering(lists: Lists, name: str, language: str | None) -> Numbering:
         note(f"{name}: a linked clue does not give its own entry's length: {', '.join(unused)}")
     across, down = ([clue.number for clue in lists.get(way, [])] for way in "AD")
     return Numbering(across, down, lengths=lengths, answers=answers, length_ranges=ranges)
-
-
-def _table(lines: list[Line], name: str) -> Lists | None:
-    if not any(re.search("(?i)dir|orientation", line) for _, line in lines[:10]):
-        return None
-    from crossword_cp.formats.clues.table import table_rows
-
-    lists: Lists = {}
-    for way, clue in sorted(table_rows(lines, name), key=lambda row: row[1].number):
-        lists.setdefault(way, []).append(clue)
-    return lists or None
 
 
 def _labelled(lines: list[Line]) -> Lists | None:
@@ -142,17 +122,14 @@ def _under_headings(lines: list[Line], name: str) -> Lists:
         raise located(name, None, cause)
     lists, pasted = {}, {}
     for way, section in sections.items():
-        if not any(stray(line) for _, line in section):
-            lists[way] = listed(section)
+        if not any(_stray(line) for _, line in section):
+            lists[way] = _listed(section)
             continue
         for number, line in section if len(section) < 3 else ():
-            if len(re.findall(LISTED, line)) > 2 and 0 < len(stray(line)) < 4:
-                raise located(name, number, f"{stray(line)!r} is not a clue number")
+            if len(re.findall(_LISTED, line)) > 2 and 0 < len(_stray(line)) < 4:
+                raise located(name, number, f"{_stray(line)!r} is not a clue number")
         pasted[way] = section
-    if pasted:
-        from crossword_cp.formats.clues.pasted import read_pasted
-
-        read_pasted(pasted, lists, name)
+    read_pasted(pasted, lists, name)
     return lists
 
 
@@ -167,10 +144,63 @@ def _sections(lines: list[Line]) -> dict[str, list[Line]]:
             way = heading[1][0].upper()
             starts[way] = min(starts.get(way, start), start)
     if not starts:
-        numeric = [line for line in lines if not stray(line[1])]
+        numeric = [line for line in lines if not _stray(line[1])]
         return {"A": numeric[:1], "D": numeric[1:]} if len(numeric) == 2 else {}
     sections = {}
     for way, (_, at, rest) in starts.items():
         end = min((other for _, other, _ in starts.values() if other > at), default=len(lines))
         sections[way] = [(lines[at][0], rest)] * bool(rest) + lines[at + 1 : end]
     return sections
+
+
+def _stray(text: str) -> str:
+    """What is left of a line without its numbers, lengths and separators."""
+    return re.sub(_LISTED, " ", text).strip(_BETWEEN)
+
+
+def _listed(lines: list[Line]) -> list[Clue]:
+    """Read bare numbers, each perhaps with a length or an answer, as clues with no wording."""
+    return [
+        Clue(line, int(number), f"({length}) ~ {answer}")
+        for line, text in lines
+        for number, length, answer in re.findall(_LISTED, text)
+    ]
+
+
+def _add_continuations(lists: Lists) -> None:
+    """Add the clue `6 See 1` for the 6 of `1, 6`, since some papers leave it out."""
+    numbered = {way: {clue.number: clue for clue in lists.get(way, [])} for way in "AD"}
+    last = max((number for way in "AD" for number in numbered[way]), default=0)
+    for way, first in [(way, clue) for way, clues in lists.items() for clue in clues]:
+        for number, stated in first.links:
+            other = numbered["D" if way == "A" else "A"].get(number)
+            if number in numbered[stated or way] or number > last + len(first.links):
+                continue
+            if stated or other is None or not _pointer(other):
+                clue = Clue(first.line, number, f"See {first.number} {DIRECTION_NAMES[way]}")
+                insort(lists.setdefault(stated or way, []), clue, key=lambda each: each.number)
+                numbered[stated or way][number] = clue
+
+
+def _shared_enumerations(lists: Lists) -> set[Clue]:
+    """The clues whose enumeration, and any answer, may be that of several entries."""
+    numbered = {(way, clue.number): clue for way, clues in lists.items() for clue in clues}
+    shared = {clue for clue in numbered.values() if clue.links}
+    for clue in numbered.values():
+        if not (found := _pointer(clue)):
+            continue
+        own = clue.parts()[1]
+        ways = found[2][0].upper() if found[2] else "AD"
+        firsts = [first for each in ways if (first := numbered.get((each, int(found[1]))))]
+        if labelled := [f for f in firsts if clue.number in (number for number, _ in f.links)]:
+            firsts = labelled
+        for first in firsts:
+            if own == first.parts()[1] and not own.isdigit():
+                shared |= {first, clue}
+            elif not own:
+                shared.add(first)
+    return shared
+
+
+def _pointer(clue: Clue) -> re.Match[str] | None:
+    return re.fullmatch(_SEE, clue.parts()[0][:100], re.IGNORECASE)

@@ -4,8 +4,7 @@ import re
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
-from crossword_cp.formats.puzzles.builder import PuzzleBuilder
-from crossword_cp.formats.puzzles.placing import Clue
+from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, require_size
 
 _SECTIONS = ("TITLE", "AUTHOR", "COPYRIGHT", "SIZE", "GRID", "REBUS", "ACROSS", "DOWN", "NOTEPAD")

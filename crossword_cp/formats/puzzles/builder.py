@@ -1,21 +1,23 @@
 """Collect what a puzzle file says, and make a `Puzzle` of it by the same rules for every format."""
 
 import re
-from dataclasses import dataclass, field
-from typing import TypedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
 
-from crossword_cp.errors import InputError, Message, note
+from crossword_cp.errors import InputError, note
 from crossword_cp.formats.markup import clue_lines, one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
-from crossword_cp.formats.puzzles.placing import Clue, Placement, place_clues, with_pointers
-from crossword_cp.puzzle.document import ClueSheet, Puzzle
-from crossword_cp.puzzle.extras import Extra
+from crossword_cp.puzzle.document import ClueSheet, Extra, Puzzle
 from crossword_cp.puzzle.grid import (
     BLOCK,
+    DIRECTION_NAMES,
     EMPTY,
     MAX_SIDE,
     Cell,
     Grid,
+    Slot,
     describe_cell,
 )
 from crossword_cp.puzzle.letters import Spelling
@@ -27,11 +29,19 @@ _AS_WRITTEN = Spelling(keep_accents=True)
 _UNFILLED = {"", "-", "?", "_"}
 
 
-class _Credits(TypedDict):
-    title: str
-    author: str
-    copyright: str
-    notes: str
+class Clue(NamedTuple):
+    """A clue as its file gives it, before it has been matched to a slot."""
+
+    direction: str
+    """`A`, `D`, or the heading of some other list."""
+    label: str
+    text: str
+    cells: Sequence[Cell] = ()
+    """Where the answer goes, if the file says so."""
+    continued: Sequence[tuple[str, str]] = ()
+    """The direction and the label of each further slot that the answer runs on through."""
+    extras: Sequence[Extra] = ()
+    """What else the file says of it. They get their cells when the clue is placed."""
 
 
 @dataclass
@@ -41,6 +51,8 @@ class PuzzleBuilder:
     name: str
     rows: list[list[str]] = field(default_factory=list)
     format: str = ""
+    dot_is_block: bool = False
+    charset: str | None = None
     title: str = ""
     author: str = ""
     copyright: str = ""
@@ -70,13 +82,11 @@ class PuzzleBuilder:
         self.clues.append(clue)
 
     def read_blocks(self) -> None:
-        """Across Lite's marks: `:` is a block to be found, or beside `.` a missing cell."""
+        """Read Across Lite's blocks: `.`, or `:` in a diagramless. With both, `:` is a void."""
         marks = {text for row in self.rows for text in row}
         if {".", ":"} <= marks and not self.diagramless:
-            places = (
-                ((r, c), text) for r, row in enumerate(self.rows) for c, text in enumerate(row)
-            )
-            self.voids = {cell for cell, text in places if text == ":"}
+            rows = enumerate(self.rows)
+            self.voids = {(r, c) for r, row in rows for c, text in enumerate(row) if text == ":"}
         elif ":" in marks:
             self.diagramless = True
         self.rows = [[BLOCK if text in (".", ":") else text for text in row] for row in self.rows]
@@ -137,8 +147,7 @@ class PuzzleBuilder:
             self.remark(f"not kept: {', '.join(sorted(self.unkept))}")
         return Puzzle(
             grid,
-            **self._credits(unplaced),
-            clues=clues,
+            **vars(self._sheet(clues, unplaced)),
             circles=self.circles,
             shading=self.shading,
             voids=self.voids,
@@ -151,20 +160,19 @@ class PuzzleBuilder:
     def clue_sheet(self) -> ClueSheet:
         """The clues under the names that `numbering` gives them."""
         if self._listed_numbers():
-            clues = {
-                f"{int(c.label)}{c.direction}": clue_lines(c.text)
-                for c in with_pointers(self.clues)
-            }
-            return ClueSheet(clues=clues, **self._credits([]))
+            listed = _with_pointers(self.clues)
+            clues = {f"{int(c.label)}{c.direction}": clue_lines(c.text) for c in listed}
+            return self._sheet(clues, [])
         clues, unplaced, _ = self._place_clues(self.grid())
-        return ClueSheet(clues=clues, **self._credits(unplaced))
+        return self._sheet(clues, unplaced)
 
     def remark(self, message: str) -> None:
-        note(Message(f"{self.name}: ", message))
+        note(f"{self.name}: ", message)
 
-    def _credits(self, unplaced: list[str]) -> _Credits:
+    def _sheet(self, clues: dict[str, str], unplaced: list[str]) -> ClueSheet:
         paragraphs = [printable(text).strip() for text in [*self.notes, "\n".join(unplaced)]]
-        return _Credits(
+        return ClueSheet(
+            clues=clues,
             title=one_line(self.title),
             author=one_line(self.author),
             copyright=one_line(self.copyright),
@@ -172,14 +180,50 @@ class PuzzleBuilder:
         )
 
     def _listed_numbers(self) -> list[list[int]]:
-        clues = with_pointers(self.clues)
+        clues = _with_pointers(self.clues)
         numbered = all(re.fullmatch("[0-9]{1,9}", clue.label) for clue in clues)
         if not (self.diagramless and self.clues and numbered):
             return []
         return [sorted(int(c.label) for c in clues if c.direction == way) for way in "AD"]
 
-    def _place_clues(self, grid: Grid) -> Placement:
-        return place_clues(self.clues, grid, self.labels, self.remark)
+    def _place_clues(self, grid: Grid) -> tuple[dict[str, str], list[str], list[Extra]]:
+        """Match each clue to a slot, by its cells or else by its label.
+
+        Return the wording under each slot's name, the clues with no slot, and the clues' extras.
+        """
+        labels = self.labels or {cell: str(number) for cell, number in grid.numbers.items()}
+        by_label = {(str(slot.direction), labels.get(slot.cells[0])): slot for slot in grid.slots}
+        by_start = {slot.cells[:2]: slot for slot in grid.slots}
+        placed: dict[str, str] = {}
+        pointers: dict[Slot, Slot] = {}
+        unplaced, extras = [], []
+        for clue in self.clues:
+            slot = by_label.get((clue.direction, clue.label))
+            further = [by_label.get(link) or by_label.get(_turned(link)) for link in clue.continued]
+            if slot and _is_mistyped(clue, slot):
+                self.remark(
+                    f"the cells listed for {slot} do not start at its number, so are ignored"
+                )
+            elif clue.cells:
+                slots = _slots_of(clue, by_start)
+                slot, further = next(iter(slots), None), [*further, *slots[1:]]
+            elif clue.direction.lower().startswith(("diagonal", "zones")):
+                raise _not_straight(clue)
+            text = clue_lines(clue.text)
+            if slot and not placed.get(slot.name):
+                placed[slot.name] = text
+                extras += [replace(extra, cells=slot.cells) for extra in clue.extras]
+                pointers |= {other: slot for other in further if other and other != slot}
+            elif text:
+                unplaced.append(one_line(f"{_title(clue)}: {text}"))
+        for other, first in pointers.items():
+            if not placed.get(other.name):
+                placed[other.name] = f"See {first.number} {DIRECTION_NAMES[first.direction]}"
+            elif not re.search(rf"\b{first.number}(?!\d)", placed[other.name]):
+                self.remark(
+                    f"not kept: the link from {first} to {other}, which has a clue of its own"
+                )
+        return placed, unplaced, extras
 
 
 def without_paragraph(notes: str, paragraph: str) -> str | None:
@@ -201,3 +245,62 @@ def _cell(text: str, cell: Cell, spelling: Spelling) -> str:
     if letters:
         return letters
     raise InputError(f"{describe_cell(cell)} holds {text!r}, which is no letter or symbol")
+
+
+def direction_named(heading: str) -> str:
+    word = heading.strip().lower()
+    if word.startswith(("across", "horizont", "waagerecht")):
+        return "A"
+    return "D" if word.startswith(("down", "vertical", "senkrecht")) else heading.strip()
+
+
+def _with_pointers(clues: list[Clue]) -> list[Clue]:
+    """Add a clue such as `See 1 Across` for each entry that only a link names."""
+    own = {clue[:2]: clue.text for clue in clues}
+    pointers = {
+        link: Clue(*link, f"See {_title(clue)}")
+        for clue in clues
+        for link in clue.continued
+        if link not in own and not own.get(_turned(link), "").startswith(f"See {clue.label}")
+    }
+    return [*clues, *pointers.values()]
+
+
+def _turned(link: tuple[str, str]) -> tuple[str, str]:
+    """In a label such as `1, 6`, the 6 may be in the other list."""
+    return "D" if link[0] == "A" else "A", link[1]
+
+
+def _is_mistyped(clue: Clue, slot: Slot) -> bool:
+    """The cells would be the slot's, in number and in where they end, but for a wrong start."""
+    cells = clue.cells
+    ends_alike = len(cells) == len(slot.cells) and cells[-1] == slot.cells[-1]
+    return ends_alike and cells[0] != slot.cells[0]
+
+
+def _slots_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
+    """The slots that have the clue's cells: several, if the answer runs on through others."""
+    cells = tuple(clue.cells)
+    at, slots = 0, []
+    while (slot := by_start.get(cells[at : at + 2])) and (
+        cells[at : at + len(slot.cells)] == slot.cells
+    ):
+        at += len(slot.cells)
+        slots.append(slot)
+    if at == len(cells):
+        return slots
+    steps = {(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in pairwise(cells)}
+    if steps not in (set(), {(0, 1)}, {(1, 0)}):
+        raise _not_straight(clue)
+    return []
+
+
+def _title(clue: Clue) -> str:
+    return f"{clue.label} {DIRECTION_NAMES.get(clue.direction, clue.direction)}".strip()
+
+
+def _not_straight(clue: Clue) -> InputError:
+    return InputError(
+        "this is a variety puzzle whose entries are not all straight runs Across and Down "
+        f"(see clue {_title(clue)[:40]!r})"
+    )

@@ -9,8 +9,7 @@ from collections import defaultdict
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.markup import LINE_BREAK, from_html
-from crossword_cp.formats.puzzles.builder import PuzzleBuilder
-from crossword_cp.formats.puzzles.placing import Clue
+from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
 
 _SECTION = re.compile(r"exolve-([a-z0-9-]+):?(.*)")

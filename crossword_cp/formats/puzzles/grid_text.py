@@ -4,11 +4,7 @@ from itertools import groupby
 
 from crossword_cp.errors import Message, Parameter, located, note
 from crossword_cp.formats.files import tidy
-from crossword_cp.formats.puzzles.grid_rows import EMPTIES, MARKS, even_rows
-from crossword_cp.formats.puzzles.grid_sheet import (
-    BLOCKS,
-    Row,
-)
+from crossword_cp.formats.puzzles.grid_rows import BLOCKS, EMPTIES, MARKS, Row, even_rows
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, WILD, Cell, Grid
 from crossword_cp.puzzle.letters import Spelling, is_letter
 
@@ -69,11 +65,9 @@ def parse_drawn_rows(
         note(f"{name}: blank cells are read as unknown; write . for a white cell")
 
     def read(text: str, line: int) -> str:
-        cell = (
-            "?"
-            if text in ("?", " ")
-            else _cell(text, EMPTY, Spelling(keep_accents, language), name, line)
-        )
+        if text in ("?", " "):
+            return "?"
+        cell = _cell(text, EMPTY, Spelling(keep_accents, language), name, line)
         if len(cell) > 1:
             raise located(name, line, f"a drawn cell holds one letter, not {text[:20]!r}")
         return cell
@@ -94,9 +88,6 @@ def cell_letters(text: str, spelling: Spelling) -> str:
 
 def grid_text(grid: Grid) -> str:
     """Text that `parse_grid` reads back as `grid`."""
-    text = str(grid)
-    if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
-        return text
 
     def written(cell: Cell) -> str:
         is_symbol = grid[cell] not in (BLOCK, EMPTY) and not is_letter(grid[cell][0])
@@ -113,7 +104,7 @@ def _meaning_of_dot(rows: list[Row], name: str) -> str:
     if used & EMPTIES:
         return BLOCK
     if used != {"."} and not any(text[-1] in "|~" for row in rows for text in row.cells):
-        note(Message(f"{name}: ", DOTS_ARE_EMPTY))
+        note(f"{name}: ", DOTS_ARE_EMPTY)
     return EMPTY
 
 
@@ -129,7 +120,6 @@ def _cell(text: str, dot: str, spelling: Spelling, name: str, line: int) -> str:
         raise located(name, line, f"past the limit of {MAX_REBUS} letters in a cell")
     is_bare_symbol = len(text) == 1 and not is_letter(text) and text not in _SYMBOLS
     if not letters or is_bare_symbol or (len(text) > 1 and not is_rebus):
-        raise located(
-            name, line, f"{text[:20]!r} is not a letter, a block (#) or an empty cell (.)"
-        )
+        cause = f"{text[:20]!r} is not a letter, a block (#) or an empty cell (.)"
+        raise located(name, line, cause)
     return letters

@@ -8,13 +8,15 @@ from typing import Any, Self
 
 from crossword_cp.errors import InputError, InputWarning, Message, located, note
 from crossword_cp.formats.atomic import AtomicFile, write_whole
-from crossword_cp.formats.files import Source
+from crossword_cp.formats.files import Source, naming
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.grid_text import grid_text
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed
 from crossword_cp.puzzle.grid import Grid
 
-FORMATS = ("text", "puz", "ipuz", "xd", "svg", "pdf")
+_WRITERS = {"puz": "puzzles.puz", "ipuz": "puzzles.ipuz", "xd": "puzzles.xd_writer"}
+_WRITERS |= {"svg": "render.svg", "pdf": "render.pdf"}
+FORMATS = ("text", *_WRITERS)
 PICTURES = ("svg", "pdf")
 _READ_ONLY = ("jpz", "cfp", "xml", "exolve")
 # Text under such a name would fail to open in the program that the name calls up.
@@ -52,8 +54,6 @@ def render(
 
     `choices` are the keywords of `puzzle_pdf` or `puzzle_svg`.
     """
-    module = f"crossword_cp.formats.{'render' if kind in PICTURES else 'puzzles'}.{kind}"
-    write: Callable[..., bytes] = _text if kind == "text" else import_module(module).write
 
     def warn_of_file(message: str) -> None:
         warn(Message(f"{name}: ", message))
@@ -63,19 +63,11 @@ def render(
             warn_of_file(f"this format leaves out {listed(list(lost))}")
         if puzzle.grid.wild and kind != "text":
             warn_of_file("only a text grid holds wild cells, so they are written as empty cells")
-    try:
-        return write(puzzle, warn_of_file, **choices)
-    except InputError as error:
-        raise located(name, None, error.args[0]) from None
-
-
-def save(
-    puzzle: Puzzle, path: Source, *, inputs: Iterable[Source | None] = (), force: bool = False
-) -> None:
-    """Write one puzzle, unless that would erase someone's work."""
-    kind = format_of(path)
-    require_replaceable(path, carried=puzzle, inputs=inputs, force=force, kind=kind)
-    write_whole(path, render(puzzle, kind, os.fspath(path)))
+    with naming(name):
+        if kind == "text":
+            return _text(puzzle, warn_of_file)
+        writer = import_module(f"crossword_cp.formats.{_WRITERS[kind]}")
+        return bytes(writer.write(puzzle, warn_of_file, **choices))
 
 
 def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:

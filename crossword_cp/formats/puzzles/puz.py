@@ -9,8 +9,7 @@ import puz
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import MEGABYTE, as_text
 from crossword_cp.formats.markup import LINE_BREAK, printable
-from crossword_cp.formats.puzzles.builder import PuzzleBuilder
-from crossword_cp.formats.puzzles.placing import Clue
+from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, Slot, require_size
 from crossword_cp.puzzle.letters import written_out
@@ -32,8 +31,8 @@ class _File(puz.Puzzle):  # type: ignore[misc]
         return (1, 2) if self.version < b"1.3" else (1, 3)
 
 
-def read(data: bytes, builder: PuzzleBuilder, charset: str | None) -> None:
-    file = _load(data, builder)
+def read(data: bytes, builder: PuzzleBuilder) -> None:
+    file, charset = _load(data, builder), builder.charset
     width, size = file.width, file.width * file.height
     table = file.extensions.get(_REBUS_TABLE, b"").decode("latin-1").replace("\0", "")
     stored = [file.title, file.author, file.copyright, file.notes, table, *file.clues]

@@ -3,25 +3,55 @@
 The format modules are imported only when a file needs them: a text grid needs none.
 """
 
+import hashlib
+import io
 import re
+import zlib
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from crossword_cp.errors import InputError, located
-from crossword_cp.formats.files import Source, decode, naming, read_bytes, source_name, unpack
-from crossword_cp.formats.puzzles.foreign import binary_refusal, text_refusal
+from crossword_cp.formats.files import (
+    MAX_PUZZLE_BYTES,
+    Source,
+    decode,
+    naming,
+    read_bytes,
+    read_within,
+    source_name,
+    unpack,
+)
 from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows, parse_grid
+from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of
 from crossword_cp.puzzle.numbering import Numbering
 
 if TYPE_CHECKING:
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
-    from crossword_cp.puzzle.document import ClueSheet, Puzzle
 
 _PUZ_MAGIC = b"ACROSS&DOWN\0"
 _OPENING = 1 << 16
 _PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*"
+    rb"|(?s:RIFF....WEBP|BM....\0\0\0\0|....ftyp(?:hei|mif|avi))"
+)
+_ONLY_SHOWN = ", not a puzzle file; type or paste its grid or clues into a text file"
+_SVG = re.compile(r"(?:<[?!][^>]*>\s*)*<svg\b")
+_DECK_DIRECTIVE = re.compile(r"^\.(?:DICTIONARY|UNIQUE|RANDOM|ALPHABET) +\S{1,200}\b", re.MULTILINE)
+_INSTEAD = "; export it as .ipuz or .puz"
+_MAX_MEMBERS = 1000
+
+
+class PuzzleReading(TypedDict, total=False):
+    """The keywords of `read_puzzle`, for the functions that pass them on."""
+
+    dot_is_block: bool
+    keep_accents: bool
+    language: str | None
+    charset: str | None
 
 
 def read_puzzle(
@@ -31,28 +61,28 @@ def read_puzzle(
     keep_accents: bool = False,
     language: str | None = None,
     charset: str | None = None,
-) -> "Puzzle":
+) -> Puzzle:
     """Read a text, .puz, Across Lite, .ipuz, .xd, .jpz, .cfp or Exolve file; `-` is stdin."""
-    from crossword_cp.puzzle.document import Puzzle
-
-    data, spelling = read_bytes(path), Spelling(keep_accents, language)
-    found = _grid_or_puzzle(data, source_name(path), dot_is_block, spelling, charset)
-    puzzle = Puzzle(found) if isinstance(found, Grid) else found
+    alphabet_of(language)  # Refuse an unknown language, whatever the format.
+    data, name = read_bytes(path), source_name(path)
+    found = open_puzzle(data, name, dot_is_block, charset)
+    if isinstance(found, str):
+        grid = parse_grid(
+            found,
+            name=name,
+            dot_is_block=dot_is_block,
+            keep_accents=keep_accents,
+            language=language,
+        )
+        return Puzzle(grid, source_digest=digest_of(data))
+    with naming(name):
+        puzzle = found.puzzle(Spelling(keep_accents, language))
     return replace(puzzle, source_digest=digest_of(data))
 
 
-def read_grid(
-    path: Source,
-    *,
-    dot_is_block: bool = False,
-    keep_accents: bool = False,
-    language: str | None = None,
-    charset: str | None = None,
-) -> Grid:
-    """The grid in any file that `read_puzzle` reads."""
-    spelling = Spelling(keep_accents, language)
-    found = _grid_or_puzzle(read_bytes(path), source_name(path), dot_is_block, spelling, charset)
-    return found if isinstance(found, Grid) else found.grid
+def read_grid(path: Source, **reading: Unpack[PuzzleReading]) -> Grid:
+    """Read the grid of any file that `read_puzzle` reads, with the same keywords."""
+    return read_puzzle(path, **reading).grid
 
 
 def read_clues(
@@ -83,19 +113,17 @@ def read_diagramless(
     return parse_clues(found, name=name, language=language), None
 
 
-def read_clue_sheet(path: Source, charset: str | None = None) -> "ClueSheet":
+def read_clue_sheet(path: Source, charset: str | None = None) -> ClueSheet:
     """The credits and the wording of the clues in any file that `read_diagramless` reads."""
     from crossword_cp.formats.clues.text import parse_clue_texts
-    from crossword_cp.puzzle.document import ClueSheet
 
     name = source_name(path)
     found = open_puzzle(read_bytes(path), name, charset=charset)
     if not isinstance(found, str):
         with naming(name):
             return found.clue_sheet()
-    return ClueSheet(
-        clues={} if re.fullmatch(_PLAIN_GRID, found) else parse_clue_texts(found, name)
-    )
+    is_grid = re.fullmatch(_PLAIN_GRID, found)
+    return ClueSheet(clues={} if is_grid else parse_clue_texts(found, name))
 
 
 def read_drawn(
@@ -113,27 +141,7 @@ def read_drawn(
 
 def digest_of(data: bytes) -> str:
     """The `source_digest` of a puzzle that is read from these bytes."""
-    import hashlib
-
     return hashlib.sha256(data).hexdigest()
-
-
-def _grid_or_puzzle(
-    data: bytes, name: str, dot_is_block: bool, spelling: Spelling, charset: str | None
-) -> "Grid | Puzzle":
-    keep_accents, language, _ = spelling
-    alphabet_of(language)
-    found = open_puzzle(data, name, dot_is_block, charset)
-    if isinstance(found, str):
-        return parse_grid(
-            found,
-            name=name,
-            dot_is_block=dot_is_block,
-            keep_accents=keep_accents,
-            language=language,
-        )
-    with naming(name):
-        return found.puzzle(spelling)
 
 
 def open_puzzle(
@@ -142,11 +150,11 @@ def open_puzzle(
     """What a puzzle file says, or the text of a file that is in no puzzle format."""
     data = unpack(data, name)
     if data.startswith(b"PK\x03\x04"):
-        from crossword_cp.formats.puzzles.archive import unzip
-
-        data = unzip(data, name)
-    if cause := binary_refusal(data):
-        raise located(name, None, cause)
+        data = _unzip(data, name)
+    if data.startswith(b"%PDF-"):
+        raise located(name, None, f"this is a PDF{_ONLY_SHOWN}")
+    if _PICTURE.match(data):
+        raise located(name, None, f"this is a picture{_ONLY_SHOWN}")
     is_puz = _PUZ_MAGIC in data[:_OPENING]
     text = "" if is_puz else decode(data, name, charset=charset)
     with naming(name):
@@ -155,29 +163,25 @@ def open_puzzle(
         return text
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
 
-    builder = PuzzleBuilder(name, format=kind)
+    builder = PuzzleBuilder(name, format=kind, dot_is_block=dot_is_block, charset=charset)
+    reader = import_module(f"crossword_cp.formats.puzzles.{kind}")
     with naming(name):
-        if is_puz:
-            from crossword_cp.formats.puzzles import puz
-
-            puz.read(data, builder, charset)
-        else:
-            _read(kind, text, builder, dot_is_block)
+        reader.read(data if is_puz else text, builder)
     return builder
 
 
 def _text_format(text: str, name: str) -> str | None:
-    """Tell a format by its content. None means a text grid or a clue list."""
+    """Name the module that reads this text. None means a text grid or a clue list."""
     # An Exolve puzzle may lie anywhere in a web page.
     if re.search(r"(?m)^[ \t]*exolve-grid:", text):
         return "exolve"
-    if cause := text_refusal(text[:_OPENING].lstrip(), name):
+    if cause := _refusal(text[:_OPENING].lstrip(), name):
         raise InputError(cause)
     opening = text[:_OPENING].lstrip().lower()
     if opening.startswith("<across puzzle"):
-        return "across"
+        return "across_text"
     if opening.startswith("<") and not opening.startswith(("<!--", "<across>", "<down>")):
-        return "xml"
+        return "xml_formats"
     if opening.startswith(("{", "ipuz(")):
         return "ipuz"
     signs = ("## grid", "rebus:", "special:", " ~ ", "\na1. ")
@@ -186,28 +190,53 @@ def _text_format(text: str, name: str) -> str | None:
 
         if xd.has_grid(text):
             return "xd"
-    return "xml" if opening.startswith("<!--") else None
+    return "xml_formats" if opening.startswith("<!--") else None
 
 
-def _read(kind: str, text: str, builder: "PuzzleBuilder", dot_is_block: bool) -> None:
-    if kind == "across":
-        from crossword_cp.formats.puzzles import across_text
+def _refusal(opening: str, name: str) -> str | None:
+    """Say why a text that starts so is not read, if it is in a format that has a name."""
+    if _SVG.match(opening):
+        return f"this is an SVG picture{_ONLY_SHOWN}"
+    if opening.startswith("#QXW2") or name.lower().endswith(".qxw"):
+        return f"this is a Qxw save file, which is not read{_INSTEAD}"
+    # A deck without directives looks like a grid with spaces between its cells.
+    if name.lower().endswith(".qxd") or _DECK_DIRECTIVE.search(opening):
+        return "this is a Qxw deck, which is not read; draw its slots as a grid"
+    if opening.startswith("<") and re.search(r"(?s)<Puzzles?\b.*?<(?:Rows|Row)>", opening[:4000]):
+        return f"this is an XPF puzzle, which is not read{_INSTEAD}"
+    guardian_fields = ('"entries"', '"position"', '"direction"')
+    is_json = opening.startswith("{") and "ipuz.org" not in opening
+    if is_json and all(field in opening for field in guardian_fields):
+        return f"this is the Guardian's crossword JSON, which is not read{_INSTEAD}"
+    return None
 
-        across_text.read(text, builder)
-    elif kind == "exolve":
-        from crossword_cp.formats.puzzles import exolve
 
-        exolve.read(text, builder)
-    elif kind == "ipuz":
-        from crossword_cp.formats.puzzles import ipuz
+def _unzip(data: bytes, name: str) -> bytes:
+    """Take the one file out of a zip, which is how a .jpz is usually packed."""
+    import zipfile
 
-        ipuz.read(text, builder)
-    elif kind == "xd":
-        from crossword_cp.formats.puzzles import xd
-
-        xd.read(text, builder, dot_is_block)
-    else:
-        from crossword_cp.formats.puzzles import cfp, jpz, xml_tree
-
-        root = xml_tree.parse_xml(text)
-        (cfp if root.tag == "crossfire" else jpz).read(root, builder)
+    # zipfile unpacks the other methods without a bound on what one read may yield.
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if data.count(b"PK\x01\x02") > _MAX_MEMBERS:
+        raise located(name, None, f"past the limit of {_MAX_MEMBERS:,} files in a zip")
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        members = [
+            member
+            for member in archive.infolist()
+            if not member.filename.endswith(("/", ".DS_Store"))
+            and not member.filename.startswith("__MACOSX/")
+        ]
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            cause = "this is a spreadsheet or an office document; save it as CSV or as text"
+        elif len(members) != 1:
+            cause = f"the zip holds {len(members)} files; a zipped puzzle has one"
+        elif members[0].compress_type not in methods or members[0].flag_bits & 1:
+            cause = "the zip is encrypted or packed by an unusual method; unpack it first"
+        else:
+            return read_within(archive.open(members[0]).read, name, MAX_PUZZLE_BYTES)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError) as e:
+        cause = f"the zip is damaged: {e}"
+    raise located(name, None, cause)

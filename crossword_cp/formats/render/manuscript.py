@@ -100,7 +100,7 @@ class _WritingLine(Spacer):
 
 
 def footer(canvas: Canvas, credit: str, width: float, setter: Typesetter) -> None:
-    """Loose pages can be told apart, and put in order."""
+    """Print the credit and the page number, so that loose pages can be put in order."""
     credit = setter.plain(credit[:200])
     while setter.width(credit, _FOOTER_SIZE) > width - 40:
         credit = credit[:-2] + "…"

@@ -54,12 +54,13 @@ def puzzle_pdf(
         raise InputError(
             f"a clue, note or credit is past the limit of {_LONGEST_TEXT:,} characters"
         )
-    if unsolved:
-        _warn_of_gaps(puzzle, warn)
-    elif not lines and all(puzzle.grid[cell] == EMPTY for cell in puzzle.grid.white_cells()):
+    is_empty = all(puzzle.grid[cell] == EMPTY for cell in puzzle.grid.white_cells())
+    if is_empty and not (unsolved or lines):
         puzzle, unsolved = replace(puzzle, diagramless=False), True
     else:
         _warn_of_blank_clues(puzzle, warn)
+    if unsolved and puzzle.diagramless and (puzzle.circles or puzzle.shading or puzzle.revealed):
+        warn("circles, shading and revealed letters are left out, since they give the layout away")
     margin = solver_copy.MARGIN if unsolved else manuscript.MARGIN
     width, height = page[0] - 2 * margin, page[1] - 2 * margin
     title, author = (_bare(text) for text in (puzzle.title, puzzle.author))
@@ -98,9 +99,3 @@ def _warn_of_blank_clues(puzzle: Puzzle, warn: Callable[[str], None]) -> None:
     slots = puzzle.grid.slots
     if blank := [slot for slot in slots if is_blank(puzzle.clues.get(slot.name, ""))]:
         warn(f"there is no clue for {len(blank)} of the {len(slots)} entries, from {blank[0]} on")
-
-
-def _warn_of_gaps(puzzle: Puzzle, warn: Callable[[str], None]) -> None:
-    _warn_of_blank_clues(puzzle, warn)
-    if puzzle.diagramless and (puzzle.circles or puzzle.shading or puzzle.revealed):
-        warn("circles, shading and revealed letters are left out, since they give the layout away")

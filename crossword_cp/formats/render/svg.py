@@ -7,22 +7,8 @@ from itertools import groupby
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.markup import escape, one_line
-from crossword_cp.formats.render.figure import (
-    BAR_WIDTH,
-    BLACK,
-    CELL,
-    RING_COLOUR,
-    WHITE,
-    Bar,
-    Box,
-    Label,
-    Ring,
-    Shape,
-    emphasised,
-    ink_on,
-    shapes,
-    square,
-)
+from crossword_cp.formats.render import figure
+from crossword_cp.formats.render.figure import BLACK, CELL, WHITE, Bar, Box, Label, Ring, Shape
 from crossword_cp.puzzle.document import Puzzle, split_hints
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Cell, require_size
 
@@ -75,7 +61,11 @@ def puzzle_svg(puzzle: Puzzle, *, unsolved: bool = False, hints: bool = True) ->
 
     paragraph(puzzle.title, 20, _STYLES["b"])
     paragraph(puzzle.author, 14)
-    parts += [f'<g transform="translate(0 {y})">', *map(_shape, shapes(puzzle, unsolved)), "</g>"]
+    parts += [
+        f'<g transform="translate(0 {y})">',
+        *map(_shape, figure.shapes(puzzle, unsolved)),
+        "</g>",
+    ]
     y += grid.height * CELL
     if puzzle.clues or puzzle.notes or puzzle.copyright:
         y += 12
@@ -93,13 +83,14 @@ def _shape(shape: Shape) -> str:
             outline = f' stroke="{BLACK}"' * outlined
             return f'<rect {place} fill="{colour}"{outline}/>'
         case Ring(x, y, radius):
-            return f'<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{RING_COLOUR}"/>'
+            place = f'cx="{x}" cy="{y}" r="{radius}"'
+            return f'<circle {place} fill="none" stroke="{figure.RING_COLOUR}"/>'
         case Label(x, y, text, size, colour, centred):
             anchor = 'text-anchor="middle" ' * centred
             return _text(x, y, escape(text), size, f'{anchor}fill="{colour}"')
         case Bar(x, y, across, down):
             line = f"M{x} {y}l{across} {down}"
-            return f'<path d="{line}" stroke="{BLACK}" stroke-width="{BAR_WIDTH}"/>'
+            return f'<path d="{line}" stroke="{BLACK}" stroke-width="{figure.BAR_WIDTH}"/>'
 
 
 def _clue_columns(puzzle: Puzzle, width: int, top: int, parts: list[str]) -> int:
@@ -135,7 +126,7 @@ def _clue_lines(clue: str, width: int) -> list[str]:
     """The clue, wrapped and escaped, with its emphasis."""
     plain, lines, at = "", [], 0
     styles: list[str] = []
-    for run, tags in emphasised(one_line(clue)):
+    for run, tags in figure.emphasised(one_line(clue)):
         # An attribute may be given only once, so of two tags that set it the inner one wins.
         chosen = {_STYLES[tag].partition("=")[0]: _STYLES[tag] for tag in tags}
         styles += [" ".join(chosen.values())] * len(run)
@@ -174,12 +165,13 @@ def odds_svg(odds: Sequence[Sequence[float]]) -> str:
 
 def _odds_cell(cell: Cell, share: float) -> list[str]:
     if share in (0, 1):
-        return [_shape(square(cell, BLACK if share else WHITE))]
+        return [_shape(figure.square(cell, BLACK if share else WHITE))]
     mixed = (round(a + (b - a) * share) for a, b in zip(_UNLIKELY, _LIKELY, strict=True))
     colour = "#" + bytes(mixed).hex()
     label = "<1" if share < 0.01 else ">99" if share > 0.99 else str(round(100 * share))
     x, y = cell[1] * CELL + CELL // 2, cell[0] * CELL + 22
-    return [_shape(square(cell, colour)), _shape(Label(x, y, label, 12, ink_on(colour), True))]
+    number = Label(x, y, label, 12, figure.ink_on(colour), centred=True)
+    return [_shape(figure.square(cell, colour)), _shape(number)]
 
 
 def _wrap(text: str, width: float) -> list[str]:

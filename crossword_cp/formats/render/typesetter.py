@@ -16,12 +16,11 @@ from reportlab.platypus import Flowable, Paragraph
 from crossword_cp.errors import Message, Parameter, located
 from crossword_cp.formats.markup import escape, printable
 from crossword_cp.formats.render import figure
-from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.document import Puzzle, listed
 
 _FONTS = os.path.join(os.path.dirname(__file__), "fonts")
 _FACES = ("", "-Bold", "-Oblique", "-BoldOblique")
 _TAGS = {"s": "strike", "sub": 'sub rise="15%" size="70%"', "sup": 'sup rise="35%" size="70%"'}
-_CHARACTERS_NAMED = 8
 
 
 @cache
@@ -69,7 +68,7 @@ class Typesetter:
         return Paragraph(markup or "&nbsp;", ParagraphStyle("", **usual | style), bullet)
 
     def plain(self, text: str) -> str:
-        """With a stand-in for each character that the font lacks."""
+        """Put a stand-in in place of each character that the font lacks."""
         lacking = [x for x in text if not (x.isspace() or self._has(x, self._faces[0]))]
         self._missing |= dict.fromkeys(lacking)
         return text.translate(dict.fromkeys(map(ord, lacking), self._stand_in))
@@ -79,11 +78,9 @@ class Typesetter:
 
     def report(self, warn: Callable[[str], None]) -> None:
         if self._missing:
-            shown = [f"{x} (U+{ord(x):04X})" for x in list(self._missing)[:_CHARACTERS_NAMED]]
-            more = len(self._missing) - len(shown)
-            listed = ", ".join(shown) + (f" and {more} more" if more else "")
-            advice = Message("; ", Parameter("font"), " takes another font")
-            warn(Message(f"the font lacks {listed}, so {self._stand_in} is printed", advice))
+            missing = listed([f"{each} (U+{ord(each):04X})" for each in self._missing])
+            lack = f"the font lacks {missing}, so {self._stand_in} is printed; "
+            warn(Message(lack, Parameter("font"), " takes another font"))
         if self._is_misordered:
             warn("right-to-left and Indic text comes out in the wrong order; .svg prints it right")
 
@@ -100,7 +97,7 @@ class Typesetter:
 
 
 def _needs_shaping(text: str) -> bool:
-    """ReportLab sets one character after another, from left to right."""
+    """Whether the text needs more than ReportLab's setting of characters from left to right."""
     leftward = [unicodedata.bidirectional(each) in ("R", "AL") for each in text]
     return any(map(all, pairwise(leftward))) or "Mc" in map(unicodedata.category, text)
 

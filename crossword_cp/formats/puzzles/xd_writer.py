@@ -7,20 +7,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from itertools import chain, count, groupby
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.markup import clue_lines, one_line, printable
+from crossword_cp.formats.puzzles import xd
 from crossword_cp.formats.puzzles.builder import GREY, without_paragraph
-from crossword_cp.formats.puzzles.xd.design import write_design
-from crossword_cp.formats.puzzles.xd.reader import (
-    ANSWERED_CLUE,
-    CLUE,
-    EMPHASIS_MARKS,
-    GENERATOR,
-    VOID,
-    plain_wording,
-)
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
 from crossword_cp.puzzle.letters import spell, written_out
@@ -53,12 +45,12 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
     header_lines += kept["header"] + kept["header in notes"]
     # The format's own parser refuses a file in which no header has a value.
     if not any(line.partition(":")[2].strip() for line in header_lines):
-        header_lines.append(f"Generator: {GENERATOR}")
+        header_lines.append(f"Generator: {xd.GENERATOR}")
     start = [
         "".join(x if (r, c) in puzzle.revealed or x == BLOCK else EMPTY for c, x in enumerate(row))
         for r, row in enumerate(rows)
     ]
-    design = write_design(rest)
+    design = _design(rest)
     clues = [*_clues(puzzle, kept), *kept["other clue"]]
     # What is left are the comments at the end, and any before a clue number that is now gone.
     top = kept.pop("comment top", [])
@@ -120,7 +112,7 @@ def _rows(puzzle: Puzzle, marked: Set[Cell]) -> tuple[list[str], dict[str, str]]
         if text.split() != [text]:
             raise InputError("an .xd file cannot hold a space in a cell")
         mark = text.lower() if is_marked else text
-        if len(mark) == 1 and mark.islower() == is_marked and mark.upper() == text != VOID:
+        if len(mark) == 1 and mark.islower() == is_marked and mark.upper() == text != xd.VOID:
             marks[text, is_marked] = mark
     taken = set(marks.values())
     upper = chain(_REBUS_MARKS, map(chr, count(0x4E00)))
@@ -132,7 +124,7 @@ def _rows(puzzle: Puzzle, marked: Set[Cell]) -> tuple[list[str], dict[str, str]]
                 raise InputError("an .xd file cannot hold so many different circled cells")
             marks[text, is_marked], rebuses[spare] = spare, text
     rows = [
-        "".join(VOID if (r, c) in puzzle.voids else marks[kind] for c, kind in enumerate(row))
+        "".join(xd.VOID if (r, c) in puzzle.voids else marks[kind] for c, kind in enumerate(row))
         for r, row in enumerate(cells)
     ]
     return rows, rebuses
@@ -154,7 +146,7 @@ def _clues(puzzle: Puzzle, kept: _Kept) -> Iterator[str]:
             answer = written_out(puzzle.grid.entry(slot))
             # The file's own wording may have links, and its answer may mark where words break.
             for original in kept[f"wording {slot.cells}"]:
-                if clue_lines(plain_wording(original)) == clue:
+                if clue_lines(xd.plain_wording(original)) == clue:
                     text = original
             for original in kept[f"answer {slot.cells}"]:
                 if spell(original) == spell(answer):
@@ -166,7 +158,7 @@ def _clues(puzzle: Puzzle, kept: _Kept) -> Iterator[str]:
 
 
 def _marked_up(text: str) -> str:
-    for mark, tag in EMPHASIS_MARKS.items():
+    for mark, tag in xd.EMPHASIS_MARKS.items():
         if text.count(f"<{tag}>") == text.count(f"</{tag}>"):
             text = text.replace(f"<{tag}>", "{" + mark).replace(f"</{tag}>", mark + "}")
     return text
@@ -175,5 +167,29 @@ def _marked_up(text: str) -> str:
 def _escaped(line: str) -> str:
     """A line of the notes must not read as a heading, a comment or a clue."""
     bare = line.strip()
-    is_like_a_clue = CLUE.fullmatch(bare) or ANSWERED_CLUE.fullmatch(bare)
+    is_like_a_clue = xd.CLUE.fullmatch(bare) or xd.ANSWERED_CLUE.fullmatch(bare)
     return f"\\{line}" if is_like_a_clue or bare.startswith(("## ", "<!--", "\\")) else line
+
+
+def _design(puzzle: Puzzle) -> list[str]:
+    """Give the lines of `## Design`: a style sheet, and a map of the cells that take each style."""
+    grid = puzzle.grid
+
+    def style(cell: Cell) -> str:
+        r, c = cell
+        declarations = {
+            "background: circle": cell in puzzle.circles,
+            f"background-light: {puzzle.shading.get(cell)}": cell in puzzle.shading,
+            "bar-top: true": (r - 1, c) in grid.bars_below,
+            "bar-left: true": (r, c - 1) in grid.bars_right,
+        }
+        return "; ".join(text for text, applies in declarations.items() if applies)
+
+    rows = [[style((r, c)) for c in range(grid.width)] for r in range(grid.height)]
+    styles = sorted({text for row in rows for text in row if text})
+    marks = dict(zip(styles, chain(ascii_uppercase, map(chr, count(0x4E00))), strict=False))
+    if not marks:
+        return []
+    sheet = [f"{mark} {{ {text} }}" for text, mark in marks.items()]
+    drawing = ["".join(marks.get(text, ".") for text in row) for row in rows]
+    return ["<style>", *sheet, "</style>", "", *drawing]

@@ -8,12 +8,9 @@ from itertools import groupby
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.markup import LINE_BREAK, one_line
-from crossword_cp.formats.puzzles.builder import GREY, PuzzleBuilder
+from crossword_cp.formats.puzzles.builder import GREY, Clue, PuzzleBuilder
 from crossword_cp.formats.puzzles.grid_text import DOTS_ARE_EMPTY
-from crossword_cp.formats.puzzles.placing import Clue
-from crossword_cp.formats.puzzles.xd.design import read_design
-from crossword_cp.puzzle.document import CREDITS, listed
-from crossword_cp.puzzle.extras import SHARED_CREDITS, Extra, credit
+from crossword_cp.puzzle.document import CREDITS, SHARED_CREDITS, Extra, credit, listed
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, require_size
 from crossword_cp.puzzle.letters import spell
 
@@ -27,6 +24,9 @@ _USED_HEADERS = (*CREDITS, "rebus", "special", "locked")
 EMPHASIS_MARKS = {"*": "b", "/": "i", "_": "u", "-": "s", "~": "sub", "^": "sup"}
 GENERATOR = "crossword-cp"
 VOID = "_"
+_BARS = {"bar-top": "T", "bar-right": "R", "bar-bottom": "B", "bar-left": "L"}
+_COLOURS = ("background", "background-color", "background-light")
+_MAX_SHEET = 1 << 20
 
 
 def has_grid(text: str) -> bool:
@@ -35,7 +35,7 @@ def has_grid(text: str) -> bool:
     return bool(parts["grid"] and (parts["clues"] or parts["metadata"] or "## " in text))
 
 
-def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
+def read(text: str, builder: PuzzleBuilder) -> None:
     parts, builder.extras = _parts(text)
     headers = _read_headers(parts["metadata"], builder)
     builder.title, builder.author, builder.copyright = (headers.get(key, "") for key in CREDITS)
@@ -46,7 +46,7 @@ def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
     builder.given = _locked(headers.get("locked", ""))
     builder.notes.append("\n".join(line.removeprefix("\\") for line in parts["notes"]))
     answers = _read_clues(parts["clues"], builder)
-    read_design(parts["design"], builder)
+    _read_design(parts["design"], builder)
     builder.revealed = {
         (r, c)
         for r, row in enumerate(filter(None, parts["start"]))
@@ -54,9 +54,8 @@ def read(text: str, builder: PuzzleBuilder, dot_is_block: bool) -> None:
         if letter not in (BLOCK, EMPTY, VOID)
     }
     letters = "".join(rows)
-    if dot_is_block or (
-        BLOCK not in letters and EMPTY in letters and _dots_block(builder, answers)
-    ):
+    dots_may_block = BLOCK not in letters and EMPTY in letters
+    if builder.dot_is_block or (dots_may_block and _dots_block(builder, answers)):
         builder.rows = _with_dots_as_blocks(builder.rows)
     _compare(answers, builder)
 
@@ -268,3 +267,32 @@ def _dots_block(builder: PuzzleBuilder, answers: dict[str, str]) -> bool:
     if any(cell != EMPTY for row in builder.rows for cell in row):
         builder.remark(DOTS_ARE_EMPTY)
     return False
+
+
+def _read_design(lines: list[str], builder: PuzzleBuilder) -> None:
+    """Read `## Design`: a style sheet, and a map of the cells that take each style."""
+    sheet, _, drawing = "\n".join(lines).rpartition("</style>")
+    if len(sheet) > _MAX_SHEET:
+        raise InputError("its Design is past the limit of 1 MB of styles")
+    styles: dict[str, dict[str, str]] = {}
+    for rule in sheet.replace("<style>", "").split("}"):
+        marks, _, body = rule.partition("{")
+        pairs = (declaration.partition(":") for declaration in body.replace("\n", ";").split(";"))
+        stated = {key.strip(): value.strip() for key, _, value in pairs}
+        known = {key: stated[key][:20] for key in (*_BARS, *_COLOURS) if key in stated}
+        if stated.keys() - known.keys() - {""}:
+            builder.unkept.add("styles other than circles, colours and bars")
+        for mark in marks.split(","):
+            styles.setdefault(mark.strip(), {}).update(known)
+    rows = drawing.split()
+    if rows and list(map(len, rows)) != list(map(len, builder.rows)):
+        raise InputError("its Design is not of the same size as its Grid")
+    for r, row in enumerate(rows):
+        for c, mark in enumerate(row):
+            for key, value in styles.get(mark, {}).items():
+                if value == "circle":
+                    builder.circles.add((r, c))
+                elif key in _COLOURS:
+                    builder.shade((r, c), value)
+                elif value == "true":
+                    builder.bars.add(((r, c), _BARS[key]))
