@@ -11,7 +11,7 @@ from crossword_cp.formats.puzzles.grid_rows import has_remarks
 from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed, split_hints
 from crossword_cp.puzzle.enumeration import is_blank
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
 
 # How each model and picture that this product writes begins.
 _OWN_OPENING = re.compile(
@@ -127,7 +127,11 @@ def _losses(
     try:
         found = open_puzzle(data, name)
         if isinstance(found, str):
-            return _text_losses(found, carried, is_reworked)
+            # Text in no puzzle format may be replaced only by a reworking of the grid in it.
+            if is_reworked:
+                return ["the text around its grid"] if has_remarks(found) else []
+            is_same = isinstance(carried, Puzzle) and found.split() == list(carried.grid.rows)
+            return [] if is_same else [_UNKNOWN]
         old = found.puzzle() if found.stores_blocks() else found.clue_sheet()
     except InputError:
         return [_UNKNOWN]
@@ -146,22 +150,9 @@ def _losses(
     return lost
 
 
-def _text_losses(text: str, carried: Puzzle | ClueSheet | None, is_reworked: bool) -> list[str]:
-    """Text in no puzzle format may be replaced only by a reworking of the grid in it."""
-    if is_reworked:
-        return ["the text around its grid"] if has_remarks(text) else []
-    if isinstance(carried, Puzzle) and text.split() == list(carried.grid.rows):
-        return []
-    return [_UNKNOWN]
-
-
 def _wording_losses(old: Puzzle | ClueSheet, carried: Puzzle | ClueSheet | None) -> list[str]:
     new = carried or ClueSheet()
-    lost = [
-        f"its {credit}"
-        for credit in CREDITS
-        if getattr(old, credit) not in ("", getattr(new, credit))
-    ]
+    lost = [f"its {key}" for key in CREDITS if getattr(old, key) not in ("", getattr(new, key))]
     # The hints of a diagramless are the result of a search.
     if split_hints(old.notes)[0] not in split_hints(new.notes)[0]:
         lost.append("its notes")
@@ -184,7 +175,8 @@ def _grid_losses(
         clued = (s for s in old.grid.slots if not is_blank(old.clues.get(s.name, "")))
         cells = [cell for slot in clued for cell in slot.cells]
     lost = []
-    if not _letters(old.grid, cells) <= (_letters(new.grid) if new else set()):
+    kept = {cell: new.grid[cell] for cell in new.grid.white_cells()} if new else {}
+    if any(old.grid[cell] not in (EMPTY, kept.get(cell)) for cell in cells):
         lost.append("its solution")
     elif is_input and not (new and _blocks(old.grid) == _blocks(new.grid)):
         lost.append("its blocks")
@@ -192,11 +184,6 @@ def _grid_losses(
     if not {*old.circles, *old.shading} <= ({*new.circles, *new.shading} if new else set()):
         lost.append("its circles and shading")
     return lost
-
-
-def _letters(grid: Grid, cells: list[Cell] | None = None) -> set[tuple[Cell, str]]:
-    chosen = grid.white_cells() if cells is None else cells
-    return {(cell, grid[cell]) for cell in chosen if grid[cell] != EMPTY}
 
 
 def _blocks(grid: Grid) -> list[list[bool]]:

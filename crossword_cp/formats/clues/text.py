@@ -134,7 +134,7 @@ def _under_headings(lines: list[Line], name: str) -> Lists:
 
 
 def _sections(lines: list[Line]) -> dict[str, list[Line]]:
-    """A wrapped clue may end in "down" too, so a heading that clue 1 follows is preferred."""
+    """Split at the headings. One that clue 1 follows wins, as a wrapped clue may end in "down"."""
     starts: dict[str, tuple[bool, int, str]] = {}
     for at, (_, line) in enumerate(lines):
         heading = _HEADING.fullmatch(line)

@@ -267,12 +267,12 @@ def _with_pointers(clues: list[Clue]) -> list[Clue]:
 
 
 def _turned(link: tuple[str, str]) -> tuple[str, str]:
-    """In a label such as `1, 6`, the 6 may be in the other list."""
+    """Give the same number in the other list, where the 6 of a label `1, 6` may be."""
     return "D" if link[0] == "A" else "A", link[1]
 
 
 def _is_mistyped(clue: Clue, slot: Slot) -> bool:
-    """The cells would be the slot's, in number and in where they end, but for a wrong start."""
+    """Whether the clue's cells have the slot's length and end, but a wrong start."""
     cells = clue.cells
     ends_alike = len(cells) == len(slot.cells) and cells[-1] == slot.cells[-1]
     return ends_alike and cells[0] != slot.cells[0]

@@ -222,7 +222,7 @@ def _is_words(text: str) -> bool:
 
 
 def _squared(rows: list[Row], side: int) -> list[Row]:
-    """Without the blank columns that set the remarks off, if that leaves the blocks symmetric."""
+    """Drop the blank columns that set the remarks off, if that leaves the blocks symmetric."""
     narrow = [row._replace(cells=row.cells[:side]) for row in rows]
     grid = [row for row in narrow if len(row.cells) > 1 and not _is_words(row.cells[0])]
     is_spare = all(text == BLANK for row in rows for text in row.cells[side:])
@@ -230,7 +230,7 @@ def _squared(rows: list[Row], side: int) -> list[Row]:
 
 
 def _without_margin(rows: list[Row], name: str, above: bool, below: bool) -> list[Row]:
-    """Spare rows and columns look like empty cells; only the shape and the blocks can tell.
+    """Drop spare rows and columns, which only the shape and the blocks tell from empty cells.
 
     `above` and `below` say where text touches the rows, which a blank row may set off.
     """
@@ -264,7 +264,7 @@ def _without_margin(rows: list[Row], name: str, above: bool, below: bool) -> lis
 
 
 def _without_labels(rows: list[Row], name: str) -> list[Row]:
-    """A row or a column that counts 1, 2, 3 only names the others."""
+    """Drop a row or a column that counts 1, 2, 3, since it only names the others."""
 
     def counts(texts: list[str]) -> bool:
         numbers = [text.strip("[]") for text in texts]

@@ -88,6 +88,10 @@ def cell_letters(text: str, spelling: Spelling) -> str:
 
 def grid_text(grid: Grid) -> str:
     """Text that `parse_grid` reads back as `grid`."""
+    # Most grids have no symbol, and a long listing cannot afford a call for each cell.
+    text = str(grid)
+    if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
+        return text
 
     def written(cell: Cell) -> str:
         is_symbol = grid[cell] not in (BLOCK, EMPTY) and not is_letter(grid[cell][0])

@@ -136,7 +136,8 @@ class GridOutput:
             raise ValueError("the output is closed")
         else:
             try:
-                self._stream.write(("\n" * bool(self._added) + grid_text(grid) + "\n").encode())
+                gap = "\n" if self._added else ""
+                self._stream.write(f"{gap}{grid_text(grid)}\n".encode())
             except InputError:
                 # The draft may end in half a grid, so it must not take the old file's place.
                 self._stream.discard()

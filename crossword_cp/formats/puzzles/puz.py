@@ -76,7 +76,7 @@ def read(data: bytes, builder: PuzzleBuilder) -> None:
 
 
 def _decoded(stored: str, charset: str | None) -> str:
-    """Windows-1252 leaves five bytes undefined, and one in a clue must not cost the puzzle."""
+    """Decode the text, skipping the five bytes that Windows-1252 leaves undefined."""
     data = stored.encode("latin-1")
     try:
         return as_text(data, charset)[0]
@@ -87,7 +87,7 @@ def _decoded(stored: str, charset: str | None) -> str:
 
 
 def _load(data: bytes, builder: PuzzleBuilder) -> _File:
-    """`puzpy` reads past the end without complaint, and its checksums take a step for each byte."""
+    """Check the file's size, then load it: `puzpy` reads past the end, and is slow on long text."""
     cut_short = InputError("the .puz file is damaged: it is cut short")
     start = data.index(_MAGIC)
     if start < 2 or len(data) < start + _HEADER.size:
@@ -169,7 +169,7 @@ def write(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:
 
 
 def _fits_version_1(text: str) -> bool:
-    """A few texts, such as `É’`, are UTF-8 for something else once they are in Windows-1252."""
+    """Whether the text reads back from Windows-1252. A few, such as `É’`, turn into valid UTF-8."""
     with suppress(UnicodeEncodeError):
         return as_text(text.encode("cp1252"))[0] == text
     return False

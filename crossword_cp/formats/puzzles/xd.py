@@ -189,9 +189,8 @@ def _compare(answers: dict[str, str], builder: PuzzleBuilder) -> None:
     grid = builder.grid()
     written = ((slot, spell(answers.get(slot.name, ""))) for slot in grid.slots)
     if differing := [s.name for s, answer in written if answer not in ("", spell(grid.entry(s)))]:
-        builder.unkept.add(
-            f"each answer after ~ where the grid differs from it: {listed(differing)}"
-        )
+        names = listed(differing)
+        builder.unkept.add(f"each answer after ~ where the grid differs from it: {names}")
 
 
 def _read_clues(lines: list[str], builder: PuzzleBuilder) -> dict[str, str]:

@@ -52,7 +52,7 @@ Shape = Box | Ring | Label | Bar
 
 
 def shapes(puzzle: Puzzle, unsolved: bool) -> Iterator[Shape]:
-    """In drawing order. `unsolved` hides the letters, and all of a diagramless but its size."""
+    """List the shapes to draw. `unsolved` hides letters, and all of a diagramless but its size."""
     grid = puzzle.grid
     cells = [(r, c) for r in range(grid.height) for c in range(grid.width)]
     if unsolved and puzzle.diagramless:
