@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from crossword_cp import Grid, Puzzle, read_puzzle, write_puzzle
-from crossword_cp.cli.layout_input import clue_sheet
+from crossword_cp import Grid, Puzzle, read_clue_sheet, read_puzzle, write_puzzle
 from crossword_cp.formats.puzzles.output import GridOutput
 
 CLUES = {"1A": "Pet", "3A": "Gain", "1D": "Herd member", "2D": "Perfect score"}
@@ -23,7 +22,7 @@ NO_BLOCKS_STORED = {
 
 def written(source, extension="ipuz"):
     target = str(source.with_name(f"out.{extension}"))
-    with GridOutput(target, clue_sheet(str(source), target)) as output:
+    with GridOutput(target, read_clue_sheet(source)) as output:
         output.add(LAYOUT)
     return read_puzzle(target)
 
