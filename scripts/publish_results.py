@@ -21,13 +21,13 @@ from crossword_cp.experiments.suite import read_suite
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = ("classic", "published", "fill", "threshold", "layout", "choices")
 PLOTS = {
-    "all fill groups": {"classic": ["cactus"]},
-    "all layout groups": {"published": ["cactus", "scatter"]},
-    "large-list": {"fill": ["cactus"]},
-    "growing-list": {"fill": ["scaling"]},
-    "shrinking-15x15": {"threshold": ["scaling"]},
-    "half-turn": {"layout": ["scaling"]},
-    "implied-counts": {"choices": ["scatter"]},
+    ("classic", "all fill groups"): ["cactus"],
+    ("published", "all layout groups"): ["cactus", "scatter"],
+    ("fill", "large-list"): ["cactus"],
+    ("fill", "growing-list"): ["scaling"],
+    ("threshold", "shrinking-15x15"): ["scaling"],
+    ("layout", "half-turn"): ["scaling"],
+    ("choices", "implied-counts"): ["scatter"],
 }
 
 
@@ -51,10 +51,8 @@ def main() -> None:
 
 
 def measure(suite: str, resume: bool) -> Path:
-    out, source = (
-        ROOT / "build" / "results" / suite,
-        ROOT / "encodings" / "suites" / f"{suite}.toml",
-    )
+    out = ROOT / "build" / "results" / suite
+    source = ROOT / "encodings" / "suites" / f"{suite}.toml"
     command = [sys.executable, "-m", "crossword_cp", "compare", str(source), "--out", str(out)]
     command += ["--allow-commands"] if resume else ["--allow-commands", "--fresh"]
     if status := subprocess.run(command).returncode:
@@ -80,7 +78,7 @@ def page(suite: str, results: Sequence[Result]) -> str:
 
 def images(suite: str, runs: Sequence[Result]) -> Iterator[tuple[str, str]]:
     group = runs[0].group
-    for kind in PLOTS.get(group, {}).get(suite, ()):
+    for kind in PLOTS.get((suite, group), ()):
         yield kind, f"{suite if group.startswith('all ') else group}-{kind}.svg"
 
 

@@ -1,13 +1,15 @@
-"""The public function that runs encodings side by side, and reports on them."""
+"""Run encodings side by side, but for the runs that are already stored, and report on them."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
-from crossword_cp.errors import InputError, Parameter, located
+from crossword_cp.errors import InputError, Parameter, located, note
 from crossword_cp.experiments.export.exported import kind_of
 from crossword_cp.experiments.export.whole_model import Problem
 from crossword_cp.experiments.plan import commands_of, plan
@@ -18,18 +20,17 @@ from crossword_cp.experiments.report.files import (
     standings_as_text,
     write_reports,
 )
-from crossword_cp.experiments.results import Result, read_results
-from crossword_cp.experiments.runner import run_trials, spread
-from crossword_cp.experiments.settings import Group, settings_from
-from crossword_cp.experiments.suite import Suite, read_suite
-from crossword_cp.experiments.trial.process import Trial
+from crossword_cp.experiments.results import Key, Result, append_result, read_results
+from crossword_cp.experiments.suite import Group, Suite, read_suite, settings_from
+from crossword_cp.experiments.trial.machine import environment
+from crossword_cp.experiments.trial.process import Trial, run_trial
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.read import read_diagramless
 from crossword_cp.solvers.cores import jobs_for
 from crossword_cp.solvers.encoding import split_name
 from crossword_cp.solvers.extensions import plugins
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 _FIELDS_OF_AN_INSTANCE = {"file", "grid", "across", "size", "rows"}
 
@@ -81,12 +82,14 @@ def compare(
         suite = _suite(source, settings)
         title = suite.title
         trials = plan(suite) if allow_commands else _plan_untrusted(suite, settings)
-        inputs, store = list(_inputs(suite)), folder / "results.jsonl"
+        inputs = [path for g in suite.groups for path in (*g.files, *g.words, g.instances) if path]
+        store = folder / "results.jsonl"
         _prepare(folder, {each.name for each in suite.groups}, inputs, force)
         if fresh:
-            require_replaceable(store, inputs=inputs, force=force or _is_store(store))
+            holds_results = {"version", "fingerprint"} <= _first_fields(str(store))
+            require_replaceable(store, inputs=inputs, force=force or holds_results)
             store.unlink(missing_ok=True)
-        results = run_trials(trials, store, on_result, lambda work, new: spread(work, new, run))
+        results = run_trials(trials, store, run, on_result)
     write_reports(title, results, folder)
     return Comparison(results, list(faults(results)), folder / "report.html")
 
@@ -101,11 +104,6 @@ def _first_fields(source: str) -> set[str]:
         _, _, fields = next(rows_in(Path(source)))
         return set(fields)
     return set()
-
-
-def _is_store(path: Path) -> bool:
-    """Tell whether `compare` wrote this file of results, in any version."""
-    return {"version", "fingerprint"} <= _first_fields(str(path))
 
 
 def _is_clue_list(path: str) -> bool:
@@ -167,18 +165,11 @@ def _plan_untrusted(suite: Suite, settings: Mapping[str, Any]) -> list[Trial]:
             with plugins.trusting_only(trusted):
                 return plan(suite)
         except plugins.UntrustedPlugin as refused:
-            untrusted.append(refused.path)
+            untrusted.append(str(refused))
     # Escaped, so that a name cannot hide a part of itself from the reader.
     listed = "".join(f"\n  {ascii(each)[1:-1]}" for each in dict.fromkeys(untrusted))
     cause = "this suite runs other programs; if you trust them, add "
     raise InputError(cause, Parameter("allow_commands", True), f":{listed}")
-
-
-def _inputs(suite: Suite) -> Iterator[str]:
-    for group in suite.groups:
-        yield from (*group.files, *group.words)
-        if group.instances:
-            yield group.instances
 
 
 def _prepare(folder: Path, groups: set[str], inputs: list[str], force: bool) -> None:
@@ -188,3 +179,68 @@ def _prepare(folder: Path, groups: set[str], inputs: list[str], force: bool) -> 
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise located(str(folder), None, f"cannot be made a folder: {error.strerror}") from None
+
+
+def run_trials(
+    trials: Sequence[Trial],
+    store: Path,
+    run: Run,
+    on_result: Callable[[Result, int, int], None] | None = None,
+) -> list[Result]:
+    """Return the trials' results, in their order. Each new one is stored as it arrives."""
+    results = _reusable(trials, store)
+    if results:
+        found = f"{len(results):,} of {len(trials):,} runs are already in {store}; "
+        note(found, Parameter("fresh", True), " drops them")
+    if any(each.environment != environment() for each in results.values()):
+        note("some of them were made with other code or on other hardware")
+    waiting = [trial for trial in trials if trial.key not in results]
+    spread = _on_a_cluster if run.cluster and waiting else _on_this_machine
+    # After an error or Ctrl-C, closing stops the trials that are still running.
+    with closing(spread(waiting, run)) as new:
+        for result in new:
+            append_result(store, result)
+            results[result.key] = result
+            if on_result:
+                on_result(result, len(results), len(trials))
+    return [results[trial.key] for trial in trials]
+
+
+def _reusable(trials: Sequence[Trial], store: Path) -> dict[Key, Result]:
+    """Find the stored results of these trials, but for crashes and changed plug-ins or commands."""
+    wanted, results = {trial.key: trial for trial in trials}, {}
+    for stored in read_results(store) if store.exists() else []:
+        trial = wanted.get(stored.key)
+        if trial and stored.status != "error" and stored.source == trial.source:
+            results[stored.key] = replace(stored, expected=trial.instance.expected)
+            if stored.expected != trial.instance.expected:
+                append_result(store, results[stored.key])
+    return results
+
+
+def _on_this_machine(trials: Sequence[Trial], run: Run) -> Generator[Result]:
+    # Each trial is a process already, so a thread has only to wait for it.
+    stop, threads = Event(), ThreadPoolExecutor(run.jobs)
+    try:
+        for done in as_completed([threads.submit(run_trial, trial, stop) for trial in trials]):
+            yield done.result()
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
+
+
+def _on_a_cluster(trials: Sequence[Trial], run: Run) -> Generator[Result]:
+    """Run one trial at a time on each thread of each worker."""
+    from crossword_cp.parallel.cluster import Cluster
+
+    waiting = list(reversed(trials))
+    with closing(Cluster(run_trial, run)) as pool:
+        while waiting or pool.busy:
+            while waiting and pool.busy < pool.width:
+                pool.submit(_apply, waiting.pop())
+            yield from pool.results(REPORT_INTERVAL)
+            run.tick()
+
+
+def _apply(function: Callable[..., Result], trial: Trial, run: Run) -> Result:
+    return function(trial)

@@ -1,15 +1,21 @@
 """The public functions that hand a problem to another solver, and take its answer back."""
 
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from crossword_cp.errors import InputError, located
+from crossword_cp.errors import InputError, Parameter, located
 from crossword_cp.experiments.export.answers import solutions_in
-from crossword_cp.experiments.export.exported import Exported
-from crossword_cp.experiments.export.forms import format_for, require_proof_name
+from crossword_cp.experiments.export.exported import (
+    Exported,
+    as_bytes,
+    format_for,
+    require_proof_name,
+)
 from crossword_cp.experiments.export.whole_model import Problem
 from crossword_cp.formats.atomic import AtomicFile
 from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, source_name
@@ -70,10 +76,11 @@ def export(
     name = None if path is None else os.fspath(path)
     as_text = name is None or name.endswith("txt")
     exported = Exported(problem, format_for(name, format), encoding, best, as_text)
-    with ExitStack() as stack:
-        files = _opened([name] if name is not None else [], inputs, force, stack)
+    with nullcontext() if name is None else _opened(name, inputs=inputs, force=force) as file:
         data = exported.as_bytes()
-        _write(files, [data])
+        if file:
+            file.write(data)
+            file.commit()
     return ModelFile(exported.form, exported.encoding.name if exported.encoding else None, data)
 
 
@@ -115,7 +122,6 @@ def prove(
     `formula` gets the problem in DIMACS, with a clause against each solution, and `drat` gets its
     refutation. More than `limit` solutions are an error. `inputs` and `force` are as in `export`.
     """
-    from crossword_cp.experiments.export.proof import certify
     from crossword_cp.solvers.isolation import isolated
 
     exported = Exported(problem, format_for(os.fspath(formula), format), encoding)
@@ -125,31 +131,53 @@ def prove(
         raise InputError("a proof needs two files: its own, and one for the formula it refutes")
     require_proof_name(os.fspath(drat))
     run = exported.encoding.configured(Run(wanted=limit, timeout=timeout))
-    with ExitStack() as stack:
-        files = _opened([formula, drat], inputs, force, stack)
+    with (
+        _opened(formula, inputs=inputs, force=force) as formula_file,
+        _opened(drat, inputs=inputs, outputs=[formula], force=force) as drat_file,
+    ):
         try:
-            (refutation,) = isolated(certify, (exported, limit), run)
+            ((solutions, clauses, steps),) = isolated(certify, (exported, limit), run)
         except OutOfTime:
             return Proof(Status.TIMEOUT, [], Path(formula), Path(drat))
-        _write(files, [refutation.formula, refutation.proof])
-    status = Status.SOLVED if refutation.solutions else Status.IMPOSSIBLE
-    return Proof(status, refutation.solutions, Path(formula), Path(drat))
+        formula_file.write(clauses)
+        drat_file.write(steps)
+        formula_file.commit()
+        drat_file.commit()
+    status = Status.SOLVED if solutions else Status.IMPOSSIBLE
+    return Proof(status, solutions, Path(formula), Path(drat))
 
 
-def _opened(
-    paths: Sequence[Source], inputs: Sequence[Source], force: bool, stack: ExitStack
-) -> list[AtomicFile]:
-    """Open the outputs before the work starts. Those not committed are dropped with the stack."""
-    files = []
-    for at, path in enumerate(paths):
-        require_replaceable(path, inputs=inputs, outputs=paths[:at], force=force)
-        files.append(AtomicFile(path))
-        stack.callback(files[-1].discard)
-    return files
+@contextmanager
+def _opened(path: Source, **guards: Any) -> Iterator[AtomicFile]:
+    """Open an output before the work starts, and drop it afterwards unless it was committed."""
+    require_replaceable(path, **guards)
+    file = AtomicFile(path)
+    try:
+        yield file
+    finally:
+        file.discard()
 
 
-def _write(files: list[AtomicFile], contents: list[bytes]) -> None:
-    for file, data in zip(files, contents, strict=False):
-        file.write(data)
-    for file in files:
-        file.commit()
+def certify(exported: Exported, most: int, run: Run) -> Iterator[tuple[list[Grid], bytes, bytes]]:
+    """Yield the solutions, the formula with a clause against each, and its refutation in DRAT."""
+    from crossword_cp.solvers.sat import loaded, models
+
+    if run.settings["solver"] == "minisat22":
+        raise InputError("minisat22 writes no proofs; choose another solver")
+    whole = exported.whole
+    found = list(islice(models(whole.model, whole.shown, run), most + 1))
+    if len(found) > most:
+        cause = f"there are more than {most:,} solutions to rule out; raise "
+        raise InputError(cause, Parameter("limit"))
+    solutions = [whole.decode(true.__contains__) for true in found]
+    for true in found:
+        whole.model.add(*(-each if each in true else each for each in whole.shown))
+    # The listing's own refutation rests on assumptions, which a checker knows nothing of.
+    with loaded(whole.model, run, with_proof=True) as solver:
+        if solver.solve():
+            raise RuntimeError("the listing missed a solution")
+        steps = [step for step in solver.get_proof() if step.strip() != "0"]
+    comments = [f"the last {len(found)} clauses rule out these solutions:"]
+    comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
+    formula = exported.dimacs(exported.comments + (comments if found else []))
+    yield solutions, as_bytes(formula), as_bytes([*steps, "0"])

@@ -12,7 +12,7 @@ from zlib import crc32
 from crossword_cp.errors import InputError, Parameter, located
 from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.records import Record, files_in, records_of
-from crossword_cp.experiments.settings import Group
+from crossword_cp.experiments.suite import Group
 from crossword_cp.experiments.suite_grids import suite_grids
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.formats.puzzles.grid_text import parse_grid
@@ -40,16 +40,14 @@ def instances_of(group: Group) -> list[Instance]:
 
 
 def _from_settings(group: Group, read_list: _ReadList) -> list[Instance]:
-    found = _fills(group, read_list) if group.problem == "fill" else _layouts(group)
-    return [replace(each, expected=group.expect) for each in found]
+    return list(_fills(group, read_list) if group.problem == "fill" else _layouts(group))
 
 
 def _from_record(record: Record, read_list: _ReadList) -> list[Instance]:
     group = record.group
     try:
         if group.problem == "layout" and not (group.files or group.grid):
-            problem = _layout(group, group.sizes[0], record.numbering)
-            return [Instance(record.name, problem, group.expect)]
+            return [_layout(record.name, group, group.sizes[0], record.numbering)]
         names = [record.name]
         if group.problem == "fill" and group.list_sizes:
             names = [f"{record.name}/{size}" for size in group.list_sizes]
@@ -84,32 +82,28 @@ def _fills(group: Group, read_list: _ReadList) -> Iterator[Instance]:
         kept = _best_words(words, size) if size else words
         for name, grid in grids.items():
             problem = FillProblem(grid, kept, allow_repeats=group.allow_repeats)
-            yield Instance(f"{name}/{size}" if size else name, problem)
+            yield Instance(f"{name}/{size}" if size else name, problem, group.expect)
 
 
-def _layout(group: Group, size: tuple[int, int], numbering: Numbering | None) -> LayoutProblem:
-    known = numbering if group.numbered else None
-    return LayoutProblem(
-        *size, known, symmetry=group.symmetry, style=group.style, start=group.start
-    )
+def _layout(name: str, group: Group, size: tuple[int, int], clues: Numbering | None) -> Instance:
+    rules: dict[str, Any] = {"symmetry": group.symmetry, "style": group.style, "start": group.start}
+    problem = LayoutProblem(*size, clues if group.numbered else None, **rules)
+    return Instance(name, problem, group.expect)
 
 
 def _layouts(group: Group) -> Iterator[Instance]:
-    def instance(name: str, size: tuple[int, int], numbering: Numbering | None) -> Instance:
-        return Instance(name, _layout(group, size, numbering))
-
     for name, path in _named_files(group).items():
         numbering, stored = read_diagramless(path, group.charset, group.language)
         if not (sizes := (stored,) if stored else group.sizes):
             raise located(path, None, "a clue list needs a size: give ", Parameter("sizes"))
         for size in sizes:
             label = f"{name}/{size[0]}x{size[1]}" if len(sizes) > 1 else name
-            yield instance(label, size, numbering)
+            yield _layout(label, group, size, numbering)
     if group.numbered or group.files or group.grid:
         for name, grid in _typed_or_generated_grids(group).items():
-            yield instance(name, (grid.height, grid.width), Numbering.of(grid))
+            yield _layout(name, group, (grid.height, grid.width), Numbering.of(grid))
     else:
-        yield from (instance(f"{size[0]}x{size[1]}", size, None) for size in group.sizes)
+        yield from (_layout(f"{size[0]}x{size[1]}", group, size, None) for size in group.sizes)
 
 
 def _named_files(group: Group) -> dict[str, str]:
@@ -121,9 +115,8 @@ def _named_files(group: Group) -> dict[str, str]:
 
 def _typed_or_generated_grids(group: Group) -> dict[str, Grid]:
     if group.grid:
-        return {
-            "grid": parse_grid(group.grid, keep_accents=group.keep_accents, language=group.language)
-        }
+        typed = parse_grid(group.grid, keep_accents=group.keep_accents, language=group.language)
+        return {"grid": typed}
     return {
         f"{height}x{width}-{number}": grid
         for height, width in (() if group.files else group.sizes)
@@ -148,9 +141,7 @@ def _word_list(
     if min_score is None:
         return words
     alphabet, word_tables = parts(words)
-    return assemble(
-        alphabet, {n: word_table.at_least(min_score) for n, word_table in word_tables.items()}
-    )
+    return assemble(alphabet, {n: table.at_least(min_score) for n, table in word_tables.items()})
 
 
 def _best_words(words: WordList, size: int) -> WordList:

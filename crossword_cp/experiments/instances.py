@@ -35,7 +35,7 @@ class Instance:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Stored results are matched by this, so what goes into it must not change."""
+        """Hash the problem. Stored results are matched by this, so it must never change."""
         problem, digest = self.problem, blake2b(digest_size=8)
         if isinstance(problem, FillProblem):
             digest.update(f"{problem.grid} {problem.allow_repeats}".encode())
@@ -47,16 +47,21 @@ class Instance:
                 hints = sorted(clues.lengths.items()), sorted(clues.answers.items())
                 digest.update(f"{clues.across} {clues.down} {hints}".encode())
         for part in (problem, getattr(problem, "numbering", None)):
-            for each in fields(part) if part else ():
-                value = getattr(part, each.name)
-                is_set = bool(value) if each.default in (MISSING, ()) else value != each.default
-                if (
-                    is_set
-                    and value is not False
-                    and each.name not in _HASHED_SINCE_VERSION_1.split()
-                ):
-                    digest.update(f"{each.name} {_in_fixed_order(value)}".encode())
+            for name, value in options_set(part).items() if part else ():
+                if name not in _HASHED_SINCE_VERSION_1.split():
+                    digest.update(f"{name} {_in_fixed_order(value)}".encode())
         return digest.hexdigest()
+
+
+def options_set(owner: Any) -> dict[str, Any]:
+    """Return the fields of a problem or a numbering that are neither at their defaults nor off."""
+    found = {}
+    for each in fields(owner):
+        value = getattr(owner, each.name)
+        is_set = bool(value) if each.default in (MISSING, ()) else value != each.default
+        if is_set and value is not False:
+            found[each.name] = value
+    return found
 
 
 def _in_fixed_order(value: Any) -> object:

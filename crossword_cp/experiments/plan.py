@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 from crossword_cp.errors import InputError, located, note
 from crossword_cp.experiments.export.exported import REGISTRIES, encoding_named
 from crossword_cp.experiments.groups import instances_of
 from crossword_cp.experiments.instances import Instance
-from crossword_cp.experiments.settings import Group
-from crossword_cp.experiments.suite import Suite
+from crossword_cp.experiments.suite import Group, Suite
 from crossword_cp.experiments.trial.command import Command
 from crossword_cp.experiments.trial.machine import hash_of
 from crossword_cp.experiments.trial.process import Trial
@@ -21,13 +19,8 @@ from crossword_cp.solvers.encoding import AXES, choose, split_name
 from crossword_cp.solvers.extensions import plugins
 from crossword_cp.solvers.extensions.tuning import assignment
 
-
-class _Competitor(NamedTuple):
-    """An encoding or an outside command, in the fields that a `Trial` has for it."""
-
-    encoding: str
-    solver: str | Command
-    source: str | None
+_Competitor = tuple[str, str | Command, str | None]
+"""An encoding or an outside command, as the `encoding`, `solver` and `source` of a `Trial`."""
 
 
 def plan(suite: Suite) -> list[Trial]:
@@ -79,7 +72,7 @@ def _commands(group: Group, instances: list[Instance]) -> Iterator[_Competitor]:
                 command.exported(each.problem, group.goal)
         except InputError as error:
             raise located(f"commands: {name}", None, error.message) from None
-        yield _Competitor(name, command, str(command))
+        yield name, command, str(command)
 
 
 def _encodings(group: Group, instances: list[Instance]) -> Iterator[_Competitor]:
@@ -101,7 +94,7 @@ def _encodings(group: Group, instances: list[Instance]) -> Iterator[_Competitor]
         source = hash_of(Path(plugins.load(plugin).__file__ or "")) if plugin else None
         # The trial must load the very file that was checked here, from any working folder.
         solver = "+".join([plugin, *split_name(name)[1]]) if plugin.endswith(".py") else name
-        yield _Competitor(label, solver, source)
+        yield label, solver, source
 
 
 def _refusal(name: str, group: Group, instances: list[Instance]) -> InputError | None:

@@ -10,25 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crossword_cp.errors import InputError, located, note
-from crossword_cp.experiments.settings import Group, list_from, path_from, settings_from
+from crossword_cp.experiments.suite import Group, settings_from, with_paths_from
 from crossword_cp.formats.clues.text import parse_numbers
 from crossword_cp.formats.files import MEGABYTE, decode, read_bytes
 from crossword_cp.puzzle.numbering import Numbering
 
 _AS_IN_A_GROUP = ("symmetry", "style", "start", "min_score", "allow_repeats", "expect")
-FIELDS = (
-    "name",
-    "id",
-    "file",
-    "grid",
-    "words",
-    "size",
-    "rows",
-    "cols",
-    "across",
-    "down",
-    *_AS_IN_A_GROUP,
-)
+_OF_ITS_OWN = ("name", "id", "file", "grid", "words", "size", "rows", "cols", "across", "down")
+FIELDS = (*_OF_ITS_OWN, *_AS_IN_A_GROUP)
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 _Fields = dict[str, Any]
@@ -96,11 +85,8 @@ def rows_in(path: Path, charset: str | None = None) -> Iterator[tuple[str, int |
                 yield source, number, _object(text, source, number)
         return
     first = next((line for line in lines if line.strip()), "")
-    reader = csv.reader(
-        (f"{line}\n" for line in lines),
-        delimiter=max(",;\t", key=first.count),
-        skipinitialspace=True,
-    )
+    delimiter = max(",;\t", key=first.count)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [
             (reader.line_num, [x.strip() for x in row]) for row in reader if "".join(row).strip()
@@ -116,7 +102,7 @@ def rows_in(path: Path, charset: str | None = None) -> Iterator[tuple[str, int |
 
 
 def _in_folder(folder: Path) -> Iterator[tuple[str, int | None, _Fields]]:
-    """Beside `NAME.txt`, `NAME.words` is its word list and `NAME.json` has its other fields."""
+    """Read a folder, where `NAME.words` is the list for `NAME.txt` and `NAME.json` the rest."""
     paths = list(map(Path, files_in(str(folder))))
     for path in (each for each in paths if each.suffix not in (".words", ".json")):
         words, others = path.with_suffix(".words"), path.with_suffix(".json")
@@ -166,12 +152,7 @@ def _group_of_one(group: Group, own: _Fields, folder: Path) -> Group:
         given["grid"] = "\n".join(map(str, grid)) if isinstance(grid, list) else grid
     if "words" in own:
         given["words"] = own["words"] if isinstance(own["words"], list) else [own["words"]]
-    settings = settings_from(given)
-    if "files" in settings:
-        settings["files"] = tuple(path_from(folder, each) for each in settings["files"])
-    if "words" in settings:
-        settings["words"] = tuple(list_from(folder, each) for each in settings["words"])
-    alone = replace(group, instances=None, **settings)
+    alone = replace(group, instances=None, **with_paths_from(folder, settings_from(given)))
     if not (alone.files or alone.grid or (alone.problem == "layout" and alone.sizes)):
         wanted = "a file or a grid" if group.problem == "fill" else "a file, a grid or a size"
         raise InputError(f"an instance needs {wanted}, and this has only {', '.join(own)}")

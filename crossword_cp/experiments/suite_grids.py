@@ -23,7 +23,7 @@ _ATTEMPTS = 30
 
 
 def suite_grids(height: int, width: int, symmetry: str) -> Iterator[Grid]:
-    """Different layouts, until many attempts in a row find no other."""
+    """Yield different layouts, until many attempts in a row find no other."""
     rules = LayoutProblem(height, width, symmetry=symmetry)
     if min(height, width) < rules.min_length:
         raise InputError("a grid needs at least 3 cells a side")
@@ -91,7 +91,7 @@ class _Annealer:
         return white
 
     def _costs(self, white: int) -> tuple[float, float]:
-        """The cost of breaking the requirements, and that of looking unlike a published grid."""
+        """Return the cost of breaking the rules, and that of looking unlike a published grid."""
         black, down = self._all ^ white, self._stride
         short = entries = threes = long = walls = 0
         for step in (1, down):

@@ -11,7 +11,7 @@ from crossword_cp.api.searches import count, solve
 from crossword_cp.errors import InputError, Message, Parameter, joined
 from crossword_cp.experiments.export.exported import REGISTRIES
 from crossword_cp.experiments.export.whole_model import Problem
-from crossword_cp.experiments.settings import settings_from
+from crossword_cp.experiments.suite import settings_from
 from crossword_cp.fill.abilities import Optimises
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.optimise.best import best_fills
@@ -139,10 +139,8 @@ def _fill(random: Random) -> _Case:
     most = min(len(cells), int(math.log(_MOST_FILLS, len(letters))))
     empty = random.sample(cells, max(most - random.choice([0, 0, 1, 2]), min(most, 1)))
     texts = [space.pattern for space in spaces(answer) if random.random() < 0.95]
-    texts += [
-        "".join(random.choices(letters, k=random.randint(1, 4)))
-        for _ in range(random.randint(4, 24))
-    ]
+    for _ in range(random.randint(4, 24)):
+        texts.append("".join(random.choices(letters, k=random.randint(1, 4))))
     scores = {text: random.choice([20, 50, 50, 60, 90]) for text in texts}
     grid, allow_repeats = answer.with_cells(dict.fromkeys(empty, EMPTY)), random.random() < 0.5
     problem = FillProblem(grid, WordList(scores.items()), allow_repeats=allow_repeats)
@@ -152,7 +150,7 @@ def _fill(random: Random) -> _Case:
         for each in product(letters, repeat=len(empty))
     )
     listed = " ".join(f"{text};{score}" for text, score in sorted(scores.items()))
-    text = Message(f"the grid {_line(grid)} and the words {listed}")
+    text = f"the grid {_line(grid)} and the words {listed}"
     if allow_repeats:
         text = Message(text, ", with ", Parameter("allow_repeats", True))
     return _Case(problem, {each for each in every if not faults(each)}, text)
@@ -183,11 +181,9 @@ def _layout(random: Random, styles: list[str]) -> _Case:
         for each in product(BLOCK + EMPTY, repeat=len(orbits))
     )
     valid = [rows for rows in every if not block_faults(problem, rows)]
-    clues = (
-        Numbering.of(Grid(random.choice(valid)))
-        if valid and problem.style == AMERICAN.name and random.random() < 0.6
-        else None
-    )
+    clues = None
+    if valid and problem.style == AMERICAN.name and random.random() < 0.6:
+        clues = Numbering.of(Grid(random.choice(valid)))
     problem = replace(problem, numbering=clues, start=random.choice([None, None, None, 1, 2]))
     options = {
         "size": f"{height}x{width}",
@@ -211,9 +207,8 @@ def _styles(encoding: Encoding) -> list[str]:
 
 def _score(problem: FillProblem, grid: Grid) -> float:
     filled = (space for space in spaces(problem.grid) if EMPTY in space.pattern)
-    return sum(
-        problem.words.score("".join(grid[cell] for cell in space.cells)) or 0 for space in filled
-    )
+    entries = ("".join(grid[cell] for cell in space.cells) for space in filled)
+    return sum(problem.words.score(entry) or 0 for entry in entries)
 
 
 def _line(grid: Grid) -> str:

@@ -6,7 +6,6 @@ import json
 import pickle
 import re
 import shutil
-import sys
 from base64 import b64decode
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -18,6 +17,7 @@ from lab_fixtures import without_plots as without_plots
 
 from crossword_cp import FillProblem, Grid, InputError, InputWarning, LayoutProblem, read_words
 from crossword_cp.experiments import comparison
+from crossword_cp.experiments.comparison import run_trials
 from crossword_cp.experiments.groups import instances_of
 from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.plan import plan
@@ -26,10 +26,9 @@ from crossword_cp.experiments.report.agreement import faults
 from crossword_cp.experiments.report.breakdowns import by_instance, by_size, model_sizes
 from crossword_cp.experiments.report.ranking import standings
 from crossword_cp.experiments.results import append_result, read_results
-from crossword_cp.experiments.runner import run_trials
-from crossword_cp.experiments.settings import Group
-from crossword_cp.experiments.suite import read_suite
+from crossword_cp.experiments.suite import Group, read_suite
 from crossword_cp.experiments.trial.process import Trial, run_trial
+from crossword_cp.solvers.run import Run
 
 FROZEN = ROOT / "tests" / "frozen" / "lab"
 STORED = read_results(FROZEN / "results-v1.jsonl")
@@ -53,14 +52,9 @@ def test_version_1_files_still_open_and_resume(cli, tmp_path):
     assert re.search(r"mdd\+glucose4 +4/4", done.out) and re.search(r"sat +2/2", done.out)
 
 
-def test_a_suite_runs_through_any_map_and_gives_the_stored_answers(tmp_path):
-    def backwards(function, trials):
-        for trial in reversed(trials):
-            sent, argument = pickle.loads(pickle.dumps((function, trial)))
-            yield pickle.loads(pickle.dumps(sent(argument)))
-
-    trials = plan(read_suite(str(FROZEN / "suite-v1.toml")))
-    results = run_trials(trials, tmp_path / "results.jsonl", map_trials=backwards)
+def test_a_suite_runs_side_by_side_and_gives_the_stored_answers(tmp_path):
+    trials = pickle.loads(pickle.dumps(plan(read_suite(str(FROZEN / "suite-v1.toml")))))
+    results = pickle.loads(pickle.dumps(run_trials(trials, tmp_path / "out.jsonl", Run(jobs=2))))
     answers = [(each.key, each.status, each.count, each.digest) for each in results]
     assert answers == [(each.key, each.status, each.count, each.digest) for each in STORED]
     assert [each.count for each in results] == [0, 2, 0, 2, LAYOUTS, LAYOUTS]
@@ -70,23 +64,25 @@ def test_a_suite_runs_through_any_map_and_gives_the_stored_answers(tmp_path):
     assert last.peak_megabytes > 5 and last.environment["python-sat"]
 
 
-def test_an_interrupted_suite_resumes_and_a_crash_is_run_again(tmp_path):
+def test_an_interrupted_suite_resumes_and_a_crash_is_run_again(tmp_path, monkeypatch):
     trials, store = plan(read_suite(str(FROZEN / "suite-v1.toml"))), tmp_path / "results.jsonl"
     answers, asked = {each.key: each for each in STORED}, []
 
-    def interrupted(function, trials):
+    def interrupted(trials, run):
         yield from (STORED[0], replace(STORED[1], status="error"), STORED[2])
         raise KeyboardInterrupt
 
-    def from_storage(function, trials):
+    def from_storage(trials, run):
         asked.extend(trial.key for trial in trials)
-        return map(answers.get, asked)
+        yield from map(answers.get, asked)
 
+    monkeypatch.setattr(comparison, "_on_this_machine", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        run_trials(trials, store, map_trials=interrupted)
+        run_trials(trials, store, Run())
+    monkeypatch.setattr(comparison, "_on_this_machine", from_storage)
     store.write_bytes(store.read_bytes()[:-30])
     with pytest.warns(InputWarning):
-        assert run_trials(trials, store, map_trials=from_storage) == STORED
+        assert run_trials(trials, store, Run()) == STORED
     assert asked == [each.key for each in STORED[1:]]
     assert read_results(store) == STORED
 
@@ -289,9 +285,3 @@ def test_a_report_replaces_no_other_work_unless_forced(name, tmp_path, without_p
     assert [path.read_text() for path in tmp_path.iterdir()] == ["My own work."]
     done = comparison.compare(problems, tmp_path, force=True, **settings)
     assert re.match(r"layout: find one .*\nencoding +solved.*\nauto +1/1", str(done))
-
-
-def test_a_missing_library_is_named_before_any_run(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "scipy", None)
-    with pytest.raises(InputError, match=r"needs scipy: .*crossword-cp\[lab\]"):
-        comparison.compare({"a": LayoutProblem(3, 3)}, tmp_path, on_result=no_run)

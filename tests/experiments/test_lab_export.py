@@ -12,9 +12,9 @@ import crossword_cp as cw
 from crossword_cp import Grid, InputError, LayoutProblem, Numbering
 from crossword_cp.experiments.export.answers import answer_in, solutions_in
 from crossword_cp.experiments.export.exported import REGISTRIES, Exported
-from crossword_cp.experiments.export.proof import certify
+from crossword_cp.experiments.exporting import certify
 from crossword_cp.experiments.groups import instances_of
-from crossword_cp.experiments.settings import Group
+from crossword_cp.experiments.suite import Group
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
@@ -80,9 +80,9 @@ def test_proofs_pass_an_independent_checker(kind, encoding, solver):
     for problem, expected in cases(kind, 12):
         if len(expected) < 30:
             exported = Exported(problem, "cnf", encoding.name)
-            (made,) = certify(exported, 30, Run(settings=encoding.settings))
-            assert {grid.cells for grid in made.solutions} == expected
-            assert is_proof(made.formula.decode(), made.proof.decode()), problem
+            ((solutions, formula, proof),) = certify(exported, 30, Run(settings=encoding.settings))
+            assert {grid.cells for grid in solutions} == expected
+            assert is_proof(formula.decode(), proof.decode()), problem
 
 
 def test_a_corrupted_proof_is_rejected(cli, tmp_path):
@@ -128,7 +128,7 @@ def test_answers_that_are_no_solution(answer, cause):
     ("arguments", "code", "cause"),
     [
         ("--encoding bitset", 2, "can be exported are"),
-        ("--size 5", 2, "none of the options of a layout"),
+        ("--size 5", 2, "No such option"),
         ("-o m.fzn", 2, "does not write .fzn files"),
         ("-o m.cnf --encoding table", 2, "cnf needs a SAT encoding"),
         ("--proof p.pdf -o f", 2, "not as a .pdf file"),
@@ -136,7 +136,7 @@ def test_answers_that_are_no_solution(answer, cause):
         ("-o words", 2, "--force"),
         ("--proof grid -o f", 2, "also an input"),
         ("--proof f -o f", 2, "needs two files"),
-        ("--proof p", 2, "needs two files"),
+        ("--proof p", 2, "--proof needs -o"),
         ("--proof p -o f --encoding table", 2, "needs a SAT encoding"),
         ("--proof p -o f --encoding mdd+minisat22", 2, "writes no proofs"),
         ("--proof p -o f --limit 1", 2, "raise --limit"),

@@ -23,6 +23,7 @@ from crossword_cp import (
     Numbering,
     WordList,
     check,
+    parse_grid,
     solve,
 )
 from crossword_cp.experiments.export.answers import answer_in
@@ -54,9 +55,10 @@ def solver_output(exported, folder):
 
 def solutions_by_solver(exported, folder):
     """With repeats, since a model must not have two solutions for one grid."""
-    if exported.form == "cnf":
-        whole, found = exported.whole, []
-        with Solver(bootstrap_with=CNF(from_string=exported.as_bytes().decode()).clauses) as solver:
+    if exported.form in ("cnf", "wcnf"):
+        whole, found, text = exported.whole, [], exported.as_bytes().decode()
+        clauses = WCNF(from_string=text).hard if exported.best else CNF(from_string=text).clauses
+        with Solver(bootstrap_with=clauses) as solver:
             while solver.solve():
                 model = solver.get_model()
                 found.append(whole.decode(lambda n, model=model: model[n - 1] > 0))
@@ -154,6 +156,41 @@ def test_a_part_of_a_grid_with_rules_of_its_own(form, tmp_path):
     )
     found = solutions_by_solver(Exported(problem, form), tmp_path)
     assert len(found) == 6 and set(found) == set(solve(problem))
+
+
+def protos_solutions(exported):
+    model, solver, found = cp_model.CpModel(), cp_model.CpSolver(), []
+    model.proto.parse_text_format(exported.as_bytes().decode())
+
+    class Collector(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self):
+            found.append(list(self.response_proto.solution))
+
+    solver.parameters.num_workers, solver.parameters.catch_sigint_signal = 1, False
+    solver.parameters.enumerate_all_solutions = True
+    assert solver.solve(model, Collector()) in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return [exported.whole.decode(values.__getitem__) for values in found]
+
+
+@pytest.mark.parametrize("form", ["cnf", "wcnf", "mzn", "xcsp", "pbtxt"])
+@pytest.mark.parametrize(
+    ("text", "fills"),
+    [
+        ("...\n*#*\n*#*", {"ABA", "ABB", "BAA", "BAB"}),
+        ("...\n*#B\nB#*", {"ABA", "BAA"}),
+        ("...\n###\nBB*", set()),
+    ],
+    ids=["open", "typed", "dead end"],
+)
+def test_wild_cells_stay_empty_but_their_slots_must_match_a_word(form, text, fills, tmp_path):
+    problem = FillProblem(parse_grid(text), WordList(["ABA", "ABB", "BAA", "BAB"]))
+    exported = Exported(problem, form)
+    solutions = list(solve(problem))
+    assert {grid.rows[0] for grid in solutions} == fills
+    found = (
+        protos_solutions(exported) if form == "pbtxt" else solutions_by_solver(exported, tmp_path)
+    )
+    assert sorted(map(str, found)) == sorted(map(str, solutions))
 
 
 def score(problem, cells):

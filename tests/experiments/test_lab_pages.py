@@ -15,8 +15,7 @@ from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.records import FIELDS
 from crossword_cp.experiments.report.agreement import faults
 from crossword_cp.experiments.results import Result, read_results
-from crossword_cp.experiments.settings import KEYS, Group
-from crossword_cp.experiments.suite import read_suite
+from crossword_cp.experiments.suite import KEYS, Group, read_suite
 from crossword_cp.solvers.encoding import AXES
 
 LAB, MANUAL = ROOT / "encodings", ROOT / "docs" / "experiments.md"

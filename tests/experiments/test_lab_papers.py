@@ -18,9 +18,15 @@ from crossword_cp.experiments.plan import plan
 from crossword_cp.experiments.records import records_of
 from crossword_cp.experiments.report.agreement import faults
 from crossword_cp.experiments.report.breakdowns import by_instance, effort, model_sizes
-from crossword_cp.experiments.report.inference import holm, interval, paired_test
 from crossword_cp.experiments.report.plots import plots
-from crossword_cp.experiments.report.ranking import across_groups, paired, standings
+from crossword_cp.experiments.report.ranking import (
+    across_groups,
+    holm,
+    interval,
+    paired,
+    paired_test,
+    standings,
+)
 from crossword_cp.experiments.report.tables import latex_table, render
 from crossword_cp.experiments.results import read_results
 from crossword_cp.experiments.suite import read_suite

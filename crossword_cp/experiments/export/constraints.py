@@ -1,4 +1,4 @@
-"""A constraint model in the forms that MiniZinc and XCSP3 share. Operators have XCSP3's names."""
+"""A constraint model in the forms that MiniZinc and XCSP3 share. Terms print as in XCSP3."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,10 +12,16 @@ class Variable(NamedTuple):
     array: str
     place: int
 
+    def __str__(self) -> str:
+        return f"{self.array}[{self.place}]"
+
 
 class Call(NamedTuple):
     operator: str
     operands: "tuple[Term, ...]"
+
+    def __str__(self) -> str:
+        return f"{self.operator}({','.join(map(str, self.operands))})"
 
 
 Term: TypeAlias = int | Variable | Call

@@ -1,23 +1,24 @@
 """One problem in one format. It holds exactly the problem's solutions, or names what it cannot."""
 
-from collections.abc import Iterator
-from dataclasses import MISSING, fields
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from mimetypes import MimeTypes
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 
 from crossword_cp import __version__
-from crossword_cp.errors import InputError, Parameter, joined
+from crossword_cp.errors import InputError, Parameter, joined, located
 from crossword_cp.experiments.export.constraints import TableConstraint
-from crossword_cp.experiments.export.exchange import as_bytes, dimacs, proto, wcnf
-from crossword_cp.experiments.export.forms import FORMATS
-from crossword_cp.experiments.export.minizinc import minizinc
-from crossword_cp.experiments.export.objective import IntegerObjective, objective_of
+from crossword_cp.experiments.export.languages import minizinc, xcsp3
 from crossword_cp.experiments.export.whole_model import (
+    IntegerObjective,
     Problem,
     WholeModel,
     fill_model,
     layout_model,
+    objective_of,
 )
-from crossword_cp.experiments.export.xcsp3 import xcsp3
+from crossword_cp.experiments.instances import options_set
 from crossword_cp.fill.encodings import ENCODINGS as FILL_ENCODINGS
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import SlotTables
@@ -27,8 +28,18 @@ from crossword_cp.layout.encodings import ENCODINGS as LAYOUT_ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.solvers.encoding import Encoding, choose
 
+FORMATS = {"cnf": "cnf", "wcnf": "cnf", "mzn": "", "xcsp": "", "pb": "proto", "pbtxt": "proto"}
+"""For each format, what its encoding must export. MiniZinc and XCSP3 need no encoding."""
+
+_SUFFIXES = {name: name for name in FORMATS} | {
+    "dimacs": "cnf", "xml": "xcsp", "xcsp3": "xcsp",
+    "binpb": "pb", "txtpb": "pbtxt", "textproto": "pbtxt",
+}  # fmt: skip
+_OF_OTHER_SOLVERS = "fzn dzn ozn lp mps nl opb wbo smt smt2 asp eprime wcsp qdimacs drat lrat"
+_OF_DOCUMENTS = "puz ipuz jpz xd cfp docx xlsx pptx odt ods rtf md jsonl toml yaml yml"
+_OF_ARCHIVES = "gz bz2 xz lzma zst 7z"
+_OF_ANY_CONTENT = {"txt", "bin"}
 REGISTRIES = {"fill": FILL_ENCODINGS, "layout": LAYOUT_ENCODINGS}
-_WRITERS = {"cnf": dimacs, "wcnf": wcnf}
 _KINDS = {"cnf": "a SAT encoding", "proto": "a CP-SAT model"}
 # Any other field that is set is refused, so that a new rule cannot be left out in silence.
 _HELD = {
@@ -37,6 +48,32 @@ _HELD = {
     "layout": "height width numbering symmetry style start allow_blank_edges min_length "
     "drawn positions fragments",
 }
+
+
+def format_for(path: str | None, asked: str | None = None) -> str | None:
+    """Choose a format by the file's name or as asked. None leaves the choice to the encoding."""
+    if asked is not None and (asked := _SUFFIXES.get(given := asked.lower())) is None:
+        raise InputError(f"unknown format {given!r}; choose from {', '.join(FORMATS)}")
+    suffix = PurePath(path or "").suffix.lower()[1:]
+    if path and (named := _SUFFIXES.get(suffix)):
+        if asked not in (None, named):
+            raise located(path, None, f"this is the name of a {named} file, not of {asked}")
+        return named
+    if path and _is_well_known(suffix):
+        offered = ", ".join(f".{name}" for name in FORMATS)
+        raise located(path, None, f"export does not write .{suffix} files; it writes {offered}")
+    return asked
+
+
+def require_proof_name(path: str) -> None:
+    if (suffix := PurePath(path).suffix.lower()[1:]) != "drat" and _is_well_known(suffix):
+        raise located(path, None, f"a proof is written in DRAT, not as a .{suffix} file")
+
+
+def _is_well_known(suffix: str) -> bool:
+    known = {*_SUFFIXES, *" ".join([_OF_OTHER_SOLVERS, _OF_DOCUMENTS, _OF_ARCHIVES]).split()}
+    is_known = suffix in known or f".{suffix}" in MimeTypes().types_map[True]
+    return is_known and suffix not in _OF_ANY_CONTENT
 
 
 def kind_of(problem: Problem) -> str:
@@ -72,7 +109,8 @@ class Exported:
         else:
             self.form = "wcnf" if best else "cnf"
         self.best = best or form == "wcnf"
-        if lost := list(self._options_not_held()):
+        held = _HELD[self.kind].split() + ([] if self.best else ["preferred", "weigh_by_length"])
+        if lost := [Parameter(name) for name in options_set(problem) if name not in held]:
             raise InputError(f"a model in {self.form} cannot hold ", joined(" or ", lost))
         if self.best and self.kind == "layout":
             cause = " and WCNF are only for a fill"
@@ -100,22 +138,34 @@ class Exported:
         return lines
 
     def as_bytes(self) -> bytes:
-        if self.encoding is None:
+        if self.form in ("pb", "pbtxt"):
+            return _proto(self.whole, as_text=self.form == "pbtxt")
+        if self.form in ("mzn", "xcsp"):
             write = minizinc if self.form == "mzn" else xcsp3
             return as_bytes(write(self.whole.model, self.comments))
-        if self.form in _WRITERS:
-            return as_bytes(_WRITERS[self.form](self.whole, self.comments))
-        return proto(self.whole, as_text=self.form == "pbtxt")
+        return as_bytes(self.dimacs(self.comments))
+
+    def dimacs(self, comments: Iterable[str]) -> Iterator[str]:
+        """Write CNF, or WCNF in the form that the MaxSAT Evaluation has used since 2022."""
+        formula, shown = self.whole.model, _clause(self.whole.shown)
+        yield from (f"c {comment}" for comment in comments)
+        yield from (f"c var {number} {text}" for number, text in sorted(formula.meanings().items()))
+        if self.form == "wcnf":
+            yield from (f"h {_clause(clause)}" for clause in formula.clauses)
+            yield from (f"{cost} {-variable} 0" for variable, cost in self.whole.costs.items())
+        else:
+            yield f"p cnf {formula.variables} {len(formula.clauses)}"
+            # Model counters know the first form of the projection, and samplers the second.
+            yield f"c p show {shown}\nc ind {shown}"
+            yield from map(_clause, formula.clauses)
 
     def sizes(self) -> dict[str, int]:
         model = self.whole.model
-        if self.form in _WRITERS:
+        if self.form in ("cnf", "wcnf"):
             return {"variables": model.variables, "clauses": len(model.clauses)}
         if self.encoding:
-            return {
-                "variables": len(model.proto.variables),
-                "clauses": len(model.proto.constraints),
-            }
+            proto = model.proto
+            return {"variables": len(proto.variables), "clauses": len(proto.constraints)}
         rules = [each for constraints in model.rules.values() for each in constraints]
         tables = [each for each in rules if isinstance(each, TableConstraint)]
         return {
@@ -128,15 +178,6 @@ class Exported:
     def _objective(self) -> IntegerObjective | None:
         return objective_of(self.tables) if self.best else None
 
-    def _options_not_held(self) -> Iterator[str]:
-        held = _HELD[self.kind].split()
-        held += [] if self.best else ["preferred", "weigh_by_length"]
-        for each in fields(self.problem):
-            value, default = getattr(self.problem, each.name), each.default
-            is_set = value != default if default not in (MISSING, ()) else bool(value)
-            if is_set and value is not False and each.name not in held:
-                yield Parameter(each.name)
-
     def _encoding(self, form: str | None, name: str) -> Encoding | None:
         if not (wanted := FORMATS[form or "cnf"]):
             if name != "auto":
@@ -148,13 +189,27 @@ class Exported:
             name = next(each.name for each in able if each.exports == wanted)
         if not (chosen := encoding_named(name, self.problem)).exports:
             offered = ", ".join(each.name for each in able)
-            raise InputError(
-                f"the {self.kind} encodings that can be exported are {offered}, not {name!r}"
-            )
+            cause = f"the {self.kind} encodings that can be exported are {offered}, not {name!r}"
+            raise InputError(cause)
         if form and chosen.exports != wanted:
-            raise InputError(
-                f"{form} needs {_KINDS[wanted]}, and {name} is {_KINDS[chosen.exports]}"
-            )
+            cause = f"{form} needs {_KINDS[wanted]}, and {name} is {_KINDS[chosen.exports]}"
+            raise InputError(cause)
         if chosen.parameters and not chosen.plugin:
             raise InputError(f"a model holds no parameters of a solver, as in {name}")
         return chosen
+
+
+def _proto(whole: WholeModel, as_text: bool) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.txt" if as_text else "model.pb")
+        if not whole.model.export_to_file(str(path)):
+            raise OSError("the model could not be written to a temporary file")
+        return path.read_bytes()
+
+
+def as_bytes(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _clause(literals: Iterable[int]) -> str:
+    return " ".join(map(str, [*literals, 0]))

@@ -1,27 +1,62 @@
 """A problem as one self-contained model, and the way back from a solver's answer to a grid."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.answers import Value
-from crossword_cp.experiments.export.fill_constraints import fill_constraints
+from crossword_cp.experiments.export.constraints import (
+    CELLS,
+    AllDifferent,
+    ConstraintModel,
+    TableConstraint,
+)
 from crossword_cp.experiments.export.layout_constraints import layout_constraints
-from crossword_cp.experiments.export.objective import IntegerObjective
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.solvers.abilities import Exports
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
 
+_MOST_DECIMALS = 6
+_MOST_POINTS = 2**31 - 2  # Gecode's largest integer
 Problem = FillProblem | LayoutProblem
 _NO_SOLUTION = "this is no solution of the problem"
+
+
+@dataclass(frozen=True)
+class IntegerObjective:
+    """The scores of a fill's words, scaled up to the whole points that other solvers add up."""
+
+    points: Sequence[dict[int, int]]
+    """For each slot, the points of each row that it may take."""
+    scale: int
+    """Points for each unit of score."""
+
+    @property
+    def tops(self) -> list[int]:
+        return [max(each.values(), default=0) for each in self.points]
+
+
+def objective_of(tables: SlotTables) -> IntegerObjective:
+    scores = [{row: s.word_table.scores[row] for row in each_row(s.allowed)} for s in tables.slots]
+    distinct = {score for each in scores for score in each.values()}
+    exact = (n for n in range(_MOST_DECIMALS + 1) if all(round(x, n) == x for x in distinct))
+    if (decimals := next(exact, None)) is None:
+        raise InputError(f"an exported objective takes scores of at most {_MOST_DECIMALS} decimals")
+    scale = 10**decimals
+    if len(scores) * scale * max(map(abs, distinct), default=0) > _MOST_POINTS:
+        raise InputError("these scores are too large, or have too many decimals, for an objective")
+    return IntegerObjective(
+        [{row: round(x * scale) for row, x in each.items()} for each in scores], scale
+    )
 
 
 @dataclass(frozen=True)
@@ -90,9 +125,9 @@ def _encoder(encoding: Encoding) -> Any:
     encode: Any = encoding.load(Exports).encode
     if encoding.plugin:
         return partial(encode, run=Run(parameters=dict(encoding.parameters)))
-    return (
-        partial(encode, counts=encoding.settings["counts"]) if "counts" in encoding.axes else encode
-    )
+    if "counts" in encoding.axes:
+        return partial(encode, counts=encoding.settings["counts"])
+    return encode
 
 
 def _fill_formula(
@@ -108,8 +143,8 @@ def _fill_formula(
             raise InputError(f"{_NO_SOLUTION}: a cell has no letter, or several")
         return problem.grid.with_cells({cell: found[0] for cell, found in held.items()})
 
-    whole = WholeModel(formula, projection(letters), grid, FillChecker(problem).faults)
-    return replace(whole, costs=_costs(formula, letters, tables, objective)) if objective else whole
+    costs = _costs(formula, letters, tables, objective) if objective else {}
+    return WholeModel(formula, projection(letters), grid, FillChecker(problem).faults, costs)
 
 
 def _costs(
@@ -148,7 +183,6 @@ def _fill_proto(
 
     if all(words := full_tables(tables)):
         model, word = encode(tables, dict(enumerate(words)))
-        model.proto.clear_solution_hint()
         for slot, variable in zip(tables.slots, word, strict=True):
             variable.name = f"the word in {slot.label}"
     else:
@@ -172,3 +206,47 @@ def _fill_proto(
         return tables.decode(rows, problem.grid)
 
     return WholeModel(model, shown, grid, FillChecker(problem).faults)
+
+
+def fill_constraints(
+    tables: SlotTables, grid: Grid, objective: IntegerObjective | None
+) -> ConstraintModel:
+    """Build a table for each slot, as `full-table` does. Cells follow `tables.crossings`."""
+    model, slots = ConstraintModel(symbols=tables.alphabet), tables.slots
+    if not all(slot.allowed for slot in slots):
+        model.require("Some slot has no word", False)
+        return model
+    codes = {letter: code for code, letter in enumerate(tables.alphabet)}
+    meaning = f"Each empty cell's letter, as its place from 0 in {tables.alphabet}"
+    cells = model.array(CELLS, meaning, len(tables.crossings), range(len(codes)))
+    letter = dict(zip(tables.crossings, cells, strict=True))
+    rows = range(max((slot.allowed.bit_length() for slot in slots), default=0))
+    word = model.array("word", "Each slot's word, among those of its length", len(slots), rows)
+    if objective:
+        values = sorted({points for each in objective.points for points in each.values()})
+        meaning = f"The score of each slot's word, times {objective.scale}"
+        model.objective = model.array("points", meaning, len(slots), values)
+
+    shared: dict[object, TableConstraint] = {}
+    for index, slot in enumerate(slots):
+        empty = {column: cell for column, cell in enumerate(slot.cells) if cell}
+        if (key := (slot.word_table, slot.allowed, tuple(empty))) not in shared:
+            tuples = [
+                [*(codes[text[column]] for column in empty), row]
+                + ([objective.points[index][row]] if objective else [])
+                for row in each_row(slot.allowed)
+                for text in [slot.word_table.word(row)]
+            ]
+            shared[key] = TableConstraint(tuples, [])
+        points = (model.objective or [])[index : index + 1]
+        shared[key].scopes.append([*map(letter.__getitem__, empty.values()), word[index], *points])
+    model.require("Each slot holds a word", *shared.values())
+    for group in tables.all_different:
+        model.require("No word is used twice", AllDifferent([word[index] for index in group]))
+
+    model.picture = [
+        [letter.get((r, c), text) for c, text in enumerate(row)] for r, row in enumerate(grid.cells)
+    ]
+    # Words are in order of score, so this tries the best first.
+    model.branching = ("word", "dom_w_deg", "indomain_split")
+    return model

@@ -10,15 +10,8 @@ from crossword_cp.experiments.report.tables import Rows
 from crossword_cp.experiments.results import Result, grouped
 
 _VERDICTS = ("solvable", "impossible", "unsettled")
-_FIGURES = {
-    "variables": "variables",
-    "clauses": "clauses",
-    "tuples": "tuples",
-    "conflicts": "conflicts",
-    "nodes": "nodes",
-    "encode_seconds": "encode",
-    "seconds": "total",
-}
+_FIGURES = ("variables", "clauses", "tuples", "conflicts", "nodes", "encode_seconds", "seconds")
+_HEADINGS = {"encode_seconds": "encode", "seconds": "total"}
 
 
 def by_instance(results: Sequence[Result]) -> Rows:
@@ -47,7 +40,7 @@ def by_size(results: Sequence[Result]) -> Rows:
 def model_sizes(results: Sequence[Result]) -> Rows:
     """Tabulate the models of the largest instance that every encoding built and settled."""
     instances = grouped(results, "instance").values()
-    # The first release did not mark the runs that built no model.
+    # Results of version 1 do not mark the runs that built no model.
     modelling = {each.encoding for each in results if each.variables}
 
     def has_figures(run: Result) -> bool:
@@ -59,7 +52,7 @@ def model_sizes(results: Sequence[Result]) -> Rows:
         return []
     largest = max(settled, key=lambda runs: (runs[0].cells, runs[0].list_size or 0))
     fields = [f for f in _FIGURES if any(getattr(each, f) for each in largest)]
-    table = [[f"on {largest[0].instance}", *map(_FIGURES.__getitem__, fields)]]
+    table = [[f"on {largest[0].instance}", *(_HEADINGS.get(f, f) for f in fields)]]
     return table + [
         [name, *(_median(runs, field) for field in fields)]
         for name, runs in ranked(largest).items()
@@ -69,7 +62,7 @@ def model_sizes(results: Sequence[Result]) -> Rows:
 def effort(results: Sequence[Result]) -> Rows:
     """Tabulate each encoding's medians over those of its runs that searched and answered."""
     fields = [f for f in _FIGURES if any(getattr(each, f) for each in results)]
-    table = [["encoding", "runs", "preprocessed", *map(_FIGURES.__getitem__, fields)]]
+    table = [["encoding", "runs", "preprocessed", *(_HEADINGS.get(f, f) for f in fields)]]
     for name, runs in ranked(results).items():
         searched = [r for r in runs if (r.is_settled or r.goal == "best") and not r.preprocessed]
         counts = len(searched), sum(each.preprocessed for each in runs)

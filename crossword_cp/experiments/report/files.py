@@ -73,10 +73,9 @@ def require_reports_replaceable(
 
 
 def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with suppress(OSError), path.open("rb") as file:
-        return re.match(_OPENINGS[path.suffix], file.read(MEGABYTE), re.DOTALL) is not None
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return re.match(_OPENINGS[path.suffix], file.read(MEGABYTE), re.DOTALL) is not None
     return False
 
 

@@ -8,16 +8,9 @@ from statistics import fmean
 from typing import Any
 
 import matplotlib
+from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import (
-    EngFormatter,
-    FixedLocator,
-    LogLocator,
-    MaxNLocator,
-    NullFormatter,
-    NullLocator,
-)
 
 from crossword_cp.experiments.report.breakdowns import growing_field
 from crossword_cp.experiments.report.ranking import SHORTEST, median_seconds, ranked, shortfall
@@ -61,7 +54,7 @@ def _cactus(axes: Axes, runs: _Ranked, cap: float) -> bool:
         rest = range(len(times) + 1, len(own) + 1)
         axes.plot(rest, [_lane(name, runs, cap)] * len(rest), **_crosses(style))
     axes.set_xlabel("runs, quickest first")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     return True
 
 
@@ -96,9 +89,9 @@ def _scaling(axes: Axes, runs: _Ranked, cap: float) -> bool:
     else:
         axes.set(xlabel="words in the list", xscale="log")
     ticks = sorted(round(math.sqrt(n)) if size == "cells" else n or 1 for n in grouped(every, size))
-    axes.xaxis.set_major_locator(FixedLocator(ticks, nbins=_MOST_TICKS))
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_locator(ticker.FixedLocator(ticks, nbins=_MOST_TICKS))
+    axes.xaxis.set_major_formatter(ticker.EngFormatter(sep=""))
+    axes.xaxis.set_minor_locator(ticker.NullLocator())
     return len(ticks) > 1
 
 
@@ -119,20 +112,15 @@ def _score(axes: Axes, runs: _Ranked, cap: float) -> bool:
             heights = [fmean(height(each, max(time, first)) for each in filled) for time in times]
             style = _style(name, runs)
             style["label"] += f" ({len(filled)}/{len(own)} filled)"
-            axes.step(
-                [max(time, SHORTEST) for time in times],
-                heights,
-                where="post",
-                markevery=[0, -1],
-                **style,
-            )
+            places = [max(time, SHORTEST) for time in times]
+            axes.step(places, heights, where="post", markevery=[0, -1], **style)
             if is_alone and (bounds := [each.bound for each in filled if each.bound is not None]):
                 axes.axhline(min(bounds), color=style["color"], linestyle=":", linewidth=1)
     label = "mean score; dotted: the last bound" if is_alone else "mean score, % of the best found"
     axes.set(xscale="log", xlabel="CPU seconds", ylabel=label)
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_minor_formatter(ticker.NullFormatter())
     return any(each.trace for each in every)
 
 
@@ -141,7 +129,7 @@ def _pairing(result: Result) -> tuple[str, int, int]:
 
 
 def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
-    """Runs that settled nothing stand in a labelled band beyond the cap, never among the times."""
+    """Set up an axis of times, with a band beyond the cap for runs that settled nothing."""
     low, high = 10 ** math.floor(math.log10(min(least, cap))) / 1.3, cap * _UNSETTLED_AT**2
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis, shade = (axes.xaxis, axes.axvspan) if which == "x" else (axes.yaxis, axes.axhspan)
@@ -150,7 +138,7 @@ def _time_axis(axes: Axes, which: str, cap: float, least: float) -> None:
     band = "\ntime or memory out" if which == "x" else "time or memory out"
     labels = [*(f"{tick:g}" for tick in ticks), band]
     axis.set_ticks([*ticks, cap * _UNSETTLED_AT], labels)
-    axis.set_minor_formatter(NullFormatter())
+    axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def _place(result: Result) -> float:
@@ -158,7 +146,7 @@ def _place(result: Result) -> float:
 
 
 def _lane(name: str, runs: _Ranked, cap: float) -> float:
-    """Each encoding has a height of its own in the band, or its marks would hide the others'."""
+    """Give an encoding its own height in the band, so that its marks hide no others."""
     return cap * math.pow(_UNSETTLED_AT**2, (list(runs).index(name) + 1) / (len(runs) + 1))
 
 

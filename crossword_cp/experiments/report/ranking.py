@@ -1,4 +1,4 @@
-"""How the encodings rank, and how sure that is."""
+"""How the encodings rank, and how sure that is. Resampling is seeded, so a report never varies."""
 
 import math
 from collections import Counter
@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import combinations
 from statistics import fmean, median
 
-from crossword_cp.experiments.report.inference import holm, interval, paired_test
+import numpy as np
+
 from crossword_cp.experiments.report.tables import Rows
 from crossword_cp.experiments.results import Result, grouped
 
@@ -54,26 +55,41 @@ def ranked(results: Sequence[Result]) -> dict[str, list[Result]]:
 
 
 def standings(results: Sequence[Result]) -> Rows:
-    if results[0].goal == "best":
-        return _standings_by_score(results)
-    times = ["PAR-2", "95% interval", "median", "over seeds"]
-    table = [["encoding", "solved", "time-outs", *times, "peak MB"]]
+    """Tabulate the encodings from best to worst, by time or, for the goal best, by score."""
+    loss, rows = _loss(results), []
     for encoding, runs in ranked(results).items():
-        seeds = grouped(runs, "seed").values()
-        by_seed = list(map(par2, seeds)) if len(set(map(len, seeds))) == 1 else []
-        table.append(
-            [
-                encoding,
-                f"{sum(each.is_settled for each in runs)}/{len(runs)}",
-                str(sum(each.status == "timeout" for each in runs)),
-                figure(par2(runs)),
-                _span(interval(list(_units(runs, penalised).values()))),
-                typical(runs),
-                _span((min(by_seed), max(by_seed)) if len(by_seed) > 1 else None),
-                _peak(runs),
-            ]
-        )
-    return table
+        mean, span = figure(_mean(runs, loss)), _span(interval(list(_units(runs, loss).values())))
+        columns = _score_columns if results[0].goal == "best" else _time_columns
+        peak = max(each.peak_megabytes or 0 for each in runs)
+        rows.append({"encoding": encoding, **columns(runs, mean, span), "peak MB": f"{peak:.0f}"})
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _time_columns(runs: Sequence[Result], mean: str, span: str) -> dict[str, str]:
+    seeds = grouped(runs, "seed").values()
+    by_seed = list(map(par2, seeds)) if len(set(map(len, seeds))) == 1 else []
+    return {
+        "solved": f"{sum(each.is_settled for each in runs)}/{len(runs)}",
+        "time-outs": str(sum(each.status == "timeout" for each in runs)),
+        "PAR-2": mean,
+        "95% interval": span,
+        "median": typical(runs),
+        "over seeds": _span((min(by_seed), max(by_seed)) if len(by_seed) > 1 else None),
+    }
+
+
+def _score_columns(runs: Sequence[Result], mean: str, span: str) -> dict[str, str]:
+    bounded = [(each.score, each.bound) for each in runs if each.bound and each.score is not None]
+    gaps = [100 * (bound - score) / abs(bound) for score, bound in bounded]
+    times = [each.trace[-1][0] for each in runs if each.trace]
+    return {
+        "filled": f"{sum(each.score is not None for each in runs)}/{len(runs)}",
+        "proved": f"{sum(each.is_settled for each in runs)}/{len(runs)}",
+        "% below best": mean,
+        "95% interval": span,
+        "% below bound": figure(fmean(gaps)) if gaps else "-",
+        "time to best": figure(median(times)) if times else "-",
+    }
 
 
 def paired(results: Sequence[Result]) -> Rows:
@@ -136,32 +152,6 @@ def figure(seconds: float) -> str:
     return f"{seconds:.3f}" if abs(seconds) < 1 else f"{seconds:.2f}"
 
 
-def _standings_by_score(results: Sequence[Result]) -> Rows:
-    loss = _loss(results)
-    scores = ["% below best", "95% interval", "% below bound"]
-    table = [["encoding", "filled", "proved", *scores, "time to best", "peak MB"]]
-    for encoding, runs in ranked(results).items():
-        gaps = [
-            100 * (r.bound - r.score) / abs(r.bound)
-            for r in runs
-            if r.bound and r.score is not None
-        ]
-        times = [each.trace[-1][0] for each in runs if each.trace]
-        table.append(
-            [
-                encoding,
-                f"{sum(each.score is not None for each in runs)}/{len(runs)}",
-                f"{sum(each.is_settled for each in runs)}/{len(runs)}",
-                figure(_mean(runs, loss)),
-                _span(interval(list(_units(runs, loss).values()))),
-                figure(fmean(gaps)) if gaps else "-",
-                figure(median(times)) if times else "-",
-                _peak(runs),
-            ]
-        )
-    return table
-
-
 def _loss(results: Sequence[Result]) -> _Loss:
     if results[0].goal != "best":
         return penalised
@@ -189,5 +179,34 @@ def _span(ends: tuple[float, float] | None) -> str:
     return " to ".join(map(figure, ends)) if ends else "-"
 
 
-def _peak(runs: Sequence[Result]) -> str:
-    return f"{max(each.peak_megabytes or 0 for each in runs):.0f}"
+def interval(values: Sequence[float]) -> tuple[float, float] | None:
+    """Return the 95% percentile bootstrap interval of the mean, or None for a single value."""
+    if len(values) < 2:
+        return None
+    # SciPy takes a second to import, so it waits until there is something to resample.
+    from scipy.stats import bootstrap
+
+    found = bootstrap([values], np.mean, n_resamples=2_000, batch=250, method="percentile", rng=0)
+    return float(found.confidence_interval.low), float(found.confidence_interval.high)
+
+
+def paired_test(differences: Sequence[float]) -> float:
+    """Return the two-sided p of a permutation test of the signs. It is exact up to 14 pairs."""
+    unequal = [each for each in differences if each]
+    if len(unequal) < 2:
+        return 1.0
+    from scipy.stats import permutation_test
+
+    found = permutation_test(
+        [unequal], np.sum, permutation_type="samples", n_resamples=2**14, batch=1024, rng=0
+    )
+    return float(found.pvalue)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Correct each p for the number of tests, by Holm's method."""
+    corrected, highest = list(p_values), 0.0
+    for rank, index in enumerate(np.argsort(p_values)):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        corrected[index] = min(highest, 1.0)
+    return corrected

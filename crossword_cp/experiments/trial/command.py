@@ -10,8 +10,7 @@ from pathlib import Path
 import psutil
 
 from crossword_cp.errors import InputError
-from crossword_cp.experiments.export.exported import Exported
-from crossword_cp.experiments.export.forms import FORMATS
+from crossword_cp.experiments.export.exported import FORMATS, Exported
 from crossword_cp.experiments.export.whole_model import Problem
 from crossword_cp.solvers.encoding import split_name
 

@@ -38,13 +38,15 @@ def hash_of(*files: Path) -> str:
     return blake2b(b"".join(each.read_bytes() for each in files), digest_size=6).hexdigest()
 
 
-def peak_megabytes(process_id: int) -> float | None:
-    """Give the most resident memory that a process has had, on Linux; elsewhere, None.
+def own_peak_megabytes() -> float:
+    """Give the most resident memory that this process has had."""
+    import resource
 
-    Linux's `getrusage` would not do, because there a child inherits its parent's peak.
-    """
-    kilobytes = _system_fact(f"/proc/{process_id}/status", "VmHWM")
-    return int(kilobytes.split()[0]) / 1024 if kilobytes else None
+    # On Linux `getrusage` would not do, because there a child inherits its parent's peak.
+    if kilobytes := _system_fact("/proc/self/status", "VmHWM"):
+        return int(kilobytes.split()[0]) / 1024
+    unit = 2**20 if platform.system() == "Darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
 
 
 def _version(package: str) -> str | None:

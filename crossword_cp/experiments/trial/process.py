@@ -1,12 +1,13 @@
 """Run a trial in a child process, hold it to its caps, and turn its figures into a result."""
 
 import math
+import os
 import signal
 from contextlib import suppress
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import IO, Any
+from typing import Any
 
 import psutil
 
@@ -14,12 +15,14 @@ from crossword_cp.errors import InputError
 from crossword_cp.experiments.instances import Instance
 from crossword_cp.experiments.results import Key, Result
 from crossword_cp.experiments.trial.command import Command, Descendants
-from crossword_cp.experiments.trial.machine import environment
-from crossword_cp.solvers.child import ChildCrashed
+from crossword_cp.experiments.trial.machine import environment, own_peak_megabytes
+from crossword_cp.solvers.child import ChildCrashed, Item, send
 from crossword_cp.solvers.isolation import Child, call_by_name
 from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.statistics import cpu_seconds
 
 _PERFORM = "crossword_cp.experiments.trial.child:perform"
+_SHORTEST_ALARM = 1e-6  # seconds; the system takes anything less to mean no alarm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,13 +77,6 @@ def run_trial(trial: Trial, stop: Event | None = None) -> Result:
     )
 
 
-def last_line(file: IO[Any]) -> str:
-    """Read the last whole line of a file, whose writer may have been killed part-way."""
-    file.seek(0)
-    lines = [line for line in file if line.endswith(b"\n") and line.strip()]
-    return str(lines[-1].decode(errors="replace").strip()) if lines else ""
-
-
 def _measured(trial: Trial, scratch: str, stop: Event) -> dict[str, Any]:
     """Give the last figures that the trial's process sent, with its status and its peak memory."""
     variables = {"CROSSWORD_CP_MEMORY": str(trial.memory), "TMPDIR": scratch}
@@ -127,3 +123,39 @@ def _failure(error: Exception, exit_status: int | None) -> dict[str, str]:
     if isinstance(error, MemoryError):
         return {"status": "out-of-memory"}
     return {"status": "error", "error": str(error).rpartition("\n")[2]}
+
+
+class Stopwatch:
+    """The CPU clock and its cap, inside a trial's process. Each report replaces the one before."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+        self._figures: dict[str, Any] = {}
+        self._zero = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return round(cpu_seconds() - self._zero, 4)
+
+    def start(self, used: str) -> None:
+        self._zero = cpu_seconds()
+        self.tell(used=used, startup_seconds=round(self._zero, 4))
+        self.resume(0.0)
+
+    def pause(self) -> None:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def resume(self, seconds: float) -> None:
+        """Restart the clock from this reading, with an alarm at the cap."""
+        self._zero = cpu_seconds() - seconds
+        # Left unhandled, this signal ends the process even inside a solver that never returns.
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, max(self._trial.timeout - seconds, _SHORTEST_ALARM))
+
+    def tell(self, peak_megabytes: float = 0.0, **figures: Any) -> None:
+        """Send the figures so far to the parent. Only the last report has a status."""
+        peak = max(own_peak_megabytes(), peak_megabytes, self._figures.get("peak_megabytes", 0))
+        self._figures |= {"seconds": self.seconds, "peak_megabytes": peak, **figures}
+        send(Item(self._figures))
+        if peak > self._trial.memory:
+            os._exit(0)

@@ -10,16 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from time import monotonic
-from typing import Any
+from typing import IO, Any
 
 from crossword_cp.errors import InputError
 from crossword_cp.experiments.export.answers import SolverOutput, answer_in
 from crossword_cp.experiments.export.exported import Exported
+from crossword_cp.experiments.export.whole_model import Problem
 from crossword_cp.experiments.results import digest_of
 from crossword_cp.experiments.trial.command import Command, Descendants
-from crossword_cp.experiments.trial.process import Trial, last_line
-from crossword_cp.experiments.trial.stopwatch import Stopwatch
-from crossword_cp.fill.tables import SlotTables
+from crossword_cp.experiments.trial.process import Stopwatch, Trial
 from crossword_cp.layout.checker import blocks_of
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solve import LayoutFinder
@@ -34,6 +33,8 @@ _LONGEST_IDLE = 60.0  # seconds; a process that only waits would never reach a c
 
 @dataclass
 class _Execution:
+    """What an outside solver printed, and what it used."""
+
     output: str = ""
     complaint: str = ""
     seconds: float = 0.0
@@ -56,9 +57,8 @@ def measure_rival(trial: Trial, command: Command, watch: Stopwatch) -> None:
     path.write_bytes(exported.as_bytes())
     watch.tell(**exported.sizes(), encode_seconds=(encoded := watch.seconds))
     watch.pause()
-    done = _execute(
-        command, command.filled_in(path, trial.seed), trial.timeout - encoded, trial.memory
-    )
+    arguments = command.filled_in(path, trial.seed)
+    done = _execute(arguments, command.folder, trial.timeout - encoded, trial.memory)
     if not done.was_stopped:
         watch.resume(encoded + done.seconds)
     answer = answer_in(done.output, exported.form)
@@ -69,11 +69,11 @@ def measure_rival(trial: Trial, command: Command, watch: Stopwatch) -> None:
         watch.tell(status="error", error=str(error))
 
 
-def _execute(command: Command, arguments: list[str], seconds: float, memory: int) -> _Execution:
+def _execute(arguments: list[str], folder: str, seconds: float, memory: int) -> _Execution:
     done, family, before = _Execution(), Descendants(os.getpid()), _seconds_of_children()
     with TemporaryFile() as output, TemporaryFile() as errors:
         process = subprocess.Popen(
-            arguments, cwd=command.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            arguments, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
         )
         busy_at = monotonic()
         try:
@@ -98,8 +98,15 @@ def _execute(command: Command, arguments: list[str], seconds: float, memory: int
         done.output = output.read().decode("latin-1")
         if done.was_stopped:
             done.output = done.output[: done.output.rfind("\n") + 1]
-        done.complaint = f"exit status {code}: {last_line(errors) or last_line(output)}"[:300]
+        done.complaint = f"exit status {code}: {_last_line(errors) or _last_line(output)}"[:300]
     return done
+
+
+def _last_line(file: IO[Any]) -> str:
+    """Read the last whole line of a file, whose writer may have been killed part-way."""
+    file.seek(0)
+    lines = [line for line in file if line.endswith(b"\n") and line.strip()]
+    return str(lines[-1].decode(errors="replace").strip()) if lines else ""
 
 
 def _ends(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
@@ -121,16 +128,16 @@ def _outcome(
     grids: dict[Grid, int] = {}
     for end, value in answer.solutions:
         grids.setdefault(exported.whole.decode(value), end)
-    outcome: dict[str, Any] = {
-        "count": len(grids) if goal in ("all", "count") else min(len(grids), 1)
-    }
+    count = len(grids) if goal in ("all", "count") else min(len(grids), 1)
+    outcome: dict[str, Any] = {"count": count}
     if goal == "best" and grids:
+        tables = exported.tables
         trace: list[list[float]] = []
         for grid, end in grids.items():
-            if (score := _score(exported.tables, grid)) > (trace[-1][1] if trace else score - 1):
-                trace.append(
-                    [round(min(encoded + done.seconds_to_print(end), trial.timeout), 4), score]
-                )
+            score = round(tables.total(tables.choice_in(grid)), 6)
+            if not trace or score > trace[-1][1]:
+                seconds = min(encoded + done.seconds_to_print(end), trial.timeout)
+                trace.append([round(seconds, 4), score])
         outcome |= {"score": trace[-1][1], "trace": trace}
     if done.was_stopped:
         return outcome | {"status": "timeout"}
@@ -146,24 +153,14 @@ def _outcome(
     elif goal == "all" and answer.count not in (None, len(grids)):
         raise InputError(f"it found {answer.count:,} solutions, but printed {len(grids):,}")
     if goal == "all":
-        outcome["digest"] = digest_of(
-            _with_letters(problem, grids) if isinstance(problem, LayoutProblem) else grids
-        )
+        outcome["digest"] = digest_of(_with_letters(problem, grids))
     status = "solved" if outcome["count"] else "impossible"
     return outcome | {"status": status, "bound": outcome.get("score")}
 
 
-def _with_letters(problem: LayoutProblem, grids: dict[Grid, int]) -> list[Grid]:
-    """Add the letters that the hints tell, so that the layouts hash as an encoding's do."""
+def _with_letters(problem: Problem, grids: dict[Grid, int]) -> list[Grid]:
+    """Add the letters that a layout's hints tell, so that it hashes as an encoding's does."""
+    if not isinstance(problem, LayoutProblem):
+        return list(grids)
     finder = LayoutFinder(problem, "auto", Run())
     return [finder.checked("".join(blocks_of(grid))) for grid in grids]
-
-
-def _score(tables: SlotTables, grid: Grid) -> float:
-    total = 0.0
-    for slot in (each for each in tables.slots if each.word_table not in tables.fragments):
-        letters = zip(slot.cells, slot.pattern, strict=True)
-        row = slot.word_table.row("".join(grid[cell] if cell else typed for cell, typed in letters))
-        assert row is not None
-        total += slot.word_table.scores[row]
-    return round(total, 6)

@@ -27,11 +27,7 @@ _trusted_files: ContextVar[frozenset[str] | None] = ContextVar("trusted_files", 
 
 
 class UntrustedPlugin(Exception):
-    """A plug-in file was about to be run, but `trusting_only` does not list it."""
-
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
-        self.path = path
+    """`trusting_only` does not list a plug-in that was about to be run. The text is its path."""
 
 
 class PluginTask:

@@ -38,10 +38,9 @@ def parameters_from(
 
 def assignment(name: str, value: object) -> str:
     """Write a parameter as it appears in a name, where a `+` would start the next one."""
-    text = (
-        value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
-    )
-    return f"{name}={text.replace('e+', 'e')}"
+    if not isinstance(value, str):
+        value = json.dumps(value, separators=(",", ":"), default=str)
+    return f"{name}={value.replace('e+', 'e')}"
 
 
 def _defaults(tuning: str) -> Mapping[str, Any]:
