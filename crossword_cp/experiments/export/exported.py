@@ -28,7 +28,14 @@ from crossword_cp.layout.encodings import ENCODINGS as LAYOUT_ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.solvers.encoding import Encoding, choose
 
-FORMATS = {"cnf": "cnf", "wcnf": "cnf", "mzn": "", "xcsp": "", "pb": "proto", "pbtxt": "proto"}
+FORMATS: dict[str, str] = {
+    "cnf": "cnf",
+    "wcnf": "cnf",
+    "mzn": "",
+    "xcsp": "",
+    "pb": "proto",
+    "pbtxt": "proto",
+}
 """For each format, what its encoding must export. MiniZinc and XCSP3 need no encoding."""
 
 _SUFFIXES = {name: name for name in FORMATS} | {

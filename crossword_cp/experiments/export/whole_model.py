@@ -134,8 +134,12 @@ def _fill_formula(
     problem: FillProblem, tables: SlotTables, encode: Any, objective: IntegerObjective | None
 ) -> WholeModel:
     from crossword_cp.fill.encodings.letters import projection
+    from crossword_cp.solvers.sat import FALSE
 
     formula, letters = encode(tables)
+    if not all(slot.allowed for slot in tables.slots):
+        # A slot whose only empty cells are wild has no letters, so no clause would speak of it.
+        formula.add(FALSE)
 
     def grid(value: Value) -> Grid:
         held = {cell: [x for x in each if value(each[x])] for cell, each in letters.items()}
