@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
 from crossword_cp.formats.files import tidy
 
@@ -10,9 +11,9 @@ EMPHASIS = ("b", "i", "u", "s", "sub", "sup")
 TAG_SYNONYMS = {"em": "i", "strong": "b", "strike": "s"} | {tag: tag for tag in EMPHASIS}
 _EMPHASIS_TAG = re.compile(f"(</?(?:{'|'.join(EMPHASIS)})>)")
 _LAYOUT_TAGS = {"br": "\n", "p": "\n", "div": "\n", "span": ""}
-# Only known tags count, since clues such as "x<y" are not always escaped.
-_HTML_TAG = re.compile(
-    rf"(</?(?:{'|'.join(TAG_SYNONYMS | _LAYOUT_TAGS)})(?: [^<>]{{0,200}})?/?>)",
+# A `<` that opens no tag of ours, or the `&` of a number too long for any character and for `int`.
+_NOT_MARKUP = re.compile(
+    rf"<(?!/?(?:{'|'.join(TAG_SYNONYMS | _LAYOUT_TAGS)})(?: [^<>]{{0,200}})?/?>)|&(?=#[0-9]{{9}})",
     re.IGNORECASE | re.ASCII,
 )
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -49,15 +50,27 @@ def to_html(text: str) -> str:
 
 def from_html(text: str) -> str:
     """Turn HTML into our text: emphasis and line breaks stay, and unknown tags are just text."""
-    # A number of nine digits is no character, and a far longer one would make `int` fail.
-    parts = _HTML_TAG.split(re.sub("&(?=#[0-9]{9})", "&amp;", text))
-    parts[::2] = map(html.unescape, parts[::2])
-    parts[1::2] = map(_own_tag, parts[1::2])
-    return "".join(parts)
+    # Clues such as "x<y" are not always escaped, and the parser would take them for tags.
+    text = _NOT_MARKUP.sub(lambda found: html.escape(found[0]), text)
+    parser = _HtmlText()
+    parser.feed(text)
+    parser.close()
+    return "".join(parser.parts)
 
 
-def _own_tag(tag: str) -> str:
-    name = tag.strip("</>").split()[0].lower()
-    if name in _LAYOUT_TAGS or tag.endswith("/>"):
-        return _LAYOUT_TAGS.get(name, "")
-    return f"</{TAG_SYNONYMS[name]}>" if tag.startswith("</") else f"<{TAG_SYNONYMS[name]}>"
+class _HtmlText(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+
+    def handle_data(self, data: str) -> None:
+        self.parts.append(data)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.parts.append(f"<{TAG_SYNONYMS[tag]}>" if tag in TAG_SYNONYMS else _LAYOUT_TAGS[tag])
+
+    def handle_endtag(self, tag: str) -> None:
+        self.parts.append(f"</{TAG_SYNONYMS[tag]}>" if tag in TAG_SYNONYMS else _LAYOUT_TAGS[tag])
+
+    def handle_startendtag(self, tag: str, attrs: object) -> None:
+        self.parts.append(_LAYOUT_TAGS.get(tag, ""))
