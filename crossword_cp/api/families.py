@@ -2,29 +2,28 @@
 
 import math
 from collections.abc import Generator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
 from crossword_cp.construct.finder import finder_for
 from crossword_cp.errors import InputError, Parameter
-from crossword_cp.layout.analysis.explain import explain_layout, explain_misreading
+from crossword_cp.layout.analysis.explain import explain_layout
 from crossword_cp.layout.analysis.fits import Fits, first_fits
-from crossword_cp.layout.analysis.slips import CorrectNumber
+from crossword_cp.layout.analysis.slips import CorrectNumber, likely_corrections
 from crossword_cp.layout.family import LayoutFamily
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry
-from crossword_cp.solvers.explanation import Explanation, Remedy
-from crossword_cp.solvers.run import OutOfTime, Run
+from crossword_cp.solvers.explanation import Explanation
+from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Recorder, Search
 from crossword_cp.solvers.summary import Interrupted, ShapeCount, Status, Summary
 
 _FITS_GUESSED, _EFFORT_AFTER_A_FIT = 5, 0.5
-_SECONDS_TO_COUNT_A_FIT, _SECONDS_FOR_CORRECTIONS, _SECONDS_TO_FILL_A_REMEDY = 0.4, 10.0, 2.0
+_SECONDS_TO_COUNT_A_FIT = 0.4
 _SHORTEST_SHARE = 0.05
 
 
@@ -35,17 +34,12 @@ def fits(
 
     It searches until it has `limit` of them, or has settled every shape.
     """
-    family = numbering if isinstance(numbering, LayoutFamily) else LayoutFamily(numbering)
-    encoding, run = prepare(options, limit)
-    return _with_counts(likeliest_fits(family, limit, math.inf, encoding, run), encoding, run)
+    return _counted_fits(numbering, limit, math.inf, *prepare(options, limit))
 
 
 def guess(numbering: Numbering | LayoutFamily, **options: Unpack[SearchOptions]) -> Fits:
     """As `fits`, but after the first it looks only briefly for up to four more."""
-    family = numbering if isinstance(numbering, LayoutFamily) else LayoutFamily(numbering)
-    encoding, run = prepare(options)
-    found = likeliest_fits(family, _FITS_GUESSED, _EFFORT_AFTER_A_FIT, encoding, run)
-    return _with_counts(found, encoding, run)
+    return _counted_fits(numbering, _FITS_GUESSED, _EFFORT_AFTER_A_FIT, *prepare(options))
 
 
 def corrections(
@@ -57,39 +51,36 @@ def corrections(
 
     `clues` may be the error that lists with a gap, or out of order, raised when they were read.
     """
-    return _corrections(clues, family or LayoutFamily(), prepare(options)[1])
+    return likely_corrections(clues, family or LayoutFamily(), prepare(options)[1])
 
 
 def likeliest_fits(
     family: LayoutFamily, most: int | None, patience: float, encoding: str, run: Run
 ) -> Fits:
+    """Find the first fits, with corrections if a mistyped number is the likelier story."""
     if encoding != "auto" and not family.style:
         # A named encoding may lack the other styles.
         family = replace(family, style=AMERICAN.name)
-    shapes, numbering = family.ranking(), family.numbering
-    assert numbering
-    found = first_fits(numbering, run, most, shapes, encoding, patience, **family.known)
+    found = first_fits(family, most, patience, encoding, run)
     # Nearly any list of numbers fits some grid with no symmetry, so a slip may be likelier.
     is_doubtful = not found.fits or (
         found.fits[0].problem.symmetry == Symmetry.NONE and not family.symmetries
     )
-    return replace(found, corrections=_corrections(numbering, family, run) if is_doubtful else ())
+    if not is_doubtful or not family.numbering:
+        return found
+    return replace(found, corrections=likely_corrections(family.numbering, family, run))
 
 
-def _corrections(
-    clues: Numbering | NumberingError, family: LayoutFamily, run: Run
-) -> tuple[CorrectNumber, ...]:
-    shapes = family.sizes or None, family.symmetries, [family.style] if family.style else None
-    brief = run.aside(_SECONDS_FOR_CORRECTIONS)
-    return tuple(explain_misreading(clues, brief, *shapes, **family.known))
-
-
-def _with_counts(found: Fits, encoding: str, run: Run) -> Fits:
-    counts = []
+def _counted_fits(
+    given: Numbering | LayoutFamily, most: int | None, patience: float, encoding: str, run: Run
+) -> Fits:
+    family = given if isinstance(given, LayoutFamily) else LayoutFamily(given)
+    found, counts = likeliest_fits(family, most, patience, encoding, run), []
     for fit in found.fits:
-        counted = _counted(fit.problem, encoding, run.aside(_SECONDS_TO_COUNT_A_FIT, None))
+        problem = fit.problem.without_words()
+        counted = _counted(problem, encoding, run.aside(_SECONDS_TO_COUNT_A_FIT, None))
         # Its one known layout counts, even if time ran out before the count had any.
-        counts.append(_shape_count(fit.problem, max(counted.count, 1), counted.complete))
+        counts.append(_shape_count(problem, max(counted.count, 1), counted.complete))
     return replace(found, summary=replace(found.summary, counts=tuple(counts)))
 
 
@@ -97,6 +88,10 @@ def list_each(family: LayoutFamily, encoding: str, run: Run) -> Search:
     """The layouts of each size in turn, smallest first."""
     if family.has_any_symmetry:
         raise InputError(Parameter("symmetry", "any"), " only counts or guesses; name a symmetry")
+    return _listing(family, encoding, run)
+
+
+def _listing(family: LayoutFamily, encoding: str, run: Run) -> Search:
     problems = family.problems
     recorder = Recorder(encoding, run, lambda: _why_none(family))
 
@@ -111,7 +106,7 @@ def list_each(family: LayoutFamily, encoding: str, run: Run) -> Search:
 
 
 def count_each(family: LayoutFamily, encoding: str, run: Run) -> Summary:
-    """With any symmetry, the total is that of `none`, whose layouts include all the others."""
+    """Count under each shape. With any symmetry the total is that of `none`, which has them all."""
     problems, summaries = family.problems, list[Summary]()
     for done, problem in enumerate(problems):
         if summaries and not run.remaining:
@@ -150,38 +145,24 @@ def _total(family: LayoutFamily, summaries: list[Summary], run: Run) -> Summary:
 def explain_layouts(
     given: LayoutProblem | LayoutFamily, after: Summary | None, encoding: str, run: Run
 ) -> Explanation:
-    """Of several problems that are all impossible, the likeliest is given remedies."""
+    """Explain a problem or, if all of a family's are impossible, the likeliest of them."""
     if isinstance(given, LayoutProblem):
         problem, assumed = given, {"size": given.size, "symmetry": given.symmetry}
         finder = finder_for(problem, encoding, run)
         search = Search(finder.recorder, finder.recorder.listing(finder.grids(), 1), 1)
         summary = after or search.last().summary
     else:
-        problem, smallest, largest = (
-            given.likeliest,
-            given.problems[0].size,
-            given.problems[-1].size,
-        )
+        problem = given.likeliest
+        smallest, largest = given.problems[0].size, given.problems[-1].size
         assumed = {
             "size": smallest if smallest == largest else f"{smallest} to {largest}",
             "symmetry": "any" if given.has_any_symmetry else problem.symmetry,
         }
-        summary = after or count_each(given, encoding, run)
+        summary = after or _listing(given, encoding, run).last().summary
     if summary.status != Status.IMPOSSIBLE:
         return Explanation(summary=summary)
-    found = explain_layout(problem, summary, run, with_conflict=problem is given)
-    remedies = tuple(each for each in found.remedies if _keeps_the_words(each, problem, run))
-    return replace(found, remedies=remedies, assumed=assumed | {"style": problem.style})
-
-
-def _keeps_the_words(remedy: Remedy, problem: LayoutProblem, run: Run) -> bool:
-    """Remedies are found for the blocks alone, so with a word list each must be filled too."""
-    if problem.words is None:
-        return True
-    finder = finder_for(remedy.apply(problem), "auto", run.aside(_SECONDS_TO_FILL_A_REMEDY))
-    with suppress(OutOfTime):
-        return next(finder.grids(), None) is not None
-    return False
+    found = explain_layout(problem, summary, run, finder_for, with_conflict=problem is given)
+    return replace(found, assumed=assumed | {"style": problem.style})
 
 
 def _counted(problem: LayoutProblem, encoding: str, run: Run) -> Summary:

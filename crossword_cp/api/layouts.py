@@ -27,6 +27,7 @@ from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.search import Search
 
 Layouts = LayoutProblem | LayoutFamily
+_RULES = ("min_length", "allow_blank_edges")
 
 
 def sample(problem: Layouts, limit: int, **options: Unpack[SearchOptions]) -> Search:
@@ -56,7 +57,10 @@ def browse(
 
     While the count is slow it yields galleries of a few layouts. Only the last has a `summary`.
     """
-    return galleries(_only(problem), first, limit, prepare(options)[1])
+    only = _only(problem)
+    if only.words is not None:
+        raise InputError("layouts cannot be browsed with ", Parameter("words"))
+    return galleries(only, first, limit, *prepare(options))
 
 
 def hint(problem: Layouts, about: str = "next", **options: Unpack[SearchOptions]) -> HintResult:
@@ -78,10 +82,9 @@ def hint(problem: Layouts, about: str = "next", **options: Unpack[SearchOptions]
     if not found.fits:
         return HintResult(summary=found.summary, hint=None, corrections=found.corrections)
     assumed = _loosened(found.fits[0].problem, family)
-    if about == "size":
-        result = HintResult(summary=found.summary, hint=Hint("size", "", assumed.size))
-    elif about == "symmetry":
-        result = HintResult(summary=found.summary, hint=Hint("symmetry", "", assumed.symmetry))
+    if about in ("size", "symmetry"):
+        told = Hint("size" if about == "size" else "symmetry", "", getattr(assumed, about))
+        result = HintResult(summary=found.summary, hint=told)
     else:
         result = reveal(finder_for(assumed, encoding, run.aside(wanted=None)), about)
     return replace(result, assumed=assumed, corrections=found.corrections)
@@ -95,7 +98,8 @@ def mistakes(problem: Layouts, **options: Unpack[SearchOptions]) -> Mistakes:
     encoding, run = prepare(options)
     if isinstance(problem, LayoutFamily) and problem.has_any_symmetry and len(problem.sizes) == 1:
         # The work may be wrong, so it must not sway the guess.
-        found = likeliest_fits(replace(problem, known={}), 1, 0.0, encoding, run.aside())
+        rules = {name: value for name, value in problem.known.items() if name in _RULES}
+        found = likeliest_fits(replace(problem, known=rules), 1, 0.0, encoding, run.aside())
         if not found.fits:
             return Mistakes(summary=found.summary, mistakes=())
         likeliest = _loosened(found.fits[0].problem, problem)
@@ -127,7 +131,7 @@ def fairness(
 
 
 def _loosened(fit: LayoutProblem, family: LayoutFamily) -> LayoutProblem:
-    """To take more than a half turn for granted would hide layouts that a half turn allows."""
+    """Weaken a guessed symmetry to the half turn that it implies, so as to hide no layouts."""
     if not family.symmetries and Symmetry.ROTATIONAL in implied(fit.symmetry):
         return replace(fit, symmetry=Symmetry.ROTATIONAL)
     return fit
@@ -141,9 +145,7 @@ def _only(problem: Layouts) -> LayoutProblem:
     if isinstance(problem, LayoutProblem):
         return problem
     if problem.has_any_symmetry:
-        raise InputError(
-            Parameter("symmetry", ANY), " only counts or guesses; this needs one symmetry"
-        )
+        raise InputError(Parameter("symmetry", ANY), " only counts or guesses; name a symmetry")
     if not problem.is_one_problem:
         raise InputError(
             "this needs one size; ", Parameter("about", "size"), " gives the likeliest"

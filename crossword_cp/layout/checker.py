@@ -1,17 +1,20 @@
-"""Check a layout against the rules. It works on text, and shares nothing with the encodings."""
+"""Check layouts against the rules, singly or in batches. It shares nothing with the encodings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from crossword_cp.layout.fragment import Fragment
-from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import Cell, Grid, describe_cell
-from crossword_cp.puzzle.numbering import span_text
+from crossword_cp.puzzle.numbering import Numbering, span_text
 from crossword_cp.puzzle.partial import written_in
 from crossword_cp.puzzle.style import GridStyle
 from crossword_cp.puzzle.symmetry import Symmetry
 
 Rows = list[str]
+Lines = list[list[int]]
 
 
 def _transposed(rows: Rows) -> Rows:
@@ -35,7 +38,7 @@ _IMAGES: dict[str, Callable[[Rows], list[Rows]]] = {
     Symmetry.SUPER: lambda rows: [_mirrored(rows), _transposed(rows)],
 }
 _AS_BYTES = bytes.maketrans(b"#.", b"\0\1")
-_AS_BITS = str.maketrans("#.", "01")
+_AS_BITS = bytes.maketrans(b"#.", b"01")
 
 
 def blocks_of(grid: Grid) -> Rows:
@@ -76,7 +79,7 @@ def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
         faults += [f"the {side} edge has no white cell" for side in edges if "." not in edges[side]]
     if not has_symmetry(rows, problem.symmetry):
         faults.append(f"the blocks do not have {problem.symmetry} symmetry")
-    if not is_connected(rows):
+    if not _is_connected(rows):
         faults.append("the white cells are not all connected")
     start = text.index(".") % (problem.width + 1) + 1
     if problem.start not in (None, start):
@@ -131,10 +134,10 @@ def _have_places(fragments: Sequence[Fragment], grid: Grid) -> bool:
     return False
 
 
-def is_connected(rows: Rows) -> bool:
+def _is_connected(rows: Rows) -> bool:
     """Whether the white cells are in one piece, by a flood fill over an integer's bits."""
     stride = len(rows[0]) + 1
-    white = int("#".join(rows).translate(_AS_BITS), 2)
+    white = int("#".join(rows).encode().translate(_AS_BITS), 2)
     reached, before = white & -white, 0
     while reached != before:
         before = reached
@@ -181,3 +184,89 @@ def _wrong_numbers(direction: str, found: Sequence[int], wanted: Sequence[int]) 
         number = min(set(found).symmetric_difference(wanted))
         where = "grid but not in the clues" if number in found else "clues but not in the grid"
         yield f"{number}-{direction} is in the {where}"
+
+
+def all_pass(problem: LayoutProblem, patterns: Sequence[Pattern]) -> bool:
+    """Whether `block_faults` would find none. It knows only grids with every cell checked.
+
+    Each cell is an integer with a bit for each layout, so one operation applies a rule to them all.
+    """
+    text, everyone = "".join(patterns).encode(), (1 << len(patterns)) - 1
+    cells, width = problem.cells, problem.width
+    if set(map(len, patterns)) != {cells} or text.translate(None, b"#."):
+        return False
+    bits = text.translate(_AS_BITS)
+    white = [int(bits[cell::cells], 2) for cell in range(cells)]
+    rows = [white[start : start + width] for start in range(0, cells, width)]
+    columns = [white[column::width] for column in range(width)]
+    edges = [white] if problem.allow_blank_edges else [rows[0], rows[-1], columns[0], columns[-1]]
+    firsts = _first_white(white)
+    start_column = firsts[problem.start - 1 :: width] if problem.start else firsts
+    return (
+        all(reduce(or_, line) == everyone for line in [*edges, start_column])
+        and not any(_has_short_run(line, problem.min_length) for line in rows + columns)
+        and has_symmetry(_as_text(rows), problem.symmetry)
+        and _flooded(firsts, white, width) == white
+        and (not problem.numbering or _are_numbered(white, width, problem.numbering, everyone))
+    )
+
+
+def _first_white(white: list[int]) -> list[int]:
+    firsts, seen = [], 0
+    for cell in white:
+        firsts.append(cell & ~seen)
+        seen |= cell
+    return firsts
+
+
+def _has_short_run(line: list[int], shortest: int) -> bool:
+    starts = [cell & ~before for before, cell in zip([0, *line], line, strict=False)]
+    padded = line + [0] * shortest
+    return any(
+        start & ~later
+        for step in range(1, shortest)
+        for start, later in zip(starts, padded[step:], strict=False)
+    )
+
+
+def _as_text(rows: Lines) -> list[str]:
+    """Write the grid as text, with one character for cells that agree in every layout."""
+    names: dict[int, str] = {}
+    return ["".join(names.setdefault(cell, chr(len(names))) for cell in row) for row in rows]
+
+
+def _flooded(seeds: list[int], white: list[int], width: int) -> list[int]:
+    """Find the cells that the seeds reach through white ones, by sweeps in both directions."""
+    reached, before = list(seeds), None
+    while reached not in (before, white):
+        before = list(reached)
+        for allowed in (white, white[::-1]):
+            for cell, is_white in enumerate(allowed):
+                left = reached[cell - 1] if cell % width else 0
+                above = reached[cell - width] if cell >= width else 0
+                reached[cell] |= is_white & (left | above)
+            reached.reverse()
+    return reached
+
+
+def _are_numbered(white: list[int], width: int, numbering: Numbering, everyone: int) -> bool:
+    """Whether every layout has these clue numbers. Layouts are grouped by their last number."""
+    across_numbers, down_numbers = set(numbering.across), set(numbering.down)
+    by_last_number = {0: everyone}
+    for cell, is_white in enumerate(white):
+        across = is_white & ~white[cell - 1] if cell % width else is_white
+        down = is_white & ~white[cell - width] if cell >= width else is_white
+        if not across | down:
+            continue
+        after: dict[int, int] = defaultdict(int)
+        for last, layouts in by_last_number.items():
+            if numbered := layouts & (across | down):
+                wanted_across = numbered if last + 1 in across_numbers else 0
+                wanted_down = numbered if last + 1 in down_numbers else 0
+                if layouts & across != wanted_across or layouts & down != wanted_down:
+                    return False
+                after[last + 1] |= numbered
+            if layouts != numbered:
+                after[last] |= layouts ^ numbered
+        by_last_number = after
+    return list(by_last_number) == [numbering.last]

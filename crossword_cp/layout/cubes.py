@@ -79,11 +79,9 @@ class Layouts(SearchSpace):
     def _within(self, path: Path) -> LayoutProblem:
         if not path:
             return self.problem
-        width = self.problem.width
         drawn = dict(enumerate(EMPTY if white else BLOCK for white in path[0])) | self._known
         text = "".join(drawn.get(at, UNKNOWN) for at in range(self.problem.cells))
-        rows = [text[start : start + width] for start in range(0, len(text), width)]
-        return replace(self.problem, drawn=rows)
+        return replace(self.problem, drawn=self.problem.rows_of(text))
 
 
 def _kinds_of(numbering: Numbering) -> list[tuple[bool, bool]]:

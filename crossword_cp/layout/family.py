@@ -1,20 +1,38 @@
-"""Layout problems that differ only in their size, symmetry or style."""
+"""Layout problems that differ only in their size, symmetry or style, and which are likeliest."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from crossword_cp.errors import InputError, Parameter, note
-from crossword_cp.layout.analysis.shapes import Ranking, Size, likely_shapes
 from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.puzzle.grid import MAX_SIDE
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.style import AMERICAN
-from crossword_cp.puzzle.symmetry import Symmetry
+from crossword_cp.puzzle.style import AMERICAN, BRITISH, BRITISH_LOOSE, STYLES, style_named
+from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
 
 ANY = "any"
 _USUAL_SIDES = range(3, 26)
+Size = tuple[int, int]
+Ranking = list[tuple[float, "Shape"]]
+"""Shapes with their costs, least first."""
+
+# Costlier sizes are tried only if asked for. A 12x30 picture that is half blocks costs about 15.
+_HIGHEST_COST = 18.0
+SYMMETRY_COSTS = {
+    Symmetry.ROTATIONAL: 0.0,
+    Symmetry.LEFT_RIGHT: 2.0,
+    Symmetry.DIAGONAL_TOP_LEFT: 3.0,
+    Symmetry.DIAGONAL_TOP_RIGHT: 3.0,
+    Symmetry.UP_DOWN: 3.5,
+    Symmetry.NONE: 8.0,
+}
+SYMMETRIC = [symmetry for symmetry in SYMMETRY_COSTS if symmetry != Symmetry.NONE]
+_STYLE_COSTS = {AMERICAN.name: 0.0, BRITISH.name: 2.5, BRITISH_LOOSE.name: 4.0}
+_STANDARD_SIDES = (5, 15, 21)
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,10 @@ class LayoutFamily:
     style: str | None = None
     known: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Further keywords of each `LayoutProblem`, such as `start`."""
+
+    def __post_init__(self) -> None:
+        # A size that is given twice must not be counted twice.
+        object.__setattr__(self, "sizes", tuple(dict.fromkeys(map(tuple, self.sizes))))
 
     @classmethod
     def of(cls, problem: LayoutProblem) -> "LayoutFamily":
@@ -66,16 +88,23 @@ class LayoutFamily:
             note("no ", Parameter("size"), " was given, so the squares 3-25 are searched")
             sizes = [(side, side) for side in _USUAL_SIDES]
         named = self.symmetry or Symmetry.ROTATIONAL
-        keywords = {**self.known, "style": self.style or AMERICAN.name}
-        problems, refusals = [], []
-        for size, symmetry in product(sizes, Symmetry if self.has_any_symmetry else [named]):
+        symmetries = list(Symmetry) if self.has_any_symmetry else [symmetry_named(named)]
+        style = self.style or AMERICAN.name
+        shapes = [Shape(*size, symmetry, style) for size in sizes for symmetry in symmetries]
+        # From the largest down, since a refusal of the largest size says the most.
+        return list(self.usable(reversed(shapes)))[::-1]
+
+    def usable(self, shapes: Iterable["Shape"]) -> Iterator[LayoutProblem]:
+        """Yield each shape's problem. Hints may rule out some shapes, but not all of them."""
+        refusal, is_any_usable = None, False
+        for shape in shapes:
             try:
-                problems.append(LayoutProblem(*size, self.numbering, symmetry=symmetry, **keywords))
+                yield self.shaped(shape)
+                is_any_usable = True
             except InputError as error:
-                refusals.append(error)
-        if not problems:
-            raise refusals[-1]
-        return problems
+                refusal = refusal or error
+        if not is_any_usable:
+            raise refusal or InputError("that symmetry needs a square grid")
 
     @property
     def likeliest(self) -> LayoutProblem:
@@ -86,9 +115,68 @@ class LayoutFamily:
         _, shape = likely_shapes(self.numbering, sizes, ["none"], [self.problems[0].style])[0]
         return next(each for each in self.problems if (each.height, each.width) == shape[:2])
 
-    def ranking(self) -> Ranking:
-        """The shapes that a guess tries, likeliest first."""
+    def shaped(self, shape: "Shape") -> LayoutProblem:
+        """The problem with this shape. An `InputError` says that the hints do not suit it."""
+        return LayoutProblem(numbering=self.numbering, **shape._asdict(), **self.known)
+
+    def ranking(self, symmetries: Collection[str] | None = None) -> Ranking:
+        """The shapes that a guess tries, likeliest first; with these symmetries, if given."""
         if not self.numbering:
             raise InputError("the likeliest size and symmetry are found from clue numbers")
         styles = [self.style] if self.style else None
-        return likely_shapes(self.numbering, self.sizes or None, self.symmetries, styles)
+        return likely_shapes(self.numbering, self.sizes, symmetries or self.symmetries, styles)
+
+
+class Shape(NamedTuple):
+    """The fields of a `LayoutProblem` that a family leaves open."""
+
+    height: int
+    width: int
+    symmetry: Symmetry
+    style: str
+
+    @classmethod
+    def of(cls, problem: LayoutProblem) -> "Shape":
+        return cls(problem.height, problem.width, Symmetry(problem.symmetry), problem.style)
+
+
+def likely_shapes(
+    numbering: Numbering,
+    sizes: Collection[Size] | None = None,
+    symmetries: Collection[str] | None = None,
+    styles: Collection[str] | None = None,
+) -> Ranking:
+    """Rank the shapes that a clue list may have. None stands for any size, symmetry or style.
+
+    A cost is about the negative logarithm of how often published puzzles are like that.
+    """
+    entries, sides = len(numbering.across) + len(numbering.down), range(2, MAX_SIDE + 1)
+    highest = math.inf if sizes else _HIGHEST_COST
+    if not sizes:
+        sizes = [size for size in product(sides, sides) if _size_cost(*size) < highest]
+    kinds = list(map(symmetry_named, symmetries or SYMMETRY_COSTS))
+    square_only, shapes = set(filter(needs_square, kinds)), []
+    for (height, width), style in product(sizes, [style_named(s).name for s in styles or STYLES]):
+        cost = _size_cost(height, width) + _style_cost(style, height * width, entries)
+        shapes += [
+            (cost + SYMMETRY_COSTS.get(symmetry, 0), Shape(height, width, symmetry, style))
+            for symmetry in kinds
+            if cost < highest and (height == width or symmetry not in square_only)
+        ]
+    return sorted(shapes)
+
+
+def _size_cost(height: int, width: int) -> float:
+    unusual = sum(side not in _STANDARD_SIDES for side in (height, width))
+    even = sum(side % 2 == 0 for side in (height, width))
+    oblong = 1.5 + 1.6 * math.sqrt(abs(height - width)) if height != width else 0
+    return 0.6 * unusual + 0.4 * even + oblong + 0.2 * max(0, max(height, width) - 25)
+
+
+def _style_cost(style: str, cells: int, entries: int) -> float:
+    """A grid cannot be much denser than usual, but a picture may have far more blocks."""
+    is_lattice = not STYLES[style].checks_every_cell
+    usual = max(8.5 * entries - 28, 9) if is_lattice else max(3.1 * entries - 6, 9)
+    excess = math.log(cells / usual)
+    jumbo = 0.4 * max(0, math.sqrt(cells) - 15) if is_lattice else 0
+    return _STYLE_COSTS[style] + jumbo + max(7 * excess, -20 * (excess + 0.1), 0)

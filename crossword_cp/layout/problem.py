@@ -1,16 +1,16 @@
 """What is known about a layout."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
-from crossword_cp.errors import InputError, Message, Parameter
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.layout.fragment import UNKNOWN as UNKNOWN
 from crossword_cp.layout.fragment import Fragment, require_marks
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.partial import ANY, ONE
 from crossword_cp.puzzle.style import AMERICAN, STYLES, GridStyle, style_named
-from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
+from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit, symmetry_named
 from crossword_cp.puzzle.words import WordList
 
 Pattern = str
@@ -57,8 +57,9 @@ class LayoutProblem:
                 f"{self.symmetry} symmetry needs a square grid, not {self.height}x{self.width}"
             )
         if self.start is not None and not 1 <= self.start <= self.width:
-            cause = f" is a column from 1 to {self.width}, not {self.start}"
-            raise InputError(Message(Parameter("start"), cause))
+            raise InputError(
+                Parameter("start"), f" is a column from 1 to {self.width}, not {self.start}"
+            )
         if not 2 <= self.min_length <= MAX_SIDE:
             raise InputError(
                 Parameter("min_length"), f" is from 2 to {MAX_SIDE}, not {self.min_length}"
@@ -82,13 +83,13 @@ class LayoutProblem:
 
     @property
     def has_hints(self) -> bool:
-        """Other than the starting square."""
+        """Whether anything is known beyond the clue numbers and the starting square."""
         lengths = self.numbering and self.numbering.length_bounds()
         return bool(self.drawn or self.positions or self.fragments or lengths)
 
     @property
     def letters_may_clash(self) -> bool:
-        """If not, answers tell only lengths. Those of one direction never meet, for example."""
+        """Whether known letters may share a cell. If not, answers tell only their lengths."""
         answers = self.numbering.answers if self.numbering else {}
         ways = {name[-1] for name, answer in answers.items() if answer.strip(ONE + ANY)}
         is_drawn = any(text not in (BLOCK, EMPTY) for _, text in self.known_cells())
@@ -96,7 +97,7 @@ class LayoutProblem:
 
     @property
     def options(self) -> list[str]:
-        """What it asks that some encodings lack."""
+        """The features that this problem uses and some encodings lack."""
         asked = {
             "answers": self.letters_may_clash,
             "fragments": self.fragments,
@@ -109,6 +110,25 @@ class LayoutProblem:
         """The place in reading order and the text of each drawn cell."""
         for r, row in enumerate(self.drawn):
             yield from ((r * self.width + c, x) for c, x in enumerate(row) if x != UNKNOWN)
+
+    def orbits(self) -> list[list[int]]:
+        """List for each cell the cells that the symmetry maps it to, itself included."""
+        orbits: list[list[int]] = [[]] * self.cells
+        for cell in range(self.cells):
+            if not orbits[cell]:
+                images = orbit(self.symmetry, divmod(cell, self.width), self.height, self.width)
+                members = sorted(r * self.width + c for r, c in images)
+                for member in members:
+                    orbits[member] = members
+        return orbits
+
+    def rows_of(self, marks: str) -> tuple[str, ...]:
+        """Cut the marks of the first cells into the grid's rows, with `?` for the other cells."""
+        text = marks.ljust(self.cells, UNKNOWN)
+        return tuple(text[at : at + self.width] for at in range(0, len(text), self.width))
+
+    def without_words(self) -> "LayoutProblem":
+        return replace(self, words=None, min_score=None, allow_repeats=False)
 
     def _require_hints_inside(self) -> None:
         size = self.size

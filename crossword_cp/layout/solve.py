@@ -1,4 +1,4 @@
-"""Find and count layouts."""
+"""Find and count layouts, and say why there are none."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -7,15 +7,16 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from crossword_cp.errors import Message, joined
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.layout.batches import in_batches, patterns_from
-from crossword_cp.layout.checker import block_faults, hint_faults
+from crossword_cp.layout.checker import all_pass, block_faults, hint_faults
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.reasons import why_no_layout
 from crossword_cp.layout.solution_set import ListedSet, SolutionSet, Surveys
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, plain_grid
 from crossword_cp.puzzle.partial import written_in
+from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Recorder, Search
 from crossword_cp.solvers.summary import Summary
@@ -27,9 +28,9 @@ _FEWEST_CHECKED_TOGETHER = 24
 
 
 class LayoutFinder:
-    """One problem, one encoding and one run. `needs_all` if no answer comes before the last.
+    """The search for one problem's layouts, with one encoding. It knows nothing of words.
 
-    It places blocks, and knows nothing of words.
+    `needs_all` says that the caller needs the whole set, as a count does, which sways `auto`.
     """
 
     def __init__(
@@ -93,8 +94,6 @@ class LayoutFinder:
         if not may_read_ahead or self._has_hints or not problem.grid_style.checks_every_cell:
             yield from map(self.checked, patterns)
             return
-        from crossword_cp.layout.batch_checker import all_pass
-
         width = problem.width
         rows_of = itemgetter(*(slice(at, at + width) for at in range(0, problem.cells, width)))
         for batch in in_batches(patterns):
@@ -124,6 +123,51 @@ class LayoutFinder:
 
 
 def some_layouts(problem: LayoutProblem, most: int, encoding: str, run: Run) -> list[Grid]:
-    """For side questions, which leave words aside. Raises `OutOfTime` rather than cut it short."""
-    bare = replace(problem, words=None, min_score=None, allow_repeats=False)
-    return list(LayoutFinder(bare, encoding, run.aside(wanted=most)).grids())
+    """Find up to `most` layouts, ignoring any word list. A time-out raises `OutOfTime`."""
+    return list(LayoutFinder(problem.without_words(), encoding, run.aside(wanted=most)).grids())
+
+
+def why_no_layout(problem: LayoutProblem) -> str:
+    """Word the reason, once a search has shown that there is no layout."""
+    numbering = problem.numbering
+    conditions = [
+        "these clue numbers" if numbering else "",
+        f"{problem.style} checking" if not problem.grid_style.checks_every_cell else "",
+        Message(problem.symmetry, " symmetry") if problem.symmetry != Symmetry.NONE else "",
+        f"square 1 in column {problem.start}" if problem.start else "",
+        "these hints" if problem.has_hints else "",
+        "a fill from these words" if problem.words is not None else "",
+    ]
+    asked = joined(" and ", filter(None, conditions)) or "all that is asked"
+    return plain_obstacle(problem) or Message(f"no {problem.size} grid has ", asked)
+
+
+def plain_obstacle(problem: LayoutProblem) -> str | None:
+    """Give a reason why there can be no layout, if counting alone shows one."""
+    size, shortest, numbering = problem.size, problem.min_length, problem.numbering
+    if min(problem.height, problem.width) < shortest:
+        return f"a {size} grid has no room for entries of {shortest} cells in both directions"
+    if not numbering:
+        return None
+    across, down = numbering.across, numbering.down
+    is_checked = problem.grid_style.checks_every_cell
+    if is_checked and (across[0] != 1 or down[0] != 1):
+        return "square 1 always starts both an Across and a Down entry, except in a British grid"
+    if is_checked and down[-1] >= across[-1]:
+        return f"{down[-1]}-Down needs rows below it, but no Across entry follows it"
+    for name, clues, lines, length in (
+        ("Across", across, problem.height, problem.width),
+        ("Down", down, problem.width, problem.height),
+    ):
+        room = lines * ((length + 1) // (shortest + 1))
+        if len(clues) > room:
+            return f"a {size} grid holds at most {room} {name} entries, not {len(clues)}"
+        if is_checked and len(clues) < lines and not problem.allow_blank_edges:
+            return f"a {size} grid has at least {lines} {name} entries, not {len(clues)}"
+    if needs_square(problem.symmetry) and len(across) != len(down):
+        needs = f" symmetry needs as many Across as Down entries, not {len(across)} and {len(down)}"
+        return Message(problem.symmetry, needs)
+    for name, (least, _) in numbering.length_bounds().items():
+        if least > (problem.width if name.endswith("A") else problem.height):
+            return f"a {size} grid has no room for the {least} cells of {name}"
+    return None

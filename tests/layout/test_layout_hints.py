@@ -166,11 +166,11 @@ def test_conflicting_numbers_are_a_minimal_set_and_remedies_are_all_that_work(mo
 
     for numbers in [numbers for numbers in sorted(others) if fits(numbers, set())][::40]:
         problem = LayoutProblem(6, 6, Numbering(*numbers))
-        explanation = explain_layout(problem, count(problem), Run()).worded()
-        named = {int(text.split()[0]) for text in explanation.conflict}
+        explanation = explain_layout(problem, count(problem), Run())
+        named = {premise.number for premise in explanation.conflict}
         assert not fits(numbers, named) and all(fits(numbers, named - {n}) for n in named)
-        working = {f"--symmetry {s}" for s in Symmetry if brute_force.layouts(6, 6, s, numbers)}
-        if explanation.remedies[0][0].isdigit():
-            working.remove("--symmetry none")
-        alone = {text for text in explanation.remedies if text.count("--") == 1}
-        assert {text for text in alone if text.startswith("--symmetry")} == working
+        working = {s for s in Symmetry if brute_force.layouts(6, 6, s, numbers)}
+        if "numbering" in explanation.remedies[0].changes:
+            working.remove("none")
+        changes = [remedy.changes for remedy in explanation.remedies]
+        assert {each["symmetry"] for each in changes if list(each) == ["symmetry"]} == working

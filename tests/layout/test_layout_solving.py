@@ -1,5 +1,6 @@
 """What a solver is told about shapes, certain cells, hints and mistakes is true of brute force."""
 
+import math
 import random
 from dataclasses import replace
 from itertools import product
@@ -10,13 +11,13 @@ from random_problems import all_layouts, layout_problem
 
 from crossword_cp import Grid, LayoutProblem, Numbering, count, solve
 from crossword_cp.layout.analysis.certain import find_certain
-from crossword_cp.layout.analysis.explain import explain_layout, explain_misreading
+from crossword_cp.layout.analysis.explain import explain_layout
 from crossword_cp.layout.analysis.fits import find_fits, first_fits
 from crossword_cp.layout.analysis.reveal import reveal
-from crossword_cp.layout.analysis.shapes import SYMMETRY_COSTS, likely_shapes
-from crossword_cp.layout.analysis.slips import corrections
+from crossword_cp.layout.analysis.slips import corrections, likely_corrections
 from crossword_cp.layout.analysis.work import check_work
 from crossword_cp.layout.encodings import lazy_rules, products, sat
+from crossword_cp.layout.family import SYMMETRY_COSTS, LayoutFamily
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.numbering import NumberingError
 from crossword_cp.solvers.run import OutOfTime, Run
@@ -114,7 +115,8 @@ def test_each_mistake_named_is_a_least_set_that_cannot_be_right():
 def test_the_shapes_offered_are_all_that_fit():
     sizes = [(4, 5), (5, 4), (5, 5), (5, 6), (6, 5), (6, 6)]
     numbering = Numbering(*MINI)
-    fits = find_fits(numbering, Run(), likely_shapes(numbering, sizes, None, ["american"]))
+    family = LayoutFamily(numbering, sizes, style="american")
+    fits = find_fits(family, family.ranking(), math.inf, "auto", Run())
     offered = [(fit.problem.height, fit.problem.width, fit.problem.symmetry) for fit in fits]
     expected = {
         (*size, symmetry)
@@ -126,7 +128,7 @@ def test_the_shapes_offered_are_all_that_fit():
         if brute_force.layouts(*size, symmetry, MINI)
     }
     assert sorted(offered) == sorted(expected) and offered[0][:2] == (5, 5)
-    assert first_fits(numbering, Run(timeout=0), 1).summary.status == "timeout"
+    assert first_fits(family, 1, math.inf, "auto", Run(timeout=0)).summary.status == "timeout"
 
 
 def test_the_corrections_are_all_the_lists_one_slip_away():
@@ -166,7 +168,7 @@ def test_a_slip_is_named_and_its_lengths_follow_it(across, down, said):
     try:
         problem = LayoutProblem(5, 5, Numbering(across, down, lengths=lengths))
     except NumberingError as error:
-        remedies = explain_misreading(error, Run(), [(5, 5)])
+        remedies = likely_corrections(error, LayoutFamily(sizes=[(5, 5)]), Run())
     else:
         remedies = explain_layout(problem, count(problem), Run(), with_conflict=False).remedies
     (named,) = [each for each in remedies if str(each) == said]

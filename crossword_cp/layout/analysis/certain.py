@@ -5,12 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from random import Random
 
-from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
+from crossword_cp.layout.problem import UNKNOWN, Pattern
 from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.solvers.summary import Summary
 
-_BACKBONE = "crossword_cp.layout.analysis.backbone:backbone"
+_BACKBONE = "crossword_cp.layout.analysis.sat_questions:backbone"
 _LAYOUTS_DRAWN = 200
 
 
@@ -37,7 +37,7 @@ def certain_marks(odds: Iterable[float]) -> str:
 def find_certain(
     finder: LayoutFinder, until: Callable[[str], object] | None = None
 ) -> CertainCells:
-    """It stops early once `until` is true of the first cells, and keeps them at a time-out."""
+    """Settle the cells in reading order, until `until` is true of their marks or time runs out."""
     problem, run, recorder = finder.problem, finder.run, finder.recorder
     marks, layouts = "", list[Pattern]()
     with recorder.recording():
@@ -56,35 +56,17 @@ def find_certain(
                     if layout:
                         finder.checked(layout)
                         layouts.append(layout)
-                    run.progress.count, run.progress.note = (
-                        len(layouts),
-                        f"{len(marks)} cells settled",
-                    )
+                    run.progress.count = len(layouts)
+                    run.progress.note = f"{len(marks)} cells settled"
                     if until and until(marks):
                         break
                     run.tick()
             recorder.complete = not layouts or (len(marks) == problem.cells and len(layouts) == 1)
-    return CertainCells(
-        summary=recorder.result(),
-        certain=rows_of(marks, problem),
-        settled=len(marks),
-        layouts=tuple(layouts),
-    )
+    rows, summary = problem.rows_of(marks), recorder.result()
+    return CertainCells(summary=summary, certain=rows, settled=len(marks), layouts=tuple(layouts))
 
 
 def has_backbone(finder: LayoutFinder) -> bool:
     """Whether its encoding can prove cells certain without holding all the layouts."""
     encoding = finder.encoding
     return encoding.exports == "cnf" and not encoding.plugin and finder.problem.words is None
-
-
-def with_certain(problem: LayoutProblem, found: CertainCells) -> LayoutProblem:
-    """The same layouts, with the certain cells drawn in."""
-    marks = dict(enumerate("".join(found.certain))) | dict(problem.known_cells())
-    return replace(problem, drawn=rows_of("".join(marks.values()), problem))
-
-
-def rows_of(marks: str, problem: LayoutProblem) -> tuple[str, ...]:
-    """The whole grid, of which these are the first cells."""
-    text, width = marks.ljust(problem.cells, UNKNOWN), problem.width
-    return tuple(text[start : start + width] for start in range(0, len(text), width))

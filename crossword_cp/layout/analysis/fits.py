@@ -5,16 +5,13 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import Any
 
 from crossword_cp.errors import InputError
-from crossword_cp.layout.analysis.shapes import Ranking, Shape, likely_shapes
 from crossword_cp.layout.auto import encoding_for
+from crossword_cp.layout.family import LayoutFamily, Ranking, Shape
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.layout.reasons import plain_obstacle
-from crossword_cp.layout.solve import some_layouts
+from crossword_cp.layout.solve import plain_obstacle, some_layouts
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import BRITISH, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.explanation import Remedy
@@ -35,6 +32,9 @@ class Fit:
     problem: LayoutProblem
     grid: Grid
 
+    def __str__(self) -> str:
+        return f"{self.problem.size} {self.problem.symmetry} {self.problem.style}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fits:
@@ -47,26 +47,20 @@ class Fits:
     """Changes to the clue numbers, if nothing fits or the likeliest fit has no symmetry."""
 
     def __str__(self) -> str:
-        shapes = (fit.problem for fit in self.fits)
-        return "\n".join(f"{p.size} {p.symmetry} {p.style}" for p in shapes) or str(self.summary)
+        return "\n".join(map(str, self.fits)) or str(self.summary)
 
 
 def first_fits(
-    numbering: Numbering,
-    run: Run,
-    most: int | None,
-    shapes: Ranking | None = None,
-    encoding: str = "auto",
-    patience: float = math.inf,
-    **known: Any,
+    family: LayoutFamily, most: int | None, patience: float, encoding: str, run: Run
 ) -> Fits:
-    """What `find_fits` gives in the time. With limited `patience`, one fit is a whole answer."""
-    shapes = likely_shapes(numbering) if shapes is None else shapes
-    _require_usable(numbering, shapes, known)
+    """Collect `most` of `find_fits`. With limited `patience`, one fit is a whole answer."""
+    shapes = family.ranking()
+    # This refuses hints that suit none of the shapes.
+    next(family.usable(shape for _, shape in shapes))
     largest = max(shape.height * shape.width for _, shape in shapes)
     reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
     recorder, fits = Recorder(encoding, run, lambda: reason), list[Fit]()
-    found = find_fits(numbering, run, shapes, encoding, patience, **known)
+    found = find_fits(family, shapes, patience, encoding, run)
     with recorder.recording(), closing(found):
         try:
             for fit in found:
@@ -83,26 +77,21 @@ def first_fits(
 
 
 def find_fits(
-    numbering: Numbering,
-    run: Run,
-    shapes: Ranking | None = None,
-    encoding: str = "auto",
-    patience: float = math.inf,
-    **known: Any,
+    family: LayoutFamily, ranked: Ranking, patience: float, encoding: str, run: Run
 ) -> Generator[Fit]:
-    """Those of `likely_shapes` that fit. `known` has further fields of a `LayoutProblem`.
+    """Yield each of the ranked shapes that the family's clues fit.
 
     A shape that is hard to settle waits behind the next few. After a first fit it stops once it has
     spent the effort `patience`; otherwise it ends only when every shape is settled.
     """
-    ranked = likely_shapes(numbering) if shapes is None else shapes
     queue = [(cost, shape, _FIRST_EFFORT) for cost, shape in ranked]
     fitting: set[Shape] = set()
     enough = math.inf
+    is_symmetry_open = len({shape.symmetry for _, shape in ranked}) > 1
 
     def fits(shape: Shape, effort: float) -> Iterator[Fit]:
         try:
-            problem = shape.problem(numbering, **known)
+            problem = family.shaped(shape)
         except InputError:
             return
         if grid := first_layout(problem, run.aside(effort=effort), encoding):
@@ -123,30 +112,15 @@ def find_fits(
             continue
         fitting.add(shape)
         enough = min(enough, run.meter.spent + patience)
-        if shape.symmetry == Symmetry.ROTATIONAL and any(
-            s.symmetry != shape.symmetry for _, s in ranked
-        ):
+        if shape.symmetry == Symmetry.ROTATIONAL and is_symmetry_open:
             for stronger in _WITH_A_HALF_TURN:
                 with suppress(OutOfEffort):
                     yield from fits(shape._replace(symmetry=stronger), effort)
         yield from found
 
 
-def _require_usable(numbering: Numbering, shapes: Ranking, known: dict[str, Any]) -> None:
-    """A hint may rule out some shapes, but one that is refused with them all is a mistake."""
-    refusals = []
-    for _, shape in shapes:
-        try:
-            shape.problem(numbering, **known)
-        except InputError as error:
-            refusals.append(error)
-        else:
-            return
-    raise refusals[0] if refusals else InputError("that symmetry needs a square grid")
-
-
 def first_layout(problem: LayoutProblem, run: Run, encoding: str = "auto") -> Grid | None:
-    """It charges for building the model too, which is most of the work of a quick refusal."""
+    """Find one layout. Building the model costs effort too, being most of a quick refusal."""
     if plain_obstacle(problem):
         return None
     is_diagram = encoding_for(problem, encoding, needs_all=False).compiled

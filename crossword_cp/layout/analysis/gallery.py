@@ -27,9 +27,12 @@ class Gallery:
         return "\n\n".join(str(each.grid) for each in self.layouts) or str(self.summary)
 
 
-def galleries(problem: LayoutProblem, first: int, limit: int, run: Run) -> Iterator[Gallery]:
+def galleries(
+    problem: LayoutProblem, first: int, limit: int, encoding: str, run: Run
+) -> Iterator[Gallery]:
+    """Try a quick count. If that fails, yield a few layouts from SAT, then count at leisure."""
     quick = run.aside(min(_SECONDS_FOR_A_QUICK_COUNT, run.remaining / 3))
-    counted = _counted(problem, "auto", first, limit, quick)
+    counted = _counted(problem, encoding, first, limit, quick)
     if counted.summary and counted.summary.complete:
         yield counted
         return
@@ -38,7 +41,8 @@ def galleries(problem: LayoutProblem, first: int, limit: int, run: Run) -> Itera
     for grid in (search := LayoutFinder(problem, "sat", brief).search()):
         yield (some := Gallery(layouts=(*some.layouts, Replay(grid, None))))
     # What SAT has just listed in full, it can list again; the diagram might never finish.
-    encoding = "sat" if search.summary.complete else "auto"
+    if encoding == "auto" and search.summary.complete:
+        encoding = "sat"
     counted = _counted(problem, encoding, first, limit, run.aside())
     assert counted.summary
     if counted.summary.complete:

@@ -1,4 +1,4 @@
-"""Hints as values: those that a problem has, and the next one for a solver."""
+"""Hints as values, which can be taken out of a problem and put back."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +31,7 @@ class Hint(Premise):
 
     @property
     def cell(self) -> Cell | None:
-        """That of a hint of the kind `cell` or `position`."""
+        """The cell that the hint is about, if its kind is `cell` or `position`."""
         if self.kind not in ("cell", "position"):
             return None
         row, column = map(int, (self.subject if self.kind == "cell" else self.value).split(","))
@@ -101,27 +101,3 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
         ],
         drawn=list(map("".join, rows)),
     )
-
-
-def start_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
-    start = "".join(certain).lstrip(BLOCK)
-    column = (problem.cells - len(start)) % problem.width + 1
-    return Hint("start", "1", str(column)) if start.startswith(EMPTY) else None
-
-
-def next_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
-    """The starting square if it is certain and not known; else the top row that has any news.
-
-    A first row without its starting square is little help, so a whole second row goes before it.
-    """
-    drawn = [*problem.drawn, *[UNKNOWN * problem.width] * problem.height]
-    start = start_hint(problem, certain)
-    if start and not problem.start and "".join(drawn).lstrip(BLOCK)[0] == UNKNOWN:
-        return start
-    news = [
-        Hint("row", str(number), row)
-        for number, (row, known) in enumerate(zip(certain, drawn, strict=False), 1)
-        if any(old == UNKNOWN != new for old, new in zip(known, row, strict=True))
-    ]
-    whole = [hint for hint in news if hint.subject == "2" and UNKNOWN not in hint.value]
-    return next(iter(news if start else whole + news), None)

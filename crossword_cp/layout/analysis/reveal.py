@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crossword_cp.errors import InputError, Parameter
-from crossword_cp.layout.analysis.certain import find_certain, rows_of
-from crossword_cp.layout.analysis.hints import Hint, hints_in, next_hint, start_hint, with_only
+from crossword_cp.layout.analysis.certain import find_certain
+from crossword_cp.layout.analysis.hints import Hint, hints_in, with_only
 from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Pattern
 from crossword_cp.layout.solve import LayoutFinder, some_layouts
-from crossword_cp.puzzle.grid import BLOCK, Grid, parse_slot_name
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, parse_slot_name
 from crossword_cp.puzzle.numbering import span_text
 from crossword_cp.solvers.explanation import Remedy
 from crossword_cp.solvers.summary import Status, Summary
@@ -48,7 +48,7 @@ def topic_named(text: str) -> str:
 
 
 def reveal(finder: LayoutFinder, about: str = "next") -> HintResult:
-    """`about` is one of these, or an entry's name, as in `17A`, for its length.
+    """Give a hint on one of these topics, or the length of an entry such as `17A`.
 
     `next`: the starting square, then a row at a time. `start`: the starting square.
     `block`: the first block not yet drawn. `clue`: the entry whose length would settle most.
@@ -62,14 +62,14 @@ def reveal(finder: LayoutFinder, about: str = "next") -> HintResult:
         found = find_certain(finder)
         hint = _most_telling(problem, found.layouts) if found.settled == problem.cells else None
         return HintResult(summary=found.summary, hint=hint)
-    choose: Callable[[LayoutProblem, Sequence[str]], Hint | None]
-    choose = {"next": next_hint, "start": start_hint, "block": _next_block}[about]
+    choose = {"next": _next_hint, "start": _start_hint, "block": _next_block}[about]
 
     def hint_from(marks: str) -> Hint | None:
-        # Only whole rows are judged, and the first needs the second: see `next_hint`.
+        # Only whole rows are judged, and the first needs the second: see `_next_hint`.
         rows = len(marks) // problem.width
-        is_enough = rows >= min(2, problem.height)
-        return choose(problem, rows_of(marks[: rows * problem.width * is_enough], problem))
+        if rows < min(2, problem.height):
+            return None
+        return choose(problem, problem.rows_of(marks[: rows * problem.width]))
 
     def is_answered(marks: str) -> bool:
         if about == "start" and marks.lstrip(BLOCK).startswith(UNKNOWN):
@@ -79,6 +79,30 @@ def reveal(finder: LayoutFinder, about: str = "next") -> HintResult:
     found = find_certain(finder, until=is_answered)
     marks = "".join(found.certain)[: found.settled]
     return HintResult(summary=found.summary, hint=hint_from(marks))
+
+
+def _start_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
+    start = "".join(certain).lstrip(BLOCK)
+    column = (problem.cells - len(start)) % problem.width + 1
+    return Hint("start", "1", str(column)) if start.startswith(EMPTY) else None
+
+
+def _next_hint(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
+    """Choose the starting square if it is certain and not known, or else the top row with news.
+
+    A first row without its starting square is little help, so a whole second row goes before it.
+    """
+    drawn = [*problem.drawn, *[UNKNOWN * problem.width] * problem.height]
+    start = _start_hint(problem, certain)
+    if start and not problem.start and "".join(drawn).lstrip(BLOCK)[0] == UNKNOWN:
+        return start
+    news = [
+        Hint("row", str(number), row)
+        for number, (row, known) in enumerate(zip(certain, drawn, strict=False), 1)
+        if any(old == UNKNOWN != new for old, new in zip(known, row, strict=True))
+    ]
+    whole = [hint for hint in news if hint.subject == "2" and UNKNOWN not in hint.value]
+    return next(iter(news if start else whole + news), None)
 
 
 def _next_block(problem: LayoutProblem, certain: Sequence[str]) -> Hint | None:
@@ -93,7 +117,7 @@ def _most_telling(problem: LayoutProblem, layouts: Sequence[Pattern]) -> Hint | 
     """The entry whose length leaves the fewest of these layouts, on a geometric average."""
     lengths: dict[str, Counter[int]] = {}
     for layout in layouts:
-        for slot in Grid(rows_of(layout, problem)).slots:
+        for slot in Grid(problem.rows_of(layout)).slots:
             lengths.setdefault(slot.name, Counter())[len(slot.cells)] += 1
     left = {
         name: sum(count * math.log(count) for count in counts.values())
@@ -104,7 +128,7 @@ def _most_telling(problem: LayoutProblem, layouts: Sequence[Pattern]) -> Hint | 
 
 
 def _length(finder: LayoutFinder, name: str) -> HintResult:
-    """From a few layouts, and then by asking for one in which it is shorter or longer."""
+    """Find an entry's range of lengths: measure a few layouts, then ask for shorter and longer."""
     problem, run, recorder = finder.problem, finder.run, finder.recorder
     if not problem.numbering or problem.words is not None:
         raise InputError("an entry's length is revealed from clue numbers, without a word list")

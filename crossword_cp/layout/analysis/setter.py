@@ -84,7 +84,7 @@ def hints_for_uniqueness(
 
 
 def _facts_of(grid: Grid) -> list[Hint]:
-    """Those that a setter would sooner print come first."""
+    """List the hints that hold of a grid, starting with those that a setter would sooner print."""
     return [
         Hint("start", "1", str(min(grid.numbers)[1] + 1)),
         *(Hint("length", slot.name, str(len(slot.cells))) for slot in grid.slots),

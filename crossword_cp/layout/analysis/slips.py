@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from crossword_cp.errors import InputError
 from crossword_cp.layout.analysis.fits import first_layout
-from crossword_cp.layout.analysis.shapes import Shape
+from crossword_cp.layout.family import SYMMETRIC, LayoutFamily, Shape
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Direction, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering, NumberingError, numbering_fault
+from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.explanation import Remedy
-from crossword_cp.solvers.run import OutOfEffort, Run
+from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
 
 ClueNumber = tuple[int, Direction]
 Lists = dict[Direction, list[int]]
 _Known = TypeVar("_Known")
 
+MOST_CORRECTIONS = 5
 _EFFORT_PER_CORRECTION = 0.5
+_SECONDS_FOR_CORRECTIONS = 10.0
+_SHAPES_TRIED = 12
 
 
 @dataclass(frozen=True)
@@ -54,14 +58,34 @@ def corrections(clues: Numbering | NumberingError, run: Run) -> list[CorrectNumb
     return sorted(found.values(), key=_unlikeliness)
 
 
+def likely_corrections(
+    clues: Numbering | NumberingError, family: LayoutFamily, run: Run
+) -> tuple[CorrectNumber, ...]:
+    """Find the corrections that fit the family's likeliest shape that any correction fits.
+
+    If none fits a grid of the family's symmetry, the other symmetries are tried.
+    """
+    run = run.aside(_SECONDS_FOR_CORRECTIONS)
+    found: list[CorrectNumber] = []
+    with suppress(OutOfTime):
+        candidates = corrections(clues, run)
+        for symmetries in (family.symmetries or [Symmetry.ROTATIONAL], SYMMETRIC):
+            if candidates and not found:
+                ranked = replace(family, numbering=candidates[0].numbering).ranking(symmetries)
+                for _, shape in ranked[:_SHAPES_TRIED]:
+                    if not found:
+                        found.extend(verified(candidates, family, shape, run))
+    return tuple(found[:MOST_CORRECTIONS])
+
+
 def verified(
-    candidates: list[CorrectNumber], shape: Shape, run: Run, **known: Any
+    candidates: list[CorrectNumber], family: LayoutFamily, shape: Shape, run: Run
 ) -> Iterator[CorrectNumber]:
-    """Those that fit the shape. `known` has further fields of a `LayoutProblem`."""
+    """Yield the corrections after which the family has a layout of this shape."""
     for correction in candidates:
         run.tick(f"trying whether {correction}")
         with suppress(InputError, OutOfEffort, MemoryError):
-            problem = shape.problem(correction.numbering, **known)
+            problem = correction.apply(family).shaped(shape)
             if first_layout(problem, run.aside(effort=_EFFORT_PER_CORRECTION)):
                 yield correction
 
@@ -103,7 +127,10 @@ def _renamed(
     typed: ClueNumber | None,
     meant: ClueNumber | None,
 ) -> Numbering:
-    """What is known of a number that was typed twice may belong to either, so it is dropped."""
+    """Build the corrected numbering, moving a length or an answer to its entry's new name.
+
+    What is known of a number that was typed twice may belong to either, so it is dropped.
+    """
     is_twice = typed and typed != meant and typed[0] in lists[typed[1]]
 
     def moved(known: Mapping[str, _Known]) -> dict[str, _Known]:

@@ -4,12 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from random import Random
 
-from crossword_cp.layout.analysis.certain import (
-    certain_marks,
-    find_certain,
-    has_backbone,
-    with_certain,
-)
+from crossword_cp.layout.analysis.certain import certain_marks, find_certain, has_backbone
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solution_set import SolutionSet
 from crossword_cp.layout.solve import LayoutFinder
@@ -37,12 +32,13 @@ class Survey:
 
 
 def odds_of(every: SolutionSet, problem: LayoutProblem) -> Odds:
+    """Find for each cell, row by row, the share of the layouts with a block there."""
     odds, width = every.odds(), problem.width
     return tuple(tuple(odds[start : start + width]) for start in range(0, len(odds), width))
 
 
 def take_survey(finder: LayoutFinder, encoding: str) -> Survey:
-    """Where the odds may take long, the certain cells come first: they also shorten the count."""
+    """Find the odds. With SAT that is slow, so the certain cells are found first and drawn in."""
     problem, so_far = finder.problem, None
     if has_backbone(finder):
         found = find_certain(finder)
@@ -50,7 +46,8 @@ def take_survey(finder: LayoutFinder, encoding: str) -> Survey:
         so_far = Survey(summary=found.summary, certain=rows, settled=found.settled)
         if found.summary.status != Status.SOLVED:
             return so_far
-        problem = with_certain(problem, found)
+        marks = dict(enumerate("".join(rows))) | dict(problem.known_cells())
+        problem = replace(problem, drawn=problem.rows_of("".join(marks.values())))
     counter = type(finder)(problem, encoding, finder.run.aside(wanted=None), needs_all=True)
     odds: Odds = ()
     try:

@@ -33,16 +33,9 @@ class LayoutTask(plugins.PluginTask):
         if problem.style not in getattr(plugin, "STYLES", [AMERICAN.name]):
             raise InputError("the plug-in cannot honour ", Parameter("style", problem.style))
         clues = problem.numbering
-        self.problem = LayoutProblem(
-            problem.height,
-            problem.width,
-            clues and Numbering(clues.across, clues.down),
-            symmetry=problem.symmetry,
-            start=problem.start,
-            allow_blank_edges=problem.allow_blank_edges,
-            min_length=problem.min_length,
-            style=problem.style,
-        )
+        numbering = clues and Numbering(clues.across, clues.down)
+        bare = LayoutProblem(**vars(problem)).without_words()
+        self.problem = replace(bare, numbering=numbering, drawn=(), positions={}, fragments=())
 
 
 def declare(name: str, source: str) -> Encoding:
@@ -67,11 +60,10 @@ class Adapter:
     def solutions(self, problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
         """Yield the plug-in's layouts that fit the hints, which it is not shown."""
         task = LayoutTask(problem, self._plugin, run)
-        has_hints = _has_hints(problem, task)
+        has_hints = problem.without_words() != task.problem
+        width = problem.width
         for pattern in self._patterns(task, run):
-            rows = [
-                pattern[at : at + problem.width] for at in range(0, len(pattern), problem.width)
-            ]
+            rows = [pattern[at : at + width] for at in range(0, len(pattern), width)]
             if faults := layout_faults(task.problem, grid := Grid(rows)):
                 raise RuntimeError(f"the plug-in gave {'/'.join(rows)}, but {faults[0]}")
             if not (has_hints and layout_faults(problem, grid)):
@@ -79,7 +71,7 @@ class Adapter:
 
     def count(self, problem: LayoutProblem, run: Run) -> int:
         task = LayoutTask(problem, self._plugin, run)
-        if _has_hints(problem, task):
+        if problem.without_words() != task.problem:
             return sum(1 for _ in self.solutions(problem, run))
         return int(self._plugin.count_layouts(task))
 
@@ -87,7 +79,7 @@ class Adapter:
         from crossword_cp.solvers.sat import Formula
 
         task, formula = LayoutTask(problem, self._plugin, run or Run()), Formula()
-        if _has_hints(problem, task):
+        if problem.without_words() != task.problem:
             raise InputError("a plug-in's formula cannot hold hints, such as answers or drawn rows")
         rows = self._plugin.layout_formula(task, formula)
         return formula, [plugins.variable_for(literal, formula) for row in rows for literal in row]
@@ -98,7 +90,3 @@ class Adapter:
         from crossword_cp.layout.encodings.lazy_rules import layouts_of
 
         return layouts_of(*self.encode(task.problem, run), task.problem, run)
-
-
-def _has_hints(problem: LayoutProblem, task: LayoutTask) -> bool:
-    return replace(problem, words=None, min_score=None, allow_repeats=False) != task.problem

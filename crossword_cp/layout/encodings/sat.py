@@ -11,7 +11,7 @@ from crossword_cp.layout.encodings.windows import count_windows, mirrored_bounda
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import BLOCK, describe_cell
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
+from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least
 
@@ -23,24 +23,27 @@ def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
     return layouts_of(formula, white, problem, run)
 
 
-def encode(problem: LayoutProblem, counts: str = "across-down") -> tuple[Formula, list[int]]:
-    """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers."""
+def encode(problem: LayoutProblem, counts: str | None = "across-down") -> tuple[Formula, list[int]]:
+    """white[cell] is true for a letter square; reached[i][k] once i cells hold k numbers.
+
+    `counts` names the directions in which the counts that symmetry implies are added, if any.
+    """
     formula, is_at = Formula(), None
     white, starts = grid_rules(formula, problem)
     if numbering := problem.numbering:
-        reached = counter(formula, count_windows(problem, numbering), numbering.last)
+        windows = count_windows(problem, numbering, mirror=bool(counts))
+        reached = counter(formula, windows, numbering.last)
         require_numbering(formula, reached, starts, numbering)
-        require_mirror_counts(formula, reached, white, problem, numbering)
+        if counts:
+            require_mirror_counts(formula, reached, white, problem, numbering)
         if counts == "across-down":
             require_down_mirror_counts(formula, reached, white, problem, numbering)
         # With a half turn as well, these take longer to write than they save.
-        if implied(problem.symmetry) == (Symmetry.LEFT_RIGHT,):
-            across_at_axis, down_at_axis = entries_on_the_axis(
-                formula, white, starts, problem.width
-            )
-            require_even_rows(formula, reached, numbering.across, across_at_axis)
+        if counts and implied(problem.symmetry) == (Symmetry.LEFT_RIGHT,):
+            across, down = entries_on_the_axis(formula, white, starts, problem.width)
+            require_even_rows(formula, reached, numbering.across, across)
             if counts == "across-down":
-                require_even_rows(formula, reached, numbering.down, down_at_axis)
+                require_even_rows(formula, reached, numbering.down, down)
         is_at = partial(number_is_at, formula, reached)
     require_known(formula, white, problem, is_at)
     return formula, white
@@ -70,12 +73,9 @@ def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], lis
 
 
 def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[int]:
-    white = [0] * problem.cells
-    for index in range(problem.cells):
-        if not white[index]:
-            variable, cell = formula.variable(), divmod(index, problem.width)
-            for r, c in orbit(problem.symmetry, cell, problem.height, problem.width):
-                white[r * problem.width + c] = variable
+    white: list[int] = []
+    for cell, images in enumerate(problem.orbits()):
+        white.append(formula.variable() if cell == images[0] else white[images[0]])
     formula.label(
         (variable, f"{describe_cell(divmod(index, problem.width))} is white")
         for index, variable in enumerate(white)

@@ -10,16 +10,18 @@ from array import array
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from operator import itemgetter
+from typing import NamedTuple
 
 from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.veto import Veto
 from crossword_cp.native.layout._diagram import Diagram, Rule
+from crossword_cp.native.layout._lattice import Lattice
 from crossword_cp.native.layout._regions import Regions
 from crossword_cp.native.layout._runs import Runs
-from crossword_cp.native.layout.sweep import SLACK, Fold, Sweep
+from crossword_cp.native.layout.sweep import SLACK, Automaton, Fold, Sweep
 from crossword_cp.puzzle.grid import BLOCK
-from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
+from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.memory import memory_budget
 from crossword_cp.solvers.run import Run
 
@@ -32,12 +34,14 @@ class LayoutDiagram:
     """The diagram of all of a problem's layouts. It is a `SolutionSet`."""
 
     def __init__(self, problem: LayoutProblem, run: Run) -> None:
-        orbits = _orbits(problem)
+        orbits = problem.orbits()
         sweep = encode(problem, orbits)
         self._run = run
         self._sources = [cells[0] for cells in orbits]
         self._unfold = itemgetter(*self._sources)
-        self._diagram = self._grow(_first_rule(problem, sweep), "numbering", problem.width)
+        is_lattice = not problem.grid_style.checks_every_cell
+        first_rule = Lattice(sweep, automaton(problem)) if is_lattice else Runs(sweep)
+        self._diagram = self._grow(first_rule, "numbering", problem.width)
         if not self._diagram.is_empty():
             self._diagram = self._grow(Regions(sweep, self._diagram), "connecting", problem.width)
         for layer in reversed(range(self._diagram.depth + 1)):
@@ -102,15 +106,6 @@ class LayoutDiagram:
         return swept if len(swept) == len(self._sources) else "".join(self._unfold(swept))
 
 
-def _first_rule(problem: LayoutProblem, sweep: Sweep) -> Rule:
-    if problem.grid_style.checks_every_cell:
-        return Runs(sweep)
-    from crossword_cp.layout.encodings.frontier.british import automaton
-    from crossword_cp.native.layout._lattice import Lattice
-
-    return Lattice(sweep, automaton(problem))
-
-
 def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
     numbering, fold = problem.numbering, _fold(problem)
     swept = (problem.height + 1) // 2 * problem.width if fold else problem.cells
@@ -155,19 +150,6 @@ def _fold(problem: LayoutProblem) -> Fold:
     return Fold.MIRROR if Symmetry.UP_DOWN in moves and not numbering else Fold.NONE
 
 
-def _orbits(problem: LayoutProblem) -> list[list[int]]:
-    """List for each cell the cells that the symmetry maps it to, itself included."""
-    size = problem.height, problem.width
-    orbits: list[list[int]] = [[]] * problem.cells
-    for cell in range(problem.cells):
-        if not orbits[cell]:
-            images = orbit(problem.symmetry, divmod(cell, problem.width), *size)
-            members = sorted(r * problem.width + c for r, c in images)
-            for member in members:
-                orbits[member] = members
-    return orbits
-
-
 def _colours(problem: LayoutProblem, orbits: list[list[int]]) -> bytes:
     known = list(problem.known_cells())
     if problem.start and not problem.allow_blank_edges:
@@ -192,3 +174,59 @@ def _symmetry_links(orbits: list[list[int]], swept: int, width: int) -> list["ar
         elif following is not None:
             remembers[cell] = recalls[following] = heappop(free_bits)
     return [copies, recalls, remembers]
+
+
+class _OpenRun(NamedTuple):
+    """What matters of the white cells since the last block."""
+
+    length: int = 0
+    """Its cells, counted only as far as the minimum length, or 3 if that is more."""
+    lead: int = 0
+    """The crossed cells less the others."""
+    uncrossed: int = 0
+    """How many uncrossed cells it ends with."""
+
+
+def automaton(problem: LayoutProblem) -> Automaton:
+    """Write the rules of a British grid as an automaton, which reads one row or column."""
+    longest = max(problem.height, problem.width)
+    states, moves, arrivals, lengths = [_OpenRun()], [], [0], [0]
+    places = {_OpenRun(): 0}
+    for place, run in enumerate(states):
+        moves.append(0 if _may_end(run, problem) else -1)
+        for following in _extensions(run, problem):
+            if following and following not in places and lengths[place] < longest:
+                places[following] = len(states)
+                states.append(following)
+                arrivals.append(len(moves))
+                lengths.append(lengths[place] + 1)
+            moves.append(places.get(following, -1) if following else -1)
+    needs = [0 if after_block == 0 else longest for after_block in moves[::3]]
+    for _ in range(longest):
+        for at, target in enumerate(moves):
+            if target > 0:
+                needs[at // 3] = min(needs[at // 3], needs[target] + 1)
+    return Automaton(
+        moves=array("i", moves),
+        arrivals=array("i", arrivals),
+        lengths=array("i", lengths),
+        needs=array("i", needs),
+    )
+
+
+def _extensions(run: _OpenRun, problem: LayoutProblem) -> tuple[_OpenRun | None, _OpenRun]:
+    """Give the run after an uncrossed cell, and after a crossed one.
+
+    The first is None if it would have three uncrossed cells in a row, or two at its start.
+    """
+    length = min(run.length + 1, max(problem.min_length, 3))
+    uncrossed = _OpenRun(length, run.lead - 1, run.uncrossed + 1)
+    is_allowed = uncrossed.uncrossed < (2 if length == 2 else 3)
+    return uncrossed if is_allowed else None, _OpenRun(length, run.lead + 1)
+
+
+def _may_end(run: _OpenRun, problem: LayoutProblem) -> bool:
+    if run.length < 2:
+        return not run.uncrossed
+    least = -1 if problem.grid_style.rounds_down else 0
+    return run.length >= problem.min_length and least <= run.lead <= 1 and run.uncrossed < 2
