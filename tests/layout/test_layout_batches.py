@@ -9,8 +9,7 @@ from random_problems import all_layouts, layout_problem
 
 from crossword_cp import Grid, LayoutProblem, Numbering, solve
 from crossword_cp.layout import solve as solving
-from crossword_cp.layout.batch_checker import all_pass
-from crossword_cp.layout.checker import block_faults
+from crossword_cp.layout.checker import all_pass, block_faults
 from crossword_cp.layout.encodings.connectivity import Cuts
 from crossword_cp.puzzle.grid import plain_grid
 
