@@ -81,11 +81,12 @@ def hint(problem: Layouts, about: str = "next", **options: Unpack[SearchOptions]
     found = likeliest_fits(family, 1, 0.0, encoding, run)
     if not found.fits:
         return HintResult(summary=found.summary, hint=None, corrections=found.corrections)
-    assumed = _loosened(found.fits[0].problem, family)
+    assumed = found.fits[0].problem
     if about in ("size", "symmetry"):
         told = Hint("size" if about == "size" else "symmetry", "", getattr(assumed, about))
         result = HintResult(summary=found.summary, hint=told)
     else:
+        assumed = _loosened(assumed, family)
         result = reveal(finder_for(assumed, encoding, run.aside(wanted=None)), about)
     return replace(result, assumed=assumed, corrections=found.corrections)
 

@@ -198,7 +198,7 @@ def _hint_changes(problem: LayoutProblem, conflict: list[Hint]) -> Iterator[Reme
             yield DropHint(f"drop the hint that {hint}", changes, hint)
 
 
-def _symmetry_changes(problem: LayoutProblem, among: list[Symmetry]) -> Iterator[Remedy]:
+def _symmetry_changes(problem: LayoutProblem, among: Sequence[Symmetry]) -> Iterator[Remedy]:
     for symmetry in among:
         is_possible = problem.height == problem.width or not needs_square(symmetry)
         if is_possible and problem.symmetry not in (symmetry, Symmetry.NONE):
