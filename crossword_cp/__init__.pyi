@@ -82,7 +82,7 @@ from .fill.clueless import crossword as crossword
 from .fill.encodings.plugin import FillTask as FillTask
 from .fill.problem import FillProblem as FillProblem
 from .fill.problem import SlotRule as SlotRule
-from .fill.quality import scores as scores
+from .fill.solve import scores as scores
 from .formats.clues.text import parse_clues as parse_clues
 from .formats.clues.text import parse_numbers as parse_numbers
 from .formats.overwriting import require_replaceable as require_replaceable

@@ -76,6 +76,7 @@ def refill(
     """Yield fills that differ from `fill`, and from each other, in a slot and those crossing it."""
     from crossword_cp.fill.optimise.rework import Rework, corner
 
+    _require_no_typed_ban(problem)
     return Rework(problem, fill, *prepare(options, limit)).refilling(corner(fill, slot))
 
 

@@ -6,22 +6,21 @@ the list as given. Each objection to the fill that it finds is then repaired by 
 round it, in ever larger areas up to the whole grid. Those that remain are named.
 """
 
-from collections import Counter
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from enum import IntEnum
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any
 
 from crossword_cp.fill.abilities import Probes
 from crossword_cp.fill.choices import choices_of
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem, floor_of
+from crossword_cp.fill.repair import ANY_EFFORT, NEARBY, Fault, Flaw, Repair
+from crossword_cp.fill.root_rule import RootRule
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
-from crossword_cp.lexicon.matching import rows_of
-from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList, parts, spelling_of
@@ -30,29 +29,9 @@ from crossword_cp.solvers.explanation import AnyProblem
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
 from crossword_cp.solvers.summary import Objection
 
-_REACHES = (1, 2, 4, None)
-"""How many crossings away from a faulty entry the areas extend. None is the whole grid."""
-_TRIES_IN_AN_AREA = 4
-_EFFORT_OF_A_REFILL, _EFFORT_OF_SETTING_UP = 0.02, 0.002
 _LEAST_EFFORT, _SHARE_OF_THE_SEARCH = 0.2, 0.25
 _LEAST_EFFORT_AGAINST_OFFENCE = 2.0
-_METERED = 1e9
-"""A limit that is never reached. Effort is counted only under a limit."""
-
-
-class Fault(IntEnum):
-    """What an editor objects to, gravest first."""
-
-    OFFENSIVE = 0
-    SHARED_ROOT = 1
-    LOW_SCORE = 2
-
-
-class _Flaw(NamedTuple):
-    fault: Fault
-    slot: str
-    other: str = ""
-    """The slot whose entry has the same root."""
+_MOST_SLOTS_OF_A_SMALL_GRID = 20
 
 
 def lowest_good_score(words: WordList) -> float:
@@ -83,11 +62,12 @@ class Editor:
 
     def __init__(self, problem: FillProblem) -> None:
         self._problem, self._preferences = problem, preferences(problem, problem.words)
-        self._roots = Roots(problem.words, problem.allowed_roots)
         self._spaces = {space.label: space for space in spaces(problem.grid)}
-        self._typed = {s.label: s.pattern for s in self._spaces.values() if EMPTY not in s.pattern}
         extras = (word for rule in problem.rules.values() for word in rule.extra)
         self._asked_for = {*problem.required, *problem.excused, *extras}
+        self._roots = RootRule(problem, self._asked_for)
+        # A repair judges the same entries again after every refill.
+        self._faults = cache(self._faults_of)
 
     def floor(self, slot: str) -> float | None:
         """The score that the slot's entry should reach, unless the user gave it a minimum."""
@@ -98,153 +78,90 @@ class Editor:
             return None
         return self._preferences.get("min_score")
 
-    def flaws(self, entries: Mapping[str, str]) -> list[_Flaw]:
-        """Those of these entries, which are under their slots' labels; the gravest first."""
-        problem, found = self._problem, []
-        for slot, word in entries.items():
-            if word in self._asked_for or word in (problem.preferred or ()):
-                continue
-            if "screen" in self._preferences and is_offensive(word, problem.words):
-                found.append(_Flaw(Fault.OFFENSIVE, slot))
-            floor = self.floor(slot)
-            if floor is not None and (problem.words.score(word) or 0) < floor:
-                found.append(_Flaw(Fault.LOW_SCORE, slot))
+    def good_rows(self, tables: SlotTables) -> dict[int, int]:
+        """For each slot with words that score too little, the rows of the others, as bits."""
+        found = {}
+        for index, slot in enumerate(tables.slots):
+            table, floor = slot.word_table, self.floor(slot.label)
+            if floor is not None and table not in tables.fragments and table.scores[-1] < floor:
+                found[index] = (1 << len(table.at_least(floor))) - 1
+        return found
+
+    def flaws(self, labels: Sequence[str], words: Mapping[int, str]) -> list[Flaw]:
+        """The flaws of words that are given under the indexes of their slots; gravest first."""
+        found = [
+            Flaw(fault, (at,)) for at in words for fault in self._faults(labels[at], words[at])
+        ]
         if "no_shared_roots" in self._preferences:
-            found += self._shared_roots(entries)
+            found += self._roots.clashes(words)
         return sorted(found, key=lambda flaw: flaw.fault)
 
     def objections(self, fill: Grid) -> tuple[Objection, ...]:
         """The flaws of a fill, worded for people."""
-        entries = {
-            str(slot): fill.entry(slot)
-            for slot in fill.slots
-            if str(slot) not in self._typed and EMPTY not in fill.entry(slot)
-        }
-        every, found = self._typed | entries, []
-        for fault, slot, other in self.flaws(entries):
-            if fault == Fault.SHARED_ROOT:
-                reason = f"shares a root with {self._spaces[other].name} {every[other]}"
-            elif fault == Fault.LOW_SCORE:
-                reason = f"scores only {self._problem.words.score(entries[slot]) or 0:g}"
+        entries = [space for space in spaces(fill) if EMPTY not in space.pattern]
+        names = {entry.pattern: entry.name for entry in entries}
+        added = [entry for entry in entries if EMPTY in self._spaces[entry.label].pattern]
+        words = {index: entry.pattern for index, entry in enumerate(added)}
+        found = []
+        for flaw in self.flaws([entry.label for entry in added], words):
+            entry = added[flaw.slots[0]]
+            if flaw.fault == Fault.SHARED_ROOT:
+                other = added[flaw.slots[1]].name if flaw.slots[1:] else names[flaw.relative]
+                reason = f"shares a root with {other} {flaw.relative}"
+            elif flaw.fault == Fault.LOW_SCORE:
+                reason = f"scores only {self._problem.words.score(entry.pattern) or 0:g}"
             else:
                 reason = "may give offence"
-            found.append(Objection(self._spaces[slot].name, entries[slot], reason))
+            found.append(Objection(entry.name, entry.pattern, reason))
         return tuple(found)
 
-    def _shared_roots(self, entries: Mapping[str, str]) -> Iterator[_Flaw]:
-        holders: dict[str, tuple[str, str]] = {}
-        for slot, word in (self._typed | dict(entries)).items():
-            others = {holders.setdefault(root, (slot, word)) for root in self._roots(word)}
-            for other, other_word in sorted(others):
-                are_excused = word in self._asked_for and other_word in self._asked_for
-                if slot in entries and word != other_word and not are_excused:
-                    yield _Flaw(Fault.SHARED_ROOT, slot, other)
+    def _faults_of(self, slot: str, word: str) -> list[Fault]:
+        problem, found = self._problem, list[Fault]()
+        if word in self._asked_for or word in (problem.preferred or ()):
+            return found
+        if "screen" in self._preferences and is_offensive(word, problem.words):
+            found.append(Fault.OFFENSIVE)
+        floor = self.floor(slot)
+        if floor is not None and (problem.words.score(word) or 0) < floor:
+            found.append(Fault.LOW_SCORE)
+        return found
 
 
 def avoiding_fills(filler: Filler) -> Generator[Grid]:
     """One fill, or none if the problem has none. The recorder gets the objections that remain."""
     run = filler.run
-    metered = replace(run, effort=_METERED) if filler.encoding.compiled else run
+    metered = replace(run, effort=ANY_EFFORT) if filler.encoding.compiled else run
     with closing(filler.spread_choices(metered)) as choices:
         first = next(choices, None)
     if first is None:
         return
-    editor = Editor(filler.problem)
-    repair = _Repair(filler, editor, first)
+    editor, tables = Editor(filler.problem), filler.tables
+    # Repairs are many small questions, which a library would take far longer over.
+    encoding = first_able(ENCODINGS, Probes) or filler.encoding
+
+    def solutions(area: SlotTables, brief: Run) -> Generator[Choice]:
+        return choices_of(area, encoding, filler.side_rules, brief)
+
+    flaws_in = partial(editor.flaws, [slot.label for slot in tables.slots])
+    repair = Repair(tables, first, flaws_in, editor.good_rows(tables), solutions, encoding.slowness)
     with suppress(OutOfTime, MemoryError):
-        repair.run()
+        _mend_within_budget(repair, run, encoding.slowness)
     fill = filler.checked(repair.choice)
-    filler.recorder.findings.objections = editor.objections(fill) or None
+    if repair.flaws:
+        filler.recorder.findings.objections = editor.objections(fill)
     yield fill
 
 
-class _Repair:
-    """A local search whose every step leaves fewer flaws, counting the gravest kind first."""
-
-    def __init__(self, filler: Filler, editor: Editor, choice: Choice) -> None:
-        self._filler, self._editor, self._tables = filler, editor, filler.tables
-        # Repairs are many small questions, which a library would take far longer over.
-        self._encoding = first_able(ENCODINGS, Probes) or filler.encoding
-        self._places = {slot.label: index for index, slot in enumerate(self._tables.slots)}
-        self._shunned: set[str] = set()
-        """Words that a refill brought in with a flaw."""
-        self.choice = choice
-        self._flaws = self._flaws_of(choice)
-
-    def run(self) -> None:
-        run, slowness = self._filler.run, self._encoding.slowness
-        searched = run.meter.spent
-        # An offensive entry is rare, and is worth as long as the search itself took.
-        grave = run.aside(effort=max(_LEAST_EFFORT_AGAINST_OFFENCE * slowness, searched))
-        with suppress(OutOfEffort):
-            self._mend_all({Fault.OFFENSIVE}, grave)
-        share = max(_LEAST_EFFORT * slowness, _SHARE_OF_THE_SEARCH * searched)
-        self._mend_all({Fault.SHARED_ROOT, Fault.LOW_SCORE}, run.aside(effort=share))
-
-    def _mend_all(self, faults: set[Fault], run: Run) -> None:
-        """Small areas round every flaw come before a large one round any."""
-        for reach in _REACHES:
-            for flaw in [flaw for flaw in self._flaws if flaw.fault in faults]:
-                # A short entry is the easier to change, and the less missed.
-                culprits = [self._places[s] for s in (flaw.slot, flaw.other) if s in self._places]
-                for culprit in sorted(culprits, key=lambda at: len(self._tables.slots[at].cells)):
-                    if flaw in self._flaws:
-                        self._mend(flaw.fault, culprit, reach, run)
-
-    def _mend(self, fault: Fault, culprit: int, reach: int | None, run: Run) -> None:
-        """Refill the area without the culprit's word; with low scores only to lose a worse flaw."""
-        tables = self._tables
-        if reach is None:
-            area, effort = set(range(len(tables.slots))), run.effort_left / 2
-        else:
-            area = tables.within_reach([culprit], reach)
-            effort = _EFFORT_OF_A_REFILL * self._encoding.slowness
-        for keeps_floors in (True, False) if fault < Fault.LOW_SCORE else (True,):
-            for _ in range(_TRIES_IN_AN_AREA):
-                narrowed = self._narrowed(area, culprit, keeps_floors)
-                if (refilled := self._refill(narrowed, effort, run)) is None:
-                    break
-                flaws = self._flaws_of(refilled)
-                if _tally(flaws) < _tally(self._flaws):
-                    self.choice, self._flaws = refilled, flaws
-                    return
-                self._shun(refilled, flaws)
-            if not any(self._editor.floor(tables.slots[index].label) for index in area):
-                return
-
-    def _narrowed(self, area: set[int], culprit: int, keeps_floors: bool) -> SlotTables:
-        """Each other slot in the area may keep its word, or take one with no known flaw."""
-        tables, rows = self._tables, {}
-        for index in area:
-            slot = tables.slots[index]
-            table, floor = slot.word_table, self._editor.floor(slot.label)
-            rows[index] = ~rows_of(table, self._shunned)
-            if keeps_floors and floor is not None and table not in tables.fragments:
-                rows[index] &= (1 << len(table.at_least(floor))) - 1
-            rows[index] |= 1 << self.choice[index]
-        rows[culprit] &= ~(1 << self.choice[culprit])
-        return tables.around(self.choice, area).narrowed(rows)
-
-    def _refill(self, tables: SlotTables, effort: float, run: Run) -> Choice | None:
-        run.spend(_EFFORT_OF_SETTING_UP * self._encoding.slowness)
-        brief = replace(run.aside(effort=effort), jobs=1)
-        choices = choices_of(tables, self._encoding, self._filler.side_rules, brief)
-        with suppress(OutOfEffort), closing(choices):
-            return next(choices, None)
-        return None
-
-    def _shun(self, refilled: Choice, flaws: list[_Flaw]) -> None:
-        words = self._tables.words(refilled)
-        for flaw in flaws:
-            places = [self._places[s] for s in (flaw.slot, flaw.other) if s in self._places]
-            changed = [at for at in places if refilled[at] != self.choice[at]]
-            self._shunned.update(words[at] for at in changed[:1])
-
-    def _flaws_of(self, choice: Choice) -> list[_Flaw]:
-        whole = self._tables.whole_words(choice)
-        return self._editor.flaws({self._tables.slots[at].label: whole[at] for at in whole})
-
-
-def _tally(flaws: list[_Flaw]) -> list[int]:
-    counts = Counter(flaw.fault for flaw in flaws)
-    return [counts[fault] for fault in Fault]
+def _mend_within_budget(repair: Repair, run: Run, slowness: float) -> None:
+    """Small areas round every flaw come before a large one round any."""
+    searched = run.meter.spent
+    # An offensive entry is rare, and is worth as long as the search itself took.
+    grave = run.aside(effort=max(_LEAST_EFFORT_AGAINST_OFFENCE * slowness, searched))
+    with suppress(OutOfEffort):
+        for reach in (*NEARBY, None):
+            repair.mend([Fault.OFFENSIVE], reach, grave)
+    share = run.aside(effort=max(_LEAST_EFFORT * slowness, _SHARE_OF_THE_SEARCH * searched))
+    for reach in (*NEARBY, None):
+        repair.mend([Fault.SHARED_ROOT, Fault.LOW_SCORE], reach, share)
+    if len(repair.choice) <= _MOST_SLOTS_OF_A_SMALL_GRID:
+        repair.perfect(share)

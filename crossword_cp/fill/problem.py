@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from crossword_cp.errors import InputError, Message, Parameter
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.lexicon.expressions import expression_test
 from crossword_cp.lexicon.vocabulary import EDITION
 from crossword_cp.puzzle.grid import EMPTY, Grid, Slot, parse_slot_name
@@ -80,9 +80,7 @@ class FillProblem:
         if any(floor is not None and math.isnan(floor) for floor in floors):
             raise InputError("a minimum score must be a number")
         if self.max_shared is not None and self.max_shared < 1:
-            raise InputError(
-                Message(Parameter("max_shared"), f" must be at least 1, not {self.max_shared}")
-            )
+            raise InputError(Parameter("max_shared"), f" must be at least 1, not {self.max_shared}")
         rules = {
             slot_name(self.grid, name): replace(
                 rule, banned=_spelt(rule.banned), extra=_spelt(rule.extra)

@@ -18,6 +18,8 @@ from crossword_cp.puzzle.words import WordTable, parts
 
 
 class SideRules:
+    """The rules of one problem that span its grid. It is false if there are none."""
+
     def __init__(self, problem: FillProblem) -> None:
         grid = problem.grid
         self.words, self._letters, self._most = [], [], problem.max_shared
@@ -27,22 +29,22 @@ class SideRules:
         if problem.pangram:
             present = set(str(grid)) - {EMPTY}
             self._letters = [x for x in parts(problem.words)[0] if x.isalpha() and x not in present]
-        self._roots = None
+        self.roots = None
         if problem.no_shared_roots:
             from crossword_cp.fill.root_rule import RootRule
 
-            self._roots = RootRule(problem)
+            self.roots = RootRule(problem, problem.excused)
 
     def lifted(self, only_words: bool = False) -> "SideRules":
         """Without the required words, or without any rule at all."""
         rules = copy(self)
         rules.words = []
         if not only_words:
-            rules._letters, rules._most, rules._roots = [], None, None
+            rules._letters, rules._most, rules.roots = [], None, None
         return rules
 
     def __bool__(self) -> bool:
-        return bool(self.words or self._letters or self._most or self._roots)
+        return bool(self.words or self._letters or self._most or self.roots)
 
     def cases(self, tables: SlotTables, choice: Choice) -> Iterator[SlotTables]:
         """For a fill that breaks a rule: cases that lack it, and hold all that keep the rules."""
@@ -67,26 +69,15 @@ class SideRules:
             without = {i: ~rows_containing(tables.slots[i].word_table, text) for i in whole}
             only_here = without | {index: ~without[index]}
             return map(tables.narrowed, (only_here, {index: without[index]}))
-        assert self._roots
-        return iter(self._roots.cases(tables, choice, next(self._roots.clashes(whole))))
+        assert self.roots
+        return iter(self.roots.cases(tables, choice, self.roots.clashes(whole)[0]))
 
     def are_kept(self, tables: SlotTables, choice: Choice) -> bool:
         return not self or (
             all(self.carriers(tables, choice))
             and not self._shared_text(whole := tables.whole_words(choice))
-            and not (self._roots and any(self._roots.clashes(whole)))
+            and not (self.roots and self.roots.clashes(whole))
         )
-
-    def repaired(
-        self, tables: SlotTables, choice: Choice, refill: Callable[[SlotTables], Choice | None]
-    ) -> Choice | None:
-        """A nearby fill that keeps the rules, if this one only shares roots and that is easy."""
-        carriers = self.carriers(tables, choice)
-        if self._roots is None or not all(carriers):
-            return None
-        held = tables.narrowed({slots[0]: 1 << choice[slots[0]] for slots in carriers})
-        found = self._roots.repaired(held, choice, refill)
-        return found if found is not None and self.are_kept(tables, found) else None
 
     def _shared_text(self, whole: dict[int, str]) -> tuple[int, str] | None:
         """A slot, and too long a run of its letters that an earlier slot has too."""

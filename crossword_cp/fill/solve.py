@@ -12,30 +12,30 @@ from crossword_cp.fill.abilities import Splits
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.choices import choices_of, count_of
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.quality import quality
+from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.reasons import evident_reason
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.parallel import head_start
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
-from crossword_cp.solvers.summary import Summary
+from crossword_cp.solvers.summary import ScoredEntry, Summary
 
 if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import SearchSpace
 
 # The rules that a reason may blame, each with the value that lifts it.
-_RULES_OFF = {
+RULES_OFF = {
     "required": (),
     "pangram": False,
     "max_shared": None,
     "no_shared_roots": False,
     "screen": False,
 }
+_WEAKEST_SHOWN = 3
 
 
 class Filler:
@@ -43,7 +43,7 @@ class Filler:
 
     def __init__(self, problem: FillProblem, encoding: str, run: Run) -> None:
         if run.checkpoint:
-            from crossword_cp.fill.resuming import as_checkpointed
+            from crossword_cp.fill.cubes import as_checkpointed
 
             def fingerprint(other: FillProblem) -> str:
                 return Filler(other, encoding, Run())._space().fingerprint()
@@ -144,7 +144,7 @@ class Filler:
         crossings = (
             "every slot has words that fit it, but no choice of them agrees at every crossing"
         )
-        rules = {name: off for name, off in _RULES_OFF.items() if getattr(problem, name)}
+        rules = {name: off for name, off in RULES_OFF.items() if getattr(problem, name)}
         if not rules or (without_any := self._fills(**rules)) is False:
             return crossings
         if without_any is None:
@@ -163,3 +163,24 @@ class Filler:
             found = changed.first(changed.tables, min(max(self.run.seconds, 0.2), 1.0))
             return None if found is None else bool(found)
         return None
+
+
+def scores(problem: FillProblem, fill: Grid) -> tuple[ScoredEntry, ...]:
+    """The entries that `fill` adds to the problem's grid, each with its score."""
+    return tuple(
+        ScoredEntry(slot.name, word, score_of(problem, word))
+        for slot in problem.grid.slots
+        if EMPTY in problem.grid.entry(slot) and EMPTY not in (word := fill.entry(slot))
+    )
+
+
+def quality(problem: FillProblem, fill: Grid) -> dict[str, Any]:
+    """Typed entries are left out, since they are not the search's doing."""
+    if not (entries := scores(problem, fill)):
+        return {}
+    preferred = problem.preferred
+    return {
+        "mean_score": round(sum(entry.score for entry in entries) / len(entries), 2),
+        "weakest": tuple(sorted(entries, key=lambda entry: entry.score)[:_WEAKEST_SHOWN]),
+        "preferred": preferred and tuple(each.word for each in entries if each.word in preferred),
+    }

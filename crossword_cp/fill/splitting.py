@@ -8,15 +8,14 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 
 from crossword_cp.fill.abilities import Task
+from crossword_cp.fill.repair import ANY_EFFORT, NEARBY, Fault, Repair
 from crossword_cp.fill.side_rules import SideRules
-from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.fill.tables import Choice, SlotTables, first_of
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-_FIRST_EFFORT, _EFFORT_OF_A_REFILL = 0.15, 0.03
-_ANY_EFFORT = 1e9
-"""No limit in practice, but finite, since only a run with a limit meters its effort."""
+_FIRST_EFFORT, _EFFORT_OF_A_REPAIR = 0.15, 1.0
 _FEWEST_WORDS_PACKED = 4
 _EFFORT_BETWEEN_PACKINGS, _GROWTH = 0.03, 1.1
 
@@ -35,7 +34,7 @@ class Splitting:
     def solutions(self, tables: SlotTables) -> Generator[Choice]:
         """Yield every fill that keeps the rules. A slow case is put off, and later given longer."""
         stack, retries, meter = self._stack, self._retries, self._run.meter
-        yield from retries.turn(tables, _ANY_EFFORT)
+        yield from retries.turn(tables, ANY_EFFORT)
         packed_at, interval = meter.spent, _EFFORT_BETWEEN_PACKINGS
         while stack or retries:
             if self._packings and not self._has_shown and meter.spent > packed_at + interval:
@@ -70,7 +69,7 @@ class Splitting:
         if self._packings is None and len(rules.words) >= _FEWEST_WORDS_PACKED:
             self._packings = self._packed(case, choice)
         if len(self._short_cuts) < (run.wanted or 0):
-            yield from self._short_cut(rules.repaired(case, choice, self._refill))
+            yield from self._short_cut(self._repaired(case, choice))
 
     def _short_cut(self, choice: Choice | None) -> Iterator[Choice]:
         if choice is not None and tuple(choice) not in self._short_cuts:
@@ -78,10 +77,21 @@ class Splitting:
             self._has_shown = True
             yield choice
 
-    def _refill(self, area: SlotTables) -> Choice | None:
-        if not all(slot.allowed for slot in area.slots):
+    def _repaired(self, tables: SlotTables, choice: Choice) -> Choice | None:
+        """A nearby fill that keeps the rules, if this one only shares roots and that is easy."""
+        rules, encoding = self._rules, self._encoding
+        carriers = rules.carriers(tables, choice)
+        if rules.roots is None or not all(carriers):
             return None
-        return _first(self._encoding.solutions(area, self._side_run(_EFFORT_OF_A_REFILL)))
+        held = tables.narrowed({slots[0]: 1 << choice[slots[0]] for slots in carriers})
+        repair = Repair(
+            held, choice, rules.roots.clashes, {}, encoding.solutions, encoding.slowness
+        )
+        run = self._side_run(_EFFORT_OF_A_REPAIR)
+        with suppress(OutOfEffort):
+            for reach in NEARBY:
+                repair.mend(list(Fault), reach, run)
+        return repair.choice if rules.are_kept(tables, repair.choice) else None
 
     def _packed(self, tables: SlotTables, start: Choice) -> Iterator[Choice | None]:
         """Try to place all the required words at once, and yield a fill or None each round.
@@ -104,14 +114,8 @@ class Splitting:
                 {places[word]: 1 << choice[places[word]] for word in rules.words}
             )
             rest = Splitting(rules.lifted(only_words=True), encoding, self._side_run(_FIRST_EFFORT))
-            found = _first(rest.solutions(held))
+            found = first_of(rest.solutions(held))
             yield choice if found is None and rules.are_kept(tables, choice) else found
 
     def _side_run(self, effort: float) -> Run:
         return self._run.aside(effort=effort * self._encoding.slowness)
-
-
-def _first(choices: Generator[Choice]) -> Choice | None:
-    with suppress(OutOfEffort), closing(choices):
-        return next(choices, None)
-    return None

@@ -1,7 +1,8 @@
 """A fill as every encoding sees it: slots, their cells and their tables."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import accumulate, groupby
@@ -9,9 +10,17 @@ from operator import call, itemgetter
 
 from crossword_cp.puzzle.grid import Cell, Grid, plain_grid
 from crossword_cp.puzzle.words import WordTable
+from crossword_cp.solvers.run import OutOfEffort
 
 Choice = Sequence[int]
 """A solution as encodings give it: for each open slot, the row of its word on its word table."""
+
+
+def first_of(choices: Generator[Choice]) -> Choice | None:
+    """The first solution; None if there is none, or if the search's effort runs out."""
+    with suppress(OutOfEffort), closing(choices):
+        return next(choices, None)
+    return None
 
 
 @dataclass(frozen=True)
@@ -79,20 +88,22 @@ class SlotTables:
             {cell: words[at[0][0]][at[0][1]] for cell, at in self.crossings.items()}
         )
 
-    def choice_in(self, fill: Grid) -> Choice:
-        """The choice that `decode` would turn into this fill, which must be a solution."""
-        rows = []
-        for slot in self.slots:
+    def choice_of(self, words: Iterable[str]) -> Choice:
+        """The opposite of `words`. A word that is not on its slot's word table is left out."""
+        rows = (slot.word_table.row(word) for slot, word in zip(self.slots, words, strict=True))
+        return [row for row in rows if row is not None]
+
+    def choice_in(self, fill: Grid) -> Choice | None:
+        """The choice that `decode` would turn into this fill, if there is one."""
+
+        def word_in(slot: OpenSlot) -> str:
             if slot.word_table in self.fragments:
-                letters = [fill[cell] for cell in slot.cells if cell]
-            else:
-                letters = [
-                    fill[at] if at else x for at, x in zip(slot.cells, slot.pattern, strict=True)
-                ]
-            row = slot.word_table.row("".join(letters))
-            assert row is not None
-            rows.append(row)
-        return rows
+                return "".join(fill[cell] for cell in slot.cells if cell)
+            places = zip(slot.cells, slot.pattern, strict=True)
+            return "".join(fill[cell] if cell else letter for cell, letter in places)
+
+        choice = self.choice_of(map(word_in, self.slots))
+        return choice if len(choice) == len(self.slots) else None
 
     def decoder(self, grid: Grid) -> Callable[[Choice], Grid]:
         """As `decode`, but prepared for a listing of millions."""

@@ -18,9 +18,7 @@ from crossword_cp.fill.encodings.bitset.maximiser import BitsetMaximiser
 from crossword_cp.fill.optimise.bisection import bisection
 from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
 from crossword_cp.fill.optimise.objective import Objective
-from crossword_cp.fill.optimise.points import Points
-from crossword_cp.fill.optimise.priced import Priced
-from crossword_cp.fill.optimise.prices import Prices
+from crossword_cp.fill.optimise.prices import Points, Priced, Prices
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.native.fill._bounding import BranchAndBound

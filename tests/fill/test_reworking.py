@@ -4,15 +4,12 @@ import random
 from dataclasses import replace
 
 import pytest
-from crossword_cp.fill.analysis.findings import ChangeBlocks, DropEntries
 from random_problems import all_fills, fill_problem
 
 from crossword_cp import FillProblem, Grid, InputError, Puzzle, WordList, read_words, review, solve
 from crossword_cp.fill.analysis.differences import changes
-from crossword_cp.fill.analysis.explain import explain_fill
-from crossword_cp.fill.analysis.fillability import fillability
+from crossword_cp import explain, fillability
 from crossword_cp.fill.optimise.rework import Rework
-from crossword_cp.fill.solve import Filler
 from crossword_cp.solvers.run import Run
 
 RING = Grid(["CAT", "O#E", "WIN"])
@@ -52,7 +49,7 @@ def test_an_entry_is_irreplaceable_only_if_every_fill_has_it():
         search = Rework(problem, fill, "auto", Run(wanted=3)).replacing({slot.name: None})
         found = list(search)
         assert all(new.cells in fills and new.entry(slot) != fill.entry(slot) for new in found)
-        sizes = [len(changes(fill, new)) for new in found]
+        sizes = [len(changes(problem, fill, new)) for new in found]
         assert sizes == sorted(sizes)
         if not found:
             assert search.summary.status == "impossible"
@@ -65,9 +62,9 @@ def test_the_command_keeps_locks_in_its_file_and_reports_differences(cli):
     files = {"g": str(RING), "theme": "CAT\n.#.\n...\n", "w": "\n".join(WORDS)}
     cli("fill", "g", "--given", "theme", "-w", "w", "-o", "p.ipuz", **files)
     done = cli("fill", "p.ipuz", "-w", "w", "--replace", "1D", "--json")
-    assert done.summary["alternatives"] == [[{"slot": "1D", "old": "COW", "new": "CAW"}]]
+    assert done.summary["alternatives"] == [[{"slot": "1D", "old": "COW", "new": "CAW", "score": 50}]]
     done = cli("fill", "g", "-w", "w", "--clear", "--slots", "1D", "--json")
-    assert done.summary["changed"] == [{"slot": "1A", "old": "CAT", "new": "BAT"}]
+    assert done.summary["changed"] == [{"slot": "1A", "old": "CAT", "new": "BAT", "score": 50}]
 
 
 def test_many_required_words_from_a_known_fill():
@@ -81,11 +78,11 @@ def test_many_required_words_from_a_known_fill():
 
 def test_fillability_never_denies_what_some_fill_has():
     for problem in map(fill_problem, range(120)):
-        found, fills = fillability(problem, Run()), list(map(Grid, all_fills(problem)))
+        found, fills = fillability(problem), list(map(Grid, all_fills(problem)))
         for slot in (slot for slot in problem.grid.slots if slot.name in found.words):
             assert found.words[slot.name] >= len({fill.entry(slot) for fill in fills})
         assert all(fill[cell] == x for cell, x in found.forced.items() for fill in fills)
-    found = fillability(FillProblem(Grid(["B..#Q..", ".######", ".######"]), WORDS), Run())
+    found = fillability(FillProblem(Grid(["B..#Q..", ".######", ".######"]), WORDS))
     assert found.words["2A"] == 0 < found.words["1A"]
 
 
@@ -93,10 +90,10 @@ def test_blocks_are_changed_before_a_typed_entry_is_dropped():
     grid = Grid(["ZAP#...", "...#...", "...#...", ".......", ".......", "......."])
     words = WordList([*("A" * n for n in (3, 4, 6, 7)), "PAAAAA", "PAAAA", "ZAAAA", "AAAAA"])
     problem = FillProblem(grid, words, allow_repeats=True)
-    remedies = explain_fill(Filler(problem, "auto", Run(wanted=1))).remedies
-    assert isinstance(remedies[0], ChangeBlocks) and isinstance(remedies[-1], DropEntries)
+    remedies = explain(problem).remedies
+    assert "block" in str(remedies[0]) and str(remedies[-1]) == "drop 1-Across (ZAP)"
     for remedy in remedies:
-        assert list(solve(replace(problem, grid=grid.with_cells(remedy.changes)), limit=1))
+        assert list(solve(remedy.apply(problem), limit=1))
 
 
 def test_the_review_of_entries():

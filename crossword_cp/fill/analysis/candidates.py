@@ -1,18 +1,18 @@
 """The words that one slot can take, best first, each tested against the whole grid."""
 
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 
 from crossword_cp.errors import InputError
 from crossword_cp.fill.abilities import Probes
 from crossword_cp.fill.problem import slot_named
 from crossword_cp.fill.solve import Filler
-from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.fill.tables import Choice, SlotTables, first_of
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.solvers.retries import Retries
-from crossword_cp.solvers.run import OutOfEffort, Run
+from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.summary import Interrupted, Summary
 
 _NEARBY_EFFORT, _FIRST_EFFORT = 0.02, 0.1
@@ -104,9 +104,12 @@ class _Trials:
         trial.tick(f"trying {filler.tables.slots[self._index].word_table.word(row)}")
         tables = filler.tables.narrowed({self._index: 1 << row})
         found = self._near_the_last(tables, trial)
-        # Each longer turn searches in another order.
-        reseeded = trial.aside(reseed=round(10 * trial.effort_left))
-        if (found := found or self._first(tables, reseeded)) is None:
+        if found is None:
+            # Each longer turn searches in another order.
+            reseeded = trial.aside(reseed=round(10 * trial.effort_left))
+            with closing(filler.choices(tables, reseeded)) as choices:
+                found = next(choices, None)
+        if found is None:
             del self._standing[row]
             return
         filler.checked(found)
@@ -115,13 +118,8 @@ class _Trials:
 
     def _near_the_last(self, tables: SlotTables, trial: Run) -> Choice | None:
         """Most of the last fill usually suits another word too."""
-        if self._last is not None:
-            free = tables.within_reach([self._index], 3)
-            brief = trial.aside(effort=_NEARBY_EFFORT * self._filler.encoding.slowness)
-            with suppress(OutOfEffort):
-                return self._first(tables.around(self._last, free), brief)
-        return None
-
-    def _first(self, tables: SlotTables, run: Run) -> Choice | None:
-        with closing(self._filler.choices(tables, run)) as choices:
-            return next(choices, None)
+        if self._last is None:
+            return None
+        free = tables.within_reach([self._index], 3)
+        brief = trial.aside(effort=_NEARBY_EFFORT * self._filler.encoding.slowness)
+        return first_of(self._filler.choices(tables.around(self._last, free), brief))

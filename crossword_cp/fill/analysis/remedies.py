@@ -1,21 +1,25 @@
 """Changes that make an impossible grid fillable. Each is verified by filling the changed grid."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
 
 from crossword_cp.errors import Message, Parameter
-from crossword_cp.fill.analysis.block_changes import block_changes
+from crossword_cp.fill.analysis.shape import is_in_one_piece, symmetry_of
 from crossword_cp.fill.problem import FillProblem
-from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.solve import RULES_OFF, Filler
 from crossword_cp.fill.tabulate import Space, spaces
-from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE
+from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.puzzle.words import parts
 from crossword_cp.solvers.explanation import Remedy, setting, shrink
 
 _SECONDS_EACH = 0.7
 _SECONDS_IN_ALL = 10.0
 _MOST_OF_A_KIND = 3
+_STEPS = ((0, 1), (0, -1), (1, 0), (-1, 0))
+_LONGEST_BAR = 4
 
 
 def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> tuple[list[Remedy], bool]:
@@ -42,7 +46,7 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> tuple[l
     found += working(_lifted_rules(problem))
     # Blocks renumber the grid, so they are not tried when rules name slots.
     if not problem.rules and problem.slots is None:
-        changes = block_changes(problem.grid, {cell for space in slots for cell in space.cells})
+        changes = _block_changes(problem.grid, {cell for space in slots for cell in space.cells})
         found += working(takewhile(lambda _: run.remaining > run_seconds / 3, changes))
     grid = problem.grid
     typed = [space for space in spaces(grid) if EMPTY not in space.pattern]
@@ -67,9 +71,9 @@ def _lower_floors(problem: FillProblem) -> list[float]:
 def _lifted_rules(problem: FillProblem) -> Iterator[Remedy]:
     if not problem.allow_repeats:
         yield setting(allow_repeats=True)
-    lifted = {"pangram": False, "max_shared": None, "no_shared_roots": False, "screen": False}
-    for name, off in lifted.items():
-        if getattr(problem, name):
+    for name, off in RULES_OFF.items():
+        # Required words are dropped one at a time.
+        if getattr(problem, name) and name != "required":
             yield Remedy(Message("drop ", Parameter(name)), {name: off})
     for word in problem.required:
         others = [other for other in problem.required if other != word]
@@ -102,3 +106,71 @@ def _dropping(grid: Grid, going: Sequence[Space], typed: list[Space]) -> Remedy:
     erased = {cell for entry in going for cell in entry.cells} - staying
     names = " and ".join(f"{each.label} ({each.pattern})" for each in going)
     return Remedy(f"drop {names}", {"grid": grid.with_cells(dict.fromkeys(erased, EMPTY))})
+
+
+def _block_changes(grid: Grid, trouble: Collection[Cell]) -> Iterator[Remedy]:
+    """Moves, then additions, then removals. Each keeps the symmetry and what is typed."""
+    symmetry, size = symmetry_of(grid), (grid.height, grid.width)
+    white = set(grid.white_cells())
+    blocks = {(r, c) for r in range(grid.height) for c in range(grid.width)} - white
+    style = min((AMERICAN, BRITISH_LOOSE), key=lambda s: len(s.badly_checked_slots(grid)))
+
+    def faults(of: Grid) -> int:
+        unchecked = style.unchecked_cells(of) + (
+            [] if style is AMERICAN else [*style.badly_checked_slots(of)]
+        )
+        return len(unchecked) + sum(len(slot.cells) for slot in style.short_slots(of))
+
+    def mirrored(cells: list[Cell]) -> set[Cell]:
+        return {image for cell in cells for image in orbit(symmetry, cell, *size)}
+
+    typed, most_faults = _typed(grid), faults(grid)
+    tried = {grid}
+    for old, new in _sketches(blocks, white, trouble):
+        added, removed = mirrored(new) - blocks, mirrored(old) - mirrored(new)
+        changed = grid.with_cells(dict.fromkeys(added, BLOCK) | dict.fromkeys(removed, EMPTY))
+        if changed in tried or any(grid[cell] != EMPTY for cell in added):
+            continue
+        tried.add(changed)
+        if _typed(changed) == typed and faults(changed) <= most_faults and is_in_one_piece(changed):
+            yield Remedy(_worded(sorted(added), sorted(removed)), {"grid": changed})
+
+
+def _worded(added: list[Cell], removed: list[Cell]) -> str:
+    to, at = (" and ".join(map(describe_cell, cells)) for cells in (added, removed))
+    old = f"the blocks at {at}" if len(removed) > 1 else f"the block at {at}"
+    new = f"blocks at {to}" if len(added) > 1 else f"a block at {to}"
+    if len(added) == len(removed):
+        return f"move {old} to {to}"
+    if added and removed:
+        return f"remove {old} and add {new}"
+    return f"add {new}" if added else f"remove {old}"
+
+
+def _sketches(
+    blocks: set[Cell], white: set[Cell], trouble: Collection[Cell]
+) -> Iterator[tuple[list[Cell], list[Cell]]]:
+    """Blocks to take away and to put down, before symmetry."""
+    beside = sorted({(r + dr, c + dc) for r, c in trouble for dr, dc in _STEPS} & blocks)
+    for length in range(1, _LONGEST_BAR + 1):
+        for bar in _bars(blocks, beside, length):
+            for dr, dc in _STEPS:
+                moved = [(r + dr, c + dc) for r, c in bar]
+                if all(cell in white or cell in bar for cell in moved):
+                    yield bar, moved
+    yield from (([], [cell]) for cell in sorted(trouble))
+    yield from (([cell], []) for cell in beside)
+
+
+def _bars(blocks: set[Cell], through: list[Cell], length: int) -> Iterator[list[Cell]]:
+    """Straight runs of blocks, which must move as one to leave no short entry."""
+    for r, c in through:
+        for dr, dc in ((0, 1), (1, 0)):
+            for first in range(1 - length, 1):
+                bar = [(r + dr * at, c + dc * at) for at in range(first, first + length)]
+                if blocks.issuperset(bar):
+                    yield bar
+
+
+def _typed(grid: Grid) -> set[tuple[Cell, ...]]:
+    return {space.cells for space in spaces(grid) if EMPTY not in space.pattern}

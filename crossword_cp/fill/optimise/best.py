@@ -13,8 +13,7 @@ from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Bound, Improvement, Optimises, Task
 from crossword_cp.fill.optimise.objective import Objective
 from crossword_cp.fill.optimise.packing import can_pack, packings
-from crossword_cp.fill.quality import quality
-from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.solve import Filler, quality
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.lexicon.matching import best_row
 from crossword_cp.puzzle.grid import Grid
@@ -51,11 +50,13 @@ class _BestFill:
 
     def fills(self, raise_worst: bool, start: Grid | None) -> Generator[Grid]:
         filler, run, findings = self._filler, self._run, self._findings
-        with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as choices:
-            first = next(choices, None) if start is None else filler.tables.choice_in(start)
-            if first is None:
-                filler.recorder.complete = True
-                return
+        first = None if start is None else filler.tables.choice_in(start)
+        if first is None:
+            with closing(filler.spread_choices(replace(run.aside(), cluster=run.cluster))) as found:
+                first = next(found, None)
+        if first is None:
+            filler.recorder.complete = True
+            return
         tables, is_floor_proved = filler.tables, True
         findings.bound = self._total([best_row(slot.allowed) for slot in tables.slots])
         findings.optimal = False

@@ -39,10 +39,10 @@ class Objective:
 
     def forth(self, choice: Choice) -> Choice:
         """Translate a choice of rows in the original tables into one in the rescored tables."""
-        return _rows(self.tables, self._original.words(choice))
+        return self.tables.choice_of(self._original.words(choice))
 
     def back(self, choice: Choice) -> Choice:
-        return _rows(self._original, self.tables.words(choice))
+        return self._original.choice_of(self.tables.words(choice))
 
 
 def _rescored(
@@ -58,8 +58,3 @@ def _rescored(
     order, words = sorted(range(len(table)), key=values.__getitem__, reverse=True), list(table)
     text = "\n".join(["", *map(words.__getitem__, order), ""])
     return WordTable(table.length, text, map(values.__getitem__, order)), order
-
-
-def _rows(tables: SlotTables, words: list[str]) -> Choice:
-    found = (slot.word_table.row(word) for slot, word in zip(tables.slots, words, strict=True))
-    return [row for row in found if row is not None]

@@ -7,8 +7,8 @@ The problem's preferences are first tried as rules, and are lifted one by one if
 """
 
 import math
-from collections.abc import Collection, Generator, Iterator, Mapping
-from contextlib import closing, suppress
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 
 from crossword_cp.errors import InputError, Message
@@ -17,12 +17,12 @@ from crossword_cp.fill.avoiding import Editor, ever_looser
 from crossword_cp.fill.optimise.diverse import diverse_fills
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, slot_name, slot_named
 from crossword_cp.fill.solve import Filler
-from crossword_cp.fill.tables import Choice, SlotTables
+from crossword_cp.fill.tables import Choice, SlotTables, first_of
 from crossword_cp.lexicon.matching import rows_of
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import spelling_of
-from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
+from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
 
 _EFFORT_FOR_AN_AREA, _EFFORT_FOR_SPARING = 0.3, 0.02
@@ -51,7 +51,6 @@ class Rework:
             if locked[cell] == EMPTY
         }
         self._latest = Filler(problem, encoding, run)
-        self._editor = Editor(problem)
         self._asked: list[str] = []
         self._recorder = Recorder(self._latest.encoding.name, run, self._why_impossible)
 
@@ -81,20 +80,13 @@ class Rework:
             asked = f"{slot} ({entry})"
             self._asked.append(f"{asked} with {word}" if word else asked)
         dropped = [e for e in map(fill.entry, slots) if EMPTY not in e and e not in wanted.values()]
-        known = [*problem.excused, *map(fill.entry, fill.slots), *filter(None, wanted.values())]
-        self._problem = replace(
-            problem,
-            rules=rules,
-            banned=[*problem.banned, *dropped],
-            excused=[word for word in known if EMPTY not in word and spell(word)],
-        )
+        self._problem = replace(problem, rules=rules, banned=[*problem.banned, *dropped])
+        self._excuse(filter(None, wanted.values()))
         return Search(self._recorder, self._ranked(slots), self._run.wanted)
 
     def refilling(self, cells: Collection[Cell]) -> Search:
         """Other fills of these cells, as unlike each other as can be managed."""
-        entries = (self._fill.entry(slot) for slot in self._fill.slots)
-        known = [word for word in entries if EMPTY not in word and spell(word)]
-        self._problem = replace(self._problem, excused=[*self._problem.excused, *known])
+        self._excuse(())
 
         def refills() -> Generator[Grid]:
             for _ in self._ever_looser():
@@ -106,12 +98,19 @@ class Rework:
 
         return Search(self._recorder, self._counted(refills()), self._run.wanted)
 
+    def _excuse(self, named: Iterable[str]) -> None:
+        """The fill's own entries and the user's words pass the screen and the rule on roots."""
+        known = [*self._problem.excused, *map(self._fill.entry, self._fill.slots), *named]
+        excused = [word for word in known if EMPTY not in word and spell(word)]
+        self._problem = replace(self._problem, excused=excused)
+        self._editor = Editor(self._problem)
+
     def _ever_looser(self) -> Iterator[bool]:
         """Set the problem's rules for each attempt in turn, and say whether it is the last."""
-        self._editor = Editor(self._problem)
         attempts = ever_looser(self._problem, self._problem.words)
-        for self._problem in attempts:
-            yield self._problem is attempts[-1]
+        for attempt in attempts:
+            self._problem = attempt
+            yield attempt is attempts[-1]
 
     def _counted(self, fills: Generator[Grid]) -> Generator[Grid]:
         yield from self._recorder.listing(fills, self._run.wanted)
@@ -212,9 +211,7 @@ class Rework:
 
     def _first(self, filler: Filler, tables: SlotTables, effort: float) -> Choice | None:
         brief = self._run.aside(effort=effort * filler.encoding.slowness)
-        with suppress(OutOfEffort), closing(filler.choices(tables, brief)) as choices:
-            return next(choices, None)
-        return None
+        return first_of(filler.choices(tables, brief))
 
     def _filler(self, area: set[Cell]) -> Filler:
         """For the fill with this area erased. An entry there may stay, even if it is unlisted."""

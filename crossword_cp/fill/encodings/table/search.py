@@ -24,7 +24,7 @@ from crossword_cp.fill.encodings.table.decimation import Decimation, DecimationS
 from crossword_cp.fill.encodings.table.ranking import most_promising
 from crossword_cp.fill.encodings.table.splitter import Splitter
 from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
-from crossword_cp.fill.optimise.priced import Priced
+from crossword_cp.fill.optimise.prices import Priced
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.cpsat import (
     Undecided,
