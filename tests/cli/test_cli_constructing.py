@@ -72,4 +72,4 @@ def test_a_refill_keeps_the_puzzle_and_drops_only_stale_clues(cli, tmp_path):
 
 def test_an_option_that_an_encoding_cannot_honour_is_refused_by_name(cli):
     done = cli(*FILL, "--best", "--pangram", "--encoding", "table", **RING)
-    assert done.code == 2 and "table encoding cannot honour --best with" in done.err
+    assert done.code == 2 and "table encoding cannot honour the best fill under" in done.err

@@ -1,11 +1,11 @@
-"""One fill's preferences, the blame for `impossible`, warm starts and remedies, by brute force."""
+"""One fill's preferences, the blame for `impossible` and warm starts, held to brute force."""
 
 import random
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from random_problems import all_fills, fill_problem
+from random_problems import all_fills
 
 import crossword_cp as cw
 from crossword_cp.lexicon.roots import roots_of
@@ -80,7 +80,10 @@ def test_preferences_change_no_count_listing_optimum_or_verdict():
 @pytest.mark.parametrize(("kind", "rule"), [(0, "screen"), (1, "no_shared_roots")])
 def test_true_makes_a_rule_that_is_blamed_only_if_it_is_the_cause(kind, rule):
     blamed = 0
-    for problem in map(english_problem, range(150)):
+    # The first grid has only an offensive fill, and the second only one with a shared root.
+    words = cw.WordList(["FAG", "SAT"])
+    forced = [cw.FillProblem(cw.Grid([row]), words) for row in ("F..", "SIT#S..")]
+    for problem in [*forced, *map(english_problem, range(60))]:
         fills = list(map(cw.Grid, all_fills(problem)))
         kept = {fill for fill in fills if not flaws(problem, fill)[kind]}
         ruled = replace(problem, **{rule: True})
@@ -118,12 +121,3 @@ def test_a_warm_start_only_rises_to_the_optimum():
 def test_a_start_with_a_rebus_of_its_own_is_passed_over():
     problem = cw.FillProblem(cw.Grid(["..."]), cw.WordList(["CAT", "CART"]))
     assert cw.best(problem, start=cw.Grid(["C[AR]T"]), jobs=1).last().grid.rows == ("CAT",)
-
-
-def test_every_remedy_fills():
-    applied = 0
-    for problem in map(fill_problem, range(80)):
-        for remedy in cw.explain(problem, jobs=1).remedies:
-            assert all_fills(remedy.apply(problem))
-            applied += 1
-    assert applied > 10

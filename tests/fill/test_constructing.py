@@ -167,25 +167,26 @@ def test_conflicts_are_minimal_and_remedies_work(encoding):
         if all_fills(problem):
             assert explanation.summary.status == "solved" and not explanation.conflict
             continue
-        members = set(explanation.conflict)
+        members = set(map(str, explanation.conflict))
         assert explanation.minimal and not can_hold(problem, members)
         assert all(can_hold(problem, members - {member}) for member in members)
         repeats = bool(all_fills(replace(problem, allow_repeats=True)))
-        assert ("--allow-repeats" in explanation.remedies) == repeats
+        changed = [remedy.apply(problem) for remedy in explanation.remedies]
+        assert all(map(all_fills, changed))
+        assert (replace(problem, allow_repeats=True) in changed) == repeats
         lower = bool(all_fills(replace(problem, min_score=20)))
-        assert ("--min-score 20" in explanation.remedies) == lower
+        assert (replace(problem, min_score=20) in changed) == lower
         conflicts, floors = conflicts + (len(members) > 1), floors + lower
     assert conflicts > 3 and (floors or encoding == "table")
 
 
 def test_remedies_that_change_the_grid():
     words = WordList(["CAT", "DOG", "EMU", "COW", "TEN", "WIN"])
-    assert explain(FillProblem(Grid(["QQQ", ".#.", "..."]), words)).remedies == (
-        "drop 1-Across (QQQ)",
-    )
-    assert explain(FillProblem(Grid(["....."]), words)).remedies == (
-        "add blocks at row 1, column 1 and row 1, column 5",
-    )
+    for rows, text in [
+        (["QQQ", ".#.", "..."], "drop 1-Across (QQQ)"),
+        (["....."], "add blocks at row 1, column 1 and row 1, column 5"),
+    ]:
+        assert list(map(str, explain(FillProblem(Grid(rows), words)).remedies)) == [text]
 
 
 def test_a_time_out_shows_where_the_search_struggled():

@@ -37,10 +37,11 @@ def ruled(seed):
         SlotRule(words=own),
     ]
     banned, required = rng.sample(words, 2)
+    is_typed = banned in map(problem.grid.entry, problem.grid.slots)
     return replace(
         problem,
         rules={slot.name: rng.choice(choices) for slot in open_slots if rng.random() < 0.25},
-        banned=[banned] * (rng.random() < 0.3),
+        banned=[banned] * (rng.random() < 0.3 and not is_typed),
         required=[required] * (rng.random() < 0.3),
         pangram=rng.random() < 0.3,
         max_shared=rng.choice([None, None, 1, 2]),

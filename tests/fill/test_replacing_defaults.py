@@ -36,12 +36,12 @@ def test_excused_words_share_roots_only_with_each_other():
     assert [str(fill) for fill in solve(problem, limit=5)] == ["EAT#EATS#EATER"]
 
 
-def test_a_failure_names_the_entry_and_its_limits(cli):
+def test_a_failure_names_the_entry_and_the_cause(cli):
     files = {"g": RING, "w": "CAT\nCOW\nTOE\nWEE\n", "t": "CAT\n.#.\n...\n"}
     args = "--replace", "1D", "--given", "t", "--min-score", "40", "--json"
     reason = cli("fill", "g", "-w", "w", *args, **files).summary["reason"]
     assert "1-Down (COW)" in reason
-    assert "the locked letters, --min-score 40" in reason
+    assert "can take only words that are ruled out" in reason
 
 
 def test_a_new_entry_gets_its_enumeration(cli, tmp_path):

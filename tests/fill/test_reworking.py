@@ -53,7 +53,8 @@ def test_an_entry_is_irreplaceable_only_if_every_fill_has_it():
         assert sizes == sorted(sizes)
         if not found:
             assert search.summary.status == "impossible"
-            assert not list(solve(replace(problem, banned=[fill.entry(slot)])))
+            for other in map(Grid, fills):
+                assert fill.entry(slot) in map(other.entry, slots)
         verdicts.append(bool(found))
     assert 3 < sum(verdicts) < len(verdicts)
 
