@@ -6,9 +6,19 @@ from dataclasses import replace
 import pytest
 from random_problems import all_fills, fill_problem
 
-from crossword_cp import FillProblem, Grid, InputError, Puzzle, WordList, read_words, review, solve
+from crossword_cp import (
+    FillProblem,
+    Grid,
+    InputError,
+    Puzzle,
+    WordList,
+    explain,
+    fillability,
+    read_words,
+    review,
+    solve,
+)
 from crossword_cp.fill.analysis.differences import changes
-from crossword_cp import explain, fillability
 from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.solvers.run import Run
 
@@ -63,7 +73,9 @@ def test_the_command_keeps_locks_in_its_file_and_reports_differences(cli):
     files = {"g": str(RING), "theme": "CAT\n.#.\n...\n", "w": "\n".join(WORDS)}
     cli("fill", "g", "--given", "theme", "-w", "w", "-o", "p.ipuz", **files)
     done = cli("fill", "p.ipuz", "-w", "w", "--replace", "1D", "--json")
-    assert done.summary["alternatives"] == [[{"slot": "1D", "old": "COW", "new": "CAW", "score": 50}]]
+    assert done.summary["alternatives"] == [
+        [{"slot": "1D", "old": "COW", "new": "CAW", "score": 50}]
+    ]
     done = cli("fill", "g", "-w", "w", "--clear", "--slots", "1D", "--json")
     assert done.summary["changed"] == [{"slot": "1A", "old": "CAT", "new": "BAT", "score": 50}]
 
