@@ -23,7 +23,7 @@ from crossword_cp import (
     solve,
 )
 from crossword_cp.fill.encodings.bitset import parameters
-from crossword_cp.fill.encodings.bitset.scoring_beams import ScoringBeams
+from crossword_cp.fill.encodings.bitset.maximiser import ScoringBeams
 
 both_encodings = pytest.mark.parametrize("encoding", ["bitset", "table"])
 

@@ -15,7 +15,7 @@ from crossword_cp import (
     count,
     solve,
 )
-from crossword_cp.fill.encodings.bitset.portfolio import Portfolio
+from crossword_cp.fill.encodings.bitset.beam import Portfolio
 from crossword_cp.fill.encodings.bitset.transpose import halves
 from crossword_cp.fill.tabulate import tabulate
 

@@ -12,18 +12,15 @@ from crossword_cp import FillProblem, Grid, WordList
 from crossword_cp.fill.encodings.pruning import arc_consistent, full_tables
 from crossword_cp.fill.encodings.table import search as table
 from crossword_cp.fill.encodings.table.beliefs import FactorGraph
-from crossword_cp.fill.encodings.table.cover import Cover, CoverSettings
-from crossword_cp.fill.encodings.table.decimation import Decimation, DecimationSettings
+from crossword_cp.fill.encodings.table.decimation import Decimation
 from crossword_cp.fill.encodings.table.ranking import most_promising
-from crossword_cp.fill.encodings.table.splitter import Splitter
+from crossword_cp.fill.encodings.table.splitter import Cover, Splitter
 from crossword_cp.fill.tabulate import tabulate
 from crossword_cp.solvers.run import OutOfEffort, Run
 
 # With these, no table is small enough to go to the solver as it is.
 TINY = table.TableSettings(
-    first_cut=1,
-    decimation=DecimationSettings(few_words=2, least_held=1),
-    cover=CoverSettings(few_words=2, nodes_per_batch=5, least_effort=0),
+    first_cut=1, few_words=2, least_held=1, few_words_in_cover=2, nodes_per_batch=5, least_effort=0
 )
 
 
@@ -38,7 +35,7 @@ def splittable(problems):
     for problem in problems:
         tables = tabulate(problem)
         if words := arc_consistent(tables, full_tables(tables)):
-            splitter = Splitter(FactorGraph(tables, words), TINY.most_bytes, Run())
+            splitter = Splitter(FactorGraph(tables, words), TINY, Run())
             if splitter.can_split:
                 yield problem, tables, splitter
 
@@ -53,7 +50,7 @@ def test_a_complete_cover_holds_every_fill():
     for problem, tables, splitter in splittable(
         [*map(fill_problem, range(80)), *map(square, range(10))]
     ):
-        whole = Cover(splitter, TINY.cover)
+        whole = Cover(splitter)
         found = fills_in(whole.cuts(math.inf), problem, tables)
         assert whole.is_complete and found == all_fills(problem)
         counts.append(len(found))
@@ -62,7 +59,7 @@ def test_a_complete_cover_holds_every_fill():
 
 def test_a_cover_that_is_cut_short_is_not_complete():
     ((_, _, splitter),) = splittable([square(1, words=90)])
-    whole = Cover(splitter, TINY.cover)
+    whole = Cover(splitter)
     list(whole.cuts(1e-9))
     assert not whole.is_complete
     next(whole.cuts(math.inf))
@@ -78,7 +75,7 @@ def test_a_cover_keeps_a_fill_however_unlikely_its_words():
     decoys = {"".join(rng.choices("ABCDEFGHI", k=64)): 100 for _ in range(30)}
     problem = FillProblem(grid, WordList(dict.fromkeys(pairs + answer, 50) | decoys))
     ((_, tables, splitter),) = splittable([problem])
-    whole = Cover(splitter, TINY.cover)
+    whole = Cover(splitter)
     splitter.root = lambda _, thresholds, root=splitter.root: root(1000, thresholds)
     assert Grid(answer).cells in fills_in(whole.cuts(math.inf), problem, tables)
 
@@ -86,7 +83,7 @@ def test_a_cover_keeps_a_fill_however_unlikely_its_words():
 def test_decimation_finds_rare_fills_and_only_fills():
     fillable = 0
     for problem, tables, splitter in splittable(map(square, range(12))):
-        search, expected = Decimation(tables, splitter, TINY.decimation), all_fills(problem)
+        search, expected = Decimation(tables, splitter), all_fills(problem)
         found = set()
         for cut in filter(None, (search.sweep() for _ in range(12))):
             found |= fills_in([cut], problem, tables)
@@ -114,7 +111,7 @@ def test_the_solver_names_the_slots_whose_words_conflict():
 
 def test_backing_off_keeps_the_words_far_from_its_site_and_frees_the_rest():
     tables, splitter, west = two_rooms()
-    search = Decimation(tables, splitter, TINY.decimation)
+    search = Decimation(tables, splitter)
     first = search.sweep()
     search.back_off(first, west[:1])
     search.back_off(first, west[:1])
@@ -130,7 +127,7 @@ def test_slots_that_may_not_repeat_a_word_are_cut_to_different_ones():
     assert len({int(each.rows[0]) for each in cut}) == 3
 
 
-@pytest.mark.parametrize("most_bytes", [0, 1000, TINY.most_bytes])
+@pytest.mark.parametrize("most_bytes", [0, 1000, TINY])
 def test_each_fill_is_listed_once_whatever_the_memory(most_bytes):
     settings = replace(TINY, most_bytes=most_bytes)
     for problem in [*map(fill_problem, range(25)), *map(square, range(8))]:

@@ -1,6 +1,6 @@
 """The bitset search with parameters of a test's own."""
 
-from crossword_cp.fill.encodings.bitset.search import engine_for
+from crossword_cp.fill.encodings.bitset.engine import Engine
 from crossword_cp.fill.solve import Filler
 from crossword_cp.solvers.run import Run
 
@@ -10,7 +10,7 @@ def no_tick():
 
 
 def encode(tables, seed=0, **parameters):
-    return engine_for(tables, Run(seed=seed, parameters=parameters))
+    return Engine(tables, Run(seed=seed, parameters=parameters))
 
 
 def filler(problem, seed=0, **parameters):

@@ -3,7 +3,7 @@
 `full-table` solves it once with every word. `table` solves it with smaller tables first.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 from ortools.sat.python.cp_model import (
@@ -19,6 +19,8 @@ from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.cpsat_listing import listing
 from crossword_cp.solvers.run import Run
+
+Encode = Callable[[SlotTables, Mapping[int, Words]], tuple[CpModel, list[IntVar]]]
 
 
 def encode(tables: SlotTables, words: Mapping[int, Words]) -> tuple[CpModel, list[IntVar]]:
@@ -55,7 +57,8 @@ def require_no_repeats(model: CpModel, tables: SlotTables, word: Mapping[int, In
         model.add_all_different(word[slot] for slot in group if slot in word)
 
 
-def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
+def solutions(tables: SlotTables, run: Run, encode: Encode = encode) -> Iterator[Choice]:
+    """List the fills with every word, by this model or another that has a `word` for each slot."""
     words = full_tables(tables)
     if all(words):
         model, word = encode(tables, dict(enumerate(words)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 
 from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
+from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import Cell, describe_cell
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import TRUE, Formula, models
@@ -12,12 +13,7 @@ Letters = dict[Cell, dict[str, int]]
 
 def allowed_words(slot: OpenSlot) -> dict[int, str]:
     """Return the slot's words, by their rows."""
-    bits = f"{slot.allowed:b}"[::-1]
-    return {
-        row: word
-        for row, (bit, word) in enumerate(zip(bits, slot.word_table, strict=False))
-        if bit == "1"
-    }
+    return {row: slot.word_table.word(row) for row in each_row(slot.allowed)}
 
 
 def one_letter_per_cell(

@@ -1,30 +1,21 @@
 """A CP-SAT variable for each slot's word, from which element constraints look up its letters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
-from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import CpModel, Domain, IntVar
 
-from crossword_cp.fill.encodings.pruning import Words, full_tables
-from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.solvers.cpsat_listing import listing
-from crossword_cp.solvers.run import Run
-
-
-def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    words = full_tables(tables)
-    if all(words):
-        model, word = encode(tables, dict(enumerate(words)))
-        yield from listing(model, word, run)
+from crossword_cp.fill.encodings import full_table
+from crossword_cp.fill.encodings.pruning import Words
+from crossword_cp.fill.tables import SlotTables
 
 
-def encode(
-    tables: SlotTables, words: Mapping[int, Words]
-) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
+def encode(tables: SlotTables, words: Mapping[int, Words]) -> tuple[CpModel, list[IntVar]]:
     """word[slot] is a row of the slot's word table. Only a crossing has a letter."""
-    model = cp_model.CpModel()
+    model = CpModel()
     word = [
-        model.new_int_var_from_domain(cp_model.Domain.from_values(table.rows.tolist()), "")
+        model.new_int_var_from_domain(Domain.from_values(table.rows.tolist()), "")
         for table in words.values()
     ]
     for places in tables.crossings.values():
@@ -37,3 +28,6 @@ def encode(
     for group in tables.all_different:
         model.add_all_different(word[slot] for slot in group)
     return model, word
+
+
+solutions = partial(full_table.solutions, encode=encode)

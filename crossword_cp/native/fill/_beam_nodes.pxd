@@ -16,7 +16,7 @@ cdef class BeamNode:
     cdef readonly int decided, failed
 
     cdef BeamNode copy(self)
-    cdef int settle(self, double threshold, double floor) except -1
+    cpdef int settle(self, double threshold, double floor) except -1
     cdef int revise(self, int index, int place, int symbol, double threshold) except -1
     cdef bint is_taken(self, int index, int row) noexcept
     cdef uint64_t symbols(self, int place) noexcept

@@ -72,9 +72,6 @@ class BeamNode:
         """Revise one slot, stale or not. After False, the node is of no use."""
         return self.revise(index, -1, 0, threshold) == 1
 
-    def converge(self, threshold: cython.double) -> bool:
-        return self.settle(threshold, -1e300) == 1
-
     def after(
         self, place: cython.int, symbol: cython.int, threshold: cython.double, floor: cython.double
     ) -> BeamNode:
@@ -94,7 +91,7 @@ class BeamNode:
             index: cython.int = self.network.slot_of[place]
             if has_several(child.symbols(place)) and not child.revise(index, place, symbol, 0):
                 return None
-        return child if child.converge(threshold) else None
+        return child if child.settle(threshold, -1e300) else None
 
     def letters(self) -> dict[int, int]:
         """Return the symbol in each place that has just one."""

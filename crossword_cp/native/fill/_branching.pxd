@@ -12,9 +12,7 @@ cdef class Branching:
     cdef double *failures
     cdef double increment, portion
     cdef double fading, memory_per_failure, symbol_noise, smaller_slot_weight
-    cdef readonly bint adapts_weights
-    cdef list weights
-    cdef float **weight
+    cdef public bint adapts_weights
     cdef int64_t *emptied
 
     cdef double random(self) noexcept nogil

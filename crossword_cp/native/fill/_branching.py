@@ -4,28 +4,23 @@ Places are chosen by dom/wdeg, with weights that fade. See Boussemart, Hemery, L
 "Boosting Systematic Search by Weighting Constraints" (ECAI 2004).
 """
 
+from typing import Any
+
 import cython
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
 from cython.cimports.crossword_cp.native.fill.kernels import has_several, lowest_bit
 from cython.cimports.libc.math import expf
-from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memset
 
 
 class Branching:
-    def __init__(
-        self,
-        network: Network,
-        seed: int,
-        *,
-        failure_growth: float,
-        memory_per_failure: float,
-        symbol_noise: float,
-        smaller_slot_weight: float,
-    ) -> None:
-        self.fading, self.memory_per_failure = failure_growth - 1, memory_per_failure
-        self.symbol_noise = symbol_noise
-        self.smaller_slot_weight = smaller_slot_weight
+    def __init__(self, network: Network, seed: int, settings: Any) -> None:
+        """The settings are `DepthFirstSettings`. The network must be weighed before a choice."""
+        self.fading = settings.failure_growth - 1
+        self.memory_per_failure = settings.memory_per_failure
+        self.symbol_noise = settings.symbol_noise
+        self.smaller_slot_weight = settings.smaller_slot_weight
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
         self.increment, self.adapts_weights = 1.0, True
@@ -37,21 +32,7 @@ class Branching:
             if network.mate[place] >= place and has_several(network.symbols[place]):
                 self.cells[self.cell_count] = place
                 self.cell_count += 1
-        pointer_size = cython.sizeof(cython.p_float)
-        self.weight = cython.cast(
-            cython.pp_float, network.allocate(network.table_count, pointer_size)
-        )
         self.emptied = cython.cast(cython.pointer[int64_t], network.allocate(network.slot_count, 8))
-
-    def weigh(self, weights: list[bytearray]) -> None:
-        """Take a float for each row of each table; symbols of heavy rows are tried first."""
-        self.weights = weights
-        for index, buffer in enumerate(weights):
-            self.weight[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
-
-    def freeze_weights(self) -> None:
-        """An exhaustive search does best to go by the sizes of the slots alone."""
-        self.adapts_weights = False
 
     def times_emptied(self) -> list[int]:
         return [self.emptied[index] for index in range(self.network.slot_count)]
@@ -117,8 +98,8 @@ class Branching:
         index: cython.int = self.network.slot_of[place]
         slot: cython.pointer[Slot] = self.network.slots + index
         stride: int64_t = slot.table.stride
-        column: cython.pointer[cython.const[uint8_t]] = slot.table.symbols + place - slot.first
-        weight: cython.p_float = self.weight[slot.table - self.network.tables]
+        column: cython.p_const_uchar = slot.table.symbols + place - slot.first
+        weight: cython.p_float = slot.table.weight
         memset(totals, 0, 4 * self.network.alphabet)
         self.network.work += slot.count
         if slot.count <= slot.table.list_limit:

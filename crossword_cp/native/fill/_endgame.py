@@ -4,6 +4,8 @@ The region's slots and cells are *numbered* from 0. A cell's symbols are numbere
 *codes*, so that any alphabet fits once few enough of its letters are left.
 """
 
+from typing import Any
+
 import cython
 from cython.cimports.crossword_cp.native.fill._endgame import (
     CODE_BITS,
@@ -25,28 +27,22 @@ from cython.cimports.crossword_cp.native.fill.kernels import (
     highest_bit,
     lowest_bit,
 )
-from cython.cimports.libc.stdint import int32_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memset
 
 
 class Endgame:
-    def __init__(
-        self,
-        network: Network,
-        *,
-        most_cells: int,
-        most_rows: int,
-        smaller_slot_weight: int,
-        widest_vector: int,
-    ) -> None:
+    def __init__(self, network: Network, settings: Any) -> None:
+        """The settings are `DepthFirstSettings`."""
         self.region: Region
         self.slots: cython.p_int
         self.places: cython.p_int
         self.code_of: cython.pp_uchar
-        self.network, self.explore = network, choose_explorer(widest_vector)
-        self.most_cells, self.most_rows = min(most_cells, MOST_CELLS), most_rows
-        self.region.smaller_slot_weight = smaller_slot_weight
+        self.network, self.explore = network, choose_explorer(settings.widest_vector)
+        self.most_cells = min(settings.endgame_cells, MOST_CELLS)
+        self.most_rows = most_rows = settings.endgame_rows
+        self.region.smaller_slot_weight = round(settings.smaller_slot_weight)
         self.conflict_set = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
         self.rows = cython.cast(cython.pointer[int32_t], network.allocate(most_rows + 2, 4))
         # Each position on the stack copies a list at most once.
@@ -173,15 +169,11 @@ class Endgame:
         root.start[number], root.row[number] = root.top, -1
         for at in range(self.network.copy_rows(index, self.rows)):
             row: cython.int = self.rows[at]
-            holder: cython.int = slot.table.holder[row] - 1
-            if (
-                holder >= 0
-                and self.network.slots[holder].count == 1
-                and self.network.rows_of(holder)[0] == row
-            ):
+            holder: cython.int = self.network.holder_of(slot.table, row)
+            if holder >= 0:
                 self.depend_on(holder)
                 continue
-            symbols: cython.pointer[cython.const[uint8_t]] = (
+            symbols: cython.p_const_uchar = (
                 slot.table.symbols + cython.cast(cython.size_t, row) * slot.table.stride
             )
             packed: uint32_t = 0

@@ -18,8 +18,6 @@ cdef struct Factor:
 @cython.final
 cdef class BeliefPropagator:
     cdef Network network
-    cdef list priors
-    cdef float **prior
     cdef readonly int64_t work, bytes_held
     cdef int count, open_count
     cdef double total

@@ -9,6 +9,8 @@ slot and its decided symbols, or 0 once all are decided. A state never changes, 
 hold it.
 """
 
+from typing import Any
+
 import cython
 from cython.cimports.crossword_cp.native.fill._factors import Factor
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot, Table
@@ -22,7 +24,7 @@ from cython.cimports.crossword_cp.native.fill.kernels import (
     scrambled,
 )
 from cython.cimports.libc.math import exp, fabs, log
-from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
 
@@ -33,37 +35,23 @@ LEAST_MESSAGE = cython.declare(cython.double, 1e-12)
 class BeliefPropagator:
     """Works on one slot at a time: `receive`, then `weigh`, then `conclude`."""
 
-    def __init__(
-        self,
-        network: Network,
-        priors: list[bytearray],
-        *,
-        symbol_threshold: float,
-        row_entropy_weight: float,
-        place_entropy_weight: float,
-        residual_per_row: float,
-        rows_of_overhead: int,
-        eager_revisions: int,
-    ) -> None:
-        """`priors` has a float for each row of each table."""
-        self.symbol_threshold = symbol_threshold
-        self.row_entropy_weight = row_entropy_weight
-        self.place_entropy_weight = place_entropy_weight
-        self.residual_per_row = residual_per_row
-        self.rows_of_overhead = rows_of_overhead
-        self.eager_revisions = eager_revisions
-        self.network, self.priors = network, priors
+    def __init__(self, network: Network, settings: Any) -> None:
+        """The network's weights are the rows' priors, and the settings are `BeliefSettings`."""
+        self.symbol_threshold = settings.symbol_threshold
+        self.row_entropy_weight = settings.row_entropy_weight
+        self.place_entropy_weight = settings.place_entropy_weight
+        self.residual_per_row = settings.residual_per_row
+        self.rows_of_overhead = settings.rows_of_overhead
+        self.eager_revisions = settings.eager_revisions
+        self.network = network
         self.work = self.bytes_held = 0
-        pointer_size = cython.sizeof(cython.p_float)
-        self.prior = cython.cast(cython.pp_float, network.allocate(len(priors), pointer_size))
         longest = widest = 0
-        for index, buffer in enumerate(priors):
-            self.prior[index] = cython.cast(cython.p_float, cython.cast(cython.p_char, buffer))
-            longest = max(longest, network.tables[index].size)
-            widest = max(widest, network.tables[index].width)
+        for index in range(network.slot_count):
+            longest = max(longest, network.slots[index].table.size)
+            widest = max(widest, network.slots[index].table.width)
         self.rows = cython.cast(cython.pointer[int32_t], network.allocate(longest + 2, 4))
         self.open = cython.cast(cython.pointer[int32_t], network.allocate(widest, 4))
-        self.allowed = cython.cast(cython.pointer[uint64_t], network.allocate(widest + 8, 8))
+        self.allowed = network.allowed
         self.bits = cython.cast(cython.pointer[uint64_t], network.allocate(longest // 64 + 1, 8))
         self.beliefs = cython.cast(cython.p_double, network.allocate(longest, 8))
         self.incoming = cython.cast(cython.p_double, network.allocate(64 * widest, 8))
@@ -159,7 +147,7 @@ class BeliefPropagator:
             self.open,
             self.open_count,
             self.incoming,
-            self.prior[table - self.network.tables],
+            table.weight,
             common,
         )
         # The bounds keep the squares finite and above zero, however wide the slot is.
@@ -178,18 +166,8 @@ class BeliefPropagator:
         """List the allowed rows."""
         column: cython.int
         if old.count <= table.list_limit:
-            memset(self.allowed + table.width, 255, 56)  # the seven spare columns of `sift_rows`
-            self.count = self.network.kernels.sift_rows(
-                self.rows,
-                self.network.found,
-                cython.cast(cython.pointer[int32_t], old.rows),
-                old.count,
-                self.allowed,
-                table.symbols,
-                table.stride,
-                table.width,
-                self.network.alphabet,
-            )
+            rows = cython.cast(cython.pointer[int32_t], old.rows)
+            self.count = self.network.sift(table, rows, old.count, self.rows)
             self.work += old.count
             return
         live: cython.pointer[uint64_t] = old.rows
@@ -221,7 +199,7 @@ class BeliefPropagator:
             self.open,
             self.open_count,
         )
-        row: cython.pointer[cython.const[uint8_t]] = (
+        row: cython.p_const_uchar = (
             table.symbols + cython.cast(int64_t, new.first_row) * table.stride
         )
         scale: cython.double = total

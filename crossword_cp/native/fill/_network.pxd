@@ -3,6 +3,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from crossword_cp.native.fill.kernels cimport Kernels
 
+# A set of levels, as bits.
+ctypedef const uint64_t *Levels
+
 cdef struct Table:
     int width
     int stride
@@ -14,6 +17,7 @@ cdef struct Table:
     uint64_t *masks
     int32_t *holder
     const double *scores
+    float *weight
 
 cdef struct Slot:
     Table *table
@@ -29,8 +33,8 @@ cdef struct Mark:
 @cython.final
 cdef class Network:
     cdef Kernels kernels
-    cdef list buffers
-    cdef int table_count, slot_count, place_count, alphabet, span
+    cdef list buffers, weights
+    cdef int slot_count, place_count, alphabet, span
     cdef Table *tables
     cdef Slot *slots
     cdef int32_t *mate
@@ -61,8 +65,8 @@ cdef class Network:
     cdef void descend(self) noexcept nogil
     cdef void return_to(self, int level) noexcept nogil
     cdef int64_t make_writable(self, int index) except -1 nogil
-    cdef int restrict(self, int place, uint64_t symbols, const uint64_t *conflict_set) except -1 nogil
-    cdef int truncate(self, int index, int end, const uint64_t *conflict_set) except -1 nogil
+    cdef int restrict(self, int place, uint64_t symbols, Levels conflict_set) except -1 nogil
+    cdef int truncate(self, int index, int end, Levels conflict_set) except -1 nogil
     cdef int first_row(self, int index) noexcept nogil
     cdef int last_row(self, int index) noexcept nogil
     cdef int propagate(self) except -1 nogil
@@ -70,11 +74,12 @@ cdef class Network:
     cdef int copy_rows(self, int index, int32_t *rows) noexcept nogil
     cdef void select(self, Table *table, int column, uint64_t held, uint64_t kept, uint64_t *rows,
                      uint64_t *out) noexcept nogil
-    cdef void sift(self, int index, int32_t *rows) noexcept nogil
+    cdef int sift(self, Table *table, int32_t *rows, int count, int32_t *out) noexcept nogil
     cdef int settle_bits(self, int index) except -1 nogil
     cdef int settle_list(self, int index) except -1 nogil
     cdef int conclude(self, int index) except -1 nogil
     cdef void drop_taken_rows(self, int index) noexcept nogil
-    cdef void extend_conflict_set(self, int index, const uint64_t *conflict_set) noexcept nogil
+    cdef void extend_conflict_set(self, int index, Levels conflict_set) noexcept nogil
+    cdef int holder_of(self, Table *table, int row) noexcept nogil
     cdef void enqueue(self, int index) noexcept nogil
     cdef int32_t *rows_of(self, int index) noexcept nogil

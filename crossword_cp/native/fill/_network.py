@@ -13,11 +13,12 @@ Reversible Sparse Bit-Sets" (CP 2016).
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
-from cython.cimports.crossword_cp.native.fill._network import Mark, Slot, Table
+from cython.cimports.crossword_cp.native.fill._network import Levels, Mark, Slot, Table
 from cython.cimports.crossword_cp.native.fill.kernels import (
     bit,
     bit_count,
@@ -30,8 +31,6 @@ from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memmove, memset
 
-from crossword_cp.native.fill.indexed import IndexedTable
-
 # A saved slot is its index, the previous save, its count and rows, then conflict set and symbols.
 SAVE_HEADER = cython.declare(cython.int, 4)
 # Looking for rows that other slots hold pays only in a slot that is nearly decided.
@@ -41,17 +40,17 @@ NEARLY_DECIDED = cython.declare(cython.int, 4)
 class Network:
     def __init__(
         self,
-        tables: list[IndexedTable],
+        tables: list[Any],
         distinct: list[bool],
         slots: list[tuple[int, bytes]],
         mates: list[int],
         alphabet: int,
     ) -> None:
-        """A slot is the index of its table and the bitset of its allowed rows."""
+        """Each table is an `IndexedTable`. A slot is its table's index and a bitset of its rows."""
         self.kernels = choose_kernels()
         self.buffers: list[object] = []
         self.alphabet = alphabet
-        self.table_count, self.slot_count, self.place_count = len(tables), len(slots), len(mates)
+        self.slot_count, self.place_count = len(slots), len(mates)
         deepest = sum([mate >= place for place, mate in enumerate(mates)]) + 3
         self.span = deepest // 64 + 1
         self.tables = cython.cast(
@@ -113,7 +112,7 @@ class Network:
         self.buffers.append(buffer)
         return PyByteArray_AS_STRING(buffer)
 
-    def attach(self, table: cython.pointer[Table], indexed: IndexedTable) -> cython.int:
+    def attach(self, table: cython.pointer[Table], indexed: Any) -> cython.int:
         self.buffers.append(indexed)
         table.width, table.stride = indexed.width, indexed.width + 1
         table.size = len(indexed.scores)
@@ -125,6 +124,12 @@ class Network:
         table.scores = cython.cast(cython.p_double, address)
         table.holder = cython.cast(cython.pointer[int32_t], self.allocate(table.size, 4))
         return 0
+
+    def weigh(self, weights: list[bytearray]) -> None:
+        """Take a float for each row of each table. Searches try heavy rows first."""
+        self.weights = weights
+        for index, buffer in enumerate(weights):
+            self.tables[index].weight = cython.cast(cython.p_float, PyByteArray_AS_STRING(buffer))
 
     def start_slot(self, index: cython.int, allowed: bytes) -> cython.int:
         slot: cython.pointer[Slot] = self.slots + index
@@ -180,12 +185,7 @@ class Network:
         self.last_save, slot.live = start, start + save_size
         return rows
 
-    def restrict(
-        self,
-        place: cython.int,
-        symbols: uint64_t,
-        conflict_set: cython.pointer[cython.const[uint64_t]],
-    ) -> cython.int:
+    def restrict(self, place: cython.int, symbols: uint64_t, conflict_set: Levels) -> cython.int:
         """Allow only `symbols` in a place that has others too, and propagate. 0 is a conflict."""
         index: cython.int = self.slot_of[place]
         consistent: cython.int = self.revise(index, place, symbols)
@@ -208,12 +208,7 @@ class Network:
         memset(self.limits, 255, 8 * self.place_count)
         return consistent == 1
 
-    def truncate(
-        self,
-        index: cython.int,
-        end: cython.int,
-        conflict_set: cython.pointer[cython.const[uint64_t]],
-    ) -> cython.int:
+    def truncate(self, index: cython.int, end: cython.int, conflict_set: Levels) -> cython.int:
         """Drop a slot's rows from `end` on, of which it has some. The caller propagates."""
         source: int64_t = self.make_writable(index)
         slot: cython.pointer[Slot] = self.slots + index
@@ -288,7 +283,8 @@ class Network:
         if forced_place >= 0:
             allowed[forced_place - slot.first] &= forced
         if slot.count <= table.list_limit:
-            self.sift(index, cython.cast(cython.pointer[int32_t], self.arena + source))
+            rows = cython.cast(cython.pointer[int32_t], self.arena + source)
+            slot.count = self.sift(table, rows, slot.count, self.rows_of(index))
             return self.conclude(index)
         for column in range(table.width):
             kept: uint64_t = held[column] & allowed[column]
@@ -322,20 +318,25 @@ class Network:
             out, rows, masks, held ^ kept if exclude else kept, exclude, self.scratch, table.blocks
         )
 
-    def sift(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.void:
-        """Give a slot those of `rows` that are `allowed`, and leave their symbols in `found`."""
-        slot: cython.pointer[Slot] = self.slots + index
-        self.work += slot.count
-        memset(self.allowed + slot.table.width, 255, 56)
-        slot.count = self.kernels.sift_rows(
-            self.rows_of(index),
+    def sift(
+        self,
+        table: cython.pointer[Table],
+        rows: cython.pointer[int32_t],
+        count: cython.int,
+        out: cython.pointer[int32_t],
+    ) -> cython.int:
+        """Write the `rows` that are `allowed`, and count them. Their symbols go to `found`."""
+        self.work += count
+        memset(self.allowed + table.width, 255, 56)  # the seven spare columns of `sift_rows`
+        return self.kernels.sift_rows(
+            out,
             self.found,
             rows,
-            slot.count,
+            count,
             self.allowed,
-            slot.table.symbols,
-            slot.table.stride,
-            slot.table.width,
+            table.symbols,
+            table.stride,
+            table.width,
             self.alphabet,
         )
 
@@ -366,8 +367,9 @@ class Network:
 
     def settle_list(self, index: cython.int) -> cython.int:
         """Bring a slot up to date with its list of rows. 0 is a conflict."""
-        memset(self.allowed, 255, 8 * self.slots[index].table.width)
-        self.sift(index, self.rows_of(index))
+        slot: cython.pointer[Slot] = self.slots + index
+        memset(self.allowed, 255, 8 * slot.table.width)
+        slot.count = self.sift(slot.table, self.rows_of(index), slot.count, self.rows_of(index))
         return self.conclude(index)
 
     def conclude(self, index: cython.int) -> cython.int:
@@ -396,22 +398,14 @@ class Network:
         return 1
 
     def drop_taken_rows(self, index: cython.int) -> cython.void:
-        """Drop rows that are another slot's last one, and claim this slot's last one.
-
-        `holder` is never undone: an entry counts only while that slot still has just that row.
-        """
+        """Drop rows that are another slot's last one, and claim this slot's last one."""
         at: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         rows: cython.pointer[int32_t] = self.rows_of(index)
         kept: cython.int = 0
         for at in range(slot.count):
-            other: cython.int = slot.table.holder[rows[at]] - 1
-            if (
-                other >= 0
-                and other != index
-                and self.slots[other].count == 1
-                and self.rows_of(other)[0] == rows[at]
-            ):
+            other: cython.int = self.holder_of(slot.table, rows[at])
+            if other >= 0 and other != index:
                 self.extend_conflict_set(index, self.conflict_set + other * self.span)
             else:
                 rows[kept] = rows[at]
@@ -420,9 +414,17 @@ class Network:
         if kept == 1:
             slot.table.holder[rows[0]] = index + 1
 
-    def extend_conflict_set(
-        self, index: cython.int, conflict_set: cython.pointer[cython.const[uint64_t]]
-    ) -> cython.void:
+    def holder_of(self, table: cython.pointer[Table], row: cython.int) -> cython.int:
+        """Return the slot that has claimed a row, or -1.
+
+        `holder` is never undone: an entry counts only while that slot still has just that row.
+        """
+        index: cython.int = table.holder[row] - 1
+        if index >= 0 and self.slots[index].count == 1 and self.rows_of(index)[0] == row:
+            return index
+        return -1
+
+    def extend_conflict_set(self, index: cython.int, conflict_set: Levels) -> cython.void:
         at: cython.int
         for at in range((self.level >> 6) + 1):
             self.conflict_set[index * self.span + at] |= conflict_set[at]

@@ -1,15 +1,13 @@
-cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from crossword_cp.native.fill._branching cimport Branching
 from crossword_cp.native.fill._endgame cimport Endgame
 from crossword_cp.native.fill._network cimport Network
 
-@cython.final
 cdef class DepthFirstSearch:
-    cdef Network network
-    cdef Branching branching
-    cdef Endgame endgame
+    cdef readonly Network network
+    cdef readonly Branching branching
+    cdef public Endgame endgame
     cdef bint in_endgame
     cdef int64_t solutions_before_endgame
     cdef int32_t *decided_place

@@ -33,27 +33,20 @@ class DepthFirstSearch:
         self.conflicts = self.decisions = 0
         self.begin()
 
-    def begin(self) -> None:
-        """Start a new search, with no premises."""
+    def begin(
+        self, path: Iterable[tuple[int, int]] = (), ends: Iterable[tuple[int, int]] = ()
+    ) -> None:
+        """Start a search within `path`, giving some slots the rows before their `ends` alone."""
         self.network.return_to(0)
         self.network.descend()
         self.exhausted, self.share[1] = self.failed_at_root, 1
         self.in_conflict = self.has_target = self.has_phase_hint = False
+        # The caller may set this, to hand over small regions, if it uses no target or restart.
         self.endgame: Endgame = None
         self.in_endgame = False
         self.solutions = self.solutions_before_endgame = 0
-
-    def finish_by(self, endgame: Endgame) -> None:
-        """Hand small regions to `endgame` until the next `begin`. Use no target or `restart`."""
-        self.endgame = endgame
-
-    def assume(self, restrictions: Iterable[tuple[int, int]]) -> None:
-        """Allow only those symbols in those places. Call it before the search's first step."""
-        self.exhausted = self.exhausted or not self.network.restrict_all(restrictions)
+        self.exhausted = self.exhausted or not self.network.restrict_all(path)
         self.network.failed = -1
-
-    def assume_rows_before(self, ends: Iterable[tuple[int, int]]) -> None:
-        """Allow each slot only the rows before its end. Call it before the search's first step."""
         memset(self.conflict_set, 0, 8 * self.network.span)
         for index, end in ends:
             if not self.exhausted and self.network.last_row(index) >= end:
@@ -71,6 +64,7 @@ class DepthFirstSearch:
         self.has_phase_hint = True
 
     def share_left(self) -> float:
+        """Estimate the part of the search that is still to come."""
         if self.in_endgame:
             self.share[self.network.level] = self.endgame.share_left()
         deepest = 0 if self.exhausted else self.network.level - self.in_conflict
@@ -115,7 +109,7 @@ class DepthFirstSearch:
             solutions.append(tuple(self.rows()))
         return solutions
 
-    def restart(self) -> None:
+    def return_to_top(self) -> None:
         """Start again from the top. Solutions found before would be found again."""
         self.resolve_conflicts()
         self.share[1] = self.share_left()
@@ -130,7 +124,7 @@ class DepthFirstSearch:
         self.target, self.has_target = target, True
 
     def best_total(self) -> float:
-        """Return the most that the scores of the live rows could add up to."""
+        """Return the most that the live rows' scores could add up to. Not for a failed search."""
         return self.upper_bound()
 
     def rows(self) -> list[int]:

@@ -15,7 +15,7 @@ from itertools import pairwise
 from operator import attrgetter, itemgetter
 from random import Random
 
-from crossword_cp.fill.encodings.bitset.engine import Tick
+from crossword_cp.fill.encodings.bitset.engine import Statistics, Tick
 from crossword_cp.fill.encodings.bitset.model import Model
 from crossword_cp.fill.encodings.guidance import Guidance
 from crossword_cp.native.fill._beam_nodes import BeamNode, root_node
@@ -53,6 +53,8 @@ class FailureCounts:
 
 
 class Beam:
+    """Sweeps over one model, at one temperature and one pruning threshold."""
+
     def __init__(
         self,
         model: Model,
@@ -64,16 +66,9 @@ class Beam:
         """The model must be one that propagation alone does not refute."""
         self._parameters = parameters = model.parameters
         self._model, self._failure_counts, self._threshold = model, failure_counts, threshold
-        self._propagator = BeliefPropagator(
-            model.network(),
-            model.priors(inverse_temperature),
-            symbol_threshold=parameters.symbol_threshold,
-            row_entropy_weight=parameters.row_entropy_weight,
-            place_entropy_weight=parameters.place_entropy_weight,
-            residual_per_row=parameters.residual_per_row,
-            rows_of_overhead=parameters.rows_of_overhead,
-            eager_revisions=parameters.eager_revisions,
-        )
+        network = model.network()
+        network.weigh(model.priors(inverse_temperature))
+        self._propagator = BeliefPropagator(network, parameters)
         self._root = self._root_node(tick)
         self.was_too_narrow = self.was_too_wide = False
         """Whether the last search passed over steps for lack of width, and of memory."""
@@ -135,7 +130,7 @@ class Beam:
                 tick()
                 if not node.refresh(slot, threshold):
                     return None
-        return node if node.converge(self._threshold) else None
+        return node if node.settle(self._threshold, -math.inf) else None
 
     def _sweep(
         self, start: BeamNode, width: int, tick: Tick
@@ -184,6 +179,63 @@ class Beam:
                 self.was_too_wide = True
                 break
         return nodes
+
+
+class Portfolio:
+    """A series of beam searches for a first fill, ever wider and caring ever less for scores."""
+
+    def __init__(self, model: Model, seed: int) -> None:
+        self._model, self._parameters = model, model.parameters
+        self._failure_counts = FailureCounts(model, seed)
+        self._beam: Beam | None = None
+        self._width: float = self._parameters.first_width
+        self._searches = self._earlier_work = 0
+        self._inverse_temperature, self._threshold_scale = 0.0, 1.0
+
+    @property
+    def statistics(self) -> Statistics:
+        work = self._earlier_work + (self._beam.work if self._beam else 0)
+        return Statistics(sum(self._failure_counts.failures), work, beam_searches=self._searches)
+
+    def is_due(self, other_work: int, is_near_proof: bool) -> bool:
+        """Whether a beam should run next. Beams get less time once they expect no solution."""
+        if (beam := self._beam) is None:
+            return True
+        is_hopeful = beam.was_too_narrow and (self._inverse_temperature > 0 or beam.log_count > 0)
+        parameters = self._parameters
+        if is_near_proof:
+            share = parameters.beam_share_near_proof
+        elif is_hopeful:
+            share = parameters.beam_share_if_hopeful
+        else:
+            share = parameters.beam_share_otherwise
+        return self.statistics.work <= other_work * share
+
+    def search(self, tick: Tick) -> list[int] | None:
+        step, searches = divmod(self._searches, self._parameters.searches_per_step)
+        partial = self._beam.best_partial if self._beam else None
+        if self._beam is None or not searches:
+            self._earlier_work, self._beam = self.statistics.work, None
+            self._inverse_temperature, threshold = self._step(step)
+            threshold *= self._threshold_scale
+            self._beam = Beam(
+                self._model, self._failure_counts, self._inverse_temperature, threshold, tick
+            )
+        self._searches += 1
+        rows = next(self._beam.solutions(int(self._width), tick, partial), None)
+        if self._beam.was_too_wide:
+            self._width = max(self._width / self._parameters.widening, 1)
+        elif self._beam.was_too_narrow:
+            self._width *= self._parameters.widening
+        elif not self._inverse_temperature:
+            self._threshold_scale /= 2
+        return rows
+
+    def _step(self, number: int) -> tuple[float, float]:
+        schedule, repeated = self._parameters.schedule, self._parameters.steps_repeated
+        if number < len(schedule):
+            return schedule[number]
+        return schedule[(number - len(schedule)) % repeated - repeated]
 
 
 def erosions(model: Model, letters: Letters) -> Iterator[Letters]:

@@ -1,14 +1,17 @@
-"""The typed face of the compiled table search."""
+"""The complete search over a fill's tables, which can pause and name what it has left."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import add, sub
 from typing import NamedTuple
 
-from crossword_cp.fill.encodings.bitset.model import Model, Place
+from crossword_cp.fill.encodings.bitset.model import Model
+from crossword_cp.fill.encodings.bitset.parameters import parameters_of
+from crossword_cp.fill.tables import SlotTables
 from crossword_cp.native.fill._branching import Branching
 from crossword_cp.native.fill._endgame import Endgame
 from crossword_cp.native.fill._search import DepthFirstSearch
+from crossword_cp.solvers.run import Run
 
 Path = tuple[tuple[int, int], ...]
 """Numbered places and the bits of the symbols left to each; the same in engines built alike."""
@@ -36,105 +39,54 @@ class Statistics(NamedTuple):
         return Statistics(*map(sub, self, other))
 
 
-class Engine:
+class Engine(DepthFirstSearch):
     """A depth-first search over a model's solutions, which meets each once."""
 
-    def __init__(self, model: Model, seed: int) -> None:
-        self.model = model
-        self.parameters = parameters = model.parameters
-        self._network = model.network()
-        self._at_the_top = self._network.all_symbols()
-        self.sizes = self._network.sizes()
+    def __init__(self, tables: SlotTables, run: Run) -> None:
+        self.parameters = parameters = parameters_of(run)
+        self.model = Model(tables, parameters)
+        network = self.model.network()
+        self._at_the_top = network.all_symbols()
+        self.sizes = network.sizes()
         """How many rows propagation leaves to each slot."""
-        self._branching = Branching(
-            self._network,
-            seed,
-            failure_growth=parameters.failure_growth,
-            memory_per_failure=parameters.memory_per_failure,
-            symbol_noise=parameters.symbol_noise,
-            smaller_slot_weight=parameters.smaller_slot_weight,
-        )
-        self._search = DepthFirstSearch(self._network, self._branching, parameters.deepest_weighed)
-        self._is_weighed, self._emptied_at_once = False, self._network.failed
-
-    @property
-    def exhausted(self) -> bool:
-        return bool(self._search.exhausted)
-
-    @property
-    def solutions(self) -> int:
-        return self._search.solutions
-
-    @property
-    def conflicts(self) -> int:
-        return self._search.conflicts
+        self._is_weighed, self._emptied_at_once = False, network.failed
+        branching = Branching(network, run.seed, parameters)
+        super().__init__(network, branching, parameters.deepest_weighed)
 
     @property
     def work(self) -> int:
         """A measure of the time spent, which is the same in every run."""
-        return self._network.work
+        return self.network.work
 
     @property
     def statistics(self) -> Statistics:
         return Statistics(self.conflicts, self.work, self.decisions)
 
-    @property
-    def decisions(self) -> int:
-        return self._search.decisions
-
     def weigh(self, inverse_temperature: float) -> None:
-        self._branching.weigh(self.model.weights(inverse_temperature))
+        self.network.weigh(self.model.weights(inverse_temperature))
         self._is_weighed = True
 
     def restart(self, inverse_temperature: float) -> None:
         """Go back to the top of a search that has met no solution."""
-        self._search.restart()
+        self.return_to_top()
         if not self.exhausted:
             self.weigh(inverse_temperature)
-
-    def begin(
-        self, path: Iterable[tuple[int, int]] = (), ends: Iterable[tuple[int, int]] = ()
-    ) -> None:
-        """Start a search within `path`, giving some slots the rows before their `ends` alone."""
-        self._search.begin()
-        self._search.assume(path)
-        self._search.assume_rows_before(ends)
-
-    def hint_phases(self, rows: Sequence[int]) -> None:
-        """Make this solution the next one that the search meets."""
-        self._search.hint_phases(rows)
 
     def follow(self, path: Path) -> None:
         """Start a new search, which is to meet every solution within `path`."""
         self.begin(path)
-        self._branching.freeze_weights()
-        self._search.finish_by(self._endgame)
+        # An exhaustive search does best to go by the sizes of the slots alone.
+        self.branching.adapts_weights = False
+        self.endgame = self._endgame
 
     @cached_property
     def _endgame(self) -> Endgame:
-        return Endgame(
-            self._network,
-            most_cells=self.parameters.endgame_cells,
-            most_rows=self.parameters.endgame_rows,
-            smaller_slot_weight=round(self.parameters.smaller_slot_weight),
-            widest_vector=self.parameters.widest_vector,
-        )
-
-    def share_left(self) -> float:
-        """Estimate the part of the search that is still to come."""
-        return self._search.share_left()
+        return Endgame(self.network, self.parameters)
 
     def unfinished(self) -> list[tuple[Path, float]]:
         """End the search and return disjoint paths to the solutions not met, with their shares."""
-        parts = [(self._path_to(symbols), share) for symbols, share in self._search.unwind()]
+        parts = [(self._path_to(symbols), share) for symbols, share in self.unwind()]
         return parts[::-1]
-
-    def path_with(self, letters: Mapping[Place, Iterable[int]]) -> Path:
-        """Return the path that allows these letters, numbered under `SYMBOLS`, in these places."""
-        return tuple(
-            (self.model.firsts[slot] + column, sum(1 << code for code in codes))
-            for (slot, column), codes in letters.items()
-        )
 
     def _path_to(self, symbols: list[int]) -> Path:
         return tuple(
@@ -143,19 +95,12 @@ class Engine:
             if place <= mate and self._at_the_top[place] & ~(symbols[place] & symbols[mate])
         )
 
-    def require_total(self, target: float) -> None:
-        self._search.require_total(target)
-
-    def best_total(self) -> float:
-        """Return a bound on any solution's total. Call it before any search, unless exhausted."""
-        return self._search.best_total()
-
     def live_rows(self, slot: int) -> list[int]:
         """Return the rows that propagation has left to a slot. Call it before any search."""
-        return [] if self.exhausted else self._network.live_rows(slot)
+        return [] if self.exhausted else self.network.live_rows(slot)
 
     def times_emptied(self) -> list[int]:
-        emptied = self._branching.times_emptied()
+        emptied = self.branching.times_emptied()
         if self._emptied_at_once >= 0:
             emptied[self._emptied_at_once] += 1
         return emptied
@@ -165,7 +110,8 @@ class Engine:
         limit = min(self.conflicts + conflicts, _UNLIMITED)
         while not self.exhausted and self.conflicts < limit:
             tick()
-            if self._advance(limit, stop_at_solution=True):
+            self._ensure_weighed()
+            if self.advance(self.parameters.work_between_ticks, limit, stop_at_solution=True):
                 return True
         return False
 
@@ -175,23 +121,16 @@ class Engine:
         most = 1
         while not self.exhausted:
             tick()
-            found = self._search.collect(self.parameters.work_between_ticks, most)
+            found = self.collect(self.parameters.work_between_ticks, most)
             most = min(most + len(found), self.parameters.solutions_between_ticks)
             yield from found
 
     def count_the_rest(self, tick: Tick) -> None:
         while not self.exhausted:
             tick()
-            self._advance(_UNLIMITED, stop_at_solution=False)
-
-    def _advance(self, conflicts: int, stop_at_solution: bool) -> bool:
-        self._ensure_weighed()
-        return self._search.advance(self.parameters.work_between_ticks, conflicts, stop_at_solution)
+            self._ensure_weighed()
+            self.advance(self.parameters.work_between_ticks, _UNLIMITED, stop_at_solution=False)
 
     def _ensure_weighed(self) -> None:
         if not self._is_weighed:
             self.weigh(0)
-
-    def rows(self) -> list[int]:
-        """Return each slot's row in the solution just found."""
-        return self._search.rows()

@@ -1,17 +1,43 @@
 """The best fill in the compiled search: beams to raise the total, branch and bound to prove it."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from random import Random
 from typing import TYPE_CHECKING
 
-from crossword_cp.fill.encodings.bitset.engine import Engine
-from crossword_cp.fill.encodings.bitset.scoring_beams import ScoringBeams
+from crossword_cp.fill.encodings.bitset.beam import Beam, FailureCounts
+from crossword_cp.fill.encodings.bitset.engine import Engine, Tick
+from crossword_cp.fill.encodings.bitset.model import Model
 from crossword_cp.fill.optimise.lns import LEAST_GAIN
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
 
 if TYPE_CHECKING:
     from crossword_cp.fill.encodings.bitset.decomposition import Decomposition
+
+
+class ScoringBeams:
+    """Beam searches for high totals, at the lowest temperature that still finds solutions."""
+
+    def __init__(self, model: Model, seed: int) -> None:
+        self._model, self._random = model, Random(seed)
+        self._failure_counts = FailureCounts(model, seed)
+        self._inverse_temperature = model.parameters.scoring_inverse_temperatures[1]
+        self.work = 0
+
+    def search(
+        self, kept: Mapping[int, int], width: int, tick: Tick
+    ) -> tuple[list[list[int]], Beam]:
+        """Return solutions in which the `kept` slots have those rows, and the beam that ran."""
+        parameters, usual = self._model.parameters, self._inverse_temperature
+        model, drawn = self._model.keeping(kept), usual * self._random.uniform(0.8, 1.2)
+        beam = Beam(model, self._failure_counts, drawn, parameters.scoring_threshold, tick)
+        found = list(beam.solutions(width, tick))
+        self.work += beam.work
+        least, _, most = parameters.scoring_inverse_temperatures
+        usual = usual * parameters.cooling if found else usual / parameters.heating
+        self._inverse_temperature = min(max(usual, least), most)
+        return found, beam
 
 
 class _FoundFills:
@@ -36,8 +62,9 @@ class BitsetMaximiser:
     decomposition is slow to start, but its bound is far tighter.
     """
 
-    def __init__(self, engine: Engine, tables: SlotTables, run: Run) -> None:
-        self._engine, self._tables, self._run = engine, tables, run
+    def __init__(self, tables: SlotTables, run: Run) -> None:
+        self._tables, self._run = tables, run
+        self._engine = engine = Engine(tables, run)
         self._parameters = parameters = engine.parameters
         self.bound = -math.inf if engine.exhausted else engine.best_total()
         engine.restart(parameters.proof_inverse_temperature)

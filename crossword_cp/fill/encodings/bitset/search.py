@@ -1,19 +1,24 @@
 """The slots' tables as bitsets, propagated by a compiled search."""
 
-from collections.abc import Iterator
+import itertools
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from operator import neg
+from typing import TYPE_CHECKING
 
 from crossword_cp.fill.abilities import Improvement, Probe, Task
 from crossword_cp.fill.encodings.bitset.engine import Engine, Path, Statistics, Tick
-from crossword_cp.fill.encodings.bitset.model import Model
-from crossword_cp.fill.encodings.bitset.parameters import Parameters, parameters_of
-from crossword_cp.fill.encodings.bitset.restarts import find_first, has_solution
 from crossword_cp.fill.encodings.bitset.transpose import halves, transposition
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.solvers.run import Run
 
+if TYPE_CHECKING:
+    from crossword_cp.fill.encodings.bitset.beam import Portfolio
+
 
 def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    engine, charged, of_others = engine_for(tables, run), 0, Statistics()
+    engine = Engine(tables, run)
+    charged, of_others = 0, Statistics()
 
     def report(statistics: Statistics) -> None:
         nonlocal charged, of_others
@@ -33,13 +38,75 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
         run.tick()
 
     try:
-        if (first := find_first(engine, run.seed, report)) is not None:
+        if (first := _find_first(engine, run.seed, report)) is not None:
             run.progress.note = ""
             record()
             yield first
             yield from _the_others(tables, engine, first, run.wanted is None, tick)
     finally:
         record()
+
+
+def _find_first(
+    engine: Engine, seed: int, report: Callable[[Statistics], None]
+) -> list[int] | None:
+    """Return the rows of a solution, or None once the complete search has shown there is none.
+
+    Score-restricted probes come first. Then geometric restarts take turns with beams.
+    """
+    parameters, restarts = engine.parameters, 0
+    portfolio: Portfolio | None = None
+
+    def tick() -> None:
+        others = portfolio.statistics if portfolio else Statistics()
+        report(engine.statistics.plus(others)._replace(restarts=restarts))
+
+    for share, conflicts in parameters.probes:
+        if ends := _ends_of_best_rows(engine, share):
+            engine.begin(ends=ends)
+            engine.restart(parameters.probe_inverse_temperature)
+            if engine.next_solution(tick, conflicts):
+                return engine.rows()
+    engine.begin()
+    for restarts in _undecided_restarts(engine, tick):
+        if portfolio is None and restarts >= parameters.restarts_before_beams:
+            from crossword_cp.fill.encodings.bitset import beam
+
+            portfolio = beam.Portfolio(engine.model, seed)
+        # A short search's estimate of what it has left says little.
+        is_near_proof = (
+            restarts >= parameters.restarts_before_proof
+            and engine.share_left() < parameters.left_near_proof
+        )
+        while portfolio and portfolio.is_due(engine.work, is_near_proof):
+            if (rows := portfolio.search(tick)) is not None:
+                return rows
+    return engine.rows() if engine.solutions else None
+
+
+def _undecided_restarts(engine: Engine, tick: Tick) -> Iterator[int]:
+    """Restart until the problem is settled. After each that fails, yield how many have."""
+    parameters = engine.parameters
+    schedule = parameters.restart_inverse_temperatures
+    conflicts = parameters.first_restart
+    for restart in itertools.count():
+        engine.restart(schedule[min(restart, len(schedule) - 1)])
+        if engine.next_solution(tick, int(conflicts)) or engine.exhausted:
+            return
+        is_early = restart < parameters.quick_restarts
+        conflicts *= parameters.restart_growth if is_early else parameters.late_restart_growth
+        yield restart + 1
+
+
+def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:
+    """Return where each slot's best rows end. A slot that is already narrowed keeps them all."""
+    ends = []
+    for slot, (scores, rows) in enumerate(zip(engine.model.scores, engine.sizes, strict=True)):
+        if 2 * rows > len(scores):
+            end = bisect_right(scores, -scores[int(share * len(scores))], key=neg)
+            if end < len(scores):
+                ends.append((slot, end))
+    return ends
 
 
 def _the_others(
@@ -67,7 +134,7 @@ def _the_others(
 
 
 def count(tables: SlotTables, run: Run) -> int:
-    engine, total, done = engine_for(tables, run), 0, 0
+    engine, total, done = Engine(tables, run), 0, 0
 
     def tick() -> None:
         run.progress.statistics.update(engine.statistics._asdict())
@@ -78,7 +145,10 @@ def count(tables: SlotTables, run: Run) -> int:
         run.progress.share = (done + multiplier * (1 - engine.share_left())) / weights
         tick()
 
-    parts = halves(tables, engine) if has_solution(engine, tick) else []
+    # Restarts first settle whether there is a fill. Beams could not shorten a count.
+    for _ in _undecided_restarts(engine, tick):
+        pass
+    parts = halves(tables, engine) if engine.solutions else []
     weights = sum(multiplier for _, multiplier in parts)
     for path, multiplier in parts:
         engine.follow(path)
@@ -92,39 +162,22 @@ def improvements(task: Task, run: Run) -> Iterator[Improvement]:
     from crossword_cp.fill.encodings.bitset.maximiser import BitsetMaximiser
     from crossword_cp.fill.optimise.lns import improve
 
-    def maximiser(tables: SlotTables, run: Run) -> BitsetMaximiser:
-        return BitsetMaximiser(engine_for(tables, run), tables, run)
-
-    return improve(task, run, maximiser)
+    return improve(task, run, BitsetMaximiser)
 
 
 def live_rows(tables: SlotTables, slot: int, run: Run) -> list[int]:
-    return engine_for(tables, run).live_rows(slot)
+    return Engine(tables, run).live_rows(slot)
 
 
 def probe(tables: SlotTables, conflicts: int, run: Run) -> Probe:
-    engine = engine_for(tables, run)
+    engine = Engine(tables, run)
     is_refuted = not engine.next_solution(run.tick, conflicts) and engine.exhausted
     return Probe(is_refuted, engine.times_emptied())
 
 
 def pausing_search(tables: SlotTables) -> Engine:
-    return engine_for(tables, Run())
+    return Engine(tables, Run())
 
 
 def counted_parts(tables: SlotTables) -> list[tuple[Path, int]]:
     return halves(tables, pausing_search(tables))
-
-
-def engine_for(tables: SlotTables, run: Run) -> Engine:
-    return Engine(model_of(tables, parameters_of(run)), run.seed)
-
-
-def model_of(tables: SlotTables, parameters: Parameters) -> Model:
-    return Model(
-        alphabet=tables.alphabet,
-        slots=[(slot.word_table, slot.allowed) for slot in tables.slots],
-        crossings=[(at[0], at[1]) for at in tables.crossings.values() if len(at) == 2],
-        distinct={tables.slots[group[0]].word_table for group in tables.all_different},
-        parameters=parameters,
-    )

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 
 from crossword_cp.fill.encodings.bitset.engine import Engine, Path
+from crossword_cp.fill.encodings.bitset.model import SYMBOLS
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.native.fill.indexed import SYMBOLS
 from crossword_cp.puzzle.grid import Cell
 
 Part = tuple[Path, int]
@@ -22,7 +22,7 @@ class Transposition:
 
     def halves(self, engine: Engine, first_letters: tuple[int, int] = (0, 1)) -> list[Part]:
         """Return the parts, starting with the one that allows the cell and image those letters."""
-        here, there = self._places
+        here, there = (engine.model.firsts[slot] + column for slot, column in self._places)
         letters = range(len(self._tables.alphabet))
         parts = [
             (letter, others, multiplier)
@@ -32,7 +32,7 @@ class Transposition:
         ]
         parts.sort(key=lambda part: part[0] != first_letters[0] or first_letters[1] not in part[1])
         return [
-            (engine.path_with({here: [letter], there: others}), multiplier)
+            (((here, 1 << letter), (there, sum(1 << other for other in others))), multiplier)
             for letter, others, multiplier in parts
         ]
 

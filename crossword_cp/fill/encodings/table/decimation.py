@@ -8,7 +8,6 @@ the slots far from there to the words that they were left, so it need not be luc
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,19 +36,9 @@ _EFFORT_PER_SLOT = 2e-4
 _SPARE_WORDS = 2_000_000
 
 
-@dataclass(frozen=True)
-class DecimationSettings:
-    few_words: int = 40
-    """A slot with no more words than this is left to the solver."""
-    least_held: int = 8
-    """Fewer held slots than this are a guess that failed rather than a corner solved."""
-
-
 class Decimation:
-    def __init__(
-        self, tables: SlotTables, splitter: Splitter, settings: DecimationSettings
-    ) -> None:
-        self._tables, self._splitter, self._settings = tables, splitter, settings
+    def __init__(self, tables: SlotTables, splitter: Splitter) -> None:
+        self._tables, self._splitter, self._settings = tables, splitter, splitter.settings
         self._words = words = splitter.graph.words
         self._root: Nodes | None = None
         self._threshold = FIRST_THRESHOLD

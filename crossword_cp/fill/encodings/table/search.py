@@ -2,12 +2,11 @@
 
 The model is the plain one of `full_table`, which is slow to load with a large word list. So CP-SAT
 is given *cuts*, which have a few words for each slot: first from `ranking`, then from `decimation`
-and `cover` in turns. Only if those settle nothing does it get every word.
+and a `Cover` in turns. Only if those settle nothing does it get every word.
 """
 
 import math
 from collections.abc import Collection, Generator, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -19,10 +18,9 @@ from crossword_cp.fill.abilities import Improvement, Task
 from crossword_cp.fill.encodings.full_table import encode
 from crossword_cp.fill.encodings.pruning import Words, arc_consistent, full_tables
 from crossword_cp.fill.encodings.table.beliefs import FactorGraph
-from crossword_cp.fill.encodings.table.cover import Cover, CoverSettings
-from crossword_cp.fill.encodings.table.decimation import Decimation, DecimationSettings
+from crossword_cp.fill.encodings.table.decimation import Decimation
 from crossword_cp.fill.encodings.table.ranking import most_promising
-from crossword_cp.fill.encodings.table.splitter import Splitter
+from crossword_cp.fill.encodings.table.splitter import Cover, Splitter, TableSettings
 from crossword_cp.fill.optimise.lns import LEAST_GAIN, improve
 from crossword_cp.fill.optimise.prices import Priced
 from crossword_cp.fill.tables import Choice, SlotTables
@@ -39,21 +37,6 @@ __all__ = ["count", "encode", "improvements", "solutions"]
 
 # The effort that CP-SAT may spend on a cut, and on a better fill, in its deterministic seconds.
 EFFORT_PER_CUT, EFFORT_FOR_BEST = 0.2, 0.1
-
-
-@dataclass(frozen=True)
-class TableSettings:
-    first_cut: int = 20
-    """How many words the ranking leaves to each slot."""
-    effort_per_tuple: float = 1e-4
-    """Splitting stops at this effort for each word, which is several times that of loading it."""
-    most_bytes: int = 40_000_000
-    """The memory for the messages of all the nodes in a beam."""
-    words_per_effort: int = 4000
-    """The search for a better fill loads at most this many words for each unit of its effort."""
-    decimation: DecimationSettings = field(default_factory=DecimationSettings)
-    cover: CoverSettings = field(default_factory=CoverSettings)
-
 
 SETTINGS = TableSettings()
 
@@ -97,9 +80,9 @@ class _CutSearch:
         whole = {slot: each for slot, each in enumerate(words) if len(each) <= settings.first_cut}
         if whole and not self._listed and _first(tables, whole, run, EFFORT_PER_CUT) is None:
             return True
-        splitter = Splitter(graph, settings.most_bytes, run)
-        decimation = Decimation(tables, splitter, settings.decimation)
-        cover = Cover(splitter, settings.cover)
+        splitter = Splitter(graph, settings, run)
+        decimation = Decimation(tables, splitter)
+        cover = Cover(splitter)
         most_effort = settings.effort_per_tuple * sum(map(len, words))
         while splitter.can_split and splitter.effort < most_effort:
             run.tick(f"splitting the tables, and keeping the best {decimation.width:,} parts")
