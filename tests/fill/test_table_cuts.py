@@ -127,7 +127,7 @@ def test_slots_that_may_not_repeat_a_word_are_cut_to_different_ones():
     assert len({int(each.rows[0]) for each in cut}) == 3
 
 
-@pytest.mark.parametrize("most_bytes", [0, 1000, TINY])
+@pytest.mark.parametrize("most_bytes", [0, 1000, TINY.most_bytes])
 def test_each_fill_is_listed_once_whatever_the_memory(most_bytes):
     settings = replace(TINY, most_bytes=most_bytes)
     for problem in [*map(fill_problem, range(25)), *map(square, range(8))]:

@@ -10,6 +10,7 @@ from crossword_cp.fill.encodings.bitset.parameters import parameters_of
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.native.fill._branching import Branching
 from crossword_cp.native.fill._endgame import Endgame
+from crossword_cp.native.fill._network import Network
 from crossword_cp.native.fill._search import DepthFirstSearch
 from crossword_cp.solvers.run import Run
 
@@ -41,6 +42,9 @@ class Statistics(NamedTuple):
 
 class Engine(DepthFirstSearch):
     """A depth-first search over a model's solutions, which meets each once."""
+
+    network: Network
+    branching: Branching
 
     def __init__(self, tables: SlotTables, run: Run) -> None:
         self.parameters = parameters = parameters_of(run)
