@@ -2,19 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
-from crossword_cp.construct.clueless import clueless_words
 from crossword_cp.construct.design import Design, DesignProblem
 from crossword_cp.construct.generate import DesignSearch, search_for_grids
+from crossword_cp.errors import InputError
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.enumerated import enumerations_for
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
-from crossword_cp.puzzle.words import WordList
+from crossword_cp.puzzle.words import WordList, parts
 
 
 def generate(
@@ -54,7 +55,9 @@ def new_puzzle(
     It keeps the template's credits, markings and clues. The theme is locked, and a British grid's
     clues begin as their enumerations.
     """
-    designed = next(each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
+    matches = (each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
+    if (designed := next(matches, None)) is None:
+        raise InputError("this search did not give that grid")
     design, pattern = search.problem.design, designed.pattern
     kept = template.with_grid(grid) if template else Puzzle(grid)
     given = {cell for cell in pattern.white_cells() if pattern[cell] != EMPTY}
@@ -95,7 +98,23 @@ def clueless(
     """
     if output is not None:
         require_replaceable(output, force=force)
-    shuffled = clueless_words(fill, words, decoys, near_decoys, prepare(options)[1])
+    _, run = prepare(options)
+    random = Random(run.seed)
+    alphabet, word_tables = parts(words)
+    chosen = dict.fromkeys(map(fill.entry, fill.slots))
+    if any(EMPTY in entry for entry in chosen):
+        raise InputError("a Clueless Crossword needs a filled grid, and this one has empty cells")
+    for entry in list(chosen):
+        word_table = word_tables.get(len(entry))
+        for number in range(1, decoys + 1):
+            if number % 1000 == 0:
+                run.tick()
+            if near_decoys or not word_table:
+                at = random.randrange(len(entry))
+                chosen[entry[:at] + random.choice(alphabet) + entry[at + 1 :]] = None
+            else:
+                chosen[word_table.word(random.randrange(len(word_table)))] = None
+    shuffled = random.sample(list(chosen), len(chosen))
     if output is not None:
         write_whole(output, "".join(f"{word}\n" for word in shuffled).encode())
     return Clueless(fill.with_cells(dict.fromkeys(fill.white_cells(), EMPTY)), tuple(shuffled))

@@ -118,18 +118,9 @@ class DesignProblem:
     preferred: WordList | None = None
 
     def fill_of(self, pattern: Grid, banned: Collection[str] = ()) -> FillProblem:
-        """The problem of filling one pattern."""
-        assert self.words is not None
-        return FillProblem(
-            pattern,
-            self.words,
-            min_score=self.min_score,
-            banned=banned,
-            no_shared_roots=self.no_shared_roots,
-            allowed_roots=self.allowed_roots,
-            screen=self.screen,
-            preferred=self.preferred,
-        )
+        """Give the problem of filling one pattern. Every field but `design` is one of its own."""
+        rules = {name: value for name, value in vars(self).items() if name != "design"}
+        return FillProblem(pattern, banned=banned, **rules)
 
 
 def note_dropped(typed: str) -> None:

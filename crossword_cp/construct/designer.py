@@ -25,12 +25,11 @@ from collections.abc import Generator
 from itertools import islice
 from random import Random
 
-from crossword_cp.construct.batch import Batch
 from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.patterns import PatternSearch
 from crossword_cp.construct.design import Design, DesignProblem
-from crossword_cp.construct.designed import DesignedGrid
+from crossword_cp.construct.designed import Batch, DesignedGrid
 from crossword_cp.construct.filling import PatternFiller
 from crossword_cp.construct.theme.groups import Group, Option, arrangements
 from crossword_cp.layout.checker import layout_faults
@@ -56,6 +55,8 @@ class Exhausted(Exception):
 
 
 class Designer:
+    """Makes one grid after another, in the steps that are described above."""
+
     def __init__(self, problem: DesignProblem, run: Run, score_bias: float = 0.0) -> None:
         """`score_bias` makes it look for room for well-scored words, and not just for any."""
         self.problem, self._run, self._random = problem, run, Random(run.seed)
@@ -70,7 +71,7 @@ class Designer:
         self._start_next_arrangement()
         self._tried: set[Grid] = set()
         self._fewest_objections = math.inf
-        """Of any pattern that was tried, whether or not it filled."""
+        """The fewest objections to any pattern that was tried, whether or not it filled."""
         self._retries = Retries(self._fills, run, _FIRST_EFFORT * self.scale)
         self._repairs: list[Proposal] = []
         """The patterns that came of the latest failures in a row."""
@@ -107,7 +108,8 @@ class Designer:
 
     def filler(self, proposal: Proposal) -> PatternFiller:
         pattern = self._grid(proposal)
-        return PatternFiller(self.problem, proposal, pattern, self.batch.banned(pattern), self._run)
+        problem = self.problem.fill_of(pattern, self.batch.banned(pattern))
+        return PatternFiller(proposal, problem, self._run)
 
     def close(self) -> None:
         self._listing.close()

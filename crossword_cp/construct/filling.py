@@ -1,14 +1,13 @@
 """Fill a designed pattern, raise its score, and say in which slots a search fails."""
 
 import math
-from collections.abc import Collection
 from contextlib import closing, suppress
 
 from crossword_cp.construct.blocks.annealing import Proposal
-from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Better, Probes, Task
 from crossword_cp.fill.optimise.objective import Objective
+from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.puzzle.grid import Cell, Grid
@@ -19,16 +18,11 @@ _LEAST_SHARE_OF_FAILURES = 0.08
 
 
 class PatternFiller:
-    def __init__(
-        self,
-        rules: DesignProblem,
-        proposal: Proposal,
-        pattern: Grid,
-        banned: Collection[str],
-        run: Run,
-    ) -> None:
-        self.proposal, self.pattern = proposal, pattern
-        self._filler = Filler(rules.fill_of(pattern, banned), "auto", run)
+    """Fills the pattern of one proposal."""
+
+    def __init__(self, proposal: Proposal, problem: FillProblem, run: Run) -> None:
+        self.proposal, self.pattern = proposal, problem.grid
+        self._filler = Filler(problem, "auto", run)
         self.tables, self.slowness = self._filler.tables, self._filler.encoding.slowness
 
     def probe(self, run: Run) -> tuple[bool, dict[tuple[Cell, ...], float]]:
@@ -65,19 +59,16 @@ class PatternFiller:
             per_letter = sum(each[0] - each[-1] for each in scores) + 1
             bonuses = {word: per_letter * len(word) for word in preferred}
             packing = Objective(tables, lambda _: 1.0, bonuses)
-            choice = packing.back(
-                self._improved(packing.tables, packing.forth(choice), effort, run)
-            )
+            packed = self._improved(packing.tables, packing.forth(choice), effort, run)
+            choice = packing.back(packed)
             words = tables.whole_words(choice)
-            tables = tables.narrowed(
-                {at: 1 << choice[at] for at in words if words[at] in preferred}
-            )
+            kept = {at: 1 << choice[at] for at in words if words[at] in preferred}
+            tables = tables.narrowed(kept)
         choice = self._improved(tables, choice, effort, run)
         mean = self.tables.total(choice) / max(len(choice), 1)
         letters = sum(len(word) for word in self.tables.words(choice) if word in preferred)
-        return DesignedGrid(
-            self.proposal, self.pattern, self._filler.checked(choice), mean, letters
-        )
+        fill = self._filler.checked(choice)
+        return DesignedGrid(self.proposal, self.pattern, fill, mean, letters)
 
     def rows_in(self, fill: Grid) -> dict[int, int]:
         """Map each slot that another fill has too, in the same cells, to the row of its word."""

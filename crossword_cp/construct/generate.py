@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from crossword_cp.construct import remarks
@@ -10,9 +11,12 @@ from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.improving import SCORE_BIAS, GridImprover
-from crossword_cp.construct.other_jobs import OtherJobs
 from crossword_cp.errors import InputError, Parameter, note
 from crossword_cp.fill.avoiding import Editor, ever_looser
+from crossword_cp.parallel import head_start
+from crossword_cp.parallel.choose_pool import open_pool
+from crossword_cp.parallel.pool import Pool
+from crossword_cp.parallel.race import SEED_STRIDE
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
@@ -20,6 +24,8 @@ from crossword_cp.solvers.summary import Objection
 
 SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
 """The time limits if none is given: a design may have no fill, and yet no proof of that."""
+
+_LONGEST_TURN, _SHORTEST_TURN_AT_BEST, _SECONDS_TO_HAND_IN = 120.0, 4.0, 0.7
 
 
 class DesignSearch(Search):
@@ -29,10 +35,6 @@ class DesignSearch(Search):
     designed: list[DesignedGrid]
 
 
-class _GivenUp(Exception):
-    """The search has had its share of the time under a preferred floor, and has found nothing."""
-
-
 def search_for_grids(
     problem: DesignProblem, run: Run, best: bool = False, fillable: bool = False
 ) -> DesignSearch:
@@ -40,65 +42,92 @@ def search_for_grids(
 
     In the second case the summary counts one grid, the last, and its `score` is that grid's mean.
     """
-    if best := best or problem.preferred is not None:
-        if problem.words is None:
-            raise InputError("only a filled grid can be improved, so it needs words")
-        if run.wanted is not None:
-            raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
-        run = replace(run, timeout=SECONDS_FOR_BEST if run.timeout is None else run.timeout)
-    search_with, score_bias = (_ever_better, SCORE_BIAS) if best else (_different, 0.0)
-    shown: list[DesignedGrid] = []
-    looser = ever_looser(problem, problem.words) if problem.words else [problem]
-    whole_time = SECONDS_FOR_EACH if run.timeout is None else run.timeout
-
-    def give_up_late() -> None:
-        """Too high a floor can make every pattern hard to fill, with no proof of that."""
-        has_floor = designer.problem.min_score != problem.min_score
-        if has_floor and not shown and not designer.held and run.seconds > whole_time / 2:
-            raise _GivenUp
-
-    def start() -> Designer:
-        return Designer(looser.pop(0), replace(run, watch=give_up_late), score_bias)
-
-    designer: Designer = start()
-
-    def grids() -> Generator[Grid]:
-        """A preference is not the user's rule, so it is lifted if it stands in the way."""
-        nonlocal designer
-        while True:
-            recorder.complete = bool(remarks.impossible_at_sight(designer.problem))
-            if not recorder.complete:
-                found = search_with(designer, recorder)
-                with closing(designer), closing(found), suppress(_GivenUp):
-                    for designed in found:
-                        shown.append(designed)
-                        yield designed.pattern if fillable else designed.grid
-            if shown or not looser:
-                return
-            designer = start()
-
-    def describe(_: Grid) -> dict[str, Any]:
-        return shown[-1].figures() | {"objections": _objections(problem, shown[-1])}
-
-    recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
-    search = DesignSearch(recorder, grids(), run.wanted, describe)
-    search.problem, search.designed = problem, shown
+    best = best or problem.preferred is not None
+    if best and problem.words is None:
+        raise InputError("only a filled grid can be improved, so it needs words")
+    if best and run.wanted is not None:
+        raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
+    if best and run.timeout is None:
+        run = replace(run, timeout=SECONDS_FOR_BEST)
+    attempts = _Attempts(problem, run, best)
+    search = DesignSearch(attempts.recorder, attempts.grids(fillable), run.wanted, attempts.figures)
+    search.problem, search.designed = problem, attempts.designed
     return search
 
 
-def _objections(problem: DesignProblem, designed: DesignedGrid) -> tuple[Objection, ...] | None:
-    if problem.words is None:
-        return None
-    return Editor(problem.fill_of(designed.pattern)).objections(designed.grid) or None
+class _FloorTooHigh(Exception):
+    """Half of the time has gone under a floor that the user did not set, with nothing found."""
+
+
+class _Attempts:
+    """Designs with the preferences as rules, and lifts them one by one until there is a grid.
+
+    The last attempt has only the user's own rules, so only it can end as `impossible`.
+    """
+
+    def __init__(self, problem: DesignProblem, run: Run, best: bool) -> None:
+        self._problem, self._run, self._best = problem, run, best
+        self._untried = ever_looser(problem, problem.words) if problem.words else [problem]
+        # The first designer is made at once, so that a theme that cannot pair is refused at once.
+        self._designer = self._next_designer()
+        self.designed: list[DesignedGrid] = []
+        self.recorder = Recorder("annealing", run, lambda: remarks.why_impossible(self._designer))
+
+    def grids(self, fillable: bool) -> Generator[Grid]:
+        _allow_time_for_a_grid(self._run)
+        yield from self._attempt(fillable)
+        while self._untried and not self.designed:
+            self._designer = self._next_designer()
+            yield from self._attempt(fillable)
+
+    def figures(self, _: Grid) -> dict[str, Any]:
+        """Give the fields of the summary that are about the latest grid."""
+        latest = self.designed[-1]
+        return latest.figures() | {"objections": self._objections(latest) or None}
+
+    def _next_designer(self) -> Designer:
+        run = replace(self._run, watch=self._watch_the_floor)
+        return Designer(self._untried.pop(0), run, SCORE_BIAS if self._best else 0.0)
+
+    def _attempt(self, fillable: bool) -> Generator[Grid]:
+        designer, recorder = self._designer, self.recorder
+        recorder.complete = bool(remarks.impossible_at_sight(designer.problem))
+        if recorder.complete:
+            return
+        found = (_ever_better if self._best else _different)(designer, recorder)
+        with closing(designer), closing(found), suppress(_FloorTooHigh):
+            for designed in found:
+                self.designed.append(designed)
+                # A summary has the objections to one grid only, so a batch's are noted.
+                if not self._best and self._run.wanted != 1:
+                    for objection in self._objections(designed):
+                        note(f"in grid {len(self.designed)}, {objection}")
+                yield designed.pattern if fillable else designed.grid
+
+    def _watch_the_floor(self) -> None:
+        """Give up on a preferred floor, which can make every pattern too hard without a proof."""
+        run, designer = self._run, self._designer
+        is_preferred = designer.problem.min_score != self._problem.min_score
+        allowed = SECONDS_FOR_EACH if run.timeout is None else run.timeout
+        if is_preferred and not self.designed and not designer.held and run.seconds > allowed / 2:
+            raise _FloorTooHigh
+
+    def _objections(self, designed: DesignedGrid) -> tuple[Objection, ...]:
+        if self._problem.words is None:
+            return ()
+        return Editor(self._problem.fill_of(designed.pattern)).objections(designed.grid)
+
+
+def _allow_time_for_a_grid(run: Run) -> None:
+    if run.timeout is None:
+        run.stop_within(SECONDS_FOR_EACH)
 
 
 def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
     """Yield grids that differ, each with its remarks."""
     problem, run = designer.problem, recorder.run
-    with closing(OtherJobs(problem, run, are_improving=False)) as others:
+    with closing(_OtherJobs(problem, run, are_improving=False)) as others:
         while run.progress.count != run.wanted:
-            if run.timeout is None:
-                run.stop_within(SECONDS_FOR_EACH)
             try:
                 designed = _next_grid(designer, others, recorder)
             except Exhausted:
@@ -112,9 +141,10 @@ def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid
                 note(remark)
             run.progress.count += 1
             yield designed
+            _allow_time_for_a_grid(run)
 
 
-def _next_grid(designer: Designer, others: OtherJobs, recorder: Recorder) -> DesignedGrid:
+def _next_grid(designer: Designer, others: "_OtherJobs", recorder: Recorder) -> DesignedGrid:
     """Step until there is a grid. If the search has to stop, the held grid is better than none."""
     run = recorder.run
     try:
@@ -138,7 +168,7 @@ def _ever_better(designer: Designer, recorder: Recorder) -> Generator[DesignedGr
     run, shown = recorder.run, None
     said: tuple[str, ...] = ()
     improver = GridImprover(designer, run)
-    with closing(OtherJobs(designer.problem, run, are_improving=True)) as others:
+    with closing(_OtherJobs(designer.problem, run, are_improving=True)) as others:
         try:
             while True:
                 improver.step()
@@ -158,3 +188,59 @@ def _ever_better(designer: Designer, recorder: Recorder) -> Generator[DesignedGr
                 raise
             for remark in said:
                 note(remark)
+
+
+class _OtherJobs:
+    """Other cores, or a cluster, which design with other seeds if the search lasts."""
+
+    def __init__(self, problem: DesignProblem, run: Run, are_improving: bool) -> None:
+        self._problem, self._run, self._are_improving = problem, run, are_improving
+        self._seeds = count(run.seed + SEED_STRIDE, SEED_STRIDE)
+        self._pool: Pool | None = None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def grids(self, earlier: list[DesignedGrid]) -> Generator[DesignedGrid]:
+        """Yield the grids that have come in, and set idle jobs to beat, or to avoid, `earlier`."""
+        run = self._run
+        if not run.is_spread or run.seconds < head_start.SECONDS:
+            return
+        pool = self._pool = self._pool or open_pool(self._problem, run)
+        yield from filter(None, pool.results())
+        if self._are_improving:
+            task, turn = _improve, max(run.seconds / 4, _SHORTEST_TURN_AT_BEST)
+        else:
+            task, turn = _design, _LONGEST_TURN
+        seconds = min(turn, run.remaining - 2 * _SECONDS_TO_HAND_IN)
+        while seconds > 0 and pool.has_spare_job:
+            pool.submit(task, next(self._seeds), seconds, list(earlier))
+
+
+def _design(
+    problem: DesignProblem, seed: int, seconds: float, earlier: list[DesignedGrid], run: Run
+) -> DesignedGrid | None:
+    run = replace(run, seed=seed, timeout=run.seconds + seconds)
+    with closing(Designer(problem, run)) as designer, suppress(OutOfTime, Exhausted):
+        for designed in earlier:
+            designer.accept(designed)
+        while not (new := designer.step()):
+            run.tick()
+        return new
+    return designer.release()
+
+
+def _improve(
+    problem: DesignProblem, seed: int, seconds: float, earlier: list[DesignedGrid], run: Run
+) -> DesignedGrid | None:
+    run = replace(run, seed=seed, timeout=run.seconds + seconds)
+    with closing(Designer(problem, run, SCORE_BIAS)) as designer:
+        improver = GridImprover(designer, run)
+        with suppress(OutOfTime, Exhausted):
+            for designed in earlier:
+                improver.offer(designed)
+            while True:
+                improver.step()
+                run.tick()
+    return improver.best

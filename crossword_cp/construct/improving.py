@@ -20,6 +20,8 @@ _ROUND = ["polish"] + 6 * ["move blocks"] + 3 * ["design anew"]
 
 
 class GridImprover:
+    """Keeps the `best` grid so far, and tries to beat it at each step."""
+
     def __init__(self, designer: Designer, run: Run) -> None:
         self._designer, self._run, self._random = designer, run, Random(run.seed)
         self.best: DesignedGrid | None = None
@@ -70,11 +72,8 @@ class GridImprover:
             designed.proposal, slot.cells, penalty, self._run
         )
         old, new = designed.proposal.assessment, proposal.assessment
-        if (
-            new.faults
-            or new.objections > old.objections
-            or proposal.white == designed.proposal.white
-        ):
+        has_moved = proposal.white != designed.proposal.white
+        if new.faults or new.objections > old.objections or not has_moved:
             return None
         filler = self._designer.filler(proposal)
         kept, neighbours = filler.rows_in(designed.grid), filler.tables.neighbours

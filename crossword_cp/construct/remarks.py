@@ -7,7 +7,7 @@ from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.theme.groups import symmetric_groups
-from crossword_cp.construct.theme.template import template_changes
+from crossword_cp.construct.theme.placement import template_changes
 from crossword_cp.errors import Message, Parameter
 from crossword_cp.puzzle.words import parts
 from crossword_cp.solvers.run import Run

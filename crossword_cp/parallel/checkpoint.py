@@ -8,7 +8,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Container, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from time import monotonic
 from typing import Any
 
@@ -30,21 +30,15 @@ class Checkpoint:
         self._path = path
         if os.path.exists(path) and not os.path.isfile(path):
             raise located(path, None, "a checkpoint must be an ordinary file")
-        try:
-            self._writer = open(path, "ab", buffering=0)  # noqa: SIM115
-        except OSError as error:
-            raise self._unwritable(error) from None
-        try:
+        with ExitStack() as files:
+            try:
+                self._writer = files.enter_context(open(path, "ab", buffering=0))
+            except OSError as error:
+                raise self._unwritable(error) from None
             self._lock()
-            self._reader = open(path, "rb")  # noqa: SIM115
-        except BaseException:
-            self._writer.close()
-            raise
+            self._reader = files.enter_context(open(path, "rb"))
+            self.close = files.pop_all().close
         self._synced = monotonic()
-
-    def close(self) -> None:
-        self._reader.close()
-        self._writer.close()
 
     def roots(self, problem: str, goal: str, first: Callable[[], list[Cube]]) -> list[Cube]:
         """Read the first cubes of the stored search. If there is none, store `first()`."""

@@ -1,4 +1,4 @@
-"""A pool of Dask workers."""
+"""A pool of Dask workers, and a cluster of them on this machine."""
 
 import logging
 import pickle
@@ -7,22 +7,35 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, suppress
-from functools import partial
+from subprocess import DEVNULL, PIPE
+from tempfile import TemporaryDirectory
 from threading import Thread
 from time import monotonic
-from typing import Any
+from typing import IO, Any
 
 from crossword_cp import __version__
 from crossword_cp.errors import InputError
-from crossword_cp.parallel.local_cluster import LocalCluster
 from crossword_cp.parallel.pool import Cancelled, Pool
 from crossword_cp.solvers.cores import LOCAL
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.processes import ChildProcess
+from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
 SECONDS_TO_CONNECT = 10.0
 _MOST_SECONDS_BETWEEN_ROLL_CALLS = 1.0
 _SECONDS_TO_ANSWER = 0.5
 _WAITING = "waiting for the cluster's workers"
+
+_LOOPBACK = "127.0.0.1"
+# Dask serves its health checks at the dashboard's address even when there is no dashboard.
+_PRIVATE = {"host": _LOOPBACK, "dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"}
+# On one machine, Dask's watching of itself would take its time from the search.
+_SETTINGS = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING": "False",
+}
+_NO_ADDRESS = "-"
 
 
 class Cluster(Pool):
@@ -170,10 +183,86 @@ def _perform(shared: _Opaque, call: bytes) -> Any:
     worker = get_worker()
     function, arguments = pickle.loads(call)
     task = worker.state.tasks.get(worker.get_current_task())
-    return function(shared.value, *arguments, Run(watch=partial(_stop_if_cancelled, task)))
+
+    def stop_if_cancelled() -> None:
+        # Dask only marks a task that nobody waits for, and cannot stop it.
+        if task is not None and task.state == "cancelled":
+            raise Cancelled
+
+    return function(shared.value, *arguments, Run(watch=stop_if_cancelled))
 
 
-def _stop_if_cancelled(task: Any) -> None:
-    """Stop a task that nobody waits for. Dask only marks it, and cannot stop it."""
-    if task is not None and task.state == "cancelled":
-        raise Cancelled
+class LocalCluster:
+    """A scheduler and its workers, with every port on loopback and no dashboard.
+
+    They start at once, to import Dask while the caller does. Dask's own local cluster would run
+    the caller's main module again in each worker, and takes seconds to stop.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self._scratch = TemporaryDirectory(prefix="crossword-cp-", ignore_cleanup_errors=True)
+        self._processes: list[ChildProcess] = []
+        try:
+            settings = _SETTINGS | {"DASK_TEMPORARY_DIRECTORY": self._scratch.name}
+            for output in [PIPE, *[DEVNULL] * workers]:
+                process = ChildProcess(__name__, settings, stdout=output, stderr=DEVNULL)
+                self._processes.append(process)
+            _tell(self._processes[0], _NO_ADDRESS)
+        except BaseException:
+            self.close()
+            raise
+
+    def open(self, tick: Callable[[], None] = lambda: None) -> str:
+        """Tell the workers the scheduler's address, and give it."""
+        scheduler, *workers = self._processes
+        assert scheduler.stdout
+        read, lines = scheduler.stdout.readline, list[bytes]()
+        # In a thread, so that a scheduler that is slow to start holds up no time-out or Ctrl-C.
+        reader = Thread(target=lambda: lines.append(read()), daemon=True)
+        reader.start()
+        while reader.is_alive():
+            reader.join(REPORT_INTERVAL)
+            tick()
+        if not (address := b"".join(lines).decode().strip()):
+            raise ConnectionError("the local Dask scheduler did not start")
+        for worker in workers:
+            _tell(worker, address)
+        return address
+
+    def has_workers(self) -> bool:
+        return any(worker.poll() is None for worker in self._processes[1:])
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+        for process in self._processes:
+            with suppress(OSError), process:
+                process.end()
+        self._scratch.cleanup()
+
+
+def _tell(process: ChildProcess, address: str) -> None:
+    assert process.stdin
+    with suppress(OSError):
+        process.stdin.write(f"{address}\n".encode())
+        process.stdin.flush()
+
+
+def serve(stream: IO[bytes]) -> None:
+    """In the child: be a worker for the scheduler at the address given, or else the scheduler."""
+    import asyncio
+
+    import distributed
+
+    dask: Any = distributed
+
+    async def node(address: str) -> None:
+        if address == _NO_ADDRESS:
+            server = await dask.Scheduler(port=0, **_PRIVATE)
+            print(server.address, flush=True)
+        else:
+            server = await dask.Worker(address, nthreads=1, memory_limit=0, **_PRIVATE)
+        await server.finished()
+
+    if address := stream.readline().decode().strip():
+        asyncio.run(node(address))

@@ -7,6 +7,7 @@ nothing, imports nothing further, and gives what one job gives.
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import cache
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -61,23 +62,18 @@ def solutions(
 ) -> Generator[Any]:
     """Yield what `alone` would, in some order. Solutions must be hashable."""
     given: set[Any] = set()
-    others: Race | Split | None = None
 
-    def start_others() -> "Race | Split":
+    @cache
+    def others() -> "Race | Split":
         from crossword_cp.parallel.race import Race
         from crossword_cp.parallel.split import Split
 
         jobs = Race(space(), run, given) if racing else Split(space(), run, given)
         return stack.enter_context(closing(jobs))
 
-    def is_overtaken() -> bool:
-        nonlocal others
-        others = others or start_others()
-        return others.have_overtaken(len(given))
-
     with ExitStack() as stack:
         if not run.checkpoint:
-            lone = _LoneSearch(run, SECONDS, is_overtaken)
+            lone = _LoneSearch(run, SECONDS, lambda: others().have_overtaken(len(given)))
             with suppress(_Overtaken), closing(alone(lone.run)) as found:
                 for solution in found:
                     given.add(solution)
@@ -89,7 +85,7 @@ def solutions(
                         break
                 else:
                     return
-        yield from (others or start_others()).solutions()
+        yield from others().solutions()
 
 
 def count(
@@ -99,18 +95,16 @@ def count(
     in_threads: bool = False,
 ) -> int:
     """Give the count that `alone` would. Threads are cheap to start, so they join sooner."""
-    others: Split | None = None
 
-    def start_others() -> "Split":
+    @cache
+    def others() -> "Split":
         from crossword_cp.parallel.split import Split
 
         return stack.enter_context(closing(Split(space(), run, None)))
 
     def is_overtaken() -> bool:
-        nonlocal others
         run.progress.count = max(run.progress.count, lone.run.progress.count)
-        others = others or start_others()
-        return others.have_overtaken(lone.run.progress.count)
+        return others().have_overtaken(lone.run.progress.count)
 
     with ExitStack() as stack:
         if not run.checkpoint:
@@ -122,4 +116,4 @@ def count(
                     return alone(lone.run)
             finally:
                 run.progress.count = max(run.progress.count, lone.run.progress.count)
-        return (others or start_others()).count()
+        return others().count()

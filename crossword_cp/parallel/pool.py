@@ -74,7 +74,7 @@ class Threads(Pool):
     def submit(self, function: Callable[..., Any], *arguments: object) -> None:
         def task() -> None:
             try:
-                result = self._perform(function, (self._shared, *arguments), Run(watch=self._watch))
+                result = function(self._shared, *arguments, Run(watch=self._watch))
                 self._ended.put((result, None))
             except BaseException as error:
                 self._ended.put((None, error))
@@ -96,11 +96,6 @@ class Threads(Pool):
         if isolation := sys.modules.get("crossword_cp.solvers.isolation"):
             isolation.dismiss_spare_children()
 
-    def _perform(
-        self, function: Callable[..., Any], arguments: tuple[object, ...], run: Run
-    ) -> Any:
-        return function(*arguments, run)
-
     def _watch(self) -> None:
         if self._is_closed:
             raise Cancelled
@@ -109,13 +104,15 @@ class Threads(Pool):
 class Children(Threads):
     """Runs tasks in child processes, which suits Python code: threads would have to take turns."""
 
-    def _perform(
-        self, function: Callable[..., Any], arguments: tuple[object, ...], run: Run
-    ) -> Any:
-        from crossword_cp.solvers.isolation import isolated
+    def submit(self, function: Callable[..., Any], *arguments: object) -> None:
+        super().submit(_in_a_child, function, arguments)
 
-        (result,) = isolated(_once, (function, arguments), run)
-        return result
+
+def _in_a_child(shared: object, function: object, arguments: tuple[object, ...], run: Run) -> Any:
+    from crossword_cp.solvers.isolation import isolated
+
+    (result,) = isolated(_once, (function, (shared, *arguments)), run)
+    return result
 
 
 def _once(function: Callable[..., Any], arguments: tuple[object, ...], run: Run) -> Iterator[Any]:

@@ -2,9 +2,9 @@
 
 import math
 from bisect import insort
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from crossword_cp.parallel.checkpoint import Checkpoint
@@ -66,15 +66,13 @@ class Split:
         self._new: list[Any] = []
         self._checkpoint: Checkpoint | None = None
         with ExitStack() as stack:
+            first_cubes = partial(space.roots, self._is_counting)
             if run.checkpoint:
                 self._checkpoint = stack.enter_context(closing(Checkpoint(run.checkpoint)))
-                roots = self._checkpoint.roots(
-                    space.fingerprint(),
-                    "count" if self._is_counting else "all",
-                    lambda: space.roots(self._is_counting),
-                )
+                goal = "count" if self._is_counting else "all"
+                roots = self._checkpoint.roots(space.fingerprint(), goal, first_cubes)
             else:
-                roots = space.roots(self._is_counting)
+                roots = first_cubes()
             self._stack = stack.pop_all()
         self._tally = Tally(roots, set() if given is None else given)
 
@@ -95,7 +93,11 @@ class Split:
         return is_near or bool(self._new) or not self._tally.open
 
     def solutions(self) -> Generator[Any]:
-        yield from self._replayed()
+        if self._checkpoint:
+            for number, outcome in self._checkpoint.outcomes(self._tally.open):
+                yield from self._tally.close(number, outcome)
+                self._publish()
+                self._run.tick()
         while self._new or self._tally.open:
             new, self._new = self._new, []
             yield from new
@@ -108,13 +110,6 @@ class Split:
         for _ in self.solutions():
             pass
         return self._tally.count
-
-    def _replayed(self) -> Iterator[Any]:
-        if self._checkpoint:
-            for number, outcome in self._checkpoint.outcomes(self._tally.open):
-                yield from self._tally.close(number, outcome)
-                self._publish()
-                self._run.tick()
 
     @cached_property
     def _pool(self) -> Pool:

@@ -12,17 +12,17 @@ from crossword_cp.solvers.run import Run
 
 
 class Lists(Protocol):
-    """Every encoding does."""
+    """Every encoding can list solutions."""
 
     def solutions(self, problem: Any, run: Run) -> Iterator[Any]:
-        """Each solution once. It ends only when there are no more."""
+        """Yield each solution once, and end only when there are no more."""
 
 
 class Counts(Protocol):
-    """For an encoding that counts faster than it lists."""
+    """An encoding has this if it counts faster than it lists."""
 
     def count(self, problem: Any, run: Run) -> int:
-        """Meanwhile it keeps `run.progress.count` at the number found so far."""
+        """Count the solutions, and keep `run.progress.count` at the number found so far."""
 
 
 class Exports(Protocol):

@@ -1,7 +1,7 @@
 """The child's side of `isolation`, and the messages that pass between the two sides.
 
-The parent sends a `Request`. The child answers with any number of `Item`, `Progress`,
-`NewStatistics` and `EffortSpent` messages, then one `Ended`, and waits for the next request.
+The parent sends a `Request`. The child answers with any number of `Item`, `Progress` and `Costs`
+messages, then one `Ended`, and waits for the next request.
 """
 
 import errno
@@ -36,12 +36,11 @@ class Item(NamedTuple):
     value: Any
 
 
-class NewStatistics(NamedTuple):
-    figures: dict[str, float]
+class Costs(NamedTuple):
+    """The call's statistics so far, and the effort that it has spent and not yet reported."""
 
-
-class EffortSpent(NamedTuple):
-    effort: float
+    statistics: dict[str, float]
+    effort: float = 0.0
 
 
 class Ended(NamedTuple):
@@ -50,7 +49,7 @@ class Ended(NamedTuple):
     error: Exception | None = None
 
 
-Message = Item | Progress | NewStatistics | EffortSpent | Ended
+Message = Item | Progress | Costs | Ended
 
 
 class ChildCrashed(RuntimeError):
@@ -72,7 +71,7 @@ def serve(requests: IO[bytes]) -> None:
                 request = pickle.load(requests)
             except EOFError:
                 os._exit(0)
-            _Answer(request).give()
+            _answer(request)
         except BaseException as error:
             send(Ended(_for_the_parent(error)))
 
@@ -83,38 +82,33 @@ def send(message: Message) -> None:
     _to_parent.flush()
 
 
-class _Answer:
-    """The work on one request. The parent's run is kept in step with the child's."""
+def _answer(request: Request) -> None:
+    """Make one call, and keep the parent's run in step with the child's."""
+    last_sent = Costs({})
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        self._run = Run(**request.limits, on_progress=self._send_progress)
-        self._statistics_sent: dict[str, float] = {}
+    def send_costs(effort: float = 0.0) -> None:
+        nonlocal last_sent
+        if effort or run.progress.statistics != last_sent.statistics:
+            last_sent = Costs(dict(run.progress.statistics), effort)
+            send(last_sent)
 
-    def give(self) -> None:
-        try:
-            for item in self._request.function(*self._request.arguments, self._run):
-                self._send_costs()
-                send(Item(item))
-        finally:
-            self._send_costs()
-        send(Ended())
-
-    def _send_progress(self, progress: Progress) -> None:
-        self._send_statistics()
+    def send_progress(progress: Progress) -> None:
+        send_costs()
         send(progress)
 
-    def _send_costs(self) -> None:
-        self._send_statistics()
+    def settle_up() -> None:
         # The limit on effort is for a first item. After that the child works ahead, unmetered.
-        if self._run.effort_limit < math.inf:
-            send(EffortSpent(self._run.meter.spent))
-            self._run.lift_effort()
+        send_costs(run.meter.spent if run.effort_limit < math.inf else 0.0)
+        run.lift_effort()
 
-    def _send_statistics(self) -> None:
-        if self._run.progress.statistics != self._statistics_sent:
-            self._statistics_sent = dict(self._run.progress.statistics)
-            send(NewStatistics(self._statistics_sent))
+    run = Run(**request.limits, on_progress=send_progress)
+    try:
+        for item in request.function(*request.arguments, run):
+            settle_up()
+            send(Item(item))
+    finally:
+        settle_up()
+    send(Ended())
 
 
 def _for_the_parent(error: BaseException) -> Exception:
@@ -130,11 +124,9 @@ def _for_the_parent(error: BaseException) -> Exception:
 def _is_lack_of_memory(error: BaseException) -> bool:
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return True
-    return isinstance(error, _RAISED_FOR_LACK_OF_ROOM) and not _has_room()
-
-
-def _has_room() -> bool:
-    """Whether more address space can be reserved. None of it is touched, so this costs nothing."""
+    if not isinstance(error, _RAISED_FOR_LACK_OF_ROOM):
+        return False
+    # None of this address space is touched, so the test costs nothing.
     with suppress(OSError, MemoryError), mmap.mmap(-1, _ROOM, access=mmap.ACCESS_COPY):
-        return True
-    return False
+        return False
+    return True

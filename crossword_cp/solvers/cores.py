@@ -11,7 +11,7 @@ _CONTAINER_QUOTA = "/sys/fs/cgroup/cpu.max"
 
 
 def usable_cores() -> int:
-    """A batch system or a container may grant fewer than the machine has."""
+    """Count this process's cores. A batch system or a container may grant only a few."""
     granted = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     cores = len(granted) or os.cpu_count() or 1
     with suppress(OSError, ValueError), open(_CONTAINER_QUOTA) as file:
@@ -20,9 +20,9 @@ def usable_cores() -> int:
     return cores
 
 
-def jobs_for(asked: int | None, cluster: str | None, every_core: bool = False) -> int:
+def jobs_for(asked: int | None, cluster: str | None) -> int:
     if asked is None:
-        return usable_cores() if every_core or cluster == LOCAL else 1
+        return usable_cores() if cluster == LOCAL else 1
     if cluster not in (None, LOCAL):
         raise InputError(
             Parameter("jobs"),
@@ -36,7 +36,7 @@ def jobs_for(asked: int | None, cluster: str | None, every_core: bool = False) -
 
 
 def require_usable(cluster: str) -> None:
-    """Checked at once, since an easy problem ends before the cluster is called on."""
+    """Check a cluster's name at once, since an easy problem ends before it is called on."""
     from importlib.util import find_spec
 
     if not isinstance(cluster, str) or not (cluster == LOCAL or _is_address(cluster)):

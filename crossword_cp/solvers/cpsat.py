@@ -2,8 +2,9 @@
 
 import math
 import threading
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from queue import SimpleQueue
+from random import Random
 
 from ortools.sat.python import cp_model
 
@@ -187,3 +188,23 @@ def _solve(
 def _require_proof(solver: cp_model.CpSolver, status: cp_model.CpSolverStatus) -> None:
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise RuntimeError(f"CP-SAT ended with {status.name}: {solver.solution_info()}")
+
+
+def listing(
+    model: cp_model.CpModel, variables: Sequence[cp_model.IntVar], run: Run
+) -> Iterator[list[int]]:
+    """Yield the variables' values in each solution. They must determine all other variables.
+
+    When only one solution is wanted, it comes from CP-SAT's usual search, which is quicker.
+    """
+    if run.seed and variables:
+        # One worker's search hardly depends on CP-SAT's own seed, so a hint varies its first step.
+        random = Random(run.seed)
+        variable = random.choice(variables)
+        bounds = variable.domain.flattened_intervals()
+        at = 2 * random.randrange(len(bounds) // 2)
+        model.add_hint(variable, random.randint(bounds[at], bounds[at + 1]))
+    if run.wanted != 1:
+        yield from all_solutions(model, variables, run)
+    elif (first := first_solution(model, variables, run)) is not None:
+        yield first

@@ -75,12 +75,12 @@ class Encoding:
         return ability in self.abilities
 
     def load(self, ability: Callable[..., Ability]) -> Ability:
-        """The module, in this process, as one of the protocols that it follows."""
+        """Import the module in this process, as one of the protocols that it follows."""
         module = import_module(self.module)
         return cast(Ability, module.Adapter(self.plugin) if self.plugin else module)
 
     def refusal(self, options: Collection[str] = ()) -> str | None:
-        """Why it cannot be used with these options, if it cannot."""
+        """Say why it cannot be used with these options, if it cannot."""
         if self.compiled and not is_compiled():
             return "is compiled code, and this install was made without a C compiler"
         if self.exports == "proto" and not find_spec("ortools"):
@@ -96,17 +96,16 @@ class Encoding:
         return int(total)
 
     def call(self, function: str, problem: object, run: Run) -> Generator[Any]:
-        """What one of the module's generator functions yields, up to `run.wanted` items."""
+        """Yield what one of the module's generator functions yields, up to `run.wanted` items."""
         return self._call(_generate, (self, function, problem), run)
 
     def configured(self, run: Run) -> Run:
-        """The same run, with the choices and the parameters that this encoding's name made."""
+        """Give the same run, with the choices and the parameters that this encoding's name made."""
         if not (self.axes or self.parameters):
             return run
         settings = {**run.settings, **self.settings}
-        return replace(
-            run, settings=settings, parameters={**run.parameters, **dict(self.parameters)}
-        )
+        parameters = {**run.parameters, **dict(self.parameters)}
+        return replace(run, settings=settings, parameters=parameters)
 
     def in_child(self, name: str, *arguments: object, run: Run) -> Generator[Any]:
         """Call `module:function` in a child, with this encoding's settings and parameters."""
@@ -136,7 +135,7 @@ def first_able(encodings: Iterable[Encoding], ability: type) -> Encoding | None:
 def choose(
     name: str, encodings: Iterable[Encoding], options: Collection[str] = (), favourite: str = ""
 ) -> Encoding:
-    """The encoding of that name. `auto` is the favourite or, failing that, the first that can."""
+    """Find the encoding of that name. `auto` is the favourite if usable, or else the first."""
     known = {encoding.name: encoding for encoding in encodings}
     if name == "auto":
         usable = [each for each in known.values() if not each.refusal(options)]

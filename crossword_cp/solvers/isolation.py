@@ -23,15 +23,7 @@ from queue import Empty, Queue
 from subprocess import PIPE
 from typing import IO, Any, cast
 
-from crossword_cp.solvers.child import (
-    ChildCrashed,
-    EffortSpent,
-    Ended,
-    Item,
-    Message,
-    NewStatistics,
-    Request,
-)
+from crossword_cp.solvers.child import ChildCrashed, Costs, Ended, Item, Message, Request
 from crossword_cp.solvers.cores import usable_cores
 from crossword_cp.solvers.processes import ChildProcess
 from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfEffort, Progress, Run
@@ -159,9 +151,8 @@ class Child:
                 case Progress(count=count, note=note):
                     run.progress.count = max(run.progress.count, count)
                     run.tick(note)
-                case NewStatistics(figures):
-                    run.progress.statistics.update(figures)
-                case EffortSpent(effort):
+                case Costs(statistics, effort):
+                    run.progress.statistics.update(statistics)
                     run.meter.spent += effort
                 case Ended(error):
                     # To run out of effort is routine, and leaves the child fit for another call.
@@ -176,8 +167,8 @@ class Child:
         """Give the call a moment to end after the last item wanted, so the child can be kept."""
         with suppress(Empty):
             message = self._messages.get(timeout=REPORT_INTERVAL)
-            while isinstance(message, NewStatistics):
-                run.progress.statistics.update(message.figures)
+            while isinstance(message, Costs):
+                run.progress.statistics.update(message.statistics)
                 message = self._messages.get(timeout=REPORT_INTERVAL)
             self._is_between_calls = isinstance(message, Ended) and message.error is None
 

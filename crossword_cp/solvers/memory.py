@@ -11,11 +11,7 @@ _IF_UNKNOWN = 8 << 30
 
 
 class TooLarge(MemoryError):
-    """A search would outgrow the memory budget. `advice` says what would make it smaller."""
-
-    def __init__(self, advice: str) -> None:
-        super().__init__(advice)
-        self.advice = advice
+    """A search would outgrow the memory budget. The message says what would make it smaller."""
 
 
 def memory_budget() -> int:

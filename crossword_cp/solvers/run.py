@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any
 
 from crossword_cp.errors import InputError, Parameter
+from crossword_cp.solvers.cores import require_usable
 
 REPORT_INTERVAL = 0.1
 
@@ -98,8 +99,6 @@ class Run:
             cause = f" needs the name of a file, not {self.checkpoint!r}"
             raise InputError(Parameter("checkpoint"), cause)
         if self.cluster is not None:
-            from crossword_cp.solvers.cores import require_usable
-
             require_usable(self.cluster)
 
     @property
@@ -146,7 +145,7 @@ class Run:
                 raise OutOfEffort
 
     def tick(self, note: str | None = None) -> None:
-        """Report progress, and raise `OutOfTime` once it is. Call it many times a second."""
+        """Report progress, and raise `OutOfTime` if time is up. Call it many times a second."""
         progress = self.progress
         if note is not None:
             progress.note = note
@@ -172,7 +171,7 @@ class Run:
         effort: float = math.inf,
         reseed: int = 0,
     ) -> "Run":
-        """A run for a side question. It has at most these limits, and ends with this one.
+        """Give a run for a side question. It has at most these limits, and ends with this one.
 
         `reseed` is added to the seed.
         """

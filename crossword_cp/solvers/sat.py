@@ -164,15 +164,11 @@ def models(
             switch += 1
             for clause in blocked:
                 solver.add_clause([-switch, *clause])
-            while len(blocked) < _BLOCKED_PER_CUBE and satisfiable(solver, [switch, *cube], run):
-                model = solver.get_model()
-                values = [model[variable - 1] for variable in shown]
-                true = {literal for literal in values if literal > 0}
-                if broken := list(objections(true)):
-                    solver.append_formula(broken)
-                    continue
+            while len(blocked) < _BLOCKED_PER_CUBE:
+                if (true := model_within(solver, [switch, *cube], shown, run, objections)) is None:
+                    break
+                blocked.append([-each if each in true else each for each in shown])
                 yield true
-                blocked.append([-literal for literal in values])
                 solver.add_clause([-switch, *blocked[-1]])
             solver.add_clause([-switch])
             if len(blocked) >= _BLOCKED_PER_CUBE:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from crossword_cp.puzzle.grid import Grid
+from crossword_cp.solvers.memory import TooLarge
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.summary import Change, Interrupted, Objection, Status, Summary
 
@@ -44,7 +45,7 @@ class Recorder:
         except OutOfTime:
             self.close(Status.TIMEOUT)
         except MemoryError as error:
-            self.findings.reason = getattr(error, "advice", None)
+            self.findings.reason = error.args[0] if isinstance(error, TooLarge) else None
             self.close(Status.OUT_OF_MEMORY)
         except KeyboardInterrupt:
             self.close(Status.INTERRUPTED)
@@ -116,7 +117,7 @@ class Answer:
 
 
 Describe = Callable[[Grid], Mapping[str, Any]]
-"""It gives the fields of a `Summary` that are about one grid."""
+"""A function that gives the fields of a `Summary` that are about one grid."""
 
 
 class Search(Iterator[Grid]):

@@ -15,7 +15,6 @@ from crossword_cp import (
 )
 from crossword_cp.construct.blocks.taste import taste_for
 from crossword_cp.construct.designer import Designer
-from crossword_cp.construct.generate import default_size
 from crossword_cp.fill.analysis.review import _shape
 from crossword_cp.puzzle.style import STYLES
 
@@ -96,7 +95,7 @@ def test_a_new_grid_has_its_figures_and_remarks():
     assert len(designed.theme_cells) == 10
 
 
-def test_only_the_bundled_list_has_a_floor_by_default():
+def test_a_floor_of_50_is_kept_by_default_if_the_list_allows():
     bundled = read_words()
     weak = {word: bundled.score(word) for word in bundled if len(word) < 6}
     weak = {word: score if score < 50 else 1 for word, score in weak.items()}
@@ -116,12 +115,14 @@ def test_the_default_floor_never_makes_a_design_impossible():
     design = Design(3, 3, template=Grid([weak[:2] + ".", "...", "..."]))
     search = generate(design, bundled, limit=1, min_score=50)
     assert list(search) == [] and search.summary.status == "impossible"
-    with pytest.warns(InputWarning, match="without words that score under 50"):
-        assert next(generate(design, bundled, limit=1)).rows[0][:2] == weak[:2]
+    answer = generate(design, bundled, limit=1).last()
+    assert answer.grid.rows[0][:2] == weak[:2]
+    assert f"1A {answer.grid.rows[0]} scores only" in str(list(map(str, answer.summary.objections)))
 
 
-def test_the_size_is_the_templates_or_a_dailys():
-    assert (default_size(), default_size(Grid(["...."] * 3))) == ((15, 15), (3, 4))
+def test_the_size_is_the_templates_or_a_dailys(cli):
+    assert list(map(len, cli("generate").out.split())) == [15] * 15
+    assert cli("generate", "--template", "t", t="....\n" * 3).out.split() == ["...."] * 3
 
 
 @pytest.mark.parametrize("style", STYLES)

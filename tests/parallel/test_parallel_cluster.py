@@ -18,7 +18,7 @@ from random_problems import all_fills, all_layouts
 
 from crossword_cp import InputError, LayoutProblem, best, count, solve
 from crossword_cp.parallel import cluster, head_start, split
-from crossword_cp.parallel.local_cluster import LocalCluster
+from crossword_cp.parallel.cluster import LocalCluster
 
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")

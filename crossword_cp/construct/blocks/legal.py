@@ -10,8 +10,7 @@ from itertools import permutations
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option
-from crossword_cp.construct.theme.placement import Placer
-from crossword_cp.construct.theme.template import template_of
+from crossword_cp.construct.theme.placement import Placer, template_of
 from crossword_cp.layout.encodings.connectivity import Cuts
 from crossword_cp.layout.encodings.sat import grid_rules
 from crossword_cp.puzzle.grid import Cell

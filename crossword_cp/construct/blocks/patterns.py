@@ -14,8 +14,7 @@ from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.taste import taste_for
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option
-from crossword_cp.construct.theme.placement import Placer, ThemePlacement
-from crossword_cp.construct.theme.template import template_of
+from crossword_cp.construct.theme.placement import Placer, ThemePlacement, template_of
 from crossword_cp.native import is_compiled
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.run import Run
@@ -29,6 +28,8 @@ _REACH = 2
 
 
 class PatternSearch:
+    """Proposes patterns for one arrangement of the theme."""
+
     def __init__(self, design: Design, groups: list[Group], odds: Odds, seed: int) -> None:
         self._random = Random(seed)
         self.template = template = template_of(design)
@@ -119,11 +120,8 @@ class PatternSearch:
     def _cost(self, proposal: Proposal) -> tuple[bool, bool, float]:
         assessment = proposal.assessment
         is_no_use = assessment.objections >= self.objection_limit
-        return (
-            assessment.faults > 0,
-            is_no_use,
-            assessment.cost + self.risk_weight * assessment.risk,
-        )
+        cost = assessment.cost + self.risk_weight * assessment.risk
+        return assessment.faults > 0, is_no_use, cost
 
     def _annealed(
         self,

@@ -94,7 +94,7 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     most_blocks = max(taste.usual_blocks[1], drawn_blocks + round(12 * scale))
     if design.entries or design.blocks:
         most_blocks = max(most_blocks, taste.blocks[0])
-        taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, most_blocks))
+        return replace(taste, usual_entries=(0, area), usual_blocks=(0, most_blocks))
     return replace(taste, usual_blocks=(taste.usual_blocks[0], most_blocks))
 
 

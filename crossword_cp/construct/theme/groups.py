@@ -190,8 +190,8 @@ def _centred(design: Design, entry: Spot) -> Group:
 
 
 def _alone(design: Design, entry: Spot) -> Group:
-    if group := [(spot,) for spot in _places(design, entry)]:
-        return list(group)
+    if spots := list(_places(design, entry)):
+        return [(spot,) for spot in spots]
     row, column = design.pins[entry.word]
     where = describe_cell((row or 0, column or 0))
     raise InputError(f"{entry.word} does not fit the grid if it starts at {where}")

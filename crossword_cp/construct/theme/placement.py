@@ -1,21 +1,86 @@
-"""Choose places for the theme as constructors do: in order, spread out, clear of the edges."""
+"""Fix the cells that a template and a theme decide, before any other block is placed.
+
+Places for the theme are chosen as constructors do: in order, spread out, clear of the edges.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option, Spot
-from crossword_cp.construct.theme.template import Template
-from crossword_cp.puzzle.grid import Cell
+from crossword_cp.layout.checker import block_faults, blocks_of
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import orbit
+
+_CELLS_NAMED = 12
 
 # In the units of `Taste`.
 _ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.6, 0.4, 90, 60
 _TEMPERATURE, _OPTIONS_TRIED = 2.0, 300
 _DEEPEST_STACK, _WIDEST_STACK = 3, 11
+
+
+class Template(NamedTuple):
+    """The cells that the user drew."""
+
+    letters: dict[Cell, str]
+    blocks: frozenset[Cell]
+    """The drawn blocks, and their images under the symmetry."""
+    is_sketch: bool
+    """Whether no legal grid has all of the blocks, so that as few as possible must go."""
+    mended: frozenset[Cell]
+    """The cells that the blocks leave in runs too short for an entry."""
+
+    def removed_from(self, grid: Grid) -> int:
+        """Count the drawn blocks that the grid lacks."""
+        return sum(grid[cell] != BLOCK for cell in self.blocks)
+
+
+def template_of(design: Design) -> Template:
+    template = design.template or Grid([EMPTY * design.width] * design.height)
+    letters = {cell: template[cell] for cell in template.white_cells() if template[cell] != EMPTY}
+    drawn = frozenset(_images(design, _blocks_in(template)))
+    blocks, style = set(drawn), design.rules().grid_style
+    grid = template.with_cells(dict.fromkeys(blocks, BLOCK))
+    while style.checks_every_cell:
+        short = [cell for slot in style.short_slots(grid) for cell in slot.cells]
+        if not (mending := _images(design, short + style.unchecked_cells(grid))):
+            break
+        blocks |= mending
+        grid = grid.with_cells(dict.fromkeys(blocks, BLOCK))
+    # A lattice's faults may all be mended by more blocks.
+    is_faulty = style.checks_every_cell and block_faults(design.rules(), blocks_of(grid))
+    is_sketch = bool(is_faulty or blocks & letters.keys())
+    return Template(letters, drawn, is_sketch, frozenset(blocks - drawn))
+
+
+def template_changes(design: Design, template: Template, grid: Grid) -> Iterator[str]:
+    """Say what was done to a template that broke the rules."""
+    blocks, changes = _blocks_in(grid), []
+    if design.template and (removed := _blocks_in(design.template) - blocks):
+        changes.append(f"blocks were removed at {_listed(removed)}")
+    if added := template.mended & blocks:
+        changes.append(f"blocks were added at {_listed(added)}")
+    if changes:
+        yield f"to keep to the rules, {'; and '.join(changes)}"
+
+
+def _images(design: Design, cells: Iterable[Cell]) -> set[Cell]:
+    size = design.height, design.width
+    return {image for cell in cells for image in orbit(design.symmetry, cell, *size)}
+
+
+def _blocks_in(grid: Grid) -> set[Cell]:
+    return {(r, c) for r, row in enumerate(grid.cells) for c, x in enumerate(row) if x == BLOCK}
+
+
+def _listed(cells: Set[Cell]) -> str:
+    more = len(cells) - _CELLS_NAMED
+    named = "; ".join(map(describe_cell, sorted(cells)[:_CELLS_NAMED]))
+    return named + (f" and {more} more" if more > 0 else "")
 
 
 class ThemePlacement(NamedTuple):

@@ -17,7 +17,7 @@ from ortools.sat.python.cp_model import (
 from crossword_cp.fill.encodings.pruning import Words, full_tables
 from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
 from crossword_cp.puzzle.grid import Cell
-from crossword_cp.solvers.cpsat_listing import listing
+from crossword_cp.solvers.cpsat import listing
 from crossword_cp.solvers.run import Run
 
 Encode = Callable[[SlotTables, Mapping[int, Words]], tuple[CpModel, list[IntVar]]]

@@ -13,7 +13,7 @@ from crossword_cp.layout.encodings.windows import count_windows, counts_in, mirr
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import BLOCK, EMPTY
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.solvers.cpsat_listing import listing
+from crossword_cp.solvers.cpsat import listing
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import Formula
 
