@@ -125,11 +125,11 @@ class Designer:
             self._start_next_arrangement()
         if self._stalls >= _STALLS_BEFORE_LISTING and (found := self._list()):
             return found
-        return self._try_annealed(self._repair() or self.patterns.propose(self._run))
+        return self._try_annealed(self._repair() or self.patterns.propose())
 
     def _start_next_arrangement(self) -> None:
         design, groups = self.problem.design, self.looser_arrangements.popleft()
-        self.patterns = PatternSearch(design, groups, self.odds, self._run.seed)
+        self.patterns = PatternSearch(design, groups, self.odds, self._run)
         self._listing, self._stalls = _Listing(design, groups), 0
 
     def _list(self) -> DesignedGrid | None:
@@ -141,7 +141,7 @@ class Designer:
         if is_due and (self.problem.words is None or not any(map(self._is_usable, queue))):
             for options, white in self._listing.more(self._run):
                 self.has_legal_pattern = True
-                proposal = self.patterns.adopt(options, white, self._run)
+                proposal = self.patterns.adopt(options, white)
                 if not proposal.assessment.faults and self._grid(proposal) not in self._tried:
                     queue.append(proposal)
         for _ in range(len(queue)):
@@ -170,7 +170,7 @@ class Designer:
                 self._stalls = 0
                 return self._attempt(proposal)
             slots = self._random.sample(pattern.slots, min(2, len(pattern.slots)))
-            self.patterns.penalise(proposal, {s.cells: _PENALTY / 4 for s in slots}, self._run)
+            self.patterns.penalise(proposal, {s.cells: _PENALTY / 4 for s in slots})
         elif proposal:
             self._learn_from_unusable(proposal)
         self._stalls += 1
@@ -193,9 +193,10 @@ class Designer:
             return found
         for cells, share in failures.items():
             self._count_failure(proposal, cells, share)
-        self.patterns.risk_weight = min(self.patterns.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
+        annealing = self.patterns.annealing
+        annealing.risk_weight = min(annealing.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
         penalties = {cells: _PENALTY * share for cells, share in failures.items()}
-        self._repairs.append(self.patterns.penalise(proposal, penalties, self._run))
+        self._repairs.append(self.patterns.penalise(proposal, penalties))
         return None
 
     def _fills(self, proposal: Proposal, trial: Run) -> Generator[DesignedGrid]:
@@ -252,7 +253,7 @@ class Designer:
                 self._count_failure(proposal, slot.cells, 1)
         # Few entries or blocks can be so risky that the annealer would rather break that rule.
         if self.held and (design.entries or design.blocks):
-            self.patterns.risk_weight *= _RISK_DECAY
+            self.patterns.annealing.risk_weight *= _RISK_DECAY
             if self._stalls % _STALLS_BEFORE_LISTING == 0:
                 self.patterns.start_afresh()
 

@@ -51,9 +51,7 @@ class GridImprover:
         if not (designed := designer.step() or designer.held):
             return None
         weak = self._weak_slots(designed)[:2]
-        designer.patterns.penalise(
-            designed.proposal, {slot.cells: _PENALTY / 2 for slot in weak}, self._run
-        )
+        designer.patterns.penalise(designed.proposal, {slot.cells: _PENALTY / 2 for slot in weak})
         if self._best_new and self._merit(designed) <= self._merit(self._best_new):
             return designed
         is_first, self._best_new = self._best_new is None, designed
@@ -68,9 +66,7 @@ class GridImprover:
         """Penalise a weak entry's slot, anneal near it, and refill only round what changed."""
         slot = self._random.choice(self._weak_slots(designed))
         penalty = _PENALTY * self._random.uniform(1, 5)
-        proposal = self._designer.patterns.avoiding(
-            designed.proposal, slot.cells, penalty, self._run
-        )
+        proposal = self._designer.patterns.avoiding(designed.proposal, slot.cells, penalty)
         old, new = designed.proposal.assessment, proposal.assessment
         has_moved = proposal.white != designed.proposal.white
         if new.faults or new.objections > old.objections or not has_moved:

@@ -322,8 +322,8 @@ for name in ("_mass", "_lines", "_shape", "_costs", "_annealer") * int(sys.argv[
     spec = importlib.util.spec_from_file_location(f"{kernels.__name__}.{name}", path)
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
-from crossword_cp.construct.blocks import patterns
-patterns.is_compiled = lambda: False
+from crossword_cp.construct.blocks import annealing
+annealing.is_compiled = lambda: False
 from crossword_cp import Design, generate
 print(next(generate(Design(9, 9, theme=["WINTERS"]), limit=1)))
 """

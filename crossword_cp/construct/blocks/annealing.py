@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.taste import Taste
-from crossword_cp.construct.design import Design
-from crossword_cp.construct.theme.placement import Placer, Template, ThemePlacement
+from crossword_cp.construct.theme.placement import Placer, ThemePlacement
+from crossword_cp.native import is_compiled
 from crossword_cp.native.construct._annealer import Annealer
 from crossword_cp.native.construct._costs import Assessment, Costs
 from crossword_cp.native.construct._lines import Lines
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 
-_FAULT_OF_A_DEAD_SLOT, _MOST_REMEMBERED = 0.75, 150_000
-
 SlotKey = tuple[int, int, str]
 """A line, counting the rows and then the columns; a start; and the slot's text."""
+Penalties = dict[SlotKey, float]
 
+_SLOWNESS_UNCOMPILED = 8
 _COOL, _COLD = 1.2, 0.2
 _PRIVATE_USE = 0xF0000
+_FAULT_OF_A_DEAD_SLOT, _MOST_REMEMBERED = 0.75, 150_000
 
 
 class Figures(NamedTuple):
@@ -97,16 +98,14 @@ class Annealing:
     """The face of the compiled annealer, which numbers the cells row by row inside a border."""
 
     def __init__(
-        self,
-        design: Design,
-        template: Template,
-        placer: Placer,
-        taste: Taste,
-        odds: Odds,
-        random: Random,
+        self, placer: Placer, taste: Taste, odds: Odds, random: Random, tick: Callable[[], None]
     ) -> None:
+        design, template = placer.design, placer.template
         self._height, self._width = design.height, design.width
-        self._placer, self._taste = placer, taste
+        self._placer, self._taste, self._random, self._tick = placer, taste, random, tick
+        self.risk_weight = 1.0
+        """How much being hard to fill counts against looks."""
+        self.penalties: Penalties = {}
         self._size = (design.height + 2) * (design.width + 2)
         self._cells = {(r, c): (r + 1) * (design.width + 2) + c + 1 for r, c in placer.orbits}
         self._images = array("i", range(self._size))
@@ -137,18 +136,13 @@ class Annealing:
             for run in re.finditer(f"[^.]{{{taste.min_length},}}", text)
         }
 
-    def run(
+    def anneal(
         self,
         placement: ThemePlacement,
         start: bytes | None,
-        *,
-        steps: int,
+        steps_per_cell: int,
         hot: float,
-        risk_weight: float,
-        penalties: Mapping[SlotKey, float],
-        seed: int,
         near: Iterable[Cell] | None = None,
-        tick: Callable[[], None] = lambda: None,
     ) -> Proposal:
         """Anneal from `start`, cooling from `hot`. Moves begin at the cells `near`, or anywhere."""
         taste, white = self._taste, bytearray(start or self._start)
@@ -156,27 +150,22 @@ class Annealing:
         for cell, at in self._cells.items():
             is_fixed[at] = cell in placement.white or cell in placement.black
             white[at] = cell in placement.white if is_fixed[at] else white[at]
-        of_white, stacked = self._of_white[:], self._placer.stacked_cells(placement)
-        for cell in stacked:
-            of_white[self._cells[cell]] -= taste.unstacked
-        is_open = self.mask(cell for cell in self._cells if cell not in placement.letters)
-        texts = self._texts(placement.letters)
-        special = self._special_figures(placement, texts, penalties)
-        lines = Lines(self._height, self._width, white, texts, self._usual, special)
-        costs = Costs(lines, bytes(is_open), of_white, taste, risk_weight)
+        costs = self._costs(placement, white, self.risk_weight, self.penalties)
         free = (self._cells[cell] for cell in (self._cells if near is None else near))
         cells = array("i", (at for at in free if not is_fixed[at]))
         shortest = taste.min_length if taste.checks_every_cell else 1
+        seed = self._random.getrandbits(31)
         annealer = Annealer(costs, self._images, bytes(is_fixed), shortest, seed)
-        annealer.anneal(cells, steps * 5 // 6, hot, _COOL, tick)
-        found = annealer.anneal(cells, steps // 6, _COOL, _COLD, tick)
-        assessment = costs.assessment()
-        cost = assessment.cost + self._placer.cost(placement) + taste.unstacked * len(stacked)
-        return Proposal(placement, found, assessment._replace(cost=cost))
+        slowness = 1 if is_compiled() else _SLOWNESS_UNCOMPILED
+        steps = steps_per_cell * (len(self._cells) // slowness)
+        annealer.anneal(cells, steps * 5 // 6, hot, _COOL, self._tick)
+        found = annealer.anneal(cells, steps // 6, _COOL, _COLD, self._tick)
+        return Proposal(placement, found, self._assessment(placement, costs))
 
     def judged(self, placement: ThemePlacement, white: bytes) -> Proposal:
         """Assess a pattern as it stands, without any penalties."""
-        return self.run(placement, white, steps=0, hot=_COOL, risk_weight=1.0, penalties={}, seed=0)
+        costs = self._costs(placement, bytearray(white), risk_weight=1.0, penalties={})
+        return Proposal(placement, white, self._assessment(placement, costs))
 
     def grid(self, proposal: Proposal) -> Grid:
         letters, white = proposal.placement.letters, proposal.white
@@ -195,8 +184,26 @@ class Annealing:
             mask[self._cells[cell]] = 1
         return mask
 
+    def _costs(
+        self, placement: ThemePlacement, white: bytearray, risk_weight: float, penalties: Penalties
+    ) -> Costs:
+        of_white = self._of_white[:]
+        for cell in self._placer.stacked_cells(placement):
+            of_white[self._cells[cell]] -= self._taste.unstacked
+        is_open = self.mask(cell for cell in self._cells if cell not in placement.letters)
+        texts = self._texts(placement.letters)
+        special = self._special_figures(placement, texts, penalties)
+        lines = Lines(self._height, self._width, white, texts, self._usual, special)
+        return Costs(lines, bytes(is_open), of_white, self._taste, risk_weight)
+
+    def _assessment(self, placement: ThemePlacement, costs: Costs) -> Assessment:
+        """Add what the theme's places cost to what the blocks cost."""
+        assessment, stacked = costs.assessment(), self._placer.stacked_cells(placement)
+        cost = assessment.cost + self._placer.cost(placement) + self._taste.unstacked * len(stacked)
+        return assessment._replace(cost=cost)
+
     def _special_figures(
-        self, placement: ThemePlacement, texts: list[str], penalties: Mapping[SlotKey, float]
+        self, placement: ThemePlacement, texts: list[str], penalties: Penalties
     ) -> dict[tuple[int, int, int], Sequence[float]]:
         special: dict[tuple[int, int, int], Sequence[float]] = {}
         for (line, start, text), penalty in penalties.items():

@@ -10,7 +10,7 @@ from itertools import permutations
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option
-from crossword_cp.construct.theme.placement import Placer, template_of
+from crossword_cp.construct.theme.placement import Placer
 from crossword_cp.layout.encodings.connectivity import Cuts
 from crossword_cp.layout.encodings.sat import grid_rules
 from crossword_cp.puzzle.grid import Cell
@@ -27,7 +27,7 @@ def legal_patterns(
     rules, formula = design.rules(), Formula()
     variables, starts = grid_rules(formula, rules)
     white = {divmod(at, design.width): variable for at, variable in enumerate(variables)}
-    placer = Placer(design, groups, template_of(design))
+    placer = Placer(design, groups)
     chosen = require_theme(formula, white, placer)
     require_order(formula, chosen, placer)
     require_count(formula, [start for both in starts for start in both], design.entries)

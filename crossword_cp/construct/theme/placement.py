@@ -105,8 +105,9 @@ class ThemePlacement(NamedTuple):
 class Placer:
     """Makes placements from the groups' options, and says what each costs in looks."""
 
-    def __init__(self, design: Design, groups: list[Group], template: Template) -> None:
-        self._design, self.groups, self._are_seeds = design, groups, design.is_themeless
+    def __init__(self, design: Design, groups: list[Group]) -> None:
+        self.design, self.groups, self._are_seeds = design, groups, design.is_themeless
+        self.template = template = template_of(design)
         self._is_lattice = design.is_lattice
         self._shortest, size = design.rules().min_length, (design.height, design.width)
         cells = product(range(design.height), range(design.width))
@@ -161,7 +162,7 @@ class Placer:
     def are_in_order(self, spots: Iterable[Spot]) -> bool:
         """Whether the Across entries keep their order. Pins make that a wish, not a rule."""
         ranks = [spot.rank for spot in sorted(spots) if not spot.is_down]
-        return self._design.any_order or bool(self._design.pins) or ranks == sorted(ranks)
+        return self.design.any_order or bool(self.design.pins) or ranks == sorted(ranks)
 
     def stacked_cells(self, placement: ThemePlacement) -> frozenset[Cell]:
         """The cells that should be white, so that each of a themeless's seeds lies in a stack."""
@@ -183,7 +184,7 @@ class Placer:
 
     def _stack_of(self, spot: Spot) -> list[Cell]:
         """The cells of the stack that a seed lies in. It has none unless it is in a corner."""
-        size = self._design.height, self._design.width
+        size = self.design.height, self.design.width
         line, start = spot.line, spot.start
         lines, room, length = size[spot.is_down], size[not spot.is_down], len(spot.word)
         depth = _DEEPEST_STACK - (length > _WIDEST_STACK)
@@ -221,7 +222,7 @@ class Placer:
         return [option for _, option in ranked if option != near]
 
     def _own_cost(self, option: Option) -> float:
-        cost, size = 0.0, (self._design.height, self._design.width)
+        cost, size = 0.0, (self.design.height, self.design.width)
         for spot in option:
             line, start = spot.line, spot.start
             lines, spare = size[spot.is_down], size[not spot.is_down] - len(spot.word)
@@ -233,7 +234,7 @@ class Placer:
                 cost += _UNSTACKED * (min(line, lines - 1 - line) % 2)
             elif min(line, lines - 1 - line) < 2:
                 cost += _ON_AN_EDGE
-            if not (spot.is_down or self._design.any_order or self._is_lattice):
+            if not (spot.is_down or self.design.any_order or self._is_lattice):
                 cost += _UNEVEN * (spot.row - self._ideal_rows[spot.rank]) ** 2
             gaps = start, spare - start
             cost += _INDENTED * (0 not in gaps and gaps[0] != gaps[1])
@@ -249,14 +250,14 @@ class Placer:
             shares_a_row = all(option[0].row == option[-1].row for option in group)
             ranks = [spot.rank for spot in across]
             lines += [ranks] if ranks and shares_a_row else [[rank] for rank in ranks]
-        height = self._design.height
+        height = self.design.height
         margin = min(max(2.2, (height - 1) / (len(lines) + 2)), (height - 1) / 2)
         step = (height - 1 - 2 * margin) / max(len(lines) - 1, 1)
         first = margin if len(lines) > 1 else (height - 1) / 2
         return {rank: first + at * step for at, ranks in enumerate(sorted(lines)) for rank in ranks}
 
     def _are_swapped(self, one: Spot, other: Spot) -> bool:
-        is_ordered = not (self._design.any_order or one.is_down)
+        is_ordered = not (self.design.any_order or one.is_down)
         return is_ordered and (one.rank < other.rank) != (one[:2] < other[:2])
 
     def _images(self, cells: Iterable[Cell]) -> frozenset[Cell]:
