@@ -222,13 +222,13 @@ def test_a_missing_extra_is_named(monkeypatch):
     ("command", "named"),
     [
         ("fill grid --checkpoint f", "--checkpoint needs --all or --count"),
-        ("fill grid --best --checkpoint f", "--checkpoint needs --all or --count"),
-        ("fill grid --all --checkpoint f -o f", "different files"),
+        ("fill grid --best --checkpoint f", "--best and --checkpoint cannot be used"),
+        ("fill grid --all --checkpoint f -o f", "another output goes to this file"),
         ("fill grid --limit 2 --diverse --cluster local", "--diverse"),
         ("fill grid --cluster elsewhere", "tcp://HOST:8786"),
         ("fill grid --cluster 127.0.0.1:8786 --jobs 2", "--jobs"),
         ("layout --size 5 --summary --cluster local", "--summary"),
-        ("layout --size 4-5 --count --checkpoint f", "several sizes"),
+        ("layout --size 4-5 --count --checkpoint f", "cannot use a --checkpoint"),
         ("layout --size 3 --all --words grid --checkpoint f", "--words"),
     ],
 )
