@@ -22,7 +22,8 @@ HEAVY = {"numpy", "ortools", "pandas", "pysat", "distributed", "fastapi", "matpl
 def layers():
     """In the order of the table in the docs, so that the two cannot part."""
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    cells = re.findall(r"^\| (`\w+(?:/|\.py)`[^|]*)\|", page, re.MULTILINE)
+    table = page.partition("| In `crossword_cp/`")[2].partition("\n\n")[0]
+    cells = re.findall(r"^\| (`\w+(?:/|\.py)`[^|]*)\|", table, re.MULTILINE)
     return re.findall(r"`(\w+)", " ".join(cells))
 
 

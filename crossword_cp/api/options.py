@@ -33,16 +33,18 @@ def prepare(
     *,
     timeout: float | None = None,
     takes: Collection[str] = (),
+    job: str = "this search",
 ) -> tuple[str, Run]:
     """The encoding and the run that the options ask for.
 
-    `timeout` is the job's default. `takes` says whether it can use a `cluster` or a `checkpoint`.
+    `timeout` is the job's default. `takes` says whether it can use a `cluster` or a `checkpoint`,
+    and `job` names it in a refusal.
     """
     if unknown := options.keys() - SearchOptions.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     for name in ("cluster", "checkpoint"):
         if options.get(name) is not None and name not in takes:
-            raise InputError("this search cannot use a ", Parameter(name))
+            raise InputError(f"{job} cannot use a ", Parameter(name))
     cluster, checkpoint = options.get("cluster"), options.get("checkpoint")
     return options.get("encoding", "auto"), Run(
         wanted=wanted,

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Problem = FillProblem | LayoutProblem | LayoutFamily
 
+_A_FAMILY = "a search over several sizes or symmetries"
 _SPREAD = ("cluster", "checkpoint")
 _SECONDS_TO_EXPLAIN, _SECONDS_TO_EXPLAIN_AFTERWARDS = 60.0, 10.0
 
@@ -46,7 +47,7 @@ def solve(
     if isinstance(problem, LayoutFamily):
         from crossword_cp.api.families import list_each
 
-        return list_each(problem, *prepare(options, limit))
+        return list_each(problem, *prepare(options, limit, job=_A_FAMILY))
     encoding, run = prepare(options, limit, takes=_SPREAD)
     if isinstance(problem, LayoutProblem):
         return _finder(problem, encoding, run).search()
@@ -63,7 +64,7 @@ def count(problem: Problem, **options: Unpack[SearchOptions]) -> Summary:
     if isinstance(problem, LayoutFamily):
         from crossword_cp.api.families import count_each
 
-        return count_each(problem, *prepare(options))
+        return count_each(problem, *prepare(options, job=_A_FAMILY))
     encoding, run = prepare(options, takes=_SPREAD)
     if isinstance(problem, LayoutProblem):
         return _finder(problem, encoding, run, needs_all=True).count()

@@ -43,11 +43,11 @@ def require_replaceable(
     """
     name = os.fspath(path)
     is_device = os.path.exists(name) and not os.path.isfile(name)
-    if force or name == "-" or is_device:
+    if name == "-" or is_device:
         return
     if _is_among(name, outputs):
-        raise _refusal(name, "another output goes to this file too")
-    if not os.path.exists(name):
+        raise located(name, None, "another output goes to this file too; name another file")
+    if force or not os.path.exists(name):
         return
     try:
         with open(name, "rb") as file:

@@ -106,7 +106,8 @@ def test_an_input_or_another_output_is_known_by_any_path(file, tmp_path):
     (tmp_path / "soft").symlink_to(grid)
     for alias in (tmp_path / "hard", tmp_path / "soft", f"{tmp_path}/./file"):
         assert "also an input" in refusal(alias, inputs=[grid])
-    assert "another output" in refusal(tmp_path / "new", outputs=[f"{tmp_path}/./new"])
+    with pytest.raises(InputError, match="another output"):
+        require_replaceable(tmp_path / "new", outputs=[f"{tmp_path}/./new"], force=True)
 
 
 def test_a_grid_is_filled_in_place_unless_it_has_remarks(file):
