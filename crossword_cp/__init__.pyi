@@ -48,8 +48,10 @@ from .api.words import ban_words as ban_words
 from .api.words import compare_lists as compare_lists
 from .api.words import export_words as export_words
 from .api.words import get_list as get_list
+from .api.words import list_paths as list_paths
 from .api.words import merge_lists as merge_lists
 from .api.words import named_lists as named_lists
+from .api.words import read_scores as read_scores
 from .api.words import remove_list as remove_list
 from .api.words import set_scores as set_scores
 from .construct.design import Design as Design
@@ -78,6 +80,7 @@ from .fill.analysis.explain import TypedLetter as TypedLetter
 from .fill.analysis.fillability import Fillability as Fillability
 from .fill.analysis.remark import Remark as Remark
 from .fill.analysis.review import review as review
+from .fill.analysis.shape import symmetry_of as symmetry_of
 from .fill.clueless import crossword as crossword
 from .fill.encodings.plugin import FillTask as FillTask
 from .fill.problem import FillProblem as FillProblem
@@ -85,6 +88,7 @@ from .fill.problem import SlotRule as SlotRule
 from .fill.solve import scores as scores
 from .formats.clues.text import parse_clues as parse_clues
 from .formats.clues.text import parse_numbers as parse_numbers
+from .formats.files import InMemory as InMemory
 from .formats.overwriting import require_replaceable as require_replaceable
 from .formats.puzzles.enumerated import refilled as refilled
 from .formats.puzzles.grid_text import parse_grid as parse_grid
@@ -97,6 +101,7 @@ from .formats.puzzles.read import read_grid as read_grid
 from .formats.puzzles.read import read_puzzle as read_puzzle
 from .formats.render.pdf import puzzle_pdf as puzzle_pdf
 from .formats.words.read import read_words as read_words
+from .formats.words.recognise import is_word_list as is_word_list
 from .layout.analysis.certain import CertainCells as CertainCells
 from .layout.analysis.explain import DropHint as DropHint
 from .layout.analysis.explain import NumberStarts as NumberStarts
@@ -129,6 +134,7 @@ from .solvers.cores import usable_cores as usable_cores
 from .solvers.explanation import Explanation as Explanation
 from .solvers.explanation import Premise as Premise
 from .solvers.explanation import Remedy as Remedy
+from .solvers.memory import memory_budget as memory_budget
 from .solvers.run import Progress as Progress
 from .solvers.search import Answer as Answer
 from .solvers.search import Search as Search

@@ -23,7 +23,7 @@ from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import AMERICAN, STYLES
-from crossword_cp.puzzle.symmetry import Symmetry, implied
+from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.search import Search
 
 Layouts = LayoutProblem | LayoutFamily
@@ -86,7 +86,7 @@ def hint(problem: Layouts, about: str = "next", **options: Unpack[SearchOptions]
         told = Hint("size" if about == "size" else "symmetry", "", getattr(assumed, about))
         result = HintResult(summary=found.summary, hint=told)
     else:
-        assumed = _loosened(assumed, family)
+        assumed = family.loosened(assumed)
         result = reveal(finder_for(assumed, encoding, run.aside(wanted=None)), about)
     return replace(result, assumed=assumed, corrections=found.corrections)
 
@@ -103,7 +103,7 @@ def mistakes(problem: Layouts, **options: Unpack[SearchOptions]) -> Mistakes:
         found = likeliest_fits(replace(problem, known=rules), 1, 0.0, encoding, run.aside())
         if not found.fits:
             return Mistakes(summary=found.summary, mistakes=())
-        likeliest = _loosened(found.fits[0].problem, problem)
+        likeliest = problem.loosened(found.fits[0].problem)
         problem = replace(problem, symmetry=likeliest.symmetry, style=likeliest.style)
     return check_work(finder_for(_only(problem), encoding, run))
 
@@ -129,13 +129,6 @@ def fairness(
         style=told.style or next(obeyed, AMERICAN.name),
     )
     return judge_fairness(_finder(told, options), puzzle, options.get("encoding", "auto"))
-
-
-def _loosened(fit: LayoutProblem, family: LayoutFamily) -> LayoutProblem:
-    """Weaken a guessed symmetry to the half turn that it implies, so as to hide no layouts."""
-    if not family.symmetries and Symmetry.ROTATIONAL in implied(fit.symmetry):
-        return replace(fit, symmetry=Symmetry.ROTATIONAL)
-    return fit
 
 
 def _finder(problem: Layouts, options: SearchOptions) -> LayoutFinder:

@@ -135,11 +135,27 @@ class ScoredWords:
         return "\n".join(written_out(word) for word, _ in self.words)
 
 
+def read_scores(
+    path: Source,
+    *,
+    keep_accents: bool = False,
+    language: str | None = None,
+    charset: str | None = None,
+) -> dict[str, float]:
+    """Give each word of one list its score. Unlike a `WordList`, this has the bans, as 0."""
+    return scores_in(path, Spelling(keep_accents, language), charset)
+
+
+def list_paths() -> dict[str, str]:
+    """Give the name and the path of the bundled list and each named one, without reading them."""
+    return {"bundled": named.BUNDLED} | named.stored()
+
+
 def named_lists() -> NamedLists:
     """Describe the bundled list and each list in the user's data folder."""
-    stored = named.stored()
+    stored = list_paths()
     lists = []
-    for name, path in ({"bundled": named.BUNDLED} | stored).items():
+    for name, path in stored.items():
         try:
             lists.append(NamedList(name, path, len(read.read_words(path))))
         except InputError as error:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import MAX_SIDE
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.style import AMERICAN, BRITISH, BRITISH_LOOSE, STYLES, style_named
-from crossword_cp.puzzle.symmetry import Symmetry, needs_square, symmetry_named
+from crossword_cp.puzzle.symmetry import Symmetry, implied, needs_square, symmetry_named
 
 ANY = "any"
 _USUAL_SIDES = range(3, 26)
@@ -118,6 +118,12 @@ class LayoutFamily:
     def shaped(self, shape: "Shape") -> LayoutProblem:
         """The problem with this shape. An `InputError` says that the hints do not suit it."""
         return LayoutProblem(numbering=self.numbering, **shape._asdict(), **self.known)
+
+    def loosened(self, fit: LayoutProblem) -> LayoutProblem:
+        """Weaken a guessed symmetry to the half turn that it implies, so as to hide no layouts."""
+        if not self.symmetries and Symmetry.ROTATIONAL in implied(fit.symmetry):
+            return replace(fit, symmetry=Symmetry.ROTATIONAL)
+        return fit
 
     def ranking(self, symmetries: Collection[str] | None = None) -> Ranking:
         """The shapes that a guess tries, likeliest first; with these symmetries, if given."""

@@ -11,14 +11,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
-from crossword_cp.web import (
-    file_tasks,
-    fill_tasks,
-    hint_tasks,
-    layout_tasks,
-    review_tasks,
-    word_tasks,
-)
+from crossword_cp.web import file_tasks, fill_tasks, layout_tasks, word_tasks
 from crossword_cp.web.guard import Guard
 from crossword_cp.web.stream import TaskRunner
 from crossword_cp.web.worker import TaskFunction
@@ -28,7 +21,7 @@ _SECONDS_PER_QUICK_TASK = 30.0
 _SEARCHES: list[TaskFunction] = [
     layout_tasks.layouts,
     layout_tasks.fits,
-    hint_tasks.hint,
+    layout_tasks.hint,
     fill_tasks.fill,
     fill_tasks.improve,
     fill_tasks.candidates,
@@ -37,8 +30,8 @@ _SEARCHES: list[TaskFunction] = [
 ]
 # These have places of their own, so that long searches never keep anyone from saving their work.
 _QUICK_TASKS: list[TaskFunction] = [
-    review_tasks.review,
-    review_tasks.fillability,
+    fill_tasks.review,
+    fill_tasks.fillability,
     word_tasks.lists,
     word_tasks.offers,
     word_tasks.search,

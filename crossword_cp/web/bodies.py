@@ -4,35 +4,33 @@ These are plain dataclasses, so that the child process that receives one need no
 """
 
 import base64
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, fields
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
-from crossword_cp import Grid, InputError, Puzzle
-from crossword_cp.formats.files import InMemory
+from crossword_cp import Grid, InMemory, InputError, Puzzle, SearchOptions
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.letters import spell
 
+Limits = Callable[[], SearchOptions]
+"""A task's other argument. It gives the next search its `on_progress` and the time that is left."""
 
-@dataclass(kw_only=True)
+
 class _Strict:
     __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, frozen=True)
 class Upload(_Strict):
     name: str
     """The name is quoted in messages, and is never opened as a path."""
     base64: str
 
-    def content(self) -> bytes:
+    def source(self) -> InMemory:
         try:
-            return base64.b64decode(self.base64, validate=True)
+            return InMemory(self.name, base64.b64decode(self.base64, validate=True))
         except ValueError:
             raise InputError(f"{self.name}: the upload is not in base64") from None
-
-    def source(self) -> InMemory:
-        return InMemory(self.name, self.content())
 
 
 @dataclass(kw_only=True)
@@ -42,19 +40,12 @@ class PageGrid(_Strict):
     cells: list[list[str]]
     bars_right: list[Cell] = field(default_factory=list)
     bars_below: list[Cell] = field(default_factory=list)
-
-    def spelt(self, keep_accents: bool, language: str | None) -> Grid:
-        """Return the grid with its letters spelt as the words are. Symbols such as `$` stay."""
-        rows = [[spell(text, keep_accents, language) or text for text in row] for row in self.cells]
-        return Grid(rows, bars_right=self.bars_right, bars_below=self.bars_below)
-
-    def as_typed(self) -> Grid:
-        return Grid(self.cells, bars_right=self.bars_right, bars_below=self.bars_below)
+    wild: list[Cell] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
 class Document(_Strict):
-    """All of a `Puzzle` but its grid."""
+    """The parts of a `Puzzle` that the page holds beside its grid."""
 
     title: str = ""
     author: str = ""
@@ -107,20 +98,9 @@ class CluesBody(TaskBody):
     start: int | None = None
     allow_blank_edges: bool = False
     drawn: list[str] = field(default_factory=list)
-
-
-@dataclass(kw_only=True)
-class HintBody(CluesBody):
-    kind: Literal["next", "check", "size", "symmetry", "start", "block", "clue", "length"]
+    kind: Literal["next", "check", "size", "symmetry", "start", "block", "clue", "length"] = "next"
+    """The hint that is wanted. A length is that of `slot`."""
     slot: str = ""
-
-
-@dataclass(kw_only=True)
-class LayoutBody(CluesBody):
-    # A bare annotation would inherit the default, and these two must be given.
-    height: int = field()
-    width: int = field()
-    symmetry: str = "rotational"
     first: int = 0
     """The place, from 0, of the first layout wanted. Past 2**53, the page sends it as a string."""
 
@@ -139,8 +119,16 @@ class WordsBody(TaskBody):
     charset: str | None = None
     min_score: float | None = None
     allow_repeats: bool = False
-    no_shared_roots: bool = False
-    screen: bool = False
+    no_shared_roots: bool | None = None
+    screen: bool | None = None
+
+    def reading(self) -> dict[str, Any]:
+        """Give the keywords of `read_words`."""
+        return {name: getattr(self, name) for name in ("keep_accents", "language", "charset")}
+
+    def rules(self) -> dict[str, Any]:
+        """Give the keywords that `FillProblem` and `generate` share."""
+        return {name: getattr(self, name) for name in ("min_score", "no_shared_roots", "screen")}
 
 
 @dataclass(kw_only=True)
@@ -161,7 +149,10 @@ class FillBody(WordsBody):
     seed: int = 0
 
     def spelt(self, grid: PageGrid) -> Grid:
-        return grid.spelt(self.keep_accents, self.language)
+        """Return the grid with its letters spelt as the words are. Symbols such as `$` stay."""
+        spelling = self.keep_accents, self.language
+        rows = [[spell(text, *spelling) or text for text in row] for row in grid.cells]
+        return Grid(rows, bars_right=grid.bars_right, bars_below=grid.bars_below, wild=grid.wild)
 
 
 @dataclass(kw_only=True)
@@ -173,14 +164,9 @@ class ReviewBody(FillBody):
 
 
 @dataclass(kw_only=True)
-class ImproveBody(FillBody):
-    current: PageGrid
-    """The fill to beat."""
-
-
-@dataclass(kw_only=True)
 class ReworkBody(FillBody):
     current: PageGrid
+    """The fill to change, or to beat."""
     replace: dict[str, str | None] = field(default_factory=dict)
     """The slots that get another entry, each perhaps with the word that it is to take."""
     corner: str | None = None
@@ -217,8 +203,10 @@ class PuzzleBody(TaskBody):
 
 @dataclass(kw_only=True)
 class DownloadBody(PuzzleBody):
-    format: Literal["puz", "ipuz", "xd", "svg", "text", "pdf"]
+    format: str
+    source: FileBody | None = None
+    """The file that the puzzle was opened from, which has its extras."""
     unsolved: bool = False
     """Whether a PDF is a solver's copy instead of a manuscript."""
-    paper: str = "letter"
+    paper: str | None = None
     contact: str = ""

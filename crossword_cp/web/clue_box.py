@@ -5,9 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 
-from crossword_cp import InputError, Numbering, parse_clues
-from crossword_cp.layout.analysis.hints import Hint
-from crossword_cp.layout.analysis.slips import CorrectNumber
+from crossword_cp import CorrectNumber, Hint, InputError, Numbering, parse_clues
 from crossword_cp.puzzle.grid import parse_slot_name
 
 _NAME = re.compile(r"(\d+[- ]?(?:across|down|a|d))\s*[=:]", re.IGNORECASE)
@@ -16,18 +14,13 @@ _BETWEEN = " \t\n,;"
 
 
 def numbering_of(clues: str, answers: str) -> Numbering:
-    listed = parse_clues(clues)
-    lengths, ranges, words = dict(listed.lengths), dict(listed.length_ranges), dict(listed.answers)
+    lengths, words = {}, {}
     for name, value in _items(answers):
-        if not (span := _LENGTHS.fullmatch(value)):
-            words[name] = value
-        elif span[2]:
-            ranges[name] = int(span[1]), int(span[2])
+        if span := _LENGTHS.fullmatch(value):
+            lengths[name] = int(span[1]), int(span[2] or span[1])
         else:
-            lengths[name] = int(span[1])
-    return Numbering(
-        listed.across, listed.down, lengths=lengths, answers=words, length_ranges=ranges
-    )
+            words[name] = value
+    return parse_clues(clues).with_known(lengths, words)
 
 
 def answers_without(answers: str, hint: Hint) -> str | None:

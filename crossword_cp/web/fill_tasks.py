@@ -1,160 +1,159 @@
 """The tasks of the Fill tab."""
 
-import math
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from itertools import product
 from operator import itemgetter
 
-import crossword_cp as api
-from crossword_cp import Design, FillProblem, Grid, Status, Summary
-from crossword_cp.api.searches import diagnose
-from crossword_cp.construct.design import DesignProblem
-from crossword_cp.construct.designed import DesignedGrid
-from crossword_cp.construct.generate import generate
-from crossword_cp.fill.optimise.rework import Rework, corner
-from crossword_cp.fill.problem import score_of
+import crossword_cp as cw
 from crossword_cp.puzzle.grid import EMPTY
-from crossword_cp.puzzle.words import spelling_of
-from crossword_cp.solvers.explanation import Diagnosis
-from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import CandidatesBody, DesignBody, FillBody, ImproveBody, ReworkBody
-from crossword_cp.web.findings import explained
+from crossword_cp.web.bodies import (
+    CandidatesBody,
+    DesignBody,
+    FillBody,
+    Limits,
+    ReviewBody,
+    ReworkBody,
+)
 from crossword_cp.web.word_tasks import words_of
-from crossword_cp.web.wording import Reply, outcome
+from crossword_cp.web.wording import Reply, explained, fix, outcome, reworded, setting_fix
 
 _CANDIDATES_SHOWN = 40
-_ALTERNATIVES_SHOWN = _DESIGNS_SHOWN = 6
+_DESIGNS_SHOWN = 6
 _SECONDS_FOR_A_FIRST_LOOK = 0.4
+# A slot with no more words than this is worth filling first.
+_TIGHT = 5
+_ABOUT_A_CLUE = ("repeated clue", "answer in clue", "reference", "enumeration", "offensive clue")
 
 
-def fill(body: FillBody, run: Run) -> Iterator[Reply]:
-    problem = problem_of(body)
-    search = api.solve(
-        problem, limit=1, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress
-    )
-    for grid in search:
-        yield _scored(problem, grid) | outcome(search.summary)
-        return
-    yield from _no_fill(problem, search.summary, run)
-
-
-def improve(body: ImproveBody, run: Run) -> Iterator[Reply]:
-    """Yield ever better fills, none worse than the valid one that the page already has."""
-    problem = problem_of(body)
-    best: Reply = {}
-    current = body.spelt(body.current)
-    if not api.check(problem, current):
-        best = _scored(problem, current)
-        yield best
-    search = api.best(problem, seed=body.seed, timeout=run.remaining, on_progress=run.on_progress)
-    for grid in search:
-        found = _scored(problem, grid)
-        if found["score"] > best.get("score", -math.inf):
-            best = found
-            yield best
-    summary = search.summary
-    if summary.count:
-        yield best | outcome(summary) | {"bound": summary.bound, "optimal": summary.optimal}
-    elif best:
-        yield best | outcome(summary)
+def fill(body: FillBody, limits: Limits) -> Iterator[Reply]:
+    problem = _problem_of(body)
+    answer = cw.first(problem, seed=body.seed, **limits())
+    if answer.grid:
+        yield _scored(problem, answer.grid) | outcome(answer.summary)
     else:
-        yield from _no_fill(problem, summary, run)
+        yield from _no_fill(problem, answer.summary, limits)
 
 
-def candidates(body: CandidatesBody, run: Run) -> Iterator[Reply]:
+def improve(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
+    """Yield ever better fills, none worse than the valid one that the page already has."""
+    problem, best = _problem_of(body), None
+    search = cw.best(problem, start=body.spelt(body.current), seed=body.seed, **limits())
+    for grid in search:
+        best = _scored(problem, grid)
+        yield best
+    summary = search.summary
+    if best:
+        yield best | outcome(summary) | {"bound": summary.bound, "optimal": summary.optimal}
+    else:
+        yield from _no_fill(problem, summary, limits)
+
+
+def candidates(body: CandidatesBody, limits: Limits) -> Iterator[Reply]:
     """List a slot's words quickly and then, if some are unproved, search for longer."""
-    problem = problem_of(body)
-    for seconds in (_SECONDS_FOR_A_FIRST_LOOK, math.inf):
-        ranked = api.candidates(
-            problem,
-            body.slot,
-            limit=_CANDIDATES_SHOWN,
-            timeout=min(seconds, run.remaining),
-            on_progress=run.on_progress,
-        )
-        words = {"words": list(map(asdict, ranked.words))}
-        if ranked.summary.status != Status.TIMEOUT:
-            break
-        yield words
-    yield words | outcome(ranked.summary)
+    problem = _problem_of(body)
+    first_look = limits()
+    first_look["timeout"] = _SECONDS_FOR_A_FIRST_LOOK
+    ranked = cw.candidates(problem, body.slot, limit=_CANDIDATES_SHOWN, **first_look)
+    if ranked.summary.status == cw.Status.TIMEOUT:
+        yield {"words": list(map(asdict, ranked.words))}
+        ranked = cw.candidates(problem, body.slot, limit=_CANDIDATES_SHOWN, **limits())
+    yield {"words": list(map(asdict, ranked.words))} | outcome(ranked.summary)
 
 
-def rework(body: ReworkBody, run: Run) -> Iterator[Reply]:
+def rework(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
     """Find fills that change as little as they can, each with its gain in score."""
-    problem, current = problem_of(body), body.spelt(body.current)
-    brief = replace(run.aside(wanted=_ALTERNATIVES_SHOWN), seed=body.seed)
-    reworking = Rework(problem, current, "auto", brief)
-    search = (
-        reworking.refilling(corner(current, body.corner))
-        if body.corner
-        else reworking.replacing(body.replace)
-    )
+    problem, current = _problem_of(body), body.spelt(body.current)
+    if body.corner:
+        search = cw.refill(problem, current, body.corner, seed=body.seed, **limits())
+    else:
+        search = cw.rework(problem, current, body.replace, seed=body.seed, **limits())
     before = _scored(problem, current)["score"]
     found: list[Reply] = []
     for grid in search:
         found.append({"fill": grid.cells, "gain": _scored(problem, grid)["score"] - before})
-        if body.corner:
-            found.sort(key=itemgetter("gain"), reverse=True)
         yield {"alternatives": found}
     yield {"alternatives": found} | outcome(search.summary)
 
 
-def design(body: DesignBody, run: Run) -> Iterator[Reply]:
+def design(body: DesignBody, limits: Limits) -> Iterator[Reply]:
     """Design and fill grids round a theme, each with the cells of its theme."""
-    words, patterns = words_of(body), {}
-    spelt = spelling_of(words)
-    shape = Design(
+    words = words_of(body)
+    shape = cw.Design(
         body.height,
         body.width,
         symmetry=body.symmetry,
         style=body.style,
-        theme=[spelt(entry) for entry in body.theme],
-        down=[spelt(entry) for entry in body.down],
+        theme=body.theme,
+        down=body.down,
         any_order=body.any_order,
+        keep_accents=body.keep_accents,
+        language=body.language,
     )
-
-    def present(made: DesignedGrid) -> Grid:
-        patterns[made.grid] = made.pattern
-        return made.grid
-
-    problem = DesignProblem(shape, words, body.min_score, body.no_shared_roots, body.screen)
-    run = replace(run.aside(wanted=_DESIGNS_SHOWN), seed=body.seed)
-    search = generate(problem, run, present=present)
+    search = cw.generate(
+        shape, words, limit=_DESIGNS_SHOWN, seed=body.seed, **body.rules(), **limits()
+    )
     found: list[Reply] = []
     for grid in search:
-        typed = FillProblem(patterns[grid], words)
-        found.append(_scored(typed, grid) | {"cells": typed.grid.cells})
+        pattern = search.designed[-1].pattern
+        found.append(_scored(cw.FillProblem(pattern, words), grid) | {"cells": pattern.cells})
         yield {"grids": found}
     yield {"grids": found} | outcome(search.summary)
 
 
-def problem_of(body: FillBody) -> FillProblem:
-    return FillProblem(
-        body.spelt(body.grid),
-        words_of(body),
-        min_score=body.min_score,
-        allow_repeats=body.allow_repeats,
-        no_shared_roots=body.no_shared_roots,
-        screen=body.screen,
-    )
+def review(body: ReviewBody, limits: Limits) -> Iterator[Reply]:
+    """Count the words, score each whole entry, and make an editor's remarks."""
+    grid, words = body.spelt(body.grid), words_of(body)
+    puzzle = body.document.on(grid)
+    points, by_clue = [], defaultdict(list)
+    for remark in cw.review(puzzle, words, symmetry=body.symmetry, style=body.style):
+        # That every clue is blank is no news to someone who has not begun them.
+        if remark.kind == "blank clue" and not puzzle.clues:
+            continue
+        text = reworded(remark.text)
+        if remark.kind == "symmetry" and body.symmetry:
+            text = "the blocks do not have the symmetry that is chosen"
+        points.append({"text": text, "cells": remark.cells})
+        if remark.kind in _ABOUT_A_CLUE:
+            for name in remark.slots:
+                by_clue[name].append(text)
+    entries = {slot.name: grid.entry(slot) for slot in grid.slots}
+    scores = {name: words.score(word) for name, word in entries.items() if EMPTY not in word}
+    yield {"words": len(words), "scores": scores, "points": points, "clue_remarks": by_clue}
 
 
-def _scored(problem: FillProblem, grid: Grid) -> Reply:
-    """Describe a fill and its score. As in `best`, entries typed in full do not count."""
-    filled = [slot for slot in grid.slots if EMPTY in problem.grid.entry(slot)]
-    total = sum(score_of(problem, grid.entry(slot)) for slot in filled)
-    return {"fill": grid.cells, "score": round(total, 6), "entries": len(filled)}
+def fillability(body: FillBody, limits: Limits) -> Iterator[Reply]:
+    """Find the slots that have few words or none, and the letters that the crossings force."""
+    found = cw.fillability(_problem_of(body))
+    fewest_first = sorted(found.words.items(), key=itemgetter(1))
+    yield {
+        "dead": [name for name, count in fewest_first if not count],
+        "tight": {name: count for name, count in fewest_first if 0 < count <= _TIGHT},
+        "forced": [(*cell, letter) for cell, letter in found.forced.items()],
+    }
 
 
-def _no_fill(problem: FillProblem, summary: Summary, run: Run) -> Iterator[Reply]:
+def _problem_of(body: FillBody) -> cw.FillProblem:
+    grid = body.spelt(body.grid)
+    return cw.FillProblem(grid, words_of(body), allow_repeats=body.allow_repeats, **body.rules())
+
+
+def _scored(problem: cw.FillProblem, grid: cw.Grid) -> Reply:
+    scores = [entry.score for entry in cw.scores(problem, grid)]
+    return {"fill": grid.cells, "score": round(sum(scores), 6), "entries": len(scores)}
+
+
+def _no_fill(problem: cw.FillProblem, summary: cw.Summary, limits: Limits) -> Iterator[Reply]:
     """Explain why there is no fill or, after a time-out, where the search failed most."""
-    result = outcome(summary)
-    if summary.status == Status.IMPOSSIBLE:
-        yield {"reason": result["reason"]}
-    if summary.status != Status.OUT_OF_MEMORY:
-        diagnosis = diagnose(problem, "auto", run.aside())
-        if diagnosis.summary.status != summary.status:
-            # The search is repeated to explain it, and may then end another way.
-            diagnosis = Diagnosis(summary=summary)
-        result |= explained(diagnosis)
-    yield result
+    if summary.status == cw.Status.IMPOSSIBLE:
+        yield {"reason": outcome(summary)["reason"]}
+    why = cw.explain(problem, after=summary, **limits())
+    yield explained(why, [_fix_for(remedy, problem.grid) for remedy in why.remedies])
+
+
+def _fix_for(remedy: cw.Remedy, old: cw.Grid) -> Reply:
+    if not (new := remedy.changes.get("grid")):
+        return setting_fix(remedy)
+    cells = product(range(old.height), range(old.width))
+    return fix(str(remedy), {cell: new[cell] for cell in cells if new[cell] != old[cell]})

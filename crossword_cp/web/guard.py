@@ -9,8 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from crossword_cp.formats.files import MEGABYTE
-
+MEGABYTE = 1 << 20
 # Room for the 32 MB of files that the page allows, in base64.
 MAX_REQUEST_BYTES = 48 * MEGABYTE
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")

@@ -1,157 +1,206 @@
 """The tasks of the Diagramless tab."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import wraps
+from itertools import product
 
-from crossword_cp import LayoutProblem, Status, Symmetry, solve
-from crossword_cp.api.searches import diagnose
-from crossword_cp.layout.analysis.explain import explain_misreading
-from crossword_cp.layout.analysis.fits import first_fits
-from crossword_cp.layout.analysis.shapes import Shape, Size, likely_shapes
-from crossword_cp.layout.solve import LayoutFinder
+import crossword_cp as cw
 from crossword_cp.puzzle.grid import MAX_SIDE
-from crossword_cp.puzzle.numbering import Numbering, NumberingError
-from crossword_cp.puzzle.style import AMERICAN
-from crossword_cp.puzzle.symmetry import implied
-from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import CluesBody, LayoutBody
-from crossword_cp.web.clue_box import numbering_of
-from crossword_cp.web.findings import explained, fix_for
-from crossword_cp.web.wording import Reply, outcome
+from crossword_cp.web.bodies import CluesBody, Limits
+from crossword_cp.web.clue_box import answers_without, corrected, numbering_of
+from crossword_cp.web.wording import Reply, explained, fix, outcome, reworded, setting_fix, worded
 
-# Every request counts afresh, so one brings several pages of the gallery.
-_LAYOUTS_PER_REQUEST = 48
-_LAYOUTS_WHILE_COUNTING = 6
-_SECONDS_FOR_A_QUICK_COUNT = 4.0
-_SECONDS_TO_EXPLAIN = 10.0
-_MOST_FITS = 10
-_EFFORT_FOR_FURTHER_FITS = 0.5
+_Task = Callable[[CluesBody, Limits], Iterator[Reply]]
+_UNKNOWN = "?"
 
 
-def layouts(body: LayoutBody, run: Run) -> Iterator[Reply]:
+def _offering_corrections(task: _Task) -> _Task:
+    """Make a task offer fixes, and not fail, if the clue numbers have a gap or are out of order."""
+
+    @wraps(task)
+    def offering(body: CluesBody, limits: Limits) -> Iterator[Reply]:
+        try:
+            yield from task(body, limits)
+        except cw.NumberingError as error:
+            yield {"reason": str(error)}
+            fixes = _fixes(cw.corrections(error, _shapes_of(body), **limits()), body)
+            yield {"status": cw.Status.IMPOSSIBLE, "reason": str(error), "fixes": fixes}
+
+    return offering
+
+
+@_offering_corrections
+def layouts(body: CluesBody, limits: Limits) -> Iterator[Reply]:
     """Give the count, each cell's odds and some layouts. If counting is slow, layouts go first."""
-    return with_corrections(body, run, _layouts(body, run))
+    family = _family_of(body)
+    for gallery in cw.browse(family, body.first, **limits()):
+        shown = [{"cells": each.grid.cells, "choices": _places(each)} for each in gallery.layouts]
+        page = {"first": str(gallery.first), "layouts": shown, "odds": gallery.odds}
+        if not gallery.summary:
+            yield page
+        elif gallery.summary.status == cw.Status.IMPOSSIBLE:
+            yield {"reason": outcome(gallery.summary)["reason"]}
+            yield _why_none(family, gallery.summary, body, limits)
+        else:
+            yield page | outcome(gallery.summary)
 
 
-def fits(body: CluesBody, run: Run) -> Iterator[Reply]:
+@_offering_corrections
+def fits(body: CluesBody, limits: Limits) -> Iterator[Reply]:
     """Find the sizes, symmetries and styles that the clues fit, likeliest first."""
-    return with_corrections(body, run, shapes_that_fit(body, run, _MOST_FITS))
+    # The marks may be wrong, so they must not sway the guess.
+    family = _family_of(replace(body, drawn=[]))
+    found = cw.guess(family, **limits())
+    shapes = [
+        {"height": each.height, "width": each.width, "symmetry": each.symmetry, "style": each.style}
+        for each in dict.fromkeys(family.loosened(fit.problem) for fit in found.fits)
+    ]
+    slips = _fixes(found.corrections, body)
+    yield outcome(found.summary) | {"fits": shapes, "slips" if shapes else "fixes": slips}
 
 
-def shapes_that_fit(body: CluesBody, run: Run, most: int) -> Iterator[Reply]:
-    numbering = numbering_of(body.clues, body.answers)
-    shapes = likely_shapes(numbering, *_ranges(body))
-    known: Reply = {"start": body.start, "allow_blank_edges": body.allow_blank_edges}
-    search = first_fits(numbering, run, most, shapes, patience=_EFFORT_FOR_FURTHER_FITS, **known)
-    shapes_found = (Shape.of(fit.problem) for fit in search.fits)
-    found = list(dict.fromkeys(s if body.symmetry else _half_turned(s) for s in shapes_found))
-    result = outcome(search.summary) | {"fits": [shape._asdict() for shape in found]}
-    if not found:
-        result["fixes"] = _slips(numbering, body, run)
-    elif not body.symmetry and found[0].symmetry == Symmetry.NONE:
-        # Nearly any list of numbers fits some grid with no symmetry, so a slip may be likelier.
-        result["slips"] = _slips(numbering, body, run)
-    yield result
+@_offering_corrections
+def hint(body: CluesBody, limits: Limits) -> Iterator[Reply]:
+    """Give away one thing, as a fix with a `tone` and a `detail`."""
+    if body.kind == "size":
+        body = replace(body, height=None, width=None, drawn=[])
+    family, has_size = _family_of(body), body.height and body.width
+    if body.kind in ("check", "block") and not has_size:
+        raise cw.InputError("this needs the grid's size: type it, or ask for it")
+    if body.kind == "check":
+        yield _checked(family, body, limits)
+        return
+    found = cw.hint(family, body.slot if body.kind == "length" else body.kind, **limits())
+    slips = _fixes(found.corrections, body)
+    if found.summary.status == cw.Status.SOLVED:
+        told = _revealed(found.hint, found.assumed or family.likeliest, body)
+        if found.assumed and not (found.hint and found.hint.kind in ("size", "symmetry")):
+            told["detail"] += " That is with the likeliest size and symmetry."
+        yield told | {"slips": slips}
+    elif found.summary.status == cw.Status.IMPOSSIBLE and has_size:
+        yield _checked(family, body, limits)
+    else:
+        yield outcome(found.summary) | {"fixes": slips}
 
 
-def with_corrections(body: CluesBody, run: Run, results: Iterator[Reply]) -> Iterator[Reply]:
-    """Pass on the results. If the clue numbers have a gap or are out of order, offer fixes."""
-    try:
-        yield from results
-    except NumberingError as error:
-        yield {"reason": str(error)}
-        fixes = _slips(error, body, run)
-        yield {"status": Status.IMPOSSIBLE, "reason": str(error), "fixes": fixes}
+def _places(layout: cw.Replay) -> list[int] | None:
+    """Give the cells that were choices by their places in reading order."""
+    if layout.choices is None:
+        return None
+    return sorted(row * layout.grid.width + column for row, column in layout.choices)
 
 
-def why_none(problem: LayoutProblem, body: CluesBody, run: Run) -> Reply:
-    diagnosis = diagnose(problem, "auto", run.aside(_SECONDS_TO_EXPLAIN))
-    return explained(diagnosis, body.clues, body.answers)
-
-
-def _half_turned(shape: Shape) -> Shape:
-    """Weaken the symmetry to a half turn if it has one, since a stronger guess hides layouts."""
-    is_turned = Symmetry.ROTATIONAL in implied(shape.symmetry)
-    return shape._replace(symmetry=Symmetry.ROTATIONAL) if is_turned else shape
-
-
-def _slips(numbers: Numbering | NumberingError, body: CluesBody, run: Run) -> list[Reply]:
-    found = explain_misreading(numbers, run.aside(_SECONDS_TO_EXPLAIN), *_ranges(body))
-    return [fix_for(correction, body.clues) for correction in found]
-
-
-def _ranges(body: CluesBody) -> tuple[list[Size] | None, list[str] | None, list[str] | None]:
-    """Return the sizes, symmetries and styles to try, with None for any.
-
-    The form starts on the American style, so that style does not rule out the others.
-    """
+def _shapes_of(body: CluesBody) -> cw.LayoutFamily:
+    """Read all of the form but its clues."""
     heights, widths = ([n] if n else range(2, MAX_SIDE + 1) for n in (body.height, body.width))
-    return (
-        [(h, w) for h in heights for w in widths] if body.height or body.width else None,
-        [body.symmetry] if body.symmetry else None,
-        None if body.style == AMERICAN.name else [body.style],
+    return cw.LayoutFamily(
+        sizes=list(product(heights, widths)) if body.height or body.width else [],
+        symmetry=body.symmetry or "any",
+        # The form starts on the American style, so that style does not rule out the others.
+        style=None if body.style == "american" else body.style,
+        known={
+            "start": body.start,
+            "allow_blank_edges": body.allow_blank_edges,
+            "drawn": body.drawn,
+        },
     )
 
 
-def _layouts(body: LayoutBody, run: Run) -> Iterator[Reply]:
-    problem = problem_of(body)
-    quick = run.aside(min(_SECONDS_FOR_A_QUICK_COUNT, run.remaining / 3))
-    result = _solution_set(problem, "auto", body.first, quick)
-    if not result["complete"]:
-        some: list[Reply] = []
-        search = solve(
-            problem,
-            limit=_LAYOUTS_WHILE_COUNTING,
-            encoding="sat",
-            timeout=run.remaining / 2,
-            on_progress=run.on_progress,
-        )
-        for grid in search:
-            some.append({"cells": grid.cells, "choices": None})
-            yield {"first": "0", "layouts": some}
-        # What SAT has just listed in full, it can list again; the diagram might never finish.
-        encoding = "sat" if search.summary.complete else "auto"
-        result = _solution_set(problem, encoding, body.first, run.aside())
-        if not result["complete"]:
-            result |= {"count": str(len(some)), "first": "0", "layouts": some}
-    if result["status"] == Status.IMPOSSIBLE:
-        yield {"reason": result["reason"]}
-        result |= why_none(problem, body, run)
-    yield result
+def _family_of(body: CluesBody) -> cw.LayoutFamily:
+    return replace(_shapes_of(body), numbering=numbering_of(body.clues, body.answers))
 
 
-def problem_of(body: CluesBody) -> LayoutProblem:
-    return LayoutProblem(
-        body.height or 0,
-        body.width or 0,
-        numbering_of(body.clues, body.answers),
-        symmetry=body.symmetry or "",
-        style=body.style,
-        start=body.start,
-        allow_blank_edges=body.allow_blank_edges,
-        drawn=body.drawn,
+def _revealed(hint: cw.Hint | None, problem: cw.LayoutProblem, body: CluesBody) -> Reply:
+    likeliest = "It is the likeliest that fits the clues."
+    match hint:
+        case cw.Hint("size"):
+            height, width = str(problem.height), str(problem.width)
+            text = f"The grid is probably {height}×{width}"
+            return _told(fix(text, height=height, width=width, style=problem.style), likeliest)
+        case cw.Hint("symmetry", _, symmetry):
+            name = "no" if symmetry == cw.Symmetry.NONE else reworded(cw.Symmetry(symmetry))
+            text = f"The grid probably has {name} symmetry"
+            return _told(fix(text, symmetry=symmetry), likeliest)
+        case cw.Hint("start", _, column):
+            return _told(fix(str(hint), start=column))
+        case cw.Hint("row", row, marks):
+            at, known = int(row) - 1, dict(problem.known_cells())
+            news = {
+                (at, column): mark
+                for column, mark in enumerate(marks)
+                if mark != _UNKNOWN and at * problem.width + column not in known
+            }
+            part = "part of row" if _UNKNOWN in marks else "row"
+            return _told(fix(f"{part} {row} is drawn", news))
+        case cw.Hint("cell", _, mark) if hint.cell:
+            return _told(fix(str(hint), {hint.cell: mark}))
+        case cw.Hint("length", name, span):
+            text = f"{name} has {span.replace('-', ' to ')} letters"
+            item = f"{name}={span}"
+            answers = body.answers if item in body.answers.split() else f"{body.answers}  {item}"
+            return _told(fix(text, answers=answers.strip()))
+        case cw.Hint("clue", name):
+            return _told(fix(f"try {name} next"), "Its length would settle the most.")
+    if len(list(problem.known_cells())) == problem.cells:
+        return _told(fix("the grid is complete"), "This layout fits the clues.")
+    if body.kind == "clue":
+        return _told(fix("no clue is needed"), "Every entry's length is settled already.")
+    return _told(fix("nothing more is certain"), "An answer or a length may settle more.", "open")
+
+
+def _checked(family: cw.LayoutFamily, body: CluesBody, limits: Limits) -> Reply:
+    """Check the solver's work. Name each mistake, but do not say what is right instead."""
+    work = cw.mistakes(family, **limits())
+    if work.summary.status == cw.Status.SOLVED:
+        return _told(fix("right so far"), "Some layout agrees with all that you have.")
+    if not work.mistakes:
+        return _why_none(family, work.summary, body, limits)
+    hints = [hint for mistake in work.mistakes for hint in mistake]
+    detail = "; ".join(
+        " and ".join(map(worded, mistake))
+        + (" cannot all be right" if mistake[1:] else " is wrong")
+        for mistake in work.mistakes
     )
+    count = "there is a mistake" if len(work.mistakes) == 1 else "there are mistakes"
+    return _told(fix(count), f"{detail[0].upper()}{detail[1:]}.", "bad") | {
+        "wrong": [hint.cell for hint in hints if hint.cell],
+        "fixes": [_undoing(hint, body.answers) for hint in hints],
+    }
 
 
-def _solution_set(problem: LayoutProblem, encoding: str, first: int, run: Run) -> Reply:
-    """Get the count, the odds and a page of layouts from one decision diagram."""
-    finder = LayoutFinder(problem, encoding, run, needs_all=True)
-    found: Reply = {}
+def _told(what: Reply, detail: str = "Every layout that fits agrees.", tone: str = "good") -> Reply:
+    return what | {"status": cw.Status.SOLVED, "tone": tone, "detail": detail}
 
-    def count() -> int:
-        solution_set = finder.solution_set()
-        if solution_set.total:
-            start = min(max(first, 0), solution_set.total - 1)
-            ranks = range(start, min(start + _LAYOUTS_PER_REQUEST, solution_set.total))
-            shown = [
-                {
-                    "cells": finder.checked(pattern).cells,
-                    "choices": sorted(solution_set.choices(pattern)),
-                }
-                for pattern in map(solution_set.pattern, ranks)
-            ]
-            odds, width = solution_set.odds(), problem.width
-            rows = [odds[at : at + width] for at in range(0, len(odds), width)]
-            found.update(odds=rows, first=str(start), layouts=shown)
-        return solution_set.total
 
-    return outcome(finder.recorder.count(count)) | found
+def _why_none(family: cw.LayoutFamily, after: cw.Summary, body: CluesBody, limits: Limits) -> Reply:
+    why = cw.explain(family, after=after, **limits())
+    return explained(why, _fixes(why.remedies, body))
+
+
+def _fixes(remedies: Sequence[cw.Remedy], body: CluesBody) -> list[Reply]:
+    fixes = []
+    for remedy in remedies:
+        if isinstance(remedy, cw.DropHint):
+            fixes.append(_undoing(remedy.hint, body.answers))
+        elif isinstance(remedy, cw.CorrectNumber):
+            clues = corrected(body.clues, remedy)
+            fixes.append(fix(str(remedy), clues=clues) if clues else fix(str(remedy)))
+        else:
+            fixes.append(setting_fix(remedy))
+    return fixes
+
+
+def _undoing(hint: cw.Hint, answers: str) -> Reply:
+    """Make the fix that takes back something that the solver has marked or typed."""
+    match hint:
+        case cw.Hint("row", row, marks):
+            cells = [(int(row) - 1, at) for at, mark in enumerate(marks) if mark != _UNKNOWN]
+            return fix(f"clear {worded(hint)}", dict.fromkeys(cells, _UNKNOWN))
+        case cw.Hint("cell") if hint.cell:
+            return fix(f"clear {worded(hint)}", {hint.cell: _UNKNOWN})
+        case cw.Hint("start"):
+            return fix("forget the column of square 1", start="")
+    if (kept := answers_without(answers, hint)) is not None:
+        return fix(f"drop {worded(hint)}", answers=kept)
+    return fix(f"take {worded(hint)} out of the clues")

@@ -8,10 +8,9 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from crossword_cp.errors import InputError
-from crossword_cp.formats.files import MEGABYTE
-from crossword_cp.solvers.memory import memory_budget
+from crossword_cp import InputError, memory_budget
 from crossword_cp.web.app import build
+from crossword_cp.web.guard import MEGABYTE
 
 _MOST_CONNECTIONS = 100
 _SECONDS_TO_CLOSE = 3

@@ -6,18 +6,20 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import get_type_hints
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import StreamingResponse
 
 from crossword_cp.web.bodies import TaskBody
-from crossword_cp.web.reading import read_body
 from crossword_cp.web.worker import Event, TaskFunction, work
 
 # A page that replaces its search needs the place that the old one is about to give up.
 _SECONDS_TO_WAIT_FOR_A_PLACE = 2.0
+_SECONDS_TO_ARRIVE = 30.0
+# The largest grid, with every cell marked in every way, has about half as many.
+MAX_VALUES = 200_000
 
 
 class TaskRunner:
@@ -40,7 +42,7 @@ class TaskRunner:
             except TimeoutError:
                 raise HTTPException(429, self._busy) from None
             try:
-                body = await read_body(request, adapter)
+                body = await _read_body(request, adapter)
             except BaseException:
                 self._places.release()
                 raise
@@ -84,3 +86,27 @@ class TaskRunner:
         return StreamingResponse(
             lines(), media_type="application/x-ndjson", background=BackgroundTask(stop)
         )
+
+
+async def _read_body(request: Request, adapter: TypeAdapter[TaskBody]) -> TaskBody:
+    """Return the checked body, or raise an `HTTPException` that names what is wrong with it."""
+    try:
+        return adapter.validate_json(await asyncio.wait_for(_content(request), _SECONDS_TO_ARRIVE))
+    except (TimeoutError, ClientDisconnect):
+        cause = f"the request did not arrive within {_SECONDS_TO_ARRIVE:g} s"
+        raise HTTPException(408, cause) from None
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        field = ".".join(map(str, first["loc"])) or "the request"
+        raise HTTPException(400, f"{field}: {first['msg'].removeprefix('Value error, ')}") from None
+
+
+async def _content(request: Request) -> bytearray:
+    """Collect the bytes, unless they hold too many values, each of which is costly to parse."""
+    content, values = bytearray(), 0
+    async for chunk in request.stream():
+        values += chunk.count(b",") + chunk.count(b"[") + chunk.count(b"{")
+        if values > MAX_VALUES:
+            raise HTTPException(413, f"past the limit of {MAX_VALUES:,} values in a request")
+        content += chunk
+    return content

@@ -1,81 +1,69 @@
 """The word lists that a request names, and the tasks that are about words alone."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
-from crossword_cp import InputError, WordList
-from crossword_cp.errors import note
-from crossword_cp.formats.files import read_bytes
-from crossword_cp.formats.words.read import MAX_LIST_BYTES, add_words, words_from_bytes
-from crossword_cp.lexicon.named import BUNDLED, stored
-from crossword_cp.lexicon.search import search_words
-from crossword_cp.puzzle.letters import LANGUAGES, Spelling
-from crossword_cp.solvers.run import Run
-from crossword_cp.web.bodies import SearchBody, TaskBody, WordsBody
+import crossword_cp as cw
+from crossword_cp.puzzle.letters import LANGUAGES
+from crossword_cp.web.bodies import Limits, SearchBody, TaskBody, Upload, WordsBody
 from crossword_cp.web.wording import Reply
 
 _EXAMPLES = 3
 _MATCHES_SHOWN = 300
 
 
-def lists(body: WordsBody, run: Run) -> Iterator[Reply]:
+def lists(body: WordsBody, limits: Limits) -> Iterator[Reply]:
     """Count each upload's words and bans, and the bans that an earlier list overrides."""
-    spelling = Spelling(body.keep_accents, body.language)
     earlier: dict[str, float] = {}
     found = []
     for upload in body.lists:
-        scores: dict[str, float] = {}
-        add_words((upload.name, upload.content()), spelling, body.charset, scores, note)
+        scores = cw.read_scores(upload.source(), **body.reading())
         bans = [word for word, score in scores.items() if not score]
         overridden = [word for word in bans if earlier.get(word)]
-        found.append(
-            {
-                "words": len(scores) - len(bans),
-                "bans": len(bans),
-                "overridden": len(overridden),
-                "examples": overridden[:_EXAMPLES],
-            }
-        )
+        counts = {"words": len(scores) - len(bans), "bans": len(bans)}
+        found.append(counts | {"overridden": len(overridden), "examples": overridden[:_EXAMPLES]})
         earlier = scores | earlier
     yield {"lists": found}
 
 
-def offers(body: TaskBody, run: Run) -> Iterator[Reply]:
+def offers(body: TaskBody, limits: Limits) -> Iterator[Reply]:
     """Name the lists and the alphabets that this install has."""
-    yield {"named": list(stored()), "languages": [code for code in LANGUAGES if code != "en"]}
+    named = [name for name in cw.list_paths() if name != "bundled"]
+    yield {"named": named, "languages": [code for code in LANGUAGES if code != "en"]}
 
 
-def search(body: SearchBody, run: Run) -> Iterator[Reply]:
-    found = search_words(words_of(body), body.query, body.kind)
+def search(body: SearchBody, limits: Limits) -> Iterator[Reply]:
+    found = cw.search_words(words_of(body), body.query, body.kind)
     shown = [{"word": word, "score": score} for word, score in found[:_MATCHES_SHOWN]]
     yield {"words": shown, "total": len(found)}
 
 
-def words_of(body: WordsBody) -> WordList:
-    contents = [(upload.name, upload.content()) for upload in body.lists]
-    for name in body.named:
-        # Only a look-up, so that nothing in a request is ever taken for a path.
-        if (path := stored().get(name)) is None:
-            raise InputError(f"there is no longer a list named {name}; untick it")
-        contents.append((name, read_bytes(path, MAX_LIST_BYTES)))
-    if body.bundled:
-        contents.append(("the bundled list", read_bytes(BUNDLED)))
-    if not contents:
-        raise InputError("there is no word list: add one, or switch the bundled list on")
-    words, notes = _parsed(tuple(contents), body.keep_accents, body.language, body.charset)
+def words_of(body: WordsBody) -> cw.WordList:
+    # Names are only looked up, so that nothing in a request is ever taken for a path.
+    paths = cw.list_paths()
+    names = [*body.named, "bundled"] if body.bundled else body.named
+    if missing := [name for name in names if name not in paths]:
+        raise cw.InputError(f"there is no longer a list named {missing[0]}; untick it")
+    if not names and not body.lists:
+        raise cw.InputError("there is no word list: add one, or switch the bundled list on")
+    files = tuple((paths[name], os.stat(paths[name]).st_mtime_ns) for name in names)
+    words, notes = _read(tuple(body.lists), files, **body.reading())
     for each in notes:
         warnings.warn(each.message, stacklevel=1)
     return words
 
 
 @lru_cache(maxsize=1)
-def _parsed(
-    contents: tuple[tuple[str, bytes], ...],
-    keep_accents: bool,
-    language: str | None,
-    charset: str | None,
-) -> tuple[WordList, list[warnings.WarningMessage]]:
-    """Parse the lists. The cache keeps them and their indexes for the child's next request."""
+def _read(
+    uploads: tuple[Upload, ...], files: tuple[tuple[str, int], ...], **reading: Any
+) -> tuple[cw.WordList, list[warnings.WarningMessage]]:
+    """Read the lists, and keep them and their indexes for the child's next request.
+
+    Each file comes with the time of its last change, so that one that was edited is read again.
+    """
+    sources = [*(upload.source() for upload in uploads), *(path for path, _ in files)]
     with warnings.catch_warnings(record=True) as notes:
-        return words_from_bytes(contents, keep_accents, language, charset), notes
+        return cw.read_words(*sources, **reading), notes

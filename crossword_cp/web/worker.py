@@ -6,13 +6,13 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, cast
 
-from crossword_cp import InputError, InputWarning, Progress
+from crossword_cp import InputError, InputWarning, Progress, SearchOptions
 from crossword_cp.solvers.isolation import isolated
 from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfTime, Run
-from crossword_cp.web.bodies import TaskBody
+from crossword_cp.web.bodies import Limits, TaskBody
 from crossword_cp.web.wording import Reply, reworded
 
-TaskFunction = Callable[[Any, Run], Iterator[Reply]]
+TaskFunction = Callable[[Any, Limits], Iterator[Reply]]
 Event = dict[str, Any]
 """One line of a response. It has one key: `progress`, `note`, `result` or `error`."""
 
@@ -70,10 +70,14 @@ def _events(task: TaskFunction, body: TaskBody, seconds: float, run: Run) -> Ite
     """Run the task in the child. Its warnings become notes; no other task shares the process."""
     run = replace(run, timeout=seconds)
     run.start()
+
+    def limits() -> SearchOptions:
+        return {"timeout": run.remaining, "on_progress": run.on_progress}
+
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", InputWarning)
-        for result in task(body, run):
+        for result in task(body, limits):
             yield from ({"note": reworded(cast(Warning, each.message).args[0])} for each in notes)
             notes.clear()
             yield {"result": result}

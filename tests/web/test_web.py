@@ -21,8 +21,8 @@ from crossword_cp import Design, Grid, LayoutProblem, Numbering, count, generate
 from crossword_cp.native import is_compiled
 from crossword_cp.web.app import _QUICK_TASKS, _SEARCHES
 from crossword_cp.web.guard import MAX_REQUEST_BYTES, is_own_host
-from crossword_cp.web.reading import MAX_VALUES
 from crossword_cp.web.server import token_for
+from crossword_cp.web.stream import MAX_VALUES
 
 SERVE = [*(shlex.split(os.environ.get("CROSSWORD_CP_COMMAND", "")) or COMMAND), "serve"]
 # This listens on loopback, as every test does, with the token that it would have on a network.
@@ -37,7 +37,7 @@ SERVE_WITH_A_TOKEN = [
 ]
 # The bundled list neither fills nor refutes an open grid of this size in any time a test has.
 ENDLESS = {"grid": {"cells": [["."] * 10] * 10}}
-SMALL = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 3, "width": 3}
+SMALL = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 3, "width": 3, "symmetry": "rotational"}
 
 
 @dataclass
@@ -143,7 +143,7 @@ def test_without_the_extra_one_message_says_how_to_get_it():
 def test_neither_help_nor_a_task_imports_the_web_framework():
     done = run_python(
         "import sys; from crossword_cp.cli.app import run; run(['--help'])\n"
-        "from crossword_cp.web import file_tasks, hint_tasks, review_tasks, worker\n"
+        "from crossword_cp.web import file_tasks, fill_tasks, layout_tasks, worker\n"
         "print({'fastapi', 'starlette', 'pydantic', 'uvicorn'} & set(sys.modules))"
     )
     assert "serve" in done.stdout
@@ -356,7 +356,7 @@ def test_a_count_that_runs_out_of_time_settles_nothing(server):
     body = {"clues": clue_text(grid), "height": 25, "width": 25, "symmetry": "none"}
     result = server.result("layouts", body | {"seconds": 0.5})
     assert (result["status"], result["complete"]) == ("timeout", False)
-    assert result["count"] == str(len(result["layouts"])) and "odds" not in result
+    assert result["count"] == str(len(result["layouts"])) and not result["odds"]
     assert server.result("hint", body | {"kind": "next", "seconds": 0.2})["status"] == "timeout"
 
 

@@ -7,6 +7,7 @@ import re
 import string
 
 import pytest
+from conftest import ROOT
 from playwright.sync_api import expect
 from web_browser import (
     LAPTOP,
@@ -268,14 +269,45 @@ def test_words_are_searched_scored_and_taken_from_a_named_list(page):
     says(page, "score 340")
 
 
+def test_the_page_s_defaults_give_the_fill_that_python_does(page):
+    path = ROOT / "examples" / "themed.txt"
+    page.get_by_role("tab", name="Fill").click()
+    choose(page, "Open file", path)
+    says(page, "Opened themed.txt")
+    press(page, "Fill")
+    says(page, "Filled")
+    problem = api.FillProblem(api.read_grid(path), api.read_words())
+    assert board(page, "#grid") == api.first(problem).grid
+
+
+def test_extras_and_wild_cells_last_from_opening_to_download(page, tmp_path):
+    page.get_by_role("tab", name="Fill").click()
+    text = "Title: Pets\nEditor: An Editor\nMood: calm\n\n\nCAT\nO#E\nWIN\n\n\nA1. Pet ~ CAT\n"
+    drop(page, "#fill", "pets.xd", text)
+    says(page, "Opened pets.xd")
+    page.reload()
+    page.locator("#title").fill("Animals")
+    saved = downloaded(page, ".xd", tmp_path).read_text()
+    assert all(line in saved for line in ("Title: Animals", "Editor: An Editor", "Mood: calm"))
+
+    drop(page, "#fill", "wild.txt", "C*T#\n")
+    says(page, "Opened wild.txt")
+    page.reload()
+    expect(cell(page, "#grid", 0, 1)).to_have_attribute("data-faint", "*")
+    assert api.read_grid(downloaded(page, ".txt", tmp_path)).wild == {(0, 1)}
+
+
 def test_a_rule_is_switched_off_by_its_remedy(page):
     new_grid(page, 3)
     cell(page, "#grid", 1, 1).click(button="right")
     only_words(page, "RAN\nRUN\nNAB\nNIB\n")
     press(page, "Fill")
-    press(page, "Switch off “No shared roots”")
+    expect(page.locator("#fill-details")).to_contain_text("The search could not avoid")
+    page.get_by_label("Shared roots").select_option("never")
+    press(page, "Fill")
+    press(page, "Allow shared roots")
     says(page, "Filled")
-    expect(page.get_by_label("No shared roots")).not_to_be_checked()
+    expect(page.get_by_label("Shared roots")).to_have_value("allow")
     expect(page.locator("#remarks")).to_contain_text("share the root RUN")
 
 

@@ -4,6 +4,7 @@ import base64
 import random
 
 import pytest
+from conftest import ROOT
 from test_web import serving
 
 import crossword_cp as cw
@@ -33,7 +34,7 @@ def cells(text):
     return [list(row) for row in text.split("/")]
 
 
-LAYOUT = {"clues": CLUES, "height": 5, "width": 5}
+LAYOUT = {"clues": CLUES, "height": 5, "width": 5, "symmetry": "rotational"}
 FILL = {"grid": {"cells": cells(RING)}, "lists": [upload("words", WORDS)], "bundled": False}
 
 
@@ -59,7 +60,7 @@ def test_layouts(ask):
         assert [each["cells"] for each in ask("layouts", LAYOUT | known)["layouts"]] == [
             cells(STAIRS)
         ]
-    framed = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 5, "width": 5}
+    framed = {"clues": "A: 1 4 5\nD: 1 2 3", "height": 5, "width": 5, "symmetry": "rotational"}
     holds(ask("layouts", framed), count="0")
     holds(ask("layouts", framed, allow_blank_edges=True), count="1")
 
@@ -73,7 +74,7 @@ def test_no_layout(ask):
 
 
 def test_a_gap_in_the_clue_numbers_is_impossible_and_has_a_fix(ask):
-    found = ask("layouts", {"clues": "A: 1 5\nD: 1 2 3", "height": 3, "width": 3})
+    found = ask("layouts", LAYOUT, clues="A: 1 5\nD: 1 2 3", height=3, width=3)
     assert found["status"] == "impossible" and "clue number 4 is in neither" in found["reason"]
     assert found["fixes"]
 
@@ -96,6 +97,34 @@ def test_fill(ask):
         grid = {"cells": cells(rows), bar: [[0, 2] if bar == "bars_right" else [2, 0]]}
         found = ask("fill", FILL, grid=grid, min_score=60)
         assert "".join(map("".join, found["fill"])) == "CATWIN"
+
+
+@pytest.mark.parametrize(
+    ("row", "words", "rules", "expected", "objection"),
+    [
+        ("C..K", "COCK;90\nCORK;50", {}, "CORK", None),
+        ("C..K", "COCK;90\nCORK;50", {"screen": False}, "COCK", None),
+        ("...#....", "SPA;90\nSPAS;90\nDOGS;50", {}, "SPA#DOGS", None),
+        ("...#....", "SPA;90\nSPAS;90", {}, "SPA#SPAS", "root"),
+    ],
+)
+def test_a_fill_avoids_what_it_can_and_names_the_rest(ask, row, words, rules, expected, objection):
+    found = ask("fill", FILL | rules, grid={"cells": cells(row)}, lists=[upload("w", words)])
+    assert found["fill"] == cells(expected)
+    assert objection in found["objections"][0] if objection else not found["objections"]
+
+
+def test_the_page_the_command_and_python_give_the_same_fill(ask, cli):
+    grid = cw.read_grid(path := ROOT / "examples" / "themed.txt")
+    filled = cw.Grid(ask("fill", {"grid": {"cells": grid.cells}})["fill"])
+    assert filled == cw.first(cw.FillProblem(grid, cw.read_words())).grid
+    assert str(filled) in cli("fill", path).out
+
+
+def test_remarks_on_clues_stand_beside_their_clues(ask):
+    document = {"clues": {"1A": "See 9-Down", "1D": "Grazer (4)"}}
+    found = ask("review", FILL, grid={"cells": cells(BEST)}, document=document)
+    assert set(found["clue_remarks"]) == {"1A", "1D"}
 
 
 def test_no_fill(ask):

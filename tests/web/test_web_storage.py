@@ -115,6 +115,7 @@ def sees_the_diagramless_tab(page, clues, marks):
 
 @pytest.mark.parametrize("version", [1])
 def test_version_1_opens_whole(page, tmp_path):
+    expect(page.get_by_label("Shared roots")).to_have_value("avoid")
     # The clues, the notes and the copyright are only in the file that was opened.
     sees_the_fill_tab(page, tmp_path, "Ring", "A. Setter", {"1A": "Pet", "1D": "Grazer"})
     clues = "Across: 1 4 6 7 8\nDown: 1 2 3 4 5\n"
@@ -132,6 +133,8 @@ def test_version_2_opens_whole(page, tmp_path):
     sees_the_fill_tab(page, tmp_path, "First title", "First author", clues)
     expect(page.locator("#own-list li")).to_have_text(["TAN banned×", "EMU 80×"])
     expect(page.get_by_label("pets")).to_be_checked()
+    for label in ("Shared roots", "Offensive words"):
+        expect(page.get_by_label(label)).to_have_value("never")
     expect(page.get_by_label("Contact details")).to_have_value("setter@example.org")
     expect(page.get_by_label("Paper")).to_have_value("a4")
     expect(page.get_by_label("Theme entries")).to_have_value("SHEET MUSIC\nCOVER STORY")
@@ -153,3 +156,13 @@ def test_version_2_opens_whole(page, tmp_path):
     page.locator("#gallery button").first.click()
     saved = cw.read_puzzle(downloaded(page, ".ipuz", tmp_path))
     assert (saved.title, saved.author, saved.clues["8A"]) == ("Mini", "A. Setter", "Clue 8A")
+
+
+def test_a_box_that_was_stored_unticked_becomes_the_default(browser, url):
+    stored = json.dumps({"no_shared_roots": False, "screen": True})
+    with browser.new_context(**DESKTOP) as context:
+        context.add_init_script(f"localStorage.setItem('crossword-cp.2.fill', '{stored}')")
+        page = context.new_page()
+        page.goto(url)
+        expect(page.get_by_label("Offensive words")).to_have_value("never")
+        expect(page.get_by_label("Shared roots")).to_have_value("avoid")

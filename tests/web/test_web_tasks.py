@@ -1,20 +1,16 @@
 """What the page's tasks say and offer, with no server between."""
 
 from base64 import b64encode
-from dataclasses import replace
 
 import pytest
 
-from crossword_cp import Numbering, Status, Symmetry, parse_clues
-from crossword_cp.api.searches import diagnose
-from crossword_cp.errors import Message, Parameter
+import crossword_cp as cw
+from crossword_cp import CorrectNumber, Message, Numbering, Parameter, Status, Symmetry, parse_clues
 from crossword_cp.formats.clues.text import parse_clue_texts
-from crossword_cp.layout.analysis.slips import CorrectNumber
-from crossword_cp.solvers.explanation import Diagnosis
-from crossword_cp.solvers.run import Run
 from crossword_cp.web import file_tasks, fill_tasks
-from crossword_cp.web.bodies import FileBody, FillBody, PageGrid, Upload
+from crossword_cp.web.bodies import FileBody, FillBody, PageGrid, Upload, WordsBody
 from crossword_cp.web.clue_box import corrected, numbering_of
+from crossword_cp.web.word_tasks import words_of
 from crossword_cp.web.wording import reworded
 
 RIGHT = Numbering([1, 4, 6, 7, 8], [1, 2, 3, 4, 5])
@@ -51,7 +47,7 @@ def bare(across, down):
 )
 def test_a_correction_is_made_in_the_text_as_typed(write, across, down, typed, meant):
     text = write(across, down)
-    edited = corrected(text, CorrectNumber(typed, meant, RIGHT))
+    edited = corrected(text, CorrectNumber("", {"numbering": RIGHT}, typed, meant))
     assert parse_clues(edited) == RIGHT
     is_dropped = write is worded and not meant
     assert len(parse_clue_texts(edited, "")) == len(parse_clue_texts(text, "")) - is_dropped
@@ -68,16 +64,29 @@ def test_no_option_or_internal_name_reaches_the_page():
     assert "--" not in said and "top-left" not in said
 
 
-def test_an_explanation_that_times_out_marks_no_slots(monkeypatch):
-    def with_no_time(problem, encoding, run):
-        summary = replace(diagnose(problem, encoding, run).summary, status=Status.TIMEOUT)
-        return Diagnosis(summary=summary, trouble=("1-Across",), cells=frozenset({(0, 0)}))
-
-    monkeypatch.setattr(fill_tasks, "diagnose", with_no_time)
+def test_an_explanation_that_times_out_marks_no_slots():
     words = upload("words", b"AB\nCD\nEF\nGH")
     body = FillBody(grid=PageGrid(cells=[[".", "."]] * 2), lists=[words], bundled=False)
-    *_, result = fill_tasks.fill(body, Run(timeout=60))
-    assert (result["status"], result["cells"], result["trouble"]) == (Status.IMPOSSIBLE, [], ())
+    seconds = iter([60, 0])
+    *_, result = fill_tasks.fill(body, lambda: {"timeout": next(seconds)})
+    assert (result["status"], result["trouble"]) == (Status.IMPOSSIBLE, ())
+    assert not result["minimal"] and not result["fixes"]
+
+
+def test_a_charset_is_for_uploads_and_an_edited_named_list_is_read_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSWORD_CP_DATA", str(tmp_path))
+    cw.add_words("mine", ["ДОМ"])
+    lists = [upload("cats", "КОТ".encode("utf-16-le"))]
+    body = WordsBody(lists=lists, named=["mine"], charset="utf-16-le")
+    assert all(word in words_of(body) for word in ("КОТ", "ДОМ", "CAT"))
+    cw.ban_words("mine", ["CAT"])
+    assert "CAT" not in words_of(body)
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_list_is_known_wherever_its_characters_fall(shift):
+    text = "A" * shift + "猫犬鳥;50\n" * 10_000
+    assert cw.is_word_list(cw.InMemory("dropped.txt", text.encode()))
 
 
 @pytest.mark.parametrize(
@@ -98,5 +107,5 @@ def test_an_explanation_that_times_out_marks_no_slots(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_dropped_list_is_told_from_a_grid(text, is_list, encoding):
     body = FileBody(file=upload("dropped.txt", text.encode(encoding)), or_word_list=True)
-    (result,) = file_tasks.puzzle(body, Run())
+    (result,) = file_tasks.puzzle(body, dict)
     assert ("is_word_list" in result) == is_list

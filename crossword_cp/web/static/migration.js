@@ -3,12 +3,11 @@
 // Version 1 kept whole states in its histories. A draft had no clues: it named the file that it
 // came from, and that file was kept apart.
 
-import { ask } from "./common/api.js";
 import { isSame, newId, split } from "./common/history.js";
 import { PREFIX, recallFiles, transact } from "./common/storage.js";
 import { TYPED as TYPED_OF_A_SOLVE, solveOf } from "./diagramless/solve.js";
 import { TYPED as TYPED_OF_A_DRAFT, draftOf } from "./fill/draft.js";
-import { draftFrom } from "./fill/puzzle-files.js";
+import { draftFrom, readPuzzle } from "./fill/puzzle-files.js";
 
 const OLD = "crossword-cp.1";
 const SETTINGS = ["tab", "live", "no-spoilers", "fill"];
@@ -60,7 +59,7 @@ async function readOriginals(store, unread) {
   const waiting = Object.values(stored()?.typed ?? {}).map((text) => text.original);
   for (const key of new Set(waiting.filter(Boolean))) {
     const file = (await recallFiles(OLD, "originals"))?.[key];
-    const found = file && (await ask("puzzle", { file }).catch(() => null));
+    const found = file && (await readPuzzle({ file }).catch(() => null));
     if (!found) unread.add(key.slice(key.indexOf(" ") + 1));
     if (!found && file) continue;
     const history = stored();

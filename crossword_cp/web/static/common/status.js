@@ -169,8 +169,9 @@ export function offersOf(fixes, offerOf) {
   });
 }
 
-/** The lists for `say` that tell why a search found nothing. */
-export function explanation({ status, reason, conflict, fixes, trouble }, offerOf) {
+/** The lists for `say` that tell why a search found nothing, or what is amiss in its fill. */
+export function explanation(result, offerOf) {
+  const { status, reason, conflict, fixes, trouble, objections } = result;
   const isBare = status === "impossible" && fixes?.length === 0;
   return {
     "Each of these changes works": offersOf(fixes, offerOf),
@@ -178,5 +179,6 @@ export function explanation({ status, reason, conflict, fixes, trouble }, offerO
     Why: reason && [capitalised(reason)],
     "These cannot all hold": conflict?.length && [capitalised(conflict.join("; "))],
     "The search failed most often in": trouble?.length && [trouble.join(", ")],
+    "The search could not avoid": objections,
   };
 }

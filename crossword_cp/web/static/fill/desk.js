@@ -208,7 +208,8 @@ export class Desk {
     const { faint, ...outlook } = this.#outlook;
     const isFound = Object.values(this.#found).some((cells) => cells.length);
     const groups = { ...(isFound ? this.#found : outlook), pointed: this.#pointed };
-    this.editor.show({ groups, faint });
+    const wild = Object.fromEntries((this.draft.wild ?? []).map((cell) => [cell, "*"]));
+    this.editor.show({ groups, faint: { ...faint, ...wild } });
   }
 
   #showOutlook({ dead, tight, forced }) {

@@ -1,7 +1,8 @@
 // A whole puzzle under construction. A draft is never changed: each function gives a new one.
 //
 // `cells` holds the blocks and the letters that the user typed. `pencil` holds the filler's
-// letters, which show where `cells` is empty and bind nothing.
+// letters, which show where `cells` is empty and bind nothing. `wild` cells, which come only from a
+// file, are left empty by a fill; a stored draft may lack that field.
 
 import { newId } from "../common/history.js";
 import { BLOCK, EMPTY, among, filledWith, slotsOf } from "../common/slots.js";
@@ -47,7 +48,7 @@ export function shownCells({ cells, pencil }) {
 
 /** The grid as the server takes it. */
 export function drawing(draft, cells = draft.cells) {
-  return { cells, bars_right: draft.bars_right, bars_below: draft.bars_below };
+  return { cells, bars_right: draft.bars_right, bars_below: draft.bars_below, wild: draft.wild };
 }
 
 export const entryOf = (cells, slot) => slot.cells.map(([row, column]) => cells[row][column]);
@@ -60,7 +61,8 @@ export function withCells(draft, changes) {
     pencil[row][column] = EMPTY;
   }
   const voids = draft.voids.filter(([row, column]) => cells[row][column] === BLOCK);
-  return { ...draft, cells, pencil, voids };
+  const wild = draft.wild?.filter(([row, column]) => cells[row][column] === EMPTY);
+  return { ...draft, cells, pencil, voids, wild };
 }
 
 export function withBlock(draft, cell, isBlock, symmetry) {

@@ -3,6 +3,7 @@
 import { byId, numberIn, onPress, setEnabled } from "../common/dom.js";
 import { newId } from "../common/history.js";
 import { EMPTY, slotTitle, slotsOf } from "../common/slots.js";
+import { explanation } from "../common/status.js";
 import { cutShort, figure, plural, some } from "../common/text.js";
 import { Candidates } from "./candidates.js";
 import {
@@ -133,7 +134,8 @@ export class Entry {
       found[0] ? take(found[0]) : desk.status.say("open", "Stopped", unchanged);
     const result = await desk.search("Reworking the fill", "rework", body, { onResult, onStop });
     if (!result) return;
-    if (found.length) take(found[0]);
+    // The objections are to the first alternative.
+    if (found.length) take(Object.assign(found[0], { objections: result.objections }));
     else if (result.complete) desk.status.say("bad", refusal, unchanged);
     else desk.status.say("open", cutShort(result.status), unchanged);
   }
@@ -152,7 +154,10 @@ export class Entry {
       };
     });
     const headline = `Changed ${plural(entries.length, "entry", "entries")}`;
-    const lists = { "Alternatives, with the change in score": offers.length > 1 && offers };
+    const lists = {
+      "Alternatives, with the change in score": offers.length > 1 && offers,
+      ...explanation({ objections: chosen.objections }),
+    };
     desk.status.say("good", headline, "The green cells are new. The rest is as it was.", lists);
     desk.consult();
   }

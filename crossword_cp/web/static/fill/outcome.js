@@ -27,7 +27,8 @@ export function outcome(result, { isImproving, isBetter, offerOf }) {
   if (!result.entries) return ["good", "Nothing to fill", "Every entry is typed in full."];
   if (!isImproving) {
     const added = `${plural(result.entries, "entry", "entries")} added.`;
-    return ["good", `Filled: ${standing(result)}`, `${added} Improve looks for a higher score.`];
+    const advice = `${added} Improve looks for a higher score.`;
+    return ["good", `Filled: ${standing(result)}`, advice, lists];
   }
   if (result.optimal)
     return ["good", `Best possible: ${standing(result)}`, "It is proved that no fill scores more."];

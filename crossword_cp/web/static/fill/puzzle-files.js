@@ -5,27 +5,40 @@ import { byId, onPress } from "../common/dom.js";
 import { acceptFiles, asUpload, download, downloadButtons } from "../common/files.js";
 import { isSame } from "../common/history.js";
 import { slotsOf } from "../common/slots.js";
+import { PREFIX, recallFiles, transact } from "../common/storage.js";
 import { some } from "../common/text.js";
 import { clueFor, cluesOf } from "./clues.js";
 import { allCells, draftOf, drawing, hasFill, isLetter, shownCells, withLock } from "./draft.js";
 
+/**
+ * Read a puzzle file. One that has parts which the page does not hold, such as comments, is kept
+ * in the browser as the puzzle's `source`, and a download takes those parts from it.
+ */
+export async function readPuzzle(body, listeners) {
+  const found = await ask("puzzle", body, listeners);
+  if (found.source)
+    await transact(PREFIX, "readwrite", (store) => store.put(body, `source ${found.source}`));
+  return found;
+}
+
 /** The draft for a result of the `puzzle` task. If the file locks some letters, the rest are free. */
-export function draftFrom({ cells, bars_right, bars_below, document }) {
+export function draftFrom({ cells, bars_right, bars_below, wild, document, source }) {
   const { clues, given, revealed, diagramless, ...parts } = document;
-  const draft = draftOf(cells, { bars_right, bars_below, ...parts });
+  const draft = draftOf(cells, { bars_right, bars_below, wild, ...parts });
   const slots = slotsOf(draft);
   const clued = slots.filter((slot) => clues[slot.name]);
   const whole = {
     ...draft,
     clues: clued.map((slot) => clueFor(slot, clues[slot.name], cells, slots)),
-    others: { revealed, diagramless },
+    others: { revealed, diagramless, source },
   };
   return given.length ? withLock(withLock(whole, allCells(whole), false), given, true) : whole;
 }
 
 /** The fields of a request that hold the whole puzzle. */
 export function wholePuzzle(draft) {
-  const { title, author, copyright, notes, circles, shading, voids, others } = draft;
+  const { title, author, copyright, notes, circles, shading, voids } = draft;
+  const { source: _, ...others } = draft.others;
   const clues = cluesOf(draft).filter(({ text }) => text);
   const typed = allCells(draft).filter(([row, column]) => isLetter(draft.cells[row][column]));
   return {
@@ -65,7 +78,7 @@ export class PuzzleFiles {
         dot_is_block: settings.values.dot_is_block,
         or_word_list: isDropped,
       };
-      const found = await ask("puzzle", body, { onNote: (note) => notes.push(note) });
+      const found = await readPuzzle(body, { onNote: (note) => notes.push(note) });
       if (found.is_word_list) lists.push(file);
       else puzzles.push({ ...found, name: file.name });
     }
@@ -95,7 +108,11 @@ export class PuzzleFiles {
     const notes = behind.length
       ? [`these entries have changed, so they have no clue: ${names}`]
       : [];
-    const body = { ...wholePuzzle(draft), paper, contact, unsolved };
+    const digest = draft.others.source;
+    const source = digest && (await recallFiles(PREFIX, `source ${digest}`));
+    if (digest && !source)
+      notes.push("the browser has not kept the opened file, so extras such as comments are lost");
+    const body = { ...wholePuzzle(draft), source, paper, contact, unsolved };
     const name = await download(stem, extension, body, (note) => notes.push(note));
     status.forgetNotes();
     if (!status.isRunning) status.say("good", `Downloaded ${name}`);

@@ -10,6 +10,8 @@ import { WordLists } from "../words/lists.js";
 // A change in one of these leaves every search and its result as true as before.
 const HARMLESS = ["seconds", "contact", "paper", "symmetry", "style"];
 const NAMED = "named:";
+// What the API is told for each choice of "Shared roots" and "Offensive words".
+const RULES = { avoid: null, never: true, allow: false };
 
 export class Settings {
   #form = byId("fill-form");
@@ -31,7 +33,11 @@ export class Settings {
   async restore() {
     const stored = this.#stored;
     this.#offer({ named: chosenLists(stored), languages: [stored.language].filter(Boolean) });
-    setFormValues(this.#form, stored);
+    const rules = {
+      no_shared_roots: choiceOf(stored.no_shared_roots),
+      screen: choiceOf(stored.screen),
+    };
+    setFormValues(this.#form, { ...stored, ...rules });
     await this.lists.restore();
   }
 
@@ -83,7 +89,9 @@ export class Settings {
       lists: this.lists.uploads,
       named: chosenLists(this.values),
       min_score: numberIn(this.#form.elements.min_score, "The minimum score"),
-      ...{ bundled, allow_repeats, no_shared_roots, screen },
+      ...{ bundled, allow_repeats },
+      no_shared_roots: RULES[no_shared_roots],
+      screen: RULES[screen],
     };
   }
 
@@ -97,6 +105,11 @@ export class Settings {
   search() {
     return { ...this.words(), seconds: numberIn(this.#form.elements.seconds, "The time limit") };
   }
+}
+
+/** A rule may be stored as a box: a ticked one is a hard rule, and an unticked one the default. */
+function choiceOf(stored) {
+  return stored === true ? "never" : stored || "avoid";
 }
 
 function chosenLists(values) {

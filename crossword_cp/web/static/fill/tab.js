@@ -64,7 +64,7 @@ function newGrid() {
 }
 
 function tryExample() {
-  const settings = { symmetry: "rotational", bundled: true, min_score: "50" };
+  const settings = { symmetry: "rotational", bundled: true, min_score: "" };
   desk.begin(draftOf(FILL_EXAMPLE.map((row) => [...row])), "The example", settings);
   run("fill");
 }

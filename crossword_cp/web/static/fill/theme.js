@@ -18,7 +18,6 @@ import { cutShort, plural } from "../common/text.js";
 import { draftOf, isLetter, withFill } from "./draft.js";
 import { meanOf, randomSeed } from "./outcome.js";
 
-const USUAL_FLOOR = "50";
 const DOWN = /\(down\)$/i;
 
 export class ThemeDesigner {
@@ -50,11 +49,8 @@ export class ThemeDesigner {
     });
   }
 
-  /** Only the bundled list's scale is known, so only it gets a floor unasked. */
   #open() {
-    const { lists, values } = this.#desk.settings;
-    const usual = lists.isEmpty && values.bundled ? USUAL_FLOOR : "";
-    this.#form.elements.min_score.value = values.min_score || usual;
+    this.#form.elements.min_score.value = this.#desk.settings.values.min_score;
     this.#desk.status.stop();
     this.#desk.entry.candidates.pause();
     this.#dialog.showModal();
