@@ -45,7 +45,7 @@ def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
     says(page, "Filled")
     first = board(page, "#grid")
     press(page, "Undo")
-    problem = api.FillProblem(board(page, "#grid"), api.read_words(), min_score=50)
+    problem = api.FillProblem(board(page, "#grid"), api.read_words())
     assert "." in str(problem.grid) and api.check(problem, first) == []
     press(page, "Redo")
 

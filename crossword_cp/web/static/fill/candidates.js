@@ -2,6 +2,7 @@
 
 import { Latest, ask } from "../common/api.js";
 import { byId } from "../common/dom.js";
+import { EMPTY, among } from "../common/slots.js";
 import { plural } from "../common/text.js";
 import { WordButtons } from "../words/buttons.js";
 import { drawing, isTypedInFull, isUntouched, withSlotOpen } from "./draft.js";
@@ -35,6 +36,9 @@ export class Candidates {
       return this.#clear("Draw some blocks, and the words that fit appear here.");
     const open = withSlotOpen(draft, slot);
     if (isTypedInFull(open, slot)) return this.#clear("Black letters fix every cell of this slot.");
+    const isWild = among(open.wild ?? []);
+    const isFixed = ([row, column]) => open.cells[row][column] !== EMPTY || isWild(row, column);
+    if (slot.cells.every(isFixed)) return this.#clear("This slot's only empty cells are wild.");
     const question = { grid: drawing(open), slot: slot.name, seconds: SECONDS };
     const asked = JSON.stringify([question, settings.wordsKey]);
     if (asked === this.#asked) return;
