@@ -143,7 +143,10 @@ def read_scores(
     charset: str | None = None,
 ) -> dict[str, float]:
     """Give each word of one list its score. Unlike a `WordList`, this has the bans, as 0."""
-    return scores_in(path, Spelling(keep_accents, language), charset)
+    scores: dict[str, float] = {}
+    spelling = Spelling(keep_accents, language)
+    read.add_words(read.read_list_file(path), spelling, charset, scores, note)
+    return scores
 
 
 def list_paths() -> dict[str, str]:
