@@ -8,11 +8,11 @@ from collections.abc import Callable, Set
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, Self
 
-from crossword_cp import Grid, InMemory, InputError, Puzzle, SearchOptions
+from crossword_cp import Grid, InMemory, InputError, Puzzle
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.letters import spell
 
-Limits = Callable[[], SearchOptions]
+Limits = Callable[[], dict[str, Any]]
 """A task's other argument. It gives the next search its `on_progress` and the time that is left."""
 
 

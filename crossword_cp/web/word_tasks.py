@@ -64,6 +64,6 @@ def _read(
 
     Each file comes with the time of its last change, so that one that was edited is read again.
     """
-    sources = [*(upload.source() for upload in uploads), *(path for path, _ in files)]
+    sources = [upload.source() for upload in uploads]
     with warnings.catch_warnings(record=True) as notes:
-        return cw.read_words(*sources, **reading), notes
+        return cw.read_words(*sources, *(path for path, _ in files), **reading), notes

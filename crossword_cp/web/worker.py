@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, cast
 
-from crossword_cp import InputError, InputWarning, Progress, SearchOptions
+from crossword_cp import InputError, InputWarning, Progress
 from crossword_cp.solvers.isolation import isolated
 from crossword_cp.solvers.run import REPORT_INTERVAL, OutOfTime, Run
 from crossword_cp.web.bodies import Limits, TaskBody
@@ -71,7 +71,7 @@ def _events(task: TaskFunction, body: TaskBody, seconds: float, run: Run) -> Ite
     run = replace(run, timeout=seconds)
     run.start()
 
-    def limits() -> SearchOptions:
+    def limits() -> dict[str, Any]:
         return {"timeout": run.remaining, "on_progress": run.on_progress}
 
     with warnings.catch_warnings(record=True) as notes:
