@@ -293,6 +293,8 @@ def test_candidates():
     assert found == [("TEN", 50, True), ("TAN", 40, True)]
     assert (ranked.summary.count, ranked.summary.complete) == (2, True)
     assert [each.word for each in cw.candidates(ring(), slot="2D", limit=1).words] == ["TEN"]
+    with pytest.raises(cw.InputError, match="wild"):
+        cw.candidates(cw.FillProblem(cw.parse_grid("C*T#"), cw.WordList(SCORES)), "1A")
 
 
 def test_explain():
