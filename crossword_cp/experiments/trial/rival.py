@@ -134,7 +134,9 @@ def _outcome(
         tables = exported.tables
         trace: list[list[float]] = []
         for grid, end in grids.items():
-            score = round(tables.total(tables.choice_in(grid)), 6)
+            if (choice := tables.choice_in(grid)) is None:
+                raise InputError("it gave a grid that is no fill of the problem")
+            score = round(tables.total(choice), 6)
             if not trace or score > trace[-1][1]:
                 seconds = min(encoded + done.seconds_to_print(end), trial.timeout)
                 trace.append([round(seconds, 4), score])
