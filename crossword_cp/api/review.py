@@ -17,7 +17,7 @@ from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList
+from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.summary import ScoredEntry
 
 _FILES_THAT_HOLD_CLUES = (".puz", ".ipuz", ".xd", ".jpz", ".cfp")
@@ -73,7 +73,7 @@ def check_puzzle(
     min_length: int = _USUAL_MIN_LENGTH,
     style: str = _USUAL_STYLE,
     allowed_roots: Collection[str] = (),
-    familiar: float = DEFAULT_SCORE,
+    familiar: float | None = None,
     scores: bool = False,
     dot_is_block: bool = False,
     keep_accents: bool = False,

@@ -1,4 +1,4 @@
-"""Keep the results of slow work on words on disk: parsed lists, and what the screen found in them.
+"""Keep the results of slow work on word lists on disk: parsing, ranking and screening.
 
 A file is named after the input that it was made from, so changed input finds no file. It holds a
 checksum and then the result. The cache is only a short cut, so any fault in it is a miss.
@@ -18,15 +18,15 @@ from crossword_cp import __version__
 # Raise this whenever the same input would give another result.
 _FORMAT = 9
 # The screen has a small file for each length of each list.
-FILES_KEPT = {"words": 12, "screen": 200}
+FILES_KEPT = {"words": 12, "merit": 12, "screen": 200}
 # Less input than this, in bytes, is worked through faster than its file is found.
-_WORTH_CACHING = {"words": 100_000, "screen": 2_000}
+_WORTH_CACHING = {"words": 100_000, "merit": 20_000, "screen": 2_000}
 
 Result = TypeVar("Result")
 
 
 def remembered(
-    kind: Literal["words", "screen"],
+    kind: Literal["words", "merit", "screen"],
     inputs: Sequence[bytes],
     settings: object,
     work: Callable[[], Result],

@@ -35,7 +35,7 @@ Screen = Annotated[
 Scores = Annotated[bool, Option("--scores", help="List every entry with its score, worst first.")]
 Familiar = Annotated[
     float | None,
-    Option("--familiar", metavar="N", help="Warn where two entries under N cross. Default: 50."),
+    Option("--familiar", metavar="N", help="Warn where two entries under N cross. Usually 50."),
 ]
 
 
@@ -102,9 +102,10 @@ def command(
         symmetry=layout.symmetry,
         start=layout.start,
         allow_blank_edges=layout.allow_blank_edges,
+        familiar=fill.familiar,
         scores=scores,
         dot_is_block=dot_is_block,
-        **options.given(min_length=layout.min_length, style=layout.style, familiar=fill.familiar),
+        **options.given(min_length=layout.min_length, style=layout.style),
         **reading,
     )
     if as_json:

@@ -17,7 +17,11 @@ Kind = Literal[
     "blocks",
     "short",
     "unlisted",
+    "weak",
+    "glue",
     "crossing",
+    "names",
+    "particle",
     "repeated",
     "root",
     "offensive",
@@ -49,14 +53,16 @@ class Remark(NamedTuple):
         return self.text
 
 
-def about_slots(kind: Kind, heading: str, details: Mapping[Slot, str]) -> Iterator[Remark]:
-    """One remark that lists these slots, if there are any."""
+def about_slots(
+    kind: Kind, heading: str, details: Mapping[Slot, str], shown: int = _SHOWN
+) -> Iterator[Remark]:
+    """Give one remark that lists these slots with their details, or none if there are none."""
     if details:
-        listed = some([f"{slot} {detail}".rstrip() for slot, detail in details.items()])
+        listed = some([f"{slot} {detail}".rstrip() for slot, detail in details.items()], shown)
         yield Remark.on(kind, f"{heading}: {listed}", details)
 
 
-def some(items: list[str]) -> str:
+def some(items: list[str], shown: int = _SHOWN) -> str:
     """The first few items, and how many more there are."""
-    more = f"; and {len(items) - _SHOWN} more" if items[_SHOWN:] else ""
-    return "; ".join(items[:_SHOWN]) + more
+    more = f"; and {len(items) - shown} more" if items[shown:] else ""
+    return "; ".join(items[:shown]) + more

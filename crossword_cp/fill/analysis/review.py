@@ -1,21 +1,25 @@
 """What an editor would remark on in a grid, finished or not. None of it makes a grid invalid."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Set
 from itertools import combinations
+from typing import Literal
 
 from crossword_cp.errors import Message, Parameter
 from crossword_cp.fill.analysis.clue_review import clue_remarks
 from crossword_cp.fill.analysis.remark import Remark, about_slots, some
 from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece, symmetry_of
+from crossword_cp.fill.editing import OFFENSIVE, Editor, Verdict, crossings_of
+from crossword_cp.lexicon.merit import Merit, least_acceptable
 from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot, describe_cell
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, Slot, describe_cell
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE, GridStyle, style_named
 from crossword_cp.puzzle.symmetry import Symmetry, symmetry_named
-from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList
+from crossword_cp.puzzle.words import WordList
+
+_WEAK_ENTRIES_SHOWN = 12
 
 
 def review(
@@ -26,14 +30,15 @@ def review(
     symmetry: str | None = None,
     style: str = "american",
     allowed_roots: Collection[str] = (),
-    familiar: float = DEFAULT_SCORE,
+    familiar: float | None = None,
 ) -> list[Remark]:
     """What an editor would remark on in the blocks, the entries and, for a `Puzzle`, the clues.
 
     The blocks should have the `symmetry` that is named, or else the usual rotational one, and suit
-    the `style`. With `words`, an unlisted entry is named, and so are two that cross and score under
-    `familiar`. Entries that are typed in the `given` grid or locked in the puzzle are taken to be
-    meant, so they may be unlisted or like each other.
+    the `style`. With `words`, the review names unlisted entries, weak ones and glue. It also names
+    two entries that cross and score under `familiar`, which is 50 on the usual scale of scores.
+    Entries that are typed in the `given` grid or locked in the puzzle are taken to be meant, so
+    they may be unlisted, weak or like each other.
     """
     puzzle = grid if isinstance(grid, Puzzle) else Puzzle(grid)
     filled, locked = puzzle.grid, set(puzzle.given)
@@ -46,7 +51,8 @@ def review(
     found = list(_symmetry(filled, None if symmetry is None else symmetry_named(symmetry)))
     found += _shape(filled, style_named(style))
     if words is not None:
-        found += _familiarity(whole, declared, words, familiar)
+        fill = {slot: entry for slot, entry in whole.items() if slot not in declared}
+        found += _entries(fill, words, Editor(words).judge(filled, locked), familiar)
     found += _duplicates(whole, declared, roots)
     offensive = {slot: entry for slot, entry in whole.items() if is_offensive(entry, words)}
     found += about_slots("offensive", "offensive entries", offensive)
@@ -91,20 +97,53 @@ def _shape(grid: Grid, style: GridStyle) -> Iterator[Remark]:
     yield from about_slots("short", "entries of two cells", short)
 
 
-def _familiarity(
-    whole: dict[Slot, str], declared: Set[Slot], words: WordList, familiar: float
+def _entries(
+    fill: dict[Slot, str], words: WordList, verdict: Verdict, familiar: float | None
 ) -> Iterator[Remark]:
-    scores = {slot: words.score(entry) for slot, entry in whole.items() if slot not in declared}
-    unlisted = {slot: whole[slot] for slot, score in scores.items() if score is None}
+    """Remarks on the entries outside the theme, each alone and as they cross."""
+    scores = {slot: words.score(entry) for slot, entry in fill.items()}
+    unlisted = {slot: fill[slot] for slot, score in scores.items() if score is None}
     yield from about_slots("unlisted", "entries that are not in the list", unlisted)
-    holders: defaultdict[Cell, list[Slot]] = defaultdict(list)
-    for slot, score in scores.items():
-        for cell in slot.cells if score is None or score < familiar else ():
-            holders[cell].append(slot)
-    if crossings := {cell: slots for cell, slots in sorted(holders.items()) if len(slots) > 1}:
+
+    least = least_acceptable(words) if familiar is None else familiar
+    unfamiliar = [slot for slot, score in scores.items() if score is None or score < least]
+    unfair = crossings_of(unfamiliar)
+    # A grid that is mostly unlisted is in another language, or was filled from another list.
+    if len(unlisted) <= len(fill) / 2:
+        yield from _weak_entries(verdict, unlisted)
+        yield from _objections(verdict, "names")
+        yield from _objections(verdict, "particle")
+        if familiar is None:
+            crossings = [each.slots for each in verdict.objections if each.kind == "crossing"]
+            unfair += [(across, down) for across, down in crossings]
+    yield from _unfair_crossings(fill, unfair)
+
+
+def _weak_entries(verdict: Verdict, unlisted: Collection[Slot]) -> Iterator[Remark]:
+    """Name the verdict's flaws, but for the unlisted and offensive, which have other remarks."""
+    weak: dict[Slot, str] = {}
+    glue: dict[Slot, str] = {}
+    for entry in verdict.flaws:
+        if entry.slot not in unlisted and entry.reason != OFFENSIVE:
+            group = glue if entry.merit == Merit.GLUE else weak
+            group[entry.slot] = f"{entry.word} ({entry.reason})"
+    yield from about_slots("weak", "weak entries", weak, _WEAK_ENTRIES_SHOWN)
+    yield from about_slots("glue", "glue and doubtful entries", glue, _WEAK_ENTRIES_SHOWN)
+
+
+def _objections(verdict: Verdict, kind: Literal["names", "particle"]) -> Iterator[Remark]:
+    """Gather the verdict's objections of one kind into one remark."""
+    if found := [objection for objection in verdict.objections if objection.kind == kind]:
+        slots = dict.fromkeys(slot for objection in found for slot in objection.slots)
+        yield Remark.on(kind, some([objection.text for objection in found], shown=2), slots)
+
+
+def _unfair_crossings(fill: dict[Slot, str], pairs: list[tuple[Slot, Slot]]) -> Iterator[Remark]:
+    by_cell = {(across.cells[0][0], down.cells[0][1]): (across, down) for across, down in pairs}
+    if crossings := dict(sorted(by_cell.items())):
         texts = [
-            f"{whole[one]} and {whole[other]} at {describe_cell(cell)}"
-            for cell, (one, other) in crossings.items()
+            f"{fill[across]} and {fill[down]} at {describe_cell(cell)}"
+            for cell, (across, down) in crossings.items()
         ]
         names = dict.fromkeys(slot.name for slots in crossings.values() for slot in slots)
         text = f"unfamiliar entries cross: {some(texts)}"
