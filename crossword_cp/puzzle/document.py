@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
+from crossword_cp.puzzle.references import LinkedClue, Links, follow, links_of
 
 CREDITS = ("title", "author", "copyright")
 SHARED_CREDITS = ("editor", "publisher")
@@ -80,6 +81,9 @@ class Puzzle:
     diagramless: bool = False
     given: Set[Cell] = frozenset()
     revealed: Set[Cell] = frozenset()
+    links: Mapping[str, Links] = field(default_factory=dict, compare=False, repr=False)
+    """Under a clue's name, the entries that its cross-references were written for. A reference
+    with no link means the entry that it names in this grid. Comparing puzzles ignores them."""
     extras: Sequence[Extra] = field(default=(), compare=False, repr=False)
     """What its file held besides, to be written back. Comparing puzzles ignores it."""
     source_digest: str = field(default="", compare=False, repr=False)
@@ -107,31 +111,21 @@ class Puzzle:
             lettered = (c for c in getattr(self, name) if self.grid[c] not in (BLOCK, EMPTY))
             object.__setattr__(self, name, frozenset(lettered))
 
+    def linked_clue(self, name: str, grid: Grid | None = None) -> LinkedClue:
+        """Give a clue with its references as they are numbered in this puzzle, or in `grid`."""
+        text = self.clues.get(name, "")
+        return follow(text, links_of(text, self.grid, self.links.get(name, {})), grid or self.grid)
+
     def with_grid(self, grid: Grid) -> "Puzzle":
         """This puzzle with other letters or blocks.
 
         A clue follows its slot, under a new number if need be. It is dropped, with an
-        `InputWarning`, if the slot is gone or any letter that was in it has changed. A cell
-        stays given or revealed while its letter is the same.
+        `InputWarning`, if the slot is gone or any letter that was in it has changed. A
+        cross-reference takes its entry's new number. If that entry has changed or gone, there is
+        a warning, which `review` repeats. A cell stays given or revealed while its letter does.
         """
         old = self.grid
-        names = {slot.cells: slot.name for slot in grid.slots}
-        clues, dropped, unsure = {}, [], []
-        for slot in old.slots:
-            if slot.name not in self.clues:
-                continue
-            if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
-                dropped.append(slot.name)
-                continue
-            clues[names[slot.cells]] = self.clues[slot.name]
-            if old.entry(slot) != grid.entry(slot):
-                unsure.append(names[slot.cells])
-        if dropped:
-            note(f"dropped the clue of each entry that changed: {listed(dropped)}")
-        if unsure:
-            note(
-                f"check the clues that were written before their slots were full: {listed(unsure)}"
-            )
+        clues = self._clues_in(grid)
         extras = [extra for extra in self.extras if extra.survives(old, grid)]
         if outdated := {x.name: None for x in self.extras if x.name and not x.survives(old, grid)}:
             note(f"dropped what the new grid makes false: {listed(list(outdated))}")
@@ -142,7 +136,8 @@ class Puzzle:
         return replace(
             self,
             grid=grid,
-            clues=clues,
+            clues={name: clue.text for name, clue in clues.items()},
+            links={name: clue.links for name, clue in clues.items() if clue.links},
             circles={cell for cell in self.circles if _is_inside(grid, cell)},
             shading={cell: self.shading[cell] for cell in self.shading if _is_inside(grid, cell)},
             voids={cell for cell in self.voids if _is_inside(grid, cell) and grid[cell] == BLOCK},
@@ -150,6 +145,35 @@ class Puzzle:
             revealed=unchanged(self.revealed),
             extras=tuple(extras),
         )
+
+    def _clues_in(self, grid: Grid) -> dict[str, LinkedClue]:
+        """Give the clues that still apply under their new names, with notes on what befell them."""
+        old = self.grid
+        names = {slot.cells: slot.name for slot in grid.slots}
+        clues, dropped, unsure, renumbered = {}, [], [], []
+        for slot in old.slots:
+            if slot.name not in self.clues:
+                continue
+            if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
+                dropped.append(slot.name)
+                continue
+            name = names[slot.cells]
+            clues[name] = self.linked_clue(slot.name, grid)
+            if old.entry(slot) != grid.entry(slot):
+                unsure.append(name)
+            if clues[name].text != self.clues[slot.name]:
+                renumbered.append(name)
+        faults = [f"{name} {fault}" for name, clue in clues.items() for fault in clue.faults]
+        for heading, concerned in (
+            ("dropped the clue of each entry that changed", dropped),
+            ("check the clues that were written before their slots were full", unsure),
+            ("renumbered the cross-references in these clues", renumbered),
+        ):
+            if concerned:
+                note(f"{heading}: {listed(concerned)}")
+        if faults:
+            note(f"check these cross-references: {'; '.join(faults)}")
+        return clues
 
     def with_hints(self, facts: Iterable[str]) -> "Puzzle":
         """This puzzle as a diagramless, with these facts about its layout in place of any others.

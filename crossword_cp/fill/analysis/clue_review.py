@@ -12,16 +12,10 @@ from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.enumeration import enumerated_letters, is_blank
 from crossword_cp.puzzle.grid import Grid, Slot
 from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.references import references_in
 
 # A clue that only points to another, as the later parts of a linked entry do.
 _POINTER = re.compile(r"see \d+\W*(across|down|a|d)?\W*|-+", re.IGNORECASE)
-# "9-Down", "9 dn" and "17-, 23- and 45-Across". A bare "3-D" is more often about films.
-_REFERENCE = re.compile(
-    r"(?<![\w.$])((?:\d{1,3}-?(?:,? (?:and|or|&) |, ?|/))*\d{1,3})[-‐‑– ]?(across|down|ac|dn)\b",
-    re.IGNORECASE,
-)
-# "See 9" and "See 9D", when no word follows.
-_SEE = re.compile(r"^see (\d{1,3})(?:[- ]?([ad]))?\W*(?:\(.*\))?$", re.IGNORECASE)
 _SHORTEST_NOTICED_ELSEWHERE = 4
 
 
@@ -38,7 +32,7 @@ def clue_remarks(puzzle: Puzzle, whole: Mapping[Slot, str], roots: Roots) -> Ite
     }
     yield from _repeated_clues(written)
     yield from _answers_in_clues(written, whole, roots)
-    yield from _references_to_nothing(clues, grid)
+    yield from _broken_references(puzzle)
     yield from _wrong_enumerations(clues, grid)
     for slot, clue in clues.items():
         if is_offensive_text(_words_of(clue)):
@@ -77,21 +71,15 @@ def _answers_in_clues(
                 yield Remark.on("answer in clue", text, [slot, answers[entry]])
 
 
-def _references_to_nothing(clues: Mapping[Slot, str], grid: Grid) -> Iterator[Remark]:
-    for slot, clue in clues.items():
-        for name in _references(clue):
-            if not _slots_named(name, grid):
-                shown = name.replace("A", "-Across").replace("D", "-Down")
-                text = f"the clue for {slot} refers to {shown}, but the grid has no such entry"
-                yield Remark.on("reference", text, [slot])
+def _broken_references(puzzle: Puzzle) -> Iterator[Remark]:
+    for slot in puzzle.grid.slots:
+        for fault in puzzle.linked_clue(slot.name).faults:
+            yield Remark.on("reference", f"the clue for {slot} {fault}", [slot])
 
 
 def _wrong_enumerations(clues: Mapping[Slot, str], grid: Grid) -> Iterator[Remark]:
     """An enumeration counts its own entry's letters, or those of the entries linked to it too."""
-    referred_to = {
-        slot: {other for name in _references(clue) for other in _slots_named(name, grid)}
-        for slot, clue in clues.items()
-    }
+    referred_to = {slot: _slots_named_in(clue, grid) for slot, clue in clues.items()}
     for slot, clue in clues.items():
         stated = enumerated_letters(clue)
         if stated is None or stated == len(slot.cells):
@@ -106,20 +94,9 @@ def _wrong_enumerations(clues: Mapping[Slot, str], grid: Grid) -> Iterator[Remar
             yield Remark.on("enumeration", text, [slot])
 
 
-def _references(clue: str) -> list[str]:
-    """The slots that a clue refers to, as names such as `9D`, or `9` if it gives no direction."""
-    names = [
-        f"{int(number)}{direction[0].upper()}"
-        for numbers, direction in _REFERENCE.findall(clue)
-        for number in re.findall(r"\d+", numbers)
-    ]
-    if see := _SEE.match(clue):
-        names.append(f"{int(see[1])}{(see[2] or '').upper()}")
-    return list(dict.fromkeys(names))
-
-
-def _slots_named(name: str, grid: Grid) -> list[Slot]:
-    return [slot for slot in grid.slots if name in (slot.name, slot.name[:-1])]
+def _slots_named_in(clue: str, grid: Grid) -> set[Slot]:
+    names = {name for reference in references_in(clue) for name in reference.names}
+    return {slot for slot in grid.slots if slot.name in names}
 
 
 def _words_of(clue: str) -> list[str]:
