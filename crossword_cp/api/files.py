@@ -36,7 +36,7 @@ class Conversion:
 
 
 def write_puzzle(puzzle: Puzzle, path: Source, force: bool = False) -> None:
-    """Write .puz, .ipuz, .xd, .pdf or .svg by the extension, or else text, wholly or not at all.
+    """Write .puz, .ipuz, .xd, .html, .pdf, .svg or else text, by the extension, all or nothing.
 
     Without `force`, it refuses to replace a file that holds someone's work, such as a word list or
     another puzzle's clues. A puzzle may go back to the file that it was read from, provided that
@@ -74,10 +74,11 @@ def puzzle_to_bytes(
     contact: str | Sequence[str] | None = None,
     font: str | None = None,
 ) -> bytes:
-    """Give the content of a file in the format `to`: text, puz, ipuz, xd, svg or pdf.
+    """Give the content of a file in the format `to`: text, puz, ipuz, xd, html, svg or pdf.
 
-    `unsolved` makes a picture a solver's copy, from which `hints=False` takes the hints of a
-    diagramless. `paper`, `contact` and `font` are those of `puzzle_pdf`. Messages use `name`.
+    `html` is a page that plays the puzzle. `unsolved` makes a picture a solver's copy. From either,
+    `hints=False` takes the hints of a diagramless. `paper`, `contact` and `font` are those of
+    `puzzle_pdf`. Messages use `name`.
     """
     kind = _format_named(to)
     for_pdf = {"paper": paper, "contact": contact, "font": font}
@@ -90,12 +91,25 @@ def puzzle_to_bytes(
     if unsolved and contact:
         clash = Parameter("contact"), " cannot be used with ", Parameter("unsolved")
         raise InputError(*clash, "; it is for a manuscript")
-    if not hints and not unsolved:
+    if not hints and not unsolved and kind != "html":
         cause = " is for a PDF or SVG with "
-        raise InputError(Parameter("hints", False), cause, Parameter("unsolved"))
+        raise InputError(Parameter("hints", False), cause, Parameter("unsolved"), ", or for HTML")
     if unsolved:
-        choices |= {"unsolved": True, "hints": hints}
+        choices["unsolved"] = True
+    if not hints:
+        choices["hints"] = False
     return render(puzzle, kind, name, **choices)
+
+
+def player_hashes() -> dict[str, str]:
+    """Give the `script-src` and `style-src` sources that allow a playable page's code to run.
+
+    A site that puts such a page in a frame's `srcdoc` adds them to its Content-Security-Policy.
+    They are the same for every puzzle, but may change with each release.
+    """
+    from crossword_cp.formats.render.player.page import hashes
+
+    return hashes()
 
 
 def convert(

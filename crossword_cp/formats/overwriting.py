@@ -9,6 +9,7 @@ from crossword_cp.errors import InputError, InputWarning, Parameter, located
 from crossword_cp.formats.files import MAX_PUZZLE_BYTES, MEGABYTE, Source
 from crossword_cp.formats.puzzles.grid_rows import has_remarks
 from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
+from crossword_cp.formats.render.player.stamp import is_unedited_player
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed, split_hints
 from crossword_cp.puzzle.enumeration import is_blank
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
@@ -81,11 +82,11 @@ def _is_among(name: str, others: Iterable[Source | None]) -> bool:
 
 
 def _is_plain_result(data: bytes, carried: Puzzle | ClueSheet | None) -> bool:
-    """Whether this is a picture, a model, a proof or a list of bare grids."""
+    """Whether this is a picture, a playable page, a model, a proof or a list of bare grids."""
     if data.startswith(b"%PDF"):
         # A program that annotates a PDF appends to it, and ends it a second time.
         return b"/Creator (crossword-cp)" in data and data.count(b"%%EOF") == 1
-    if _OWN_OPENING.match(data):
+    if _OWN_OPENING.match(data) or is_unedited_player(data):
         return True
     # A proof or a listing may be gigabytes long, so its opening stands for the whole.
     opening = data[:MEGABYTE].replace(b"\r\n", b"\n").strip()

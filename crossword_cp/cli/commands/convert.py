@@ -18,7 +18,8 @@ Source = Annotated[
 Target = Annotated[
     str | None,
     Argument(
-        metavar="[OUTPUT]", help=".puz, .ipuz, .xd, .pdf, .svg, or else text. Default: stdout."
+        metavar="[OUTPUT]",
+        help=".puz, .ipuz, .xd, .html, .pdf, .svg, or else text. Default: stdout.",
     ),
 ]
 Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The same as OUTPUT.")]
@@ -27,7 +28,7 @@ Format = Annotated[
     Option(
         "--to",
         metavar="FORMAT",
-        help="text, puz, ipuz, xd, svg or pdf, whatever the output's name.",
+        help="text, puz, ipuz, xd, html, svg or pdf, whatever the output's name.",
     ),
 ]
 Diagramless = Annotated[
@@ -57,7 +58,7 @@ NoHints = Annotated[
     bool,
     Option(
         "--no-hints",
-        help="Leave the symmetry and all other hints out of an unsolved diagramless.",
+        help="Leave the symmetry and all other hints out of an unsolved or .html diagramless.",
     ),
 ]
 Font = Annotated[
@@ -84,9 +85,10 @@ def command(
     charset: options.Charset = None,
     force: Force = False,
 ) -> None:
-    """Write a puzzle in another format, or print it as a PDF or SVG.
+    """Write a puzzle in another format, as a page to play, or as a PDF or SVG.
 
     A PDF is a manuscript for an editor or, with --unsolved, one page for a solver.
+    An .html file plays in any browser, and needs no other file.
 
     Example: crossword-cp convert sunday.jpz sunday.puz
     """

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, Self
 
@@ -12,22 +13,24 @@ from crossword_cp.formats.files import Source, naming
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.grid_text import grid_text
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import EMPTY, Grid
 
 _WRITERS = {"puz": "puzzles.puz", "ipuz": "puzzles.ipuz", "xd": "puzzles.xd_writer"}
-_WRITERS |= {"svg": "render.svg", "pdf": "render.pdf"}
+_WRITERS |= {"svg": "render.svg", "pdf": "render.pdf", "html": "render.player.page"}
 FORMATS = ("text", *_WRITERS)
 PICTURES = ("svg", "pdf")
+# These are never read back, so nobody expects them to keep all that a puzzle file holds.
+_ONLY_SHOWN = (*PICTURES, "html")
 _READ_ONLY = ("jpz", "cfp", "xml", "exolve")
 # Text under such a name would fail to open in the program that the name calls up.
 WELL_KNOWN = {
-    *("doc", "docx", "odt", "pages", "rtf", "wpd", "epub", "htm", "html", "xhtml", "tex"),
+    *("doc", "docx", "odt", "pages", "rtf", "wpd", "epub", "htm", "xhtml", "tex"),
     *("xls", "xlsx", "ods", "numbers", "csv", "tsv", "ppt", "pptx", "odp", "json", "jsonl"),
     *("png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "heic", "avif", "svgz"),
     *("ps", "eps", "ai", "psd", "indd", "zip", "gz", "bz2", "xz", "7z", "tar", "rar"),
     *("xpf", "ccw", "ccj", "qxw", "qxd", "rgz"),
 }
-_CHOICES = "write .puz, .ipuz, .xd, .pdf, .svg or .txt"
+_CHOICES = "write .puz, .ipuz, .xd, .html, .pdf, .svg or .txt"
 # The parts of a puzzle that a text grid cannot hold, and what a note calls them.
 _NOT_IN_TEXT = {
     **{part: part for part in (*CREDITS, "notes", "clues", "circles", "shading", "voids")},
@@ -40,6 +43,8 @@ def format_of(path: Source) -> str:
     """The format to write under this name, which is text unless the extension says otherwise."""
     name = os.fspath(path)
     extension = os.path.splitext(name)[1][1:].lower()
+    if extension == "htm":
+        return "html"
     if extension in _READ_ONLY:
         raise located(name, None, f".{extension} can be read but not written; {_CHOICES}")
     if extension in WELL_KNOWN:
@@ -52,13 +57,13 @@ def render(
 ) -> bytes:
     """The file's content. What the format cannot hold is refused, or passed to `warn`.
 
-    `choices` are the keywords of `puzzle_pdf` or `puzzle_svg`.
+    `choices` are the keywords of `puzzle_pdf` or `puzzle_svg`, or `hints` for a playable page.
     """
 
     def warn_of_file(message: str) -> None:
         warn(Message(f"{name}: ", message))
 
-    if kind not in PICTURES:
+    if kind not in _ONLY_SHOWN:
         if lost := {extra.name: None for extra in puzzle.extras if extra.is_lost_in(kind)}:
             warn_of_file(f"this format leaves out {listed(list(lost))}")
         if puzzle.grid.wild and kind != "text":
@@ -162,6 +167,9 @@ class GridOutput:
             puzzle = make(grid)
         for each in notes:
             self._warn(getattr(each.message, "message", str(each.message)))
+        if self._kind == "html" and any(EMPTY in row for row in grid.cells):
+            # The blocks are what the search found, so the page must not hide them.
+            return replace(puzzle, diagramless=False)
         return puzzle
 
     def _next_name(self) -> str:

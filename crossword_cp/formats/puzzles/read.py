@@ -23,6 +23,7 @@ from crossword_cp.formats.files import (
     unpack,
 )
 from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows, parse_grid
+from crossword_cp.formats.render.player.stamp import PLAYER_OPENING
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of
@@ -195,6 +196,8 @@ def _text_format(text: str, name: str) -> str | None:
 
 def _refusal(opening: str, name: str) -> str | None:
     """Say why a text that starts so is not read, if it is in a format that has a name."""
+    if opening.replace("\r\n", "\n").startswith(PLAYER_OPENING):
+        return "this is a page to play in a browser; use the puzzle file that it was made from"
     if _SVG.match(opening):
         return f"this is an SVG picture{_ONLY_SHOWN}"
     if opening.startswith("#QXW2") or name.lower().endswith(".qxw"):
