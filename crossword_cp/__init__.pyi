@@ -7,6 +7,7 @@ from .api.families import fits as fits
 from .api.families import guess as guess
 from .api.files import Conversion as Conversion
 from .api.files import convert as convert
+from .api.files import player_hashes as player_hashes
 from .api.files import puzzle_from_bytes as puzzle_from_bytes
 from .api.files import puzzle_to_bytes as puzzle_to_bytes
 from .api.files import write_puzzle as write_puzzle

@@ -9,6 +9,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from crossword_cp import player_hashes
+
 MEGABYTE = 1 << 20
 # Room for the 32 MB of files that the page allows, in base64.
 MAX_REQUEST_BYTES = 48 * MEGABYTE
@@ -16,7 +18,9 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _RESPONSE_HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
+    "frame-ancestors 'none'"
+    # The Solve tab's frame inherits this policy, and holds the player's one script and style sheet.
+    + "".join(f"; {directive} 'self' {source}" for directive, source in player_hashes().items()),
     "cross-origin-resource-policy": "same-origin",
     "x-content-type-options": "nosniff",
     # An upgrade must not leave the old page talking to the new server.

@@ -198,7 +198,7 @@ def test_pasted_clues_keep_their_text_in_a_download_and_on_the_fill_tab(page, tm
         saved = api.read_puzzle(downloaded(page, extension, tmp_path))
         assert len(saved.clues) == 10 and saved.clues["4A"] == "Poem of 14 lines"
     assert downloaded(page, ".pdf", tmp_path).read_bytes().startswith(b"%PDF")
-    press(page, "Type answers")
+    press(page, "Edit in Fill")
     page.get_by_role("tab", name="Clues").click()
     expect(page.get_by_label("Clue for 3-Down")).to_have_value("Number")
     assert board(page, "#grid") == saved.grid

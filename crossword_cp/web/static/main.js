@@ -1,6 +1,7 @@
 import { byId } from "./common/dom.js";
 import { startTabs } from "./common/tabs.js";
 import { migrate } from "./migration.js";
+import { startSolve } from "./solve/tab.js";
 
 const unread = await migrate();
 if (unread.length) {
@@ -10,8 +11,12 @@ if (unread.length) {
     "Reload to try again, or open the file.";
 }
 // The tabs read the storage as they load.
-const [{ startDiagramless }, { startFill }] = await Promise.all([
+const [{ startDiagramless }, { startFill, fillTabPuzzle }] = await Promise.all([
   import("./diagramless/tab.js"),
   import("./fill/tab.js"),
 ]);
-startTabs("tab", { diagramless: startDiagramless(), fill: await startFill() });
+startTabs("tab", {
+  diagramless: startDiagramless(),
+  fill: await startFill(),
+  solve: startSolve(fillTabPuzzle),
+});

@@ -5,6 +5,7 @@ import { byId, element, onPress, setEnabled } from "../common/dom.js";
 import { download, downloadButtons } from "../common/files.js";
 import { BLOCK, slotsOf } from "../common/slots.js";
 import { figure, plural } from "../common/text.js";
+import { solveLayout } from "../solve/tab.js";
 
 const MILLISECONDS_A_ROW = 900;
 
@@ -29,6 +30,10 @@ export class Viewer {
     onPress("print", () => window.print());
     onPress("close-viewer", () => byId("viewer").close());
     byId("viewer").addEventListener("close", () => this.#pause());
+    onPress("solve-layout", () => {
+      byId("viewer").close();
+      solveLayout(this.#body);
+    });
     onPress("edit-layout", () =>
       host.onEdit(this.#body).then(
         () => byId("viewer").close(),

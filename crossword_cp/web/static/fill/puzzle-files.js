@@ -61,7 +61,8 @@ export class PuzzleFiles {
       desk.attempt(() => this.open(files, isDropped)),
     );
     const save = (extension, options) => desk.attempt(() => this.#save(extension, options));
-    byId("fill-downloads").append(...downloadButtons(["puz", "ipuz", "xd", "svg", "txt"], save));
+    const formats = ["puz", "ipuz", "xd", "html", "svg", "txt"];
+    byId("fill-downloads").append(...downloadButtons(formats, save));
     onPress("download-manuscript", () => save("pdf"));
     onPress("download-unsolved", () => save("pdf", { unsolved: true }));
   }

@@ -3,9 +3,11 @@
 import { byId, numberIn, onKeysOf, onPress, takesKeys, travelOf } from "../common/dom.js";
 import { FILL_EXAMPLE } from "../common/examples.js";
 import { EMPTY, SIDE, filledWith } from "../common/slots.js";
+import { PREFIX, recallFiles } from "../common/storage.js";
 import { startTabs } from "../common/tabs.js";
 import { Desk } from "./desk.js";
 import { CREDITS, allCells, draftOf, withFillKept, withLock, withoutFill } from "./draft.js";
+import { wholePuzzle } from "./puzzle-files.js";
 import { search } from "./searches.js";
 import { ThemeDesigner } from "./theme.js";
 
@@ -49,6 +51,12 @@ export async function startFill() {
       "search-panel": () => desk.wordSearch.update(),
     });
   };
+}
+
+/** The fields of a download of this tab's puzzle, for the Solve tab. */
+export async function fillTabPuzzle() {
+  const source = await recallFiles(PREFIX, `source ${desk.draft.others.source}`);
+  return { ...wholePuzzle(desk.draft), source };
 }
 
 /** Take up a layout from the other tab. */
