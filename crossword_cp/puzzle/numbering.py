@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from crossword_cp.errors import InputError
 from crossword_cp.puzzle.grid import MAX_SIDE, Grid, parse_slot_name
-from crossword_cp.puzzle.partial import lengths_of, spell_answer
+from crossword_cp.puzzle.partial import enumerated_length, lengths_of, spell_answer
 
 
 class NumberingError(InputError):
@@ -18,13 +18,19 @@ class NumberingError(InputError):
     answers: Mapping[str, str] = {}
     length_ranges: Mapping[str, tuple[int, int]] = {}
 
+    def add_known(self, lengths: Mapping[str, tuple[int, int]], answers: Mapping[str, str]) -> None:
+        """Keep what else is known of some entries, so that a correction must agree with it."""
+        self.length_ranges = {**self.length_ranges, **lengths}
+        self.answers = {**self.answers, **answers}
+
 
 @dataclass(frozen=True, init=False)
 class Numbering:
     """The Across and the Down clue numbers. Each list rises, and together they leave no gap.
 
     The rest is whatever else is known of some entries, under names such as `1A`. In an answer, `?`
-    is an unknown letter and `*` any number of them. A range is the least and the greatest length.
+    is an unknown letter and `*` any number of them; an answer such as `4,7` is only a length.
+    A range is the least and the greatest length.
     """
 
     across: tuple[int, ...]
@@ -52,6 +58,10 @@ class Numbering:
         sizes = {self._name(name): length for name, length in (lengths or {}).items()}
         spans = {self._name(name): (a, b) for name, (a, b) in (length_ranges or {}).items()}
         typed = {self._name(name): answer for name, answer in (answers or {}).items()}
+        for name, text in list(typed.items()):
+            if length := enumerated_length(text):
+                sizes[name] = length
+                del typed[name]
         spelt = {name: spell_answer(text, sizes.get(name)) for name, text in typed.items()}
         object.__setattr__(self, "lengths", sizes)
         object.__setattr__(self, "answers", spelt)

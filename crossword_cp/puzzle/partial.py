@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crossword_cp.errors import InputError, note
+from crossword_cp.puzzle.enumeration import enumerated_letters
 from crossword_cp.puzzle.grid import EMPTY, MAX_SIDE
 from crossword_cp.puzzle.letters import spell
 
@@ -34,6 +35,15 @@ def spell_answer(
     if length is None and "." in plain and re.fullmatch(r"(?:[^\W_]+\.)+[^\W_]*", plain.strip()):
         note(f"{text.strip()} is read as {answer}; if no letter is missing, write {letters}")
     return answer
+
+
+def enumerated_length(text: str) -> int | None:
+    """Add up word lengths such as `4,7` or `(4-7)`. Other text, and a bare number, give None."""
+    text = text.strip()
+    is_list = re.fullmatch(r"\d{1,2}(?:[,\s]+[1-9]\d?)+", text)
+    if is_list or re.fullmatch(r"\([^()]*\)", text):
+        return enumerated_letters(f"({text.strip('()')})")
+    return None
 
 
 def is_whole(answer: str) -> bool:

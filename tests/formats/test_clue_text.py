@@ -195,3 +195,38 @@ def test_columns_that_cannot_be_told_apart_are_named():
 def test_a_gap_after_the_headings_is_no_gutter(text):
     found = parse_clues(text)
     assert (list(found.across), list(found.down)) == ([1, 3], [1, 2])
+
+
+@pytest.mark.parametrize("mark", ["", "."])
+def test_a_mistyped_first_number_keeps_its_line(mark):
+    across = "".join(f"{number}{mark} Clue\n" for number in (11, 4, 6, 7, 8))
+    with pytest.raises(NumberingError) as caught:
+        parse_clues(f"Across\n{across}{DOWN}")
+    assert caught.value.across == (11, 4, 6, 7, 8)
+
+
+@pytest.mark.parametrize(
+    ("last", "footer"),
+    [
+        ("End", "Solution on page 42"),
+        ("End", "© 2026 The Daily Grid"),
+        ("End", "\nEdited at the puzzle desk"),
+        ("End (3)", "Prize draw closes on Friday"),
+    ],
+)
+def test_a_footer_is_left_out_with_a_note(last, footer):
+    text = f"Across\n1 A\n4 B\n5 C\nDown\n1 D\n2 E\n3 {last}\n{footer}"
+    with pytest.warns(InputWarning, match="is left out"):
+        assert parse_clue_texts(text, "c")["3D"] == last
+    assert parse_clues(f"Across: 1 4 5\nDown: 1 2 3\n\n{footer}") == MINI
+
+
+def test_the_last_clue_may_still_wrap():
+    text = "Across\n1 A\n4 B\n5 C\nDown\n1 D\n2 E\n3 Capital of\nPeru"
+    assert parse_clue_texts(text, "c")["3D"] == "Capital of Peru"
+
+
+@pytest.mark.parametrize("typed", ["4,7", "4, 7", "(4-7)", "(11)"])
+def test_word_lengths_given_as_an_answer_are_a_length(typed):
+    found = MINI.with_known({}, {"4A": typed})
+    assert (found.lengths, found.answers) == ({"4A": 11}, {})

@@ -130,27 +130,28 @@ def _with_wrapped_lines(
     """A line that starts no clue continues the last, unless it is a clue with a mistyped number."""
     chosen, numbers = set(lists[way]), [clue.number for clue in lists[way]]
     known, is_punctuated = _numbers(lists), _is_punctuated(lists[way])
+
+    def is_mistyped(start: Clue, last: int) -> bool:
+        if start.punctuated != is_punctuated or start.number >= 1000:
+            return False
+        if not last:
+            return numbers[0] != 1
+        at = bisect_left(numbers, last + 1)
+        between = range(last + 1, numbers[at] if at < len(numbers) else max(known))
+        return start.text[:1].isupper() and (is_punctuated or not known.issuperset(between))
+
     clues: list[Clue] = []
     for (number, line), start in zip(section, starts, strict=True):
-        if start in chosen and start:
+        last = clues[-1].number if clues else 0
+        if start and (start in chosen or is_mistyped(start, last)):
             clues.append(start)
         elif clues:
-            last = clues[-1].number
-            if (
-                start
-                and start.punctuated == is_punctuated
-                and start.text[:1].isupper()
-                and start.number < 1000
-            ):
-                at = bisect_left(numbers, last + 1)
-                between = range(last + 1, numbers[at] if at < len(numbers) else max(known))
-                if is_punctuated or not known.issuperset(between):
-                    clues.append(start)
-                    continue
             clues[-1].text += " " + line.strip()
             if start:
                 said = f"{start.number} is read as part of clue {last}, not as a clue number"
                 note(f"{name}, line {number}: {said}")
+        elif start:
+            note(f"{name}, line {number}: {line.strip()[:40]!r} is left out, as it is no clue")
     return clues
 
 

@@ -25,6 +25,11 @@ _DIRECTION_FIRST = r"\s*(?P<way>[AD])(?P<number>\d{1,4})" + _REST
 _DIRECTION_SECOND = r'(?i)[\s"]*(?P<number>\d{1,4})(?P<way>[ad]|[-\s,;"]*(?:across|down))' + _REST
 _LISTED = rf"(\d{{1,9}})\.?(?:\s*{ENUMERATION})?(?:\s*=\s*([\w?.*…]+))?"
 _BETWEEN = ' \t,;[]"'
+_FOOTER = re.compile(
+    r"""\s*(?:(?:\w+['’]s\ )?(?:solutions?|answers?)\b.{0,40}\b(?:page\ \w?\d|p\.\ ?\d|tomorrow)
+    |(?:©|copyright)[\s©]*\d{4}|page\ \d+(?:\ of\ \d+)?\s*$|https?://)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MAX_LINES = 20_000
 _MAX_TEXT = 1_000_000
 _SEE = r"\W*see (?:clue )?(\d{1,4})[- ]?(?:(a|ac|across|d|dn|down)\b)?[\W\d]*"
@@ -121,7 +126,8 @@ def _under_headings(lines: list[Line], name: str) -> Lists:
         cause = "expected a list headed Across and one headed Down, or two lines of numbers"
         raise located(name, None, cause)
     lists, pasted = {}, {}
-    for way, section in sections.items():
+    for way, lines_under in sections.items():
+        section = _without_footers(lines_under, name)
         if not any(_stray(line) for _, line in section):
             lists[way] = _listed(section)
             continue
@@ -131,6 +137,31 @@ def _under_headings(lines: list[Line], name: str) -> Lists:
         pasted[way] = section
     read_pasted(pasted, lists, name)
     return lists
+
+
+def _without_footers(section: list[Line], name: str) -> list[Line]:
+    """Leave out the lines that belong to the page, and would be read as the end of a clue.
+
+    They are known by their wording or, after the last clue, by being set apart from it.
+    """
+    numbered = [at for at, (_, line) in enumerate(section) if re.search(r"^\W*\d", line)]
+    end = len(section)
+    for at in range(numbered[-1] + 1 if numbered else end, end):
+        (before, clue), (number, line) = section[at - 1], section[at]
+        is_apart = number > before + 1 and not line.strip()[0].islower()
+        has_ended = re.search(rf"{ENUMERATION}\s*$", clue) and not re.match(r"\s*[~(]", line)
+        # A number may stand above its wording, and a line may hold clues that ran together.
+        is_bare = re.fullmatch(r"\W*\d+\W*", clue)
+        if (is_apart or has_ended) and not is_bare and not re.search(r"\s\d+[.)]?\s+[A-Z]", line):
+            end = at
+            break
+    kept = []
+    for at, (number, line) in enumerate(section):
+        if at < end and not _FOOTER.match(line):
+            kept.append((number, line))
+        else:
+            note(f"{name}, line {number}: {line.strip()[:40]!r} is left out, as it is no clue")
+    return kept
 
 
 def _sections(lines: list[Line]) -> dict[str, list[Line]]:
