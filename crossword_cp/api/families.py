@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from typing import Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
 from crossword_cp.construct.finder import finder_for
-from crossword_cp.errors import InputError, Parameter
-from crossword_cp.layout.analysis.explain import explain_layout
-from crossword_cp.layout.analysis.fits import Fits, first_fits
-from crossword_cp.layout.analysis.slips import CorrectNumber, likely_corrections
+from crossword_cp.errors import InputError, Message, Parameter
+from crossword_cp.layout.analysis import explain as explaining
+from crossword_cp.layout.analysis.fits import Fit, Fits, RankedSearch
 from crossword_cp.layout.family import LayoutFamily
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import Grid
@@ -18,12 +19,13 @@ from crossword_cp.puzzle.numbering import Numbering, NumberingError
 from crossword_cp.puzzle.style import AMERICAN
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.explanation import Explanation
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
 from crossword_cp.solvers.summary import Interrupted, ShapeCount, Status, Summary
 
 _FITS_GUESSED, _EFFORT_AFTER_A_FIT = 5, 0.5
 _SECONDS_TO_COUNT_A_FIT = 0.4
+_SECONDS_FOR_CORRECTIONS = 10.0
 _SHORTEST_SHARE = 0.05
 
 
@@ -43,32 +45,50 @@ def guess(numbering: Numbering | LayoutFamily, **options: Unpack[SearchOptions])
 
 
 def corrections(
-    clues: Numbering | NumberingError,
-    family: LayoutFamily | None = None,
-    **options: Unpack[SearchOptions],
-) -> tuple[CorrectNumber, ...]:
-    """Single changes to the clue numbers after which they fit a likely shape of the family.
+    error: NumberingError, family: LayoutFamily | None = None, **options: Unpack[SearchOptions]
+) -> Explanation:
+    """Find the slip in lists that were refused for a gap, or for being out of order.
 
-    `clues` may be the error that lists with a gap, or out of order, raised when they were read.
+    Each remedy gives a layout under all that `family` says. It takes at most 10 s unless `timeout`
+    says otherwise.
     """
-    return likely_corrections(clues, family or LayoutFamily(), prepare(options)[1])
+    encoding, run = prepare(options, timeout=_SECONDS_FOR_CORRECTIONS)
+    family = family or LayoutFamily()
+    # The error has already shown that these lists have no layout.
+    found = Explanation(summary=Recorder(encoding, run, lambda: error.message).count(lambda: 0))
+    slips = explaining.possible_slips(error, family, run)
+    found = explaining.with_remedies(found, family, slips, finder_for, run)
+    advice = "; time ran out before every correction was tried, so give a longer "
+    advised = replace(found.summary, reason=Message(error.message, advice, Parameter("timeout")))
+    return replace(found, summary=advised) if found.cut_short else found
 
 
 def likeliest_fits(
     family: LayoutFamily, most: int | None, patience: float, encoding: str, run: Run
 ) -> Fits:
-    """Find the first fits, with corrections if a mistyped number is the likelier story."""
+    """Find `most` fits, and any likelier corrections. With limited `patience`, one is enough."""
     if encoding != "auto" and not family.style:
         # A named encoding may lack the other styles.
         family = replace(family, style=AMERICAN.name)
-    found = first_fits(family, most, patience, encoding, run)
-    # Nearly any list of numbers fits some grid with no symmetry, so a slip may be likelier.
-    is_doubtful = not found.fits or (
-        found.fits[0].problem.symmetry == Symmetry.NONE and not family.symmetries
-    )
-    if not is_doubtful or not family.numbering:
-        return found
-    return replace(found, corrections=likely_corrections(family.numbering, family, run))
+    shapes = family.ranking()
+    largest = max(shape.height * shape.width for _, shape in shapes)
+    reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
+    recorder, fits = Recorder(encoding, run, lambda: reason), list[Fit]()
+    search = RankedSearch(family, finder_for, encoding, run)
+    found = search.fits(shapes, explaining.possible_changes(family, shapes, run), patience)
+    with recorder.recording(), closing(found):
+        try:
+            for fit in islice(found, most):
+                fits.append(fit)
+                run.progress.count += 1
+            recorder.complete = not fits or (patience == math.inf and len(fits) != most)
+        except OutOfEffort:
+            recorder.findings.reason = "a correction is likelier than any shape still untried"
+            raise
+        except OutOfTime:
+            if not fits or patience == math.inf:
+                raise
+    return Fits(summary=recorder.result(), fits=tuple(fits), corrections=tuple(search.remedies))
 
 
 def _counted_fits(
@@ -145,24 +165,21 @@ def _total(family: LayoutFamily, summaries: list[Summary], run: Run) -> Summary:
 def explain_layouts(
     given: LayoutProblem | LayoutFamily, after: Summary | None, encoding: str, run: Run
 ) -> Explanation:
-    """Explain a problem or, if all of a family's are impossible, the likeliest of them."""
+    """Explain a problem or a family that has no solution, and say what shape was assumed."""
+    family = given if isinstance(given, LayoutFamily) else LayoutFamily.of(given)
     if isinstance(given, LayoutProblem):
-        problem, assumed = given, {"size": given.size, "symmetry": given.symmetry}
-        finder = finder_for(problem, encoding, run)
+        finder = finder_for(given, encoding, run)
         search = Search(finder.recorder, finder.recorder.listing(finder.grids(), 1), 1)
-        summary = after or search.last().summary
     else:
-        problem = given.likeliest
-        smallest, largest = given.problems[0].size, given.problems[-1].size
-        assumed = {
-            "size": smallest if smallest == largest else f"{smallest} to {largest}",
-            "symmetry": "any" if given.has_any_symmetry else problem.symmetry,
-        }
-        summary = after or _listing(given, encoding, run).last().summary
+        search = _listing(given, encoding, run)
+    summary = after or search.last().summary
     if summary.status != Status.IMPOSSIBLE:
         return Explanation(summary=summary)
-    found = explain_layout(problem, summary, run, finder_for, with_conflict=problem is given)
-    return replace(found, assumed=assumed | {"style": problem.style})
+    first, last = family.problems[0], family.problems[-1]
+    size = first.size if first.size == last.size else f"{first.size} to {last.size}"
+    symmetry = "any" if family.has_any_symmetry else first.symmetry
+    found = explaining.explain_layout(given, summary, run, finder_for)
+    return replace(found, assumed={"size": size, "symmetry": symmetry, "style": first.style})
 
 
 def _counted(problem: LayoutProblem, encoding: str, run: Run) -> Summary:

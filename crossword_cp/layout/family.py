@@ -18,7 +18,7 @@ ANY = "any"
 _USUAL_SIDES = range(3, 26)
 Size = tuple[int, int]
 Ranking = list[tuple[float, "Shape"]]
-"""Shapes with their costs, least first."""
+"""Shapes with their costs, least first. The first costs nothing."""
 
 # Costlier sizes are tried only if asked for. A 12x30 picture that is half blocks costs about 15.
 _HIGHEST_COST = 18.0
@@ -30,7 +30,6 @@ SYMMETRY_COSTS = {
     Symmetry.UP_DOWN: 3.5,
     Symmetry.NONE: 8.0,
 }
-SYMMETRIC = [symmetry for symmetry in SYMMETRY_COSTS if symmetry != Symmetry.NONE]
 _STYLE_COSTS = {AMERICAN.name: 0.0, BRITISH.name: 2.5, BRITISH_LOOSE.name: 4.0}
 _STANDARD_SIDES = (5, 15, 21)
 
@@ -109,11 +108,20 @@ class LayoutFamily:
     @property
     def likeliest(self) -> LayoutProblem:
         """The problem whose size best suits the number of clues."""
-        if not self.numbering or len(self.problems) == 1:
-            return self.problems[-1]
-        sizes = {(each.height, each.width) for each in self.problems}
-        _, shape = likely_shapes(self.numbering, sizes, ["none"], [self.problems[0].style])[0]
-        return next(each for each in self.problems if (each.height, each.width) == shape[:2])
+        return self.shaped(self.searched()[0][1])
+
+    def searched(self) -> Ranking:
+        """The shapes that a search tries, likeliest first."""
+        sizes = {(problem.height, problem.width) for problem in self.problems}
+        symmetries = None if self.has_any_symmetry else [self.problems[0].symmetry]
+        return likely_shapes(self.numbering, sizes, symmetries, [self.problems[0].style])
+
+    def changed(self, **changes: Any) -> "LayoutFamily":
+        """This family with new values for some of the keywords of its problems."""
+        own = {n: changes.pop(n) for n in ("numbering", "symmetry", "style") if n in changes}
+        if "height" in changes:
+            own["sizes"] = [(changes.pop("height"), changes.pop("width"))]
+        return replace(self, **own, known={**self.known, **changes})
 
     def shaped(self, shape: "Shape") -> LayoutProblem:
         """The problem with this shape. An `InputError` says that the hints do not suit it."""
@@ -125,12 +133,12 @@ class LayoutFamily:
             return replace(fit, symmetry=Symmetry.ROTATIONAL)
         return fit
 
-    def ranking(self, symmetries: Collection[str] | None = None) -> Ranking:
-        """The shapes that a guess tries, likeliest first; with these symmetries, if given."""
+    def ranking(self) -> Ranking:
+        """The shapes that a guess tries, likeliest first."""
         if not self.numbering:
             raise InputError("the likeliest size and symmetry are found from clue numbers")
         styles = [self.style] if self.style else None
-        return likely_shapes(self.numbering, self.sizes, symmetries or self.symmetries, styles)
+        return likely_shapes(self.numbering, self.sizes, self.symmetries, styles)
 
 
 class Shape(NamedTuple):
@@ -141,13 +149,13 @@ class Shape(NamedTuple):
     symmetry: Symmetry
     style: str
 
-    @classmethod
-    def of(cls, problem: LayoutProblem) -> "Shape":
-        return cls(problem.height, problem.width, Symmetry(problem.symmetry), problem.style)
+    @property
+    def size(self) -> str:
+        return f"{self.height}x{self.width}"
 
 
 def likely_shapes(
-    numbering: Numbering,
+    numbering: Numbering | None,
     sizes: Collection[Size] | None = None,
     symmetries: Collection[str] | None = None,
     styles: Collection[str] | None = None,
@@ -156,7 +164,8 @@ def likely_shapes(
 
     A cost is about the negative logarithm of how often published puzzles are like that.
     """
-    entries, sides = len(numbering.across) + len(numbering.down), range(2, MAX_SIDE + 1)
+    entries = len(numbering.across) + len(numbering.down) if numbering else 0
+    sides = range(2, MAX_SIDE + 1)
     highest = math.inf if sizes else _HIGHEST_COST
     if not sizes:
         sizes = [size for size in product(sides, sides) if _size_cost(*size) < highest]
@@ -165,11 +174,15 @@ def likely_shapes(
     for (height, width), style in product(sizes, [style_named(s).name for s in styles or STYLES]):
         cost = _size_cost(height, width) + _style_cost(style, height * width, entries)
         shapes += [
-            (cost + SYMMETRY_COSTS.get(symmetry, 0), Shape(height, width, symmetry, style))
+            (
+                cost + SYMMETRY_COSTS.get(symmetry, 0),
+                Shape(height, width, symmetry, style),
+            )
             for symmetry in kinds
             if cost < highest and (height == width or symmetry not in square_only)
         ]
-    return sorted(shapes)
+    shapes.sort()
+    return [(cost - shapes[0][0], shape) for cost, shape in shapes]
 
 
 def _size_cost(height: int, width: int) -> float:
@@ -184,5 +197,6 @@ def _style_cost(style: str, cells: int, entries: int) -> float:
     is_lattice = not STYLES[style].checks_every_cell
     usual = max(8.5 * entries - 28, 9) if is_lattice else max(3.1 * entries - 6, 9)
     excess = math.log(cells / usual)
-    jumbo = 0.4 * max(0, math.sqrt(cells) - 15) if is_lattice else 0
+    # A large lattice is rare, and fits many lists by chance.
+    jumbo = 0.8 * max(0, math.sqrt(cells) - 15) if is_lattice else 0
     return _STYLE_COSTS[style] + jumbo + max(7 * excess, -20 * (excess + 0.1), 0)

@@ -6,9 +6,9 @@ import brute_force
 import pytest
 
 import crossword_cp as cw
-from crossword_cp.layout.analysis import explain as explaining
+from crossword_cp.layout.analysis.fits import RankedSearch
 from crossword_cp.puzzle.numbering import NumberingError
-from crossword_cp.solvers.run import OutOfEffort, OutOfTime
+from crossword_cp.solvers.run import OutOfTime
 
 LISTS = (1, 4, 6, 7, 8), (1, 2, 3, 4, 5)
 NUMBERS = cw.Numbering(*LISTS)
@@ -73,14 +73,13 @@ def test_a_fit_is_counted_without_the_word_list():
 
 def test_corrections_lead_to_a_layout():
     family = cw.LayoutFamily(MISTYPED, [(5, 5)], symmetry="rotational", style="american")
-    found = cw.corrections(MISTYPED, family)
-    assert "4 Down is missing" in map(str, found)
-    assert all(cw.first(each.apply(family)).grid for each in found)
     nothing = cw.guess(family)
-    assert (nothing.summary.status, nothing.corrections) == ("impossible", found)
+    assert nothing.summary.status == "impossible"
+    assert "4 Down is missing" in map(str, nothing.corrections)
+    assert all(cw.first(each.apply(family)).grid for each in nothing.corrections)
     with pytest.raises(NumberingError) as unreadable:
         cw.Numbering((1, 4, 60, 7, 8), LISTS[1])
-    assert str(cw.corrections(unreadable.value)[0]) == "60 Across should be 6"
+    assert str(cw.corrections(unreadable.value).remedies[0]) == "60 Across should be 6"
 
 
 def test_hints_settle_an_open_shape_first_and_say_what_they_assumed():
@@ -163,13 +162,12 @@ def test_a_remedy_that_the_words_cannot_fill_is_left_out():
     assert (found.remedies, found.cut_short) == ((), False)
 
 
-@pytest.mark.parametrize("stage", ["some_layouts", "verified", "find_fits"])
-@pytest.mark.parametrize("limit", [OutOfTime, OutOfEffort, MemoryError])
-def test_only_the_clock_cuts_the_search_for_remedies_short(monkeypatch, stage, limit):
+@pytest.mark.parametrize("limit", [OutOfTime, MemoryError])
+def test_only_the_clock_cuts_the_search_for_remedies_short(monkeypatch, limit):
     def stop(*_):
         raise limit
 
-    monkeypatch.setattr(explaining, stage, stop)
+    monkeypatch.setattr(RankedSearch, "_first_grid", stop)
     family = cw.LayoutFamily(SQUARE, [(4, 4), (6, 6)])
     assert cw.explain(family).cut_short == (limit is OutOfTime)
 

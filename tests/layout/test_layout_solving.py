@@ -1,6 +1,5 @@
 """What a solver is told about shapes, certain cells, hints and mistakes is true of brute force."""
 
-import math
 import random
 from dataclasses import replace
 from itertools import product
@@ -9,12 +8,11 @@ import brute_force
 import pytest
 from random_problems import all_layouts, layout_problem
 
-from crossword_cp import Grid, LayoutProblem, Numbering, count, solve
+from crossword_cp import Grid, LayoutProblem, Numbering, corrections, count, fits, solve
 from crossword_cp.layout.analysis.certain import find_certain
 from crossword_cp.layout.analysis.explain import explain_layout
-from crossword_cp.layout.analysis.fits import find_fits, first_fits
 from crossword_cp.layout.analysis.reveal import reveal
-from crossword_cp.layout.analysis.slips import corrections, likely_corrections
+from crossword_cp.layout.analysis.slips import slips
 from crossword_cp.layout.analysis.work import check_work
 from crossword_cp.layout.encodings import lazy_rules, products, sat
 from crossword_cp.layout.family import SYMMETRY_COSTS, LayoutFamily
@@ -116,8 +114,8 @@ def test_the_shapes_offered_are_all_that_fit():
     sizes = [(4, 5), (5, 4), (5, 5), (5, 6), (6, 5), (6, 6)]
     numbering = Numbering(*MINI)
     family = LayoutFamily(numbering, sizes, style="american")
-    fits = find_fits(family, family.ranking(), math.inf, "auto", Run())
-    offered = [(fit.problem.height, fit.problem.width, fit.problem.symmetry) for fit in fits]
+    found = fits(family, None).fits
+    offered = [(fit.problem.height, fit.problem.width, fit.problem.symmetry) for fit in found]
     expected = {
         (*size, symmetry)
         for size, symmetry in product(
@@ -128,7 +126,7 @@ def test_the_shapes_offered_are_all_that_fit():
         if brute_force.layouts(*size, symmetry, MINI)
     }
     assert sorted(offered) == sorted(expected) and offered[0][:2] == (5, 5)
-    assert first_fits(family, 1, math.inf, "auto", Run(timeout=0)).summary.status == "timeout"
+    assert fits(family, 1, timeout=0).summary.status == "timeout"
 
 
 def test_the_corrections_are_all_the_lists_one_slip_away():
@@ -146,9 +144,7 @@ def test_the_corrections_are_all_the_lists_one_slip_away():
 
     possible = set(map(brute_force.clue_numbers, brute_force.layouts(6, 6, "none")))
     for typed in sorted(possible)[::25]:
-        found = {
-            (c.numbering.across, c.numbering.down) for c in corrections(Numbering(*typed), Run())
-        }
+        found = {(c.numbering.across, c.numbering.down) for c in slips(Numbering(*typed), Run())}
         assert found & possible == {meant for meant in possible if one_apart(typed, meant)}
 
 
@@ -168,8 +164,8 @@ def test_a_slip_is_named_and_its_lengths_follow_it(across, down, said):
     try:
         problem = LayoutProblem(5, 5, Numbering(across, down, lengths=lengths))
     except NumberingError as error:
-        remedies = likely_corrections(error, LayoutFamily(sizes=[(5, 5)]), Run())
+        remedies = corrections(error, LayoutFamily(sizes=[(5, 5)])).remedies
     else:
-        remedies = explain_layout(problem, count(problem), Run(), with_conflict=False).remedies
+        remedies = explain_layout(problem, count(problem), Run()).remedies
     (named,) = [each for each in remedies if str(each) == said]
     assert named.numbering == Numbering(*MINI, lengths={"4A": 5} if lengths else {})

@@ -1,28 +1,38 @@
-"""Find the shapes that a clue list fits, testing each for one layout and counting none."""
+"""Try the explanations of a clue list, likeliest first, testing each for one layout.
+
+An explanation is a shape, either with all that the user gave or with one thing changed. Their
+costs share one scale, so a usual size with a slip comes before a rare one with none.
+"""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 from crossword_cp.errors import InputError
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.layout.family import LayoutFamily, Ranking, Shape
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.layout.solve import plain_obstacle, some_layouts
+from crossword_cp.layout.solve import LayoutFinder, plain_obstacle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.style import BRITISH, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.explanation import Remedy
-from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
-from crossword_cp.solvers.search import Recorder
+from crossword_cp.solvers.run import OutOfEffort, Run
 from crossword_cp.solvers.summary import Summary
+
+FinderFor = Callable[[LayoutProblem, str, Run], LayoutFinder]
 
 # These are tried only where a half turn fits. They hardly ever fit by chance, so they go before it.
 _WITH_A_HALF_TURN = (Symmetry.SUPER, Symmetry.THREE_WAY, Symmetry.DUAL_ROTATIONAL)
 _FIRST_EFFORT, _COST_OF_A_RETRY = 1.0, 3.0
 _EFFORT_PER_SWEPT_CELL, _EFFORT_PER_ENCODED_CELL = 2e-5, 1e-3
+# A remedy is not worth showing if it costs this much more than the first that works.
+_MARGIN, _MOST_REMEDIES = 2.5, 6
+# Changes may hold up the shapes that need none for only so long, and the other way round.
+_EFFORT_FOR_CHANGES, _EFFORT_AFTER_A_REMEDY = 5.0, 4.0
 
 
 @dataclass(frozen=True)
@@ -42,87 +52,101 @@ class Fits:
 
     summary: Summary
     fits: tuple[Fit, ...]
-    """Likeliest first."""
+    """They agree with all that was given, and the likeliest is first."""
     corrections: tuple[Remedy, ...] = ()
-    """Changes to the clue numbers, if nothing fits or the likeliest fit has no symmetry."""
+    """Single changes that work, and are likelier than any fit. `explain` seeks longer."""
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.fits)) or str(self.summary)
+        lines = [f"likelier: {correction}" for correction in self.corrections]
+        return "\n".join([*map(str, self.fits or [self.summary]), *lines])
 
 
-def first_fits(
-    family: LayoutFamily, most: int | None, patience: float, encoding: str, run: Run
-) -> Fits:
-    """Collect `most` of `find_fits`. With limited `patience`, one fit is a whole answer."""
-    shapes = family.ranking()
-    # This refuses hints that suit none of the shapes.
-    next(family.usable(shape for _, shape in shapes))
-    largest = max(shape.height * shape.width for _, shape in shapes)
-    reason = f"these clues fit none of the sizes and symmetries tried, of up to {largest:,} cells"
-    recorder, fits = Recorder(encoding, run, lambda: reason), list[Fit]()
-    found = find_fits(family, shapes, patience, encoding, run)
-    with recorder.recording(), closing(found):
-        try:
-            for fit in found:
-                fits.append(fit)
-                run.progress.count += 1
-                if run.progress.count == most:
-                    break
-            else:
-                recorder.complete = not fits or patience == math.inf
-        except OutOfTime:
-            if not fits or patience == math.inf:
-                raise
-    return Fits(summary=recorder.result(), fits=tuple(fits))
+class Candidate(NamedTuple):
+    """An explanation to try. Its cost is about the negative logarithm of its probability."""
+
+    cost: float
+    shape: Shape
+    remedy: Remedy | None = None
 
 
-def find_fits(
-    family: LayoutFamily, ranked: Ranking, patience: float, encoding: str, run: Run
-) -> Generator[Fit]:
-    """Yield each of the ranked shapes that the family's clues fit.
+class RankedSearch:
+    """A search of candidates in order of cost. One that is hard to settle waits behind the next."""
 
-    A shape that is hard to settle waits behind the next few. After a first fit it stops once it has
-    spent the effort `patience`; otherwise it ends only when every shape is settled.
-    """
-    queue = [(cost, shape, _FIRST_EFFORT) for cost, shape in ranked]
-    fitting: set[Shape] = set()
-    enough = math.inf
-    is_symmetry_open = len({shape.symmetry for _, shape in ranked}) > 1
+    def __init__(self, family: LayoutFamily, finder: FinderFor, encoding: str, run: Run) -> None:
+        self._family, self._finder_for, self._encoding, self._run = family, finder, encoding, run
+        self._highest_remedy_cost = math.inf
+        self.remedies: list[Remedy] = []
+        """Those that have been found to work so far, likeliest first."""
 
-    def fits(shape: Shape, effort: float) -> Iterator[Fit]:
-        try:
-            problem = family.shaped(shape)
-        except InputError:
-            return
-        if grid := first_layout(problem, run.aside(effort=effort), encoding):
-            yield Fit(problem, grid)
+    def fits(
+        self, shapes: Ranking, changes: Iterable[Candidate], patience: float = math.inf
+    ) -> Generator[Fit]:
+        """Yield the shapes that fit as given, and collect the changes that work before the first.
 
-    while queue and run.meter.spent < enough:
-        cost, shape, effort = heappop(queue)
-        if shape.style == BRITISH_LOOSE.name and shape._replace(style=BRITISH.name) in fitting:
-            continue
-        run.tick(f"trying {shape.height}x{shape.width}, {shape.symmetry}")
-        try:
-            found = list(fits(shape, effort))
-        except OutOfEffort:
-            run.spend(0)
-            heappush(queue, (cost + _COST_OF_A_RETRY, shape, 4 * effort))
-            continue
-        if not found:
-            continue
-        fitting.add(shape)
-        enough = min(enough, run.meter.spent + patience)
-        if shape.symmetry == Symmetry.ROTATIONAL and is_symmetry_open:
+        With limited `patience` it stops once it has spent that effort after a first fit, and
+        raises `OutOfEffort` if a change works and no fit follows soon.
+        """
+        candidates = [*(Candidate(cost, shape) for cost, shape in shapes), *changes]
+        # A candidate's place breaks ties, since remedies have no order.
+        queue = sorted((each.cost, at, each, _FIRST_EFFORT) for at, each in enumerate(candidates))
+        meter, enough, fitting = self._run.meter, math.inf, set[Shape]()
+        while queue and meter.spent < enough:
+            cost, at, candidate, effort = heappop(queue)
+            _, shape, remedy = candidate
+            if shape.style == BRITISH_LOOSE.name and shape._replace(style=BRITISH.name) in fitting:
+                continue
+            if remedy and shapes and (fitting or meter.spent > _EFFORT_FOR_CHANGES):
+                continue
+            try:
+                if remedy:
+                    self._try_remedy(remedy, shape, cost, effort)
+                elif fit := self._fit(shape, effort):
+                    fitting.add(shape)
+                    enough = min(enough, meter.spent + patience)
+                    yield from self._stronger_fits(shape, effort)
+                    yield fit
+            except OutOfEffort:
+                heappush(queue, (cost + _COST_OF_A_RETRY, at, candidate, 4 * effort))
+            if cost > self._highest_remedy_cost and patience < math.inf:
+                enough = min(enough, meter.spent + _EFFORT_AFTER_A_REMEDY)
+        if not fitting and any(not candidate.remedy for _, _, candidate, _ in queue):
+            raise OutOfEffort
+
+    def _stronger_fits(self, shape: Shape, effort: float) -> Generator[Fit]:
+        if shape.symmetry == Symmetry.ROTATIONAL and not self._family.symmetries:
             for stronger in _WITH_A_HALF_TURN:
                 with suppress(OutOfEffort):
-                    yield from fits(shape._replace(symmetry=stronger), effort)
-        yield from found
+                    if fit := self._fit(shape._replace(symmetry=stronger), effort):
+                        yield fit
 
+    def _fit(self, shape: Shape, effort: float) -> Fit | None:
+        self._run.tick(f"trying {shape.size}, {shape.symmetry}")
+        try:
+            problem = self._family.shaped(shape)
+        except InputError:
+            return None
+        grid = self._first_grid(problem.without_words(), self._encoding, effort)
+        return Fit(problem, grid) if grid else None
 
-def first_layout(problem: LayoutProblem, run: Run, encoding: str = "auto") -> Grid | None:
-    """Find one layout. Building the model costs effort too, being most of a quick refusal."""
-    if plain_obstacle(problem):
-        return None
-    is_diagram = encoding_for(problem, encoding, needs_all=False).compiled
-    run.spend(problem.cells * (_EFFORT_PER_SWEPT_CELL if is_diagram else _EFFORT_PER_ENCODED_CELL))
-    return next(iter(some_layouts(problem, 1, encoding, run)), None)
+    def _try_remedy(self, remedy: Remedy, shape: Shape, cost: float, effort: float) -> None:
+        """Keep the remedy if it has a solution under all else that was given, words included."""
+        has_enough = cost > self._highest_remedy_cost or len(self.remedies) == _MOST_REMEDIES
+        is_needless = any(each.changes.items() <= remedy.changes.items() for each in self.remedies)
+        if has_enough or is_needless:
+            return
+        self._run.tick(f"trying {shape.size} with one change")
+        with suppress(InputError, MemoryError):
+            if self._first_grid(remedy.apply(self._family).shaped(shape), "auto", effort):
+                self.remedies.append(remedy)
+                self._highest_remedy_cost = min(self._highest_remedy_cost, cost + _MARGIN)
+
+    def _first_grid(self, problem: LayoutProblem, encoding: str, effort: float) -> Grid | None:
+        """Find one solution. Building the model costs effort too, being most of a quick refusal."""
+        if plain_obstacle(problem):
+            return None
+        run = self._run.aside(effort=effort)
+        is_swept = encoding_for(problem, encoding, needs_all=False).compiled
+        per_cell = _EFFORT_PER_SWEPT_CELL if is_swept else _EFFORT_PER_ENCODED_CELL
+        run.spend(problem.cells * per_cell)
+        with closing(self._finder_for(problem, encoding, run).grids()) as grids:
+            return next(grids, None)

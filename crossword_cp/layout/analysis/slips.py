@@ -2,26 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from crossword_cp.errors import InputError
-from crossword_cp.layout.analysis.fits import first_layout
-from crossword_cp.layout.family import SYMMETRIC, LayoutFamily, Shape
 from crossword_cp.puzzle.grid import DIRECTION_NAMES, Direction, parse_slot_name
 from crossword_cp.puzzle.numbering import Numbering, NumberingError, numbering_fault
-from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.explanation import Remedy
-from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
+from crossword_cp.solvers.run import Run
 
 ClueNumber = tuple[int, Direction]
 Lists = dict[Direction, list[int]]
 _Known = TypeVar("_Known")
 
-MOST_CORRECTIONS = 5
-_EFFORT_PER_CORRECTION = 0.5
-_SECONDS_FOR_CORRECTIONS = 10.0
-_SHAPES_TRIED = 12
+# The costs of each kind of slip, on the scale of the costs of shapes.
+_RETYPED, _OMITTED, _EXTRA, _IN_THE_WRONG_LIST = 4.0, 5.0, 5.5, 6.0
 
 
 @dataclass(frozen=True)
@@ -40,13 +35,19 @@ class CorrectNumber(Remedy):
         return numbering
 
     @property
-    def is_retyped(self) -> bool:
-        """Whether both lists keep their length, which is the commonest slip."""
-        return bool(self.typed and self.meant and self.typed[1] == self.meant[1])
+    def cost(self) -> float:
+        """How unlikely the slip is. A number that is far out is rarer, unless its digits agree."""
+        if not self.typed or not self.meant:
+            return _EXTRA if self.typed else _OMITTED
+        (typed, way), (meant, meant_way) = self.typed, self.meant
+        if way != meant_way:
+            return _IN_THE_WRONG_LIST
+        distance = 0 if set(str(typed)) == set(str(meant)) else abs(typed - meant)
+        return _RETYPED + min(distance, 8) / 10
 
 
-def corrections(clues: Numbering | NumberingError, run: Run) -> list[CorrectNumber]:
-    """Every single change that gives rising lists with no gap, likeliest first."""
+def slips(clues: Numbering | NumberingError, run: Run) -> list[CorrectNumber]:
+    """List every single change that gives rising lists with no gap."""
     found: dict[tuple[tuple[int, ...], ...], CorrectNumber] = {}
     for typed, meant, lists in _edits({"A": list(clues.across), "D": list(clues.down)}):
         run.tick()
@@ -55,39 +56,7 @@ def corrections(clues: Numbering | NumberingError, run: Run) -> list[CorrectNumb
             with suppress(InputError):
                 changes = {"numbering": _renamed(clues, lists, typed, meant)}
                 found[key] = CorrectNumber(_worded(typed, meant), changes, typed, meant)
-    return sorted(found.values(), key=_unlikeliness)
-
-
-def likely_corrections(
-    clues: Numbering | NumberingError, family: LayoutFamily, run: Run
-) -> tuple[CorrectNumber, ...]:
-    """Find the corrections that fit the family's likeliest shape that any correction fits.
-
-    If none fits a grid of the family's symmetry, the other symmetries are tried.
-    """
-    run = run.aside(_SECONDS_FOR_CORRECTIONS)
-    found: list[CorrectNumber] = []
-    with suppress(OutOfTime):
-        candidates = corrections(clues, run)
-        for symmetries in (family.symmetries or [Symmetry.ROTATIONAL], SYMMETRIC):
-            if candidates and not found:
-                ranked = replace(family, numbering=candidates[0].numbering).ranking(symmetries)
-                for _, shape in ranked[:_SHAPES_TRIED]:
-                    if not found:
-                        found.extend(verified(candidates, family, shape, run))
-    return tuple(found[:MOST_CORRECTIONS])
-
-
-def verified(
-    candidates: list[CorrectNumber], family: LayoutFamily, shape: Shape, run: Run
-) -> Iterator[CorrectNumber]:
-    """Yield the corrections after which the family has a layout of this shape."""
-    for correction in candidates:
-        run.tick(f"trying whether {correction}")
-        with suppress(InputError, OutOfEffort, MemoryError):
-            problem = correction.apply(family).shaped(shape)
-            if first_layout(problem, run.aside(effort=_EFFORT_PER_CORRECTION)):
-                yield correction
+    return list(found.values())
 
 
 def _worded(typed: ClueNumber | None, meant: ClueNumber | None) -> str:
@@ -149,11 +118,3 @@ def _renamed(
         answers=moved(clues.answers),
         length_ranges=moved(clues.length_ranges),
     )
-
-
-def _unlikeliness(correction: CorrectNumber) -> tuple[int, int]:
-    typed, meant = correction.typed, correction.meant
-    if typed and meant and correction.is_retyped:
-        are_swapped = sorted(str(typed[0])) == sorted(str(meant[0]))
-        return 0, 0 if are_swapped else abs(typed[0] - meant[0])
-    return 1, bool(typed and meant) + 2 * (not typed)
