@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 
-from crossword_cp import CorrectNumber, Hint, InputError, Numbering, parse_clues
+from crossword_cp import CorrectNumber, Hint, InputError, Numbering, NumberingError, parse_clues
 from crossword_cp.puzzle.grid import parse_slot_name
+from crossword_cp.puzzle.partial import enumerated_length
 
 _NAME = re.compile(r"(\d+[- ]?(?:across|down|a|d))\s*[=:]", re.IGNORECASE)
 _LENGTHS = re.compile(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?")
@@ -16,11 +17,15 @@ _BETWEEN = " \t\n,;"
 def numbering_of(clues: str, answers: str) -> Numbering:
     lengths, words = {}, {}
     for name, value in _items(answers):
-        if span := _LENGTHS.fullmatch(value):
-            lengths[name] = int(span[1]), int(span[2] or span[1])
+        if span := _lengths_in(value):
+            lengths[name] = span
         else:
             words[name] = value
-    return parse_clues(clues).with_known(lengths, words)
+    try:
+        return parse_clues(clues).with_known(lengths, words)
+    except NumberingError as error:
+        error.add_known(lengths, words)
+        raise
 
 
 def answers_without(answers: str, hint: Hint) -> str | None:
@@ -29,9 +34,18 @@ def answers_without(answers: str, hint: Hint) -> str | None:
     kept = [
         (name, value)
         for name, value in items
-        if (name, "length" if _LENGTHS.fullmatch(value) else "answer") != (hint.subject, hint.kind)
+        if (name, "length" if _lengths_in(value) else "answer") != (hint.subject, hint.kind)
     ]
     return None if kept == items else "  ".join(map("=".join, kept))
+
+
+def answers_renamed(answers: str, correction: CorrectNumber) -> str:
+    """Move what was typed under a wrong clue number to the right one, as the correction does."""
+    known, items = correction.numbering.length_bounds(), _items(answers)
+    old, new = (clue and "{}{}".format(*clue) for clue in (correction.typed, correction.meant))
+    renamed = [(new if name == old else name, value) for name, value in items]
+    kept = [(name, value) for name, value in renamed if name and name in known]
+    return answers if kept == items else "  ".join(map("=".join, kept))
 
 
 def corrected(clues: str, correction: CorrectNumber) -> str | None:
@@ -51,6 +65,14 @@ def _items(answers: str) -> list[tuple[str, str]]:
         raise InputError(f"write an answer as 17A=WORD, or its length as 17A=5, not {stray[:30]!r}")
     names = ("{}{}".format(*parse_slot_name(name)) for name in parts[::2])
     return [(name, value) for name, value in zip(names, parts[1::2], strict=True) if value]
+
+
+def _lengths_in(value: str) -> tuple[int, int] | None:
+    """Read a length, a range such as `5-7`, or the lengths of words such as `4,7`."""
+    if span := _LENGTHS.fullmatch(value):
+        return int(span[1]), int(span[2] or span[1])
+    length = enumerated_length(value)
+    return (length, length) if length else None
 
 
 def _edits(text: str, correction: CorrectNumber) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import product
 import crossword_cp as cw
 from crossword_cp.puzzle.grid import MAX_SIDE
 from crossword_cp.web.bodies import CluesBody, Limits
-from crossword_cp.web.clue_box import answers_without, corrected, numbering_of
+from crossword_cp.web.clue_box import answers_renamed, answers_without, corrected, numbering_of
 from crossword_cp.web.wording import Reply, explained, fix, outcome, reworded, setting_fix, worded
 
 _Task = Callable[[CluesBody, Limits], Iterator[Reply]]
@@ -24,8 +24,8 @@ def _offering_corrections(task: _Task) -> _Task:
             yield from task(body, limits)
         except cw.NumberingError as error:
             yield {"reason": str(error)}
-            fixes = _fixes(cw.corrections(error, _shapes_of(body), **limits()), body)
-            yield {"status": cw.Status.IMPOSSIBLE, "reason": str(error), "fixes": fixes}
+            why = cw.corrections(error, _shapes_of(body), **limits())
+            yield explained(why, _fixes(why.remedies, body))
 
     return offering
 
@@ -56,6 +56,12 @@ def fits(body: CluesBody, limits: Limits) -> Iterator[Reply]:
         {"height": each.height, "width": each.width, "symmetry": each.symmetry, "style": each.style}
         for each in dict.fromkeys(family.loosened(fit.problem) for fit in found.fits)
     ]
+    if found.corrections and _marks_of(body):
+        # A correction is offered only if it works with the marks too.
+        found = replace(found, corrections=cw.guess(_family_of(body), **limits()).corrections)
+    if found.summary.status == cw.Status.IMPOSSIBLE and not found.corrections:
+        yield _why_none(_family_of(body), found.summary, body, limits)
+        return
     slips = _fixes(found.corrections, body)
     yield outcome(found.summary) | {"fits": shapes, "slips" if shapes else "fixes": slips}
 
@@ -97,14 +103,18 @@ def _shapes_of(body: CluesBody) -> cw.LayoutFamily:
     return cw.LayoutFamily(
         sizes=list(product(heights, widths)) if body.height or body.width else [],
         symmetry=body.symmetry or "any",
-        # The form starts on the American style, so that style does not rule out the others.
-        style=None if body.style == "american" else body.style,
+        style=None if body.style == "any" else body.style,
         known={
             "start": body.start,
             "allow_blank_edges": body.allow_blank_edges,
-            "drawn": body.drawn,
+            "drawn": _marks_of(body),
         },
     )
+
+
+def _marks_of(body: CluesBody) -> list[str]:
+    """Give the drawn rows, or none if nothing is marked: even blank rows rule out other sizes."""
+    return body.drawn if "".join(body.drawn).strip(_UNKNOWN) else []
 
 
 def _family_of(body: CluesBody) -> cw.LayoutFamily:
@@ -185,7 +195,8 @@ def _fixes(remedies: Sequence[cw.Remedy], body: CluesBody) -> list[Reply]:
             fixes.append(_undoing(remedy.hint, body.answers))
         elif isinstance(remedy, cw.CorrectNumber):
             clues = corrected(body.clues, remedy)
-            fixes.append(fix(str(remedy), clues=clues) if clues else fix(str(remedy)))
+            edits = {"clues": clues, "answers": answers_renamed(body.answers, remedy)}
+            fixes.append(fix(str(remedy), {}, **edits) if clues else fix(str(remedy)))
         else:
             fixes.append(setting_fix(remedy))
     return fixes

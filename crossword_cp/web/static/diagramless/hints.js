@@ -45,7 +45,7 @@ export class Hints {
     if (!text) {
       const lists = explanation(result, table.offerOf);
       if (result.status === "impossible") status.say("bad", "No layout fits", ADVICE, lists);
-      else status.say("open", cutShort(result.status), "No hint is certain yet.");
+      else status.say("open", cutShort(result.status), "No hint is certain yet.", lists);
       return;
     }
     const { answers = table.state.answers, ...found } = settings;

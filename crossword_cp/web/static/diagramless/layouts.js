@@ -14,14 +14,14 @@ import { Viewer } from "./viewer.js";
 const COUNTING = "Counting the layouts";
 export const ADVICE = "Check the clues, the settings and your marks.";
 
-/** The list for `say` of corrections that may be likelier than the answer given. */
+/** The list for `say` of corrections that are likelier than the answer given. */
 export const suspicion = ({ slips }, offerOf) => ({
-  "Or is a number mistyped? With this, a symmetrical grid fits": offersOf(slips, offerOf),
+  "A mistake is likelier: with one of these changes, a more usual grid fits": offersOf(slips, offerOf),
 });
 
 function fitTitle({ height, width, symmetry, style }) {
   const mirror = symmetry === "none" ? "no symmetry" : SYMMETRIES[symmetry].label.toLowerCase();
-  return `${height}×${width}, ${mirror}${style === "american" ? "" : ", British"}`;
+  return `${height}×${width}, ${mirror}${style.startsWith("british") ? ", British" : ""}`;
 }
 
 const fieldsOf = (fit) => ({ ...fit, height: String(fit.height), width: String(fit.width) });
@@ -39,7 +39,8 @@ export class Layouts {
         clue_list: table.state.clues,
       }),
       onEdit: async (body) => {
-        const { symmetry, style } = table.state;
+        const { symmetry } = table.state;
+        const style = table.state.style === "any" ? "american" : table.state.style;
         beginWith(draftFrom(await ask("clued", body)), { symmetry, style });
       },
     });
@@ -88,7 +89,10 @@ export class Layouts {
       return true;
     }
     if (result?.status === "impossible") this.#report(result);
-    else if (result) {
+    else if (result?.fixes?.length) {
+      const detail = "A rare size or style may still fit, but a mistake is likelier.";
+      status.say("bad", "No usual grid fits", detail, explanation(result, table.offerOf));
+    } else if (result) {
       const detail = "No size and symmetry that fit were found yet. Give either, if you know it.";
       status.say("open", cutShort(result.status), detail, explanation(result, table.offerOf));
     }

@@ -13,9 +13,10 @@ const FIELDS = {
   start: "",
   symmetry: "any",
   answers: "",
-  style: "american",
+  style: "any",
   allow_blank_edges: false,
 };
+const SHAPE = ["height", "width", "symmetry", "style"];
 const USUAL_SIDE = 15;
 
 /** What Undo leaves alone. */
@@ -37,7 +38,15 @@ export function withFound(state, fields) {
   return { ...state, ...fields, before: { ...before, ...state.before } };
 }
 
-export const withoutFound = (state) => ({ ...state, ...state.before, before: {} });
+const withoutFound = (state) => ({ ...state, ...state.before, before: {} });
+
+/** Without the shape that the page guessed. What it corrected, at a press, stays corrected. */
+export function withoutGuess(state) {
+  const isGuessed = ([name, old]) => SHAPE.includes(name) && old === FIELDS[name];
+  const found = Object.entries(state.before);
+  const before = Object.fromEntries(found.filter((field) => !isGuessed(field)));
+  return { ...state, ...Object.fromEntries(found.filter(isGuessed)), before };
+}
 
 export function withTyped(state, name, value) {
   const { [name]: _, ...before } = state.before;

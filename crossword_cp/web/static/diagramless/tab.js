@@ -33,7 +33,7 @@ import {
   withFound,
   withMark,
   withTyped,
-  withoutFound,
+  withoutGuess,
   withoutMarks,
 } from "./solve.js";
 
@@ -62,6 +62,7 @@ let pause;
 /** Returns what to do when the tab is shown. */
 export function startDiagramless() {
   buildSymmetryPicker(byId("layout-symmetry"), true);
+  form.elements.style.prepend(new Option("Not sure", "any"));
   form.elements.no_spoilers.checked = recall("no-spoilers") ?? false;
   form.addEventListener("input", ({ target }) => readField(target));
   form.addEventListener("submit", (event) => {
@@ -121,7 +122,7 @@ function readField(field) {
     change(next);
   } else {
     const isOutdated = name === "clues" && layouts.isGuessing;
-    store(withTyped(isOutdated ? withoutFound(state) : state, name, value));
+    store(withTyped(isOutdated ? withoutGuess(state) : state, name, value));
     refresh(field.matches("textarea, [type=number]") ? PAUSE_MILLISECONDS : 0);
   }
 }
@@ -144,7 +145,12 @@ function travel(sign) {
 
 function showState() {
   const state = history.current;
+  const focused = document.activeElement;
+  const typed = focused?.value;
   setFormValues(form, state);
+  // A guess that lands in the field being typed in must give way to the next key.
+  if (focused?.form === form && focused.type === "number" && focused.value !== typed)
+    focused.select();
   offerSymmetries(byId("layout-symmetry"), !hasSize(state) || state.height === state.width);
   setEnabled(byId("undo-mark"), history.canUndo);
   setEnabled(byId("redo-mark"), history.canRedo);
@@ -236,8 +242,9 @@ function offerOf({ cells, settings }) {
     onPoint: (isPointed) => draw(looks, isPointed ? places : []),
     onPress: () => {
       const cleared = withoutMarks(history.current, places);
-      // A size that was guessed from the wrong numbers is guessed again.
-      const state = withFound(clues ? withoutFound(cleared) : cleared, found);
+      // A shape that was guessed from something wrong is guessed again.
+      const isOutdated = clues || (layouts.isGuessing && !places.length);
+      const state = withFound(isOutdated ? withoutGuess(cleared) : cleared, found);
       // The user's own words are rewritten as another puzzle, so that Undo restores them.
       const { id } = (clues ?? answers) === undefined ? state : solveOf();
       change({ ...state, id, clues: clues ?? state.clues, answers: answers ?? state.answers });

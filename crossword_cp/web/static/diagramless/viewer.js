@@ -118,6 +118,8 @@ export class Viewer {
 
   #download(extension) {
     const body = { ...this.#body, unsolved: extension === "pdf" };
+    // A solver's copy of a diagramless hides the blocks, which are what was asked for here.
+    if (body.unsolved) body.document = { ...body.document, diagramless: false };
     say("");
     download(`layout-${this.#ordinal}`, extension, body, say).catch((error) => say(error.message));
   }
