@@ -118,7 +118,8 @@ class LayoutFamily:
 
     def changed(self, **changes: Any) -> "LayoutFamily":
         """This family with new values for some of the keywords of its problems."""
-        own = {n: changes.pop(n) for n in ("numbering", "symmetry", "style") if n in changes}
+        names = changes.keys() & {"numbering", "symmetry", "style"}
+        own: dict[str, Any] = {name: changes.pop(name) for name in names}
         if "height" in changes:
             own["sizes"] = [(changes.pop("height"), changes.pop("width"))]
         return replace(self, **own, known={**self.known, **changes})
