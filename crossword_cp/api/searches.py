@@ -84,10 +84,6 @@ def explain(
     seconds = _SECONDS_TO_EXPLAIN
     if after is not None:
         seconds = max(_SECONDS_TO_EXPLAIN_AFTERWARDS, 2 * after.seconds)
-        # What is left of the search's own time limit only shortens this.
-        if (given := options.get("timeout")) is not None:
-            seconds = min(seconds, given)
-        options = {**options, "timeout": seconds}
     encoding, run = prepare(options, 1, timeout=seconds)
     problem = _narrowed(problem)
     if isinstance(problem, FillProblem):

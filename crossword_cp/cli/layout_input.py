@@ -22,7 +22,7 @@ from crossword_cp.cli.options import (
 )
 from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import Cell, require_size
-from crossword_cp.puzzle.partial import spell_answer
+from crossword_cp.puzzle.partial import enumerated_length, spell_answer
 
 
 @dataclass
@@ -69,16 +69,27 @@ class Known:
             "fragments": [cw.Fragment(cw.read_drawn(f, **reading), n) for f, n in self.pieces()],
         }
 
+    def of_entries(self) -> tuple[dict[str, tuple[int, int]], dict[str, str]]:
+        """The ranges of lengths and the answers. Either option may give word lengths, as 4,7."""
+        spans, typed = {}, {}
+        for text in self.length or ():
+            name, span = split_assignment(text, "--length", "1A=5 or 1A=5-7", r"[\d\s,–-]+")
+            span = str(enumerated_length(span) or span)
+            spans[name] = parse_range(span.replace("–", "-"), "a --length")
+        for text in self.answer or ():
+            name, word = split_assignment(text, "--answer", "1A=WORD")
+            if length := enumerated_length(word):
+                spans[name] = length, length
+            else:
+                typed[name] = word
+        return spans, typed
+
     def added_to(self, numbering: cw.Numbering | None, reading: Reading) -> cw.Numbering | None:
         if not numbering:
             if self.length or self.answer or self.at:
                 raise InputError("--length, --answer and --at need clue numbers")
             return None
-        spans = {}
-        for text in self.length or ():
-            name, span = split_assignment(text, "--length", "1A=5 or 1A=5-7", r"[\d\s–-]+")
-            spans[name] = parse_range(span.replace("–", "-"), "a --length")
-        typed = dict(split_assignment(text, "--answer", "1A=WORD") for text in self.answer or ())
+        spans, typed = self.of_entries()
         if from_clues := len(numbering.length_bounds().keys() - spans.keys() - typed.keys()):
             note(f"using the lengths or answers that the clues give for {from_clues} entries")
         numbering = numbering.with_known(spans, {})
@@ -147,13 +158,14 @@ class LayoutOptions:
         """`numbering` stands in for clue numbers that were not given."""
         options.require_one_stdin(*self.files)
         known = options.given(allow_blank_edges=self.allow_blank_edges, min_length=self.min_length)
+        known |= self.known.keywords(self.reading)
         sizes = _parse_sizes(self.size) if self.size else []
         family = cw.LayoutFamily(None, sizes, symmetry=self.symmetry, style=self.style, known=known)
         try:
             listed, stored_size = read_numbers(self.clues, self.across, self.down, self.reading)
         except cw.NumberingError as error:
+            error.add_known(*self.known.of_entries())
             raise Misread(error, family) from None
-        known = known | self.known.keywords(self.reading)
         if whole:
             known |= {"min_score": whole.min_score, "allow_repeats": whole.allow_repeats}
             known["words"] = cw.read_words(*whole.words, **self.reading) if whole.words else None

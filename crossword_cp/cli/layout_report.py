@@ -34,9 +34,10 @@ class LayoutReport(Report):
                 self.family = self._layout.load(self._whole)
         except Misread as misread:
             found = cw.corrections(misread.error, misread.family, **self.options())
-            if not found:
-                raise
-            raise cw.InputError(", or ".join(map(str, found)), " (", misread.message, ")") from None
+            reason = found.summary.reason or misread.message
+            if not found.remedies:
+                raise cw.InputError(reason) from None
+            raise cw.InputError(", or ".join(map(str, found.remedies)), " (", reason, ")") from None
         if writing and writing.path:
             inputs = [*self._layout.files, *self._lists]
             sheet = self._layout.clue_sheet()
@@ -93,6 +94,7 @@ class LayoutReport(Report):
             replace(found.summary, count=1, complete=False),
             found.corrections,
             f"it is {likeliest.problem.size} {likeliest.problem.symmetry}, the likeliest that fits",
+            "a mistake is likelier" if found.corrections else "",
             "" if found.summary.complete else "less likely ones may fit too: see --limit",
         )
 

@@ -62,7 +62,6 @@ let pause;
 /** Returns what to do when the tab is shown. */
 export function startDiagramless() {
   buildSymmetryPicker(byId("layout-symmetry"), true);
-  form.elements.style.prepend(new Option("Not sure", "any"));
   form.elements.no_spoilers.checked = recall("no-spoilers") ?? false;
   form.addEventListener("input", ({ target }) => readField(target));
   form.addEventListener("submit", (event) => {
