@@ -52,8 +52,8 @@ def new_puzzle(
 ) -> Puzzle:
     """Make a puzzle of a grid that `generate` gave, or of its pattern.
 
-    It keeps the template's credits, markings and clues. The theme is locked, and a British grid's
-    clues begin as their enumerations.
+    It keeps the template's credits, markings and clues. The theme is locked and has its circles,
+    and a British grid's clues begin as their enumerations.
     """
     matches = (each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
     if (designed := next(matches, None)) is None:
@@ -68,7 +68,12 @@ def new_puzzle(
         whole = {s.name: entry for s in grid.slots if EMPTY not in (entry := grid.entry(s))}
         found = enumerations_for(whole.values(), search.problem.words, design.enumerations)
         clues = {name: found[entry] for name, entry in whole.items()}
-    return replace(kept, clues={**clues, **kept.clues}, given=given if lock else kept.given)
+    return replace(
+        kept,
+        clues={**clues, **kept.clues},
+        circles={*kept.circles, *designed.proposal.placement.circles},
+        given=given if lock else kept.given,
+    )
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,12 @@ class Theme:
     """The theme."""
 
     theme: Annotated[
-        Texts, repeatable("--theme", "WORD", "An Across entry to place, in this order.")
+        Texts,
+        repeatable(
+            "--theme",
+            "WORD",
+            "An Across entry to place, in this order. POL[ICE] has a rebus, HOT(DOG) circles.",
+        ),
     ] = None
     theme_down: Annotated[Texts, repeatable("--theme-down", "WORD", "A Down entry.")] = None
     pin: Annotated[

@@ -1,17 +1,15 @@
 """What the user asks of a new grid."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
 
-from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped, parse_entry
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.enumeration import enumerations
 from crossword_cp.puzzle.grid import Grid
-from crossword_cp.puzzle.letters import is_letter, spell
+from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.style import AMERICAN, style_named
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.puzzle.words import WordList
@@ -21,8 +19,6 @@ Pin = tuple[int | None, int | None]
 
 # A daily with at most 72 of the usual 78 entries is a themeless.
 _THEMELESS = 72 / 78
-# What a phrase is written with, and a crossword is expected to leave out.
-_PUNCTUATION = re.compile(r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/]|(?<!\.)\.(?!\.)|(?<!\?)\?["”!]?$""")
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Design:
     entries: tuple[int, int] | None = None
     blocks: tuple[int, int] | None = None
     theme: Sequence[str] = ()
-    """Entries to place, in their order."""
+    """Entries to place, in their order. `POL[ICE]` has a rebus, and `HOT(DOG)` has circles."""
     template: Grid | None = None
     """Letters and blocks to keep where they are."""
     down: Collection[str] = ()
@@ -50,6 +46,8 @@ class Design:
     """With `keep_accents`, how the theme is spelt: as in `read_words`."""
     enumerations: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
     """Such as (4,7) for each theme entry that was typed as several words."""
+    marked: Mapping[str, ThemeEntry] = field(default_factory=dict, hash=False, repr=False)
+    """The theme entries that were typed with a rebus or circles. `theme` keeps only letters."""
 
     def __post_init__(self) -> None:
         shortest = self.rules().min_length
@@ -63,26 +61,48 @@ class Design:
             raise InputError(f"the template is not {self.height}x{self.width}")
         if isinstance(self.theme, str) or isinstance(self.down, str):
             raise InputError("a theme is a list of entries")
-        for word in self.theme:
-            note_dropped(word)
-        spelt = partial(spell, keep_accents=self.keep_accents, language=self.language)
-        typed = {**enumerations(self.theme, spelt), **self.enumerations}
-        object.__setattr__(self, "enumerations", typed)
-        if (theme := list(map(spelt, self.theme))) != list(self.theme):
-            object.__setattr__(self, "theme", tuple(theme))
-        object.__setattr__(self, "down", tuple(map(spelt, self.down)))
-        object.__setattr__(self, "pins", {spelt(word): pin for word, pin in self.pins.items()})
-        for word in {*self.down, *self.pins}.difference(theme):
+        self._spell_theme()
+        for word in {*self.down, *self.pins}.difference(self.theme):
             raise InputError(f"{word} is pinned or runs Down, but is not in the theme")
-        for word in theme:
+        for word in self.theme:
             room = self.height if word in self.down else self.width
+            length = len(self.entry(word).cells)
             if not word:
                 raise InputError("a theme entry has no letters")
-            if not shortest <= len(word) <= room:
-                cause = f"the theme entry {word} needs from {shortest} to {room} letters"
-                raise InputError(cause, ", or a larger grid" if len(word) > room else "")
+            if not shortest <= length <= room:
+                unit = "letters" if length == len(word) else "cells"
+                cause = f"the theme entry {word} needs from {shortest} to {room} {unit}"
+                raise InputError(cause, ", or a larger grid" if length > room else "")
+
+    def _spell_theme(self) -> None:
+        """Reduce each typed entry to its letters, and keep aside what else it said."""
+        for typed in self.theme:
+            note_dropped(typed)
+        entries = [self.parse(typed) for typed in self.theme]
+        marked = {entry.word: entry for entry in entries if entry.is_marked}
+        for entry in entries:
+            other = marked.get(entry.word, entry)
+            if (entry.cells, entry.circled) != (other.cells, other.circled):
+                raise InputError(f"{entry.word} is in the theme twice, with different brackets")
+        enumerations = {entry.word: entry.enumeration for entry in entries if entry.enumeration}
+        object.__setattr__(self, "marked", {**self.marked, **marked})
+        object.__setattr__(self, "enumerations", {**enumerations, **self.enumerations})
+        if (theme := [entry.word for entry in entries]) != list(self.theme):
+            object.__setattr__(self, "theme", tuple(theme))
+        object.__setattr__(self, "down", tuple(self.parse(typed).word for typed in self.down))
+        pins = {self.parse(typed).word: pin for typed, pin in self.pins.items()}
+        object.__setattr__(self, "pins", pins)
+
+    def parse(self, typed: str) -> ThemeEntry:
+        """Read a theme entry in this design's spelling."""
+        return parse_entry(typed, Spelling(self.keep_accents, self.language))
+
+    def entry(self, word: str) -> ThemeEntry:
+        """Give the cells and the circles of one of the theme's words."""
+        return self.marked.get(word) or ThemeEntry(tuple(word))
 
     def rules(self) -> LayoutProblem:
+        """Give the rules that the blocks must keep."""
         return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)
 
     def allows(self, pattern: Grid) -> bool:
@@ -121,14 +141,3 @@ class DesignProblem:
         """Give the problem of filling one pattern. Every field but `design` is one of its own."""
         rules = {name: value for name, value in vars(self).items() if name != "design"}
         return FillProblem(pattern, banned=banned, **rules)
-
-
-def note_dropped(typed: str) -> None:
-    """Say so if a theme entry has signs that may have been meant as cells."""
-    signs = dict.fromkeys(x for x in _PUNCTUATION.sub("", typed) if not is_letter(x))
-    if signs:
-        note(
-            f"dropped {' '.join(signs)} from the theme entry {typed}, which takes one cell for "
-            "each letter; spell it out, or type a rebus such as [ICE] in a ",
-            Parameter("template"),
-        )

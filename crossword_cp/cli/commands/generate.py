@@ -13,6 +13,7 @@ from crossword_cp.cli.modes import Modes
 from crossword_cp.cli.options import Reading, Searching, Writing
 from crossword_cp.cli.report import Report, unavoided
 from crossword_cp.cli.terminal import print_json, print_text
+from crossword_cp.errors import note
 
 command = Modes(
     """Design a grid round a theme, and fill it; 15x15 unless told otherwise.
@@ -184,7 +185,11 @@ def _start(
             keywords["preferred"] = cw.read_words(prefer, **grid.reading)
     keywords |= {**goal, **report.options(), "cluster": designing.cluster}
     search = cw.generate(design, **keywords)
-    holds_locks = (writing.path or "").lower().endswith((".xd", ".ipuz"))
+    name = (writing.path or "").lower()
+    has_circles = any(entry.circled for entry in search.problem.design.marked.values())
+    if has_circles and not name.endswith((".puz", ".ipuz", ".xd", ".pdf", ".svg")):
+        note("a text grid leaves out the circles; to keep them, save it with -o as .ipuz or .puz")
+    holds_locks = name.endswith((".xd", ".ipuz"))
     as_puzzle = partial(cw.new_puzzle, search, template=template, lock=holds_locks)
     report.write_to(writing, template, as_puzzle=as_puzzle, inputs=inputs)
     return search

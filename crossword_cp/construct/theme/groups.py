@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from crossword_cp.construct.design import Design
+from crossword_cp.construct.theme.entry import ThemeEntry
 from crossword_cp.errors import InputError, Parameter, joined
 from crossword_cp.puzzle.grid import Cell, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
@@ -21,8 +22,17 @@ class Spot(NamedTuple):
     row: int
     column: int
     is_down: bool
-    word: str
+    entry: ThemeEntry
     rank: int
+
+    @property
+    def word(self) -> str:
+        return self.entry.word
+
+    @property
+    def length(self) -> int:
+        """How many cells it takes, which with a rebus is fewer than its letters."""
+        return len(self.entry.cells)
 
     def cell(self, at: int) -> Cell:
         return (self.row + at, self.column) if self.is_down else (self.row, self.column + at)
@@ -38,7 +48,7 @@ class Spot(NamedTuple):
 
     @property
     def cells(self) -> list[Cell]:
-        return [self.cell(at) for at in range(len(self.word))]
+        return [self.cell(at) for at in range(self.length)]
 
 
 Option = tuple[Spot, ...]
@@ -72,19 +82,21 @@ def symmetric_groups(design: Design) -> list[Group]:
     try:
         return list(_groups(design))
     except _Unpaired as error:
-        if len(design.theme) == 2 and len(design.theme[0]) != len(design.theme[1]):
+        lengths = [spot.length for spot in _entries(design)]
+        if len(lengths) == 2 and lengths[0] != lengths[1]:
             return []
         remedies = joined(", or ", _what_would_pair(design, error.words))
         raise InputError(f"{error}; try ", remedies) from None
 
 
 def _entries(design: Design) -> list[Spot]:
-    return [Spot(0, 0, word in design.down, word, rank) for rank, word in enumerate(design.theme)]
+    ranked = enumerate(design.theme)
+    return [Spot(0, 0, word in design.down, design.entry(word), rank) for rank, word in ranked]
 
 
 class _Unpaired(Exception):
     def __init__(self, design: Design, words: list[str]) -> None:
-        listed = " and ".join(f"{word} ({len(word)})" for word in words)
+        listed = " and ".join(f"{word} ({len(design.entry(word).cells)})" for word in words)
         size, one = f"{design.height}x{design.width}", len(words) == 1
         super().__init__(
             f"under {design.symmetry} symmetry, {listed} {'has' if one else 'have'} no entry of "
@@ -115,7 +127,7 @@ def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
     pairs, odd, left = [], [], list(spots)
     while left:
         last = left.pop()
-        partner = next((spot for spot in left if len(spot.word) == len(last.word)), None)
+        partner = next((spot for spot in left if spot.length == last.length), None)
         if partner:
             left.remove(partner)
             pairs.append((partner, last))
@@ -139,7 +151,7 @@ def _line_by_line(design: Design, spots: list[Spot]) -> Iterator[Group]:
     left = list(spots)
     while left:
         spot = left.pop(0)
-        partner = next((other for other in left if len(other.word) == len(spot.word)), None)
+        partner = next((other for other in left if other.length == spot.length), None)
         if centred := _centred(design, spot):
             yield centred
         elif partner and (shared := list(_mirrored(design, spot, partner))):
@@ -155,7 +167,7 @@ def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
     """Pair Across entries with Down entries, which is all that a diagonal can mirror."""
     down = [spot for spot in spots if spot.is_down]
     for spot in (spot for spot in spots if not spot.is_down):
-        if partner := next((other for other in down if len(other.word) == len(spot.word)), None):
+        if partner := next((other for other in down if other.length == spot.length), None):
             down.remove(partner)
             yield from _pair(design, spot, partner)
         else:
@@ -179,7 +191,7 @@ def _mirrored(design: Design, one: Spot, other: Spot) -> Iterator[Option]:
         for row, column in images if len(images) == 1 else ():
             image = other._replace(row=row, column=column)
             is_in_order = spot[:2] < image[:2] or not is_ordered
-            is_apart = spot.line != image.line or abs(spot.start - image.start) > len(spot.word)
+            is_apart = spot.line != image.line or abs(spot.start - image.start) > spot.length
             may_both_stand = spot.is_down != image.is_down or (is_in_order and is_apart)
             if may_both_stand and _is_where_pinned(design, image):
                 yield spot, image
@@ -198,7 +210,7 @@ def _alone(design: Design, entry: Spot) -> Group:
 
 
 def _places(design: Design, entry: Spot) -> Iterator[Spot]:
-    last_row, last_column = entry.cell(len(entry.word) - 1)
+    last_row, last_column = entry.cell(entry.length - 1)
     for row, column in product(range(design.height - last_row), range(design.width - last_column)):
         if _is_where_pinned(design, spot := entry._replace(row=row, column=column)):
             yield spot
@@ -212,7 +224,7 @@ def _is_where_pinned(design: Design, spot: Spot) -> bool:
 def _images(design: Design, spot: Spot, are_down: bool) -> set[Cell]:
     """The first cells of the other slots in that direction that the symmetry ties to this one."""
     moves = _KEEP_DIRECTION if are_down == spot.is_down else _DIAGONALS
-    ends, size = (spot.cell(0), spot.cell(len(spot.word) - 1)), (design.height, design.width)
+    ends, size = (spot.cell(0), spot.cell(spot.length - 1)), (design.height, design.width)
     starts = {
         min(next(iter(orbit(move, end, *size) - {end}), end) for end in ends)
         for move in implied(design.symmetry)

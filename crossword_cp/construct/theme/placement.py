@@ -96,6 +96,10 @@ class ThemePlacement(NamedTuple):
     def spots(self) -> list[Spot]:
         return [spot for option in self.options for spot in option]
 
+    @property
+    def circles(self) -> set[Cell]:
+        return {spot.cell(at) for spot in self.spots for at in spot.entry.circled}
+
     def is_from(self, groups: list[Group]) -> bool:
         """Whether it takes one option from each of these groups."""
         chosen = zip(self.options, groups, strict=False)
@@ -108,6 +112,9 @@ class Placer:
     def __init__(self, design: Design, groups: list[Group]) -> None:
         self.design, self.groups, self._are_seeds = design, groups, design.is_themeless
         self.template = template = template_of(design)
+        theme_texts = (text for word in design.theme for text in design.entry(word).cells)
+        texts = {*template.letters.values(), *theme_texts}
+        self.rebuses = sorted(text for text in texts if len(text) > 1)
         self._is_lattice = design.is_lattice
         self._shortest, size = design.rules().min_length, (design.height, design.width)
         cells = product(range(design.height), range(design.width))
@@ -174,7 +181,7 @@ class Placer:
 
     def _ends_of(self, spot: Spot) -> list[Cell]:
         """The blocks that an entry needs: one at each end, or all of a gap too short to use."""
-        reach, length = 1 if self._is_lattice else self._shortest, len(spot.word)
+        reach, length = 1 if self._is_lattice else self._shortest, spot.length
         ends = []
         for first, step in ((-1, -1), (length, 1)):
             beyond = [spot.cell(first + n * step) for n in range(reach + 1)]
@@ -186,7 +193,7 @@ class Placer:
         """The cells of the stack that a seed lies in. It has none unless it is in a corner."""
         size = self.design.height, self.design.width
         line, start = spot.line, spot.start
-        lines, room, length = size[spot.is_down], size[not spot.is_down], len(spot.word)
+        lines, room, length = size[spot.is_down], size[not spot.is_down], spot.length
         depth = _DEEPEST_STACK - (length > _WIDEST_STACK)
         if not self._are_seeds or start not in (0, room - length):
             return []
@@ -202,7 +209,7 @@ class Placer:
         if len({spot[:3] for spot in spots}) < len(spots) or not self.are_in_order(spots):
             return None
         for spot in option:
-            for cell, letter in zip(spot.cells, spot.word, strict=True):
+            for cell, letter in zip(spot.cells, spot.entry.cells, strict=True):
                 if letters.setdefault(cell, letter) != letter:
                     return None
             white |= self._images(spot.cells)
@@ -225,7 +232,7 @@ class Placer:
         cost, size = 0.0, (self.design.height, self.design.width)
         for spot in option:
             line, start = spot.line, spot.start
-            lines, spare = size[spot.is_down], size[not spot.is_down] - len(spot.word)
+            lines, spare = size[spot.is_down], size[not spot.is_down] - spot.length
             if self._are_seeds:
                 cost += 0 if self._stack_of(spot) else _UNSTACKED
                 continue

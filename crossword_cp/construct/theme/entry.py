@@ -1,0 +1,96 @@
+"""Read a theme entry as a constructor types it: `POL[ICE]ACADEMY`, `HOT(DOG)STAND (3,3,5)`."""
+
+import re
+from typing import NamedTuple
+
+from crossword_cp.errors import InputError, note
+from crossword_cp.puzzle.enumeration import ENUMERATION, enumerations
+from crossword_cp.puzzle.letters import Spelling, is_letter
+
+# What a phrase is written with, and a crossword is expected to leave out.
+_PUNCTUATION = re.compile(
+    r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/()\[\]]|(?<!\.)\.(?!\.)|(?<!\?)\?["”!]?\s*$"""
+)
+_PIECE = re.compile(r"\[(?P<rebus>[^\[\]()]*)\]|(?P<letters>[^\[\]()]+)|(?P<bracket>.)")
+
+
+class ThemeEntry(NamedTuple):
+    """A theme entry, cell by cell."""
+
+    cells: tuple[str, ...]
+    """What each cell holds: a letter, or a rebus of several."""
+    circled: tuple[int, ...] = ()
+    """The places of the circled cells, counted from 0."""
+    enumeration: str = ""
+    """Such as (4,7), if it was typed with one or as several words."""
+
+    @property
+    def word(self) -> str:
+        return "".join(self.cells)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a rebus or a circle."""
+        return bool(self.circled) or len(self.cells) < len(self.word)
+
+    def pointing_at(self, place: int) -> str:
+        """Write the word with one cell in brackets, for a message."""
+        return "".join(f"[{text}]" if at == place else text for at, text in enumerate(self.cells))
+
+
+def parse_entry(typed: str, spelling: Spelling) -> ThemeEntry:
+    """Read `[ICE]` as one cell, `(DOG)` as circled cells, and a last `(3,5)` as word lengths."""
+    phrase, lengths = _split_enumeration(typed)
+    cells: list[str] = []
+    circled: list[int] = []
+    circle_start = None
+    for piece in _PIECE.finditer(phrase):
+        if piece["letters"]:
+            cells += spelling(piece["letters"])
+        elif piece["rebus"] is not None:
+            if not (rebus := spelling(piece["rebus"])):
+                raise InputError(f"{piece[0]} in the theme entry {typed} has no letters")
+            cells.append(rebus)
+        elif piece["bracket"] == "(" and circle_start is None:
+            circle_start = len(cells)
+        elif piece["bracket"] == ")" and circle_start is not None:
+            circled += range(circle_start, len(cells))
+            circle_start = None
+        else:
+            raise _unmatched(piece["bracket"], typed)
+    if circle_start is not None:
+        raise _unmatched("(", typed)
+    word = "".join(cells)
+    if not lengths:
+        enumeration = enumerations([phrase], spelling).get(word, "")
+    elif sum(map(int, re.findall(r"\d+", lengths))) in (len(word), len(cells)):
+        enumeration = f"({lengths})"
+    else:
+        raise InputError(f"the theme entry {typed} has {len(word)} letters, not ({lengths})")
+    return ThemeEntry(tuple(cells), tuple(circled), enumeration)
+
+
+def note_dropped(typed: str) -> None:
+    """Say so if a theme entry has signs that may have been meant as cells."""
+    phrase, _ = _split_enumeration(typed)
+    if signs := dict.fromkeys(x for x in _PUNCTUATION.sub("", phrase) if not is_letter(x)):
+        note(
+            f"dropped {' '.join(signs)} from the theme entry {typed}, which takes one cell for "
+            "each letter; spell it out, or write a rebus such as [AND]"
+        )
+
+
+def _split_enumeration(typed: str) -> tuple[str, str]:
+    """Divide `HOT DOG (3, 3)` into the phrase and `3,3`."""
+    found = re.search(rf"{ENUMERATION}\s*$", typed)
+    if not found:
+        return typed, ""
+    lengths = re.sub(r"\s*[-–]\s*", "-", found[1])
+    return typed[: found.start()], re.sub(r"[^\d-]+", ",", lengths)
+
+
+def _unmatched(bracket: str, typed: str) -> InputError:
+    return InputError(
+        f"the theme entry {typed} has an unmatched {bracket}; "
+        "a rebus is written as in POL[ICE], and circles as in HOT(DOG)"
+    )
