@@ -1,6 +1,6 @@
 """Design new grids, and make Clueless Crosswords of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Unpack
@@ -30,6 +30,11 @@ def generate(
     no_shared_roots: bool | None = None,
     allowed_roots: Collection[str] = (),
     screen: bool | None = None,
+    banned: Collection[str] = (),
+    required: Collection[str] = (),
+    pangram: bool = False,
+    max_shared: int | None = None,
+    min_score_by_length: Mapping[int, float] | None = None,
     **options: Unpack[SearchOptions],
 ) -> DesignSearch:
     """Yield grids round the design's theme that differ from each other; filled, if there are words.
@@ -42,7 +47,18 @@ def generate(
     if encoding != "auto":
         raise TypeError("generate chooses its own encodings")
     problem = DesignProblem(
-        design, words, min_score, no_shared_roots, screen, allowed_roots, preferred
+        design,
+        words,
+        min_score,
+        no_shared_roots,
+        screen,
+        allowed_roots,
+        preferred,
+        banned=banned,
+        required=required,
+        pangram=pangram,
+        max_shared=max_shared,
+        min_score_by_length=min_score_by_length or {},
     )
     return search_for_grids(problem, run, best, fillable)
 

@@ -8,7 +8,7 @@ from typer import Option
 
 import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.cli.fill_input import Taste
+from crossword_cp.cli.fill_input import Rules, Taste
 from crossword_cp.cli.options import Reading, Texts, repeatable
 from crossword_cp.puzzle.letters import spell
 
@@ -80,7 +80,7 @@ class DesignOptions:
     reading: Reading
 
     def load(self) -> tuple[cw.Design, cw.Puzzle | None]:
-        """The design, and the puzzle that is its template."""
+        """Give the design, and the puzzle that is its template."""
         drawn = cw.read_puzzle(self.template, **self.reading) if self.template else None
         size = (drawn.grid.height, drawn.grid.width) if drawn else (None, None)
         height, width = options.parse_size(self.size) if self.size else size
@@ -108,13 +108,22 @@ class Filling:
     words: options.Words = None
     min_score: options.MinScore = None
     taste: Taste
+    rules: Rules
 
     def load(self, reading: Reading, needs_words: bool) -> dict[str, Any]:
-        """The keywords of `generate`."""
-        if not (needs_words or self.fill or self.words or self.min_score is not None):
+        """Read the words, and give the keywords of `generate` that are about the fill."""
+        for ban in self.rules.ban or ():
+            if "=" in ban:
+                raise cw.InputError(f"--ban {ban} names a slot, and a new grid has none yet")
+        has_rules = self.rules != Rules() or self.min_score is not None
+        if not (needs_words or self.fill or self.words or has_rules):
             return {}
-        words = cw.read_words(*self.words or (), **reading)
-        return {"words": words, "min_score": self.min_score, **self.taste.keywords(reading)}
+        return {
+            "words": cw.read_words(*self.words or (), **reading),
+            "min_score": self.min_score,
+            **self.taste.keywords(reading),
+            **self.rules.keywords(reading),
+        }
 
 
 def _pin(text: str) -> tuple[str, tuple[int | None, int | None]]:

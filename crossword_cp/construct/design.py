@@ -1,14 +1,15 @@
 """What the user asks of a new grid."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
 
 from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped, parse_entry
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.style import AMERICAN, style_named
 from crossword_cp.puzzle.symmetry import Symmetry
@@ -19,6 +20,8 @@ Pin = tuple[int | None, int | None]
 
 # A daily with at most 72 of the usual 78 entries is a themeless.
 _THEMELESS = 72 / 78
+# Few patterns happen to have a slot for a word this long, so the blocks are designed round it.
+_SHORTEST_PLACED = 8
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Design:
     pins: Mapping[str, Pin] = field(default_factory=dict, hash=False)
     any_order: bool = False
     """Whether the theme entries may come in another order."""
+    anywhere: Sequence[str] = field(default=(), repr=False)
+    """Further entries to place, Across or Down. A `DesignProblem` sets these."""
     style: str = AMERICAN.name
     keep_accents: bool = True
     language: str | None = None
@@ -136,8 +141,63 @@ class DesignProblem:
     screen: bool | None = None
     allowed_roots: Collection[str] = ()
     preferred: WordList | None = None
+    _: KW_ONLY
+    banned: Collection[str] = ()
+    required: Collection[str] = ()
+    pangram: bool = False
+    max_shared: int | None = None
+    min_score_by_length: Mapping[int, float] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        if self.words is None:
+            if self.has_own_rules:
+                raise InputError("rules for the fill need ", Parameter("words"))
+            return
+        # A fill problem checks the rules, and spells their words.
+        checked = FillProblem(Grid([EMPTY]), **self._fill_rules())
+        object.__setattr__(self, "banned", checked.banned)
+        object.__setattr__(self, "required", checked.required)
+        design = self.design
+        if both := [word for word in design.theme if word in self.banned]:
+            raise InputError(f"{both[0]} is both banned and in the theme")
+        shortest, longest = design.rules().min_length, max(design.height, design.width)
+        rows = design.template.cells if design.template else ()
+        lines = [*rows, *(entry.cells for entry in design.marked.values())]
+        may_hold_a_rebus = any(len(text) > 1 for line in lines for text in line)
+        for word in self.required:
+            if len(word) < shortest or (len(word) > longest and not may_hold_a_rebus):
+                cause = f"the required word {word} needs from {shortest} to {longest} letters"
+                raise InputError(cause)
+        if not may_hold_a_rebus:
+            long = [word for word in self.required if len(word) >= _SHORTEST_PLACED]
+            anywhere = tuple(word for word in long if word not in design.theme)
+            object.__setattr__(self, "design", replace(design, anywhere=anywhere))
+
+    @property
+    def has_own_rules(self) -> bool:
+        """Whether the user has set any rule beyond the minimum score and the editor's."""
+        has_lists = self.banned or self.required or self.min_score_by_length
+        return bool(has_lists or self.pangram or self.max_shared is not None)
+
+    @property
+    def lowest_score(self) -> float | None:
+        """The score under which a word may stand in no slot, whatever its length."""
+        if self.min_score is None:
+            return None
+        return min([self.min_score, *self.min_score_by_length.values()])
+
+    @property
+    def extra_words(self) -> WordList | None:
+        """The words that may be entries although they are unlisted, or score too little."""
+        if not self.required:
+            return self.preferred
+        return WordList([*self.required, *(self.preferred or ())], keep_accents=True)
 
     def fill_of(self, pattern: Grid, banned: Collection[str] = ()) -> FillProblem:
-        """Give the problem of filling one pattern. Every field but `design` is one of its own."""
-        rules = {name: value for name, value in vars(self).items() if name != "design"}
-        return FillProblem(pattern, banned=banned, **rules)
+        """Give the problem of filling one pattern, with these further words banned."""
+        further = [word for word in banned if word not in self.required]
+        return FillProblem(pattern, **self._fill_rules() | {"banned": [*self.banned, *further]})
+
+    def _fill_rules(self) -> dict[str, Any]:
+        """Every field but `design` is a keyword of a `FillProblem`."""
+        return {name: value for name, value in vars(self).items() if name != "design"}

@@ -1,7 +1,6 @@
 """Where a theme's entries may lie: which of them mirror each other, and every place for each."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ _DIAGONALS = (Symmetry.DIAGONAL_TOP_LEFT, Symmetry.DIAGONAL_TOP_RIGHT)
 
 
 class Spot(NamedTuple):
-    """One entry in one place. `rank` is its place in the theme."""
+    """One entry in one place. `rank` is its place in the theme, or -1 if it is no part of that."""
 
     row: int
     column: int
@@ -28,6 +27,11 @@ class Spot(NamedTuple):
     @property
     def word(self) -> str:
         return self.entry.word
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the theme's order applies to it."""
+        return self.rank >= 0 and not self.is_down
 
     @property
     def length(self) -> int:
@@ -74,7 +78,8 @@ def arrangements(design: Design) -> list[list[Group]]:
     for groups in (symmetric, across + down, [_alone(design, spot) for spot in _entries(design)]):
         if groups and groups not in found:
             found.append(groups)
-    return found or [[]]
+    further = [_anywhere(design, word) for word in design.anywhere]
+    return [groups + further for groups in found or [[]]]
 
 
 def symmetric_groups(design: Design) -> list[Group]:
@@ -86,7 +91,8 @@ def symmetric_groups(design: Design) -> list[Group]:
         if len(lengths) == 2 and lengths[0] != lengths[1]:
             return []
         remedies = joined(", or ", _what_would_pair(design, error.words))
-        raise InputError(f"{error}; try ", remedies) from None
+        advice = _lengths_that_would_pair(design, error.words)
+        raise InputError(f"{error}; {advice}. Or try ", remedies) from None
 
 
 def _entries(design: Design) -> list[Spot]:
@@ -209,6 +215,11 @@ def _alone(design: Design, entry: Spot) -> Group:
     raise InputError(f"{entry.word} does not fit the grid if it starts at {where}")
 
 
+def _anywhere(design: Design, word: str) -> Group:
+    entries = (Spot(0, 0, is_down, design.entry(word), -1) for is_down in (False, True))
+    return [(spot,) for entry in entries for spot in _places(design, entry)]
+
+
 def _places(design: Design, entry: Spot) -> Iterator[Spot]:
     last_row, last_column = entry.cell(entry.length - 1)
     for row, column in product(range(design.height - last_row), range(design.width - last_column)):
@@ -233,17 +244,47 @@ def _images(design: Design, spot: Spot, are_down: bool) -> set[Cell]:
     return starts - {ends[0]} if are_down == spot.is_down else starts
 
 
+def _can_pair(design: Design, **changes: Any) -> bool:
+    """Whether the theme would have symmetric places after these changes to the design."""
+    try:
+        list(_groups(replace(design, **changes)))
+    except (InputError, _Unpaired):
+        return False
+    return True
+
+
+def _lengths_that_would_pair(design: Design, words: list[str]) -> str:
+    """Say which lengths would do in place of one unpaired entry, or else beside them all."""
+    swaps = []
+    for word in words:
+        lengths = []
+        for length in range(design.rules().min_length, max(design.height, design.width) + 1):
+            stand_in = "X" * length
+            theme = [stand_in if each == word else each for each in design.theme]
+            down = [stand_in if each == word else each for each in design.down]
+            if _can_pair(design, theme=theme, down=down):
+                lengths.append(length)
+        if lengths:
+            swaps.append(f"of {_listed(lengths, 'or')} letters in place of {word}")
+    if swaps:
+        return f"it would pair with an entry {', or '.join(swaps)}"
+    lengths = [len(design.entry(word).cells) for word in words]
+    return f"it lacks partners of {_listed(lengths, 'and')} letters"
+
+
+def _listed(numbers: list[int], conjunction: str) -> str:
+    *others, last = map(str, numbers)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def _what_would_pair(design: Design, words: list[str]) -> list[str]:
+    """List the changes to the grid that would let the theme stay as it is."""
     height, width = design.height, design.width
     changes: dict[str, dict[str, Any]] = {}
     for rows, columns in ((height, width + 1), (height + 1, width), (height, width - 1)):
         changes[f"a {rows}x{columns} grid"] = {"height": rows, "width": columns}
     for symmetry in _KEEP_DIRECTION:
         changes[f"{symmetry} symmetry"] = {"symmetry": symmetry}
-    works = []
-    for name, change in changes.items():
-        with suppress(InputError, _Unpaired):
-            list(_groups(replace(design, template=None, **change)))
-            works.append(name)
+    works = [name for name, change in changes.items() if _can_pair(design, template=None, **change)]
     always = Parameter("symmetry", "none"), f"pinning {words[-1]} where you want it"
     return [*works[:3], *always]

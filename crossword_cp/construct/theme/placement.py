@@ -97,13 +97,18 @@ class ThemePlacement(NamedTuple):
         return [spot for option in self.options for spot in option]
 
     @property
+    def theme(self) -> list[str]:
+        """The theme's words, in reading order."""
+        return [spot.word for spot in sorted(self.spots) if spot.rank >= 0]
+
+    @property
     def circles(self) -> set[Cell]:
         return {spot.cell(at) for spot in self.spots for at in spot.entry.circled}
 
     def is_from(self, groups: list[Group]) -> bool:
-        """Whether it takes one option from each of these groups."""
+        """Whether its first options come from these groups, one from each."""
         chosen = zip(self.options, groups, strict=False)
-        return len(self.options) == len(groups) and all(option in group for option, group in chosen)
+        return len(self.options) >= len(groups) and all(option in group for option, group in chosen)
 
 
 class Placer:
@@ -168,7 +173,7 @@ class Placer:
 
     def are_in_order(self, spots: Iterable[Spot]) -> bool:
         """Whether the Across entries keep their order. Pins make that a wish, not a rule."""
-        ranks = [spot.rank for spot in sorted(spots) if not spot.is_down]
+        ranks = [spot.rank for spot in sorted(spots) if spot.is_ordered]
         return self.design.any_order or bool(self.design.pins) or ranks == sorted(ranks)
 
     def stacked_cells(self, placement: ThemePlacement) -> frozenset[Cell]:
@@ -241,7 +246,7 @@ class Placer:
                 cost += _UNSTACKED * (min(line, lines - 1 - line) % 2)
             elif min(line, lines - 1 - line) < 2:
                 cost += _ON_AN_EDGE
-            if not (spot.is_down or self.design.any_order or self._is_lattice):
+            if spot.is_ordered and not (self.design.any_order or self._is_lattice):
                 cost += _UNEVEN * (spot.row - self._ideal_rows[spot.rank]) ** 2
             gaps = start, spare - start
             cost += _INDENTED * (0 not in gaps and gaps[0] != gaps[1])
@@ -253,7 +258,7 @@ class Placer:
         """Map each Across entry's rank to the row that it would have in an evenly spread theme."""
         lines: list[list[int]] = []
         for group in self.groups:
-            across = [spot for spot in group[0] if not spot.is_down]
+            across = [spot for spot in group[0] if spot.is_ordered]
             shares_a_row = all(option[0].row == option[-1].row for option in group)
             ranks = [spot.rank for spot in across]
             lines += [ranks] if ranks and shares_a_row else [[rank] for rank in ranks]
@@ -264,7 +269,7 @@ class Placer:
         return {rank: first + at * step for at, ranks in enumerate(sorted(lines)) for rank in ranks}
 
     def _are_swapped(self, one: Spot, other: Spot) -> bool:
-        is_ordered = not (self.design.any_order or one.is_down)
+        is_ordered = one.is_ordered and other.is_ordered and not self.design.any_order
         return is_ordered and (one.rank < other.rank) != (one[:2] < other[:2])
 
     def _images(self, cells: Iterable[Cell]) -> frozenset[Cell]:
