@@ -75,7 +75,11 @@ class DesignOptions:
     )
     template: Annotated[
         str | None,
-        Option("--template", metavar="GRID", help="Keep its letters and blocks; design the rest."),
+        Option(
+            "--template",
+            metavar="GRID",
+            help="Keep its letters and blocks, and each cell marked + white; design the rest.",
+        ),
     ] = None
     reading: Reading
 

@@ -37,7 +37,7 @@ class Design:
     theme: Sequence[str] = ()
     """Entries to place, in their order. `POL[ICE]` has a rebus, and `HOT(DOG)` has circles."""
     template: Grid | None = None
-    """Letters and blocks to keep where they are."""
+    """Letters and blocks to keep where they are. Cells that were typed as `+` stay white."""
     down: Collection[str] = ()
     """The theme entries that run Down."""
     pins: Mapping[str, Pin] = field(default_factory=dict, hash=False)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option, Spot
+from crossword_cp.formats.puzzles.grid_text import GridWithWhites
 from crossword_cp.layout.checker import block_faults, blocks_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import orbit
@@ -27,6 +28,8 @@ class Template(NamedTuple):
     """The cells that the user drew."""
 
     letters: dict[Cell, str]
+    white: frozenset[Cell]
+    """The cells with letters and those marked to stay white, and their images."""
     blocks: frozenset[Cell]
     """The drawn blocks, and their images under the symmetry."""
     is_sketch: bool
@@ -42,6 +45,8 @@ class Template(NamedTuple):
 def template_of(design: Design) -> Template:
     template = design.template or Grid([EMPTY * design.width] * design.height)
     letters = {cell: template[cell] for cell in template.white_cells() if template[cell] != EMPTY}
+    kept_white = template.kept_white if isinstance(template, GridWithWhites) else ()
+    white = frozenset(_images(design, [*letters, *kept_white]))
     drawn = frozenset(_images(design, _blocks_in(template)))
     blocks, style = set(drawn), design.rules().grid_style
     grid = template.with_cells(dict.fromkeys(blocks, BLOCK))
@@ -53,8 +58,8 @@ def template_of(design: Design) -> Template:
         grid = grid.with_cells(dict.fromkeys(blocks, BLOCK))
     # A lattice's faults may all be mended by more blocks.
     is_faulty = style.checks_every_cell and block_faults(design.rules(), blocks_of(grid))
-    is_sketch = bool(is_faulty or blocks & letters.keys())
-    return Template(letters, drawn, is_sketch, frozenset(blocks - drawn))
+    is_sketch = bool(is_faulty or blocks & white)
+    return Template(letters, white, drawn, is_sketch, frozenset(blocks - drawn))
 
 
 def template_changes(design: Design, template: Template, grid: Grid) -> Iterator[str]:
@@ -125,7 +130,7 @@ class Placer:
         cells = product(range(design.height), range(design.width))
         self.orbits = {cell: orbit(design.symmetry, cell, *size) for cell in cells}
         blocks = frozenset() if template.is_sketch else template.blocks
-        self.bare = ThemePlacement((), template.letters, self._images(template.letters), blocks)
+        self.bare = ThemePlacement((), template.letters, template.white, blocks)
         self._ideal_rows = self._spread()
         self._costs = [list(map(self._own_cost, group)) for group in groups]
 

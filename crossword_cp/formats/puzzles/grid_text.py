@@ -1,5 +1,6 @@
 """Parse a grid from text, in the many ways that people and spreadsheets write one."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from crossword_cp.errors import Message, Parameter, located, note
@@ -16,6 +17,19 @@ DOTS_ARE_EMPTY = Message(
     "dots are read as empty cells; use ", Parameter("dot_is_block"), " if they are blocks"
 )
 MAX_REBUS = 64
+KEPT_WHITE = "+"
+
+
+class GridWithWhites(Grid):
+    """A grid in which some empty cells are marked to stay white, should it serve as a template."""
+
+    kept_white: frozenset[Cell]
+
+    def __init__(self, grid: Grid, kept_white: Iterable[Cell]) -> None:
+        super().__init__(
+            grid.cells, bars_right=grid.bars_right, bars_below=grid.bars_below, wild=grid.wild
+        )
+        object.__setattr__(self, "kept_white", frozenset(kept_white))
 
 
 def parse_grid(
@@ -29,6 +43,7 @@ def parse_grid(
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars.
 
     `*` is a wild cell in a grid that also has `#`, and otherwise a block. `[.]` is always wild.
+    `+` is an empty cell that stays white if the grid is the template of a `Design`.
     """
     spelling = Spelling(keep_accents, language)
     rows = even_rows(text, name, language)
@@ -43,18 +58,24 @@ def parse_grid(
     ]
     for r, c in wild:
         cells[r][c] = EMPTY
-    return Grid(
+    grid = Grid(
         cells,
         wild=wild,
         bars_right=[cell for cell, text in marked if "|" in text[1:].rpartition("]")[2]],
         bars_below=[cell for cell, text in marked if "~" in text[1:].rpartition("]")[2]],
     )
+    kept_white = [cell for cell, text in marked if text[0] == KEPT_WHITE]
+    if not kept_white:
+        return grid
+    if not any(BLOCK in row for row in cells):
+        note(f"{name}: + is read as an empty cell, which a template keeps white; a block is #")
+    return GridWithWhites(grid, kept_white)
 
 
 def parse_drawn_rows(
     text: str, name: str, keep_accents: bool, language: str | None = None
 ) -> list[str]:
-    """The top rows of a layout that is partly known: a grid in which `?` is an unknown cell."""
+    """Read the top rows of a layout that is partly known: a grid in which `?` is an unknown cell."""
     if not text.strip():
         return []
     if "?" in text:
@@ -76,7 +97,7 @@ def parse_drawn_rows(
 
 
 def cell_letters(text: str, spelling: Spelling) -> str:
-    """What one cell holds: letters as an entry spells them, and any symbols as they are."""
+    """Give what one cell holds: letters as an entry spells them, and any symbols as they are."""
     if text.strip("[]") in ("'", "’"):
         return "'"
     shown = (each for each in tidy(text) if each.isprintable() and each not in _NEVER_IN_A_CELL)
@@ -87,7 +108,7 @@ def cell_letters(text: str, spelling: Spelling) -> str:
 
 
 def grid_text(grid: Grid) -> str:
-    """Text that `parse_grid` reads back as `grid`."""
+    """Write text that `parse_grid` reads back as `grid`."""
     # Most grids have no symbol, and a long listing cannot afford a call for each cell.
     text = str(grid)
     if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
@@ -114,7 +135,7 @@ def _meaning_of_dot(rows: list[Row], name: str) -> str:
 
 def _cell(text: str, dot: str, spelling: Spelling, name: str, line: int) -> str:
     text = text[0] + text[1:].rstrip("|~")
-    if text == _WILD_CELL:
+    if text in (_WILD_CELL, KEPT_WHITE):
         return EMPTY
     if text in MARKS:
         return dot if text == "." else BLOCK if text in BLOCKS else EMPTY
