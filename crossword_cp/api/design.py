@@ -1,14 +1,16 @@
 """Design new grids, and make Clueless Crosswords of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
 from crossword_cp.construct.design import Design, DesignProblem
+from crossword_cp.construct.diagramless import search_for_diagramless, with_hints
 from crossword_cp.construct.generate import DesignSearch, search_for_grids
-from crossword_cp.errors import InputError
+from crossword_cp.construct.pool import search_the_pool
+from crossword_cp.errors import InputError, Parameter
 from crossword_cp.formats.atomic import write_whole
 from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
@@ -16,6 +18,8 @@ from crossword_cp.formats.puzzles.enumerated import enumerations_for
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import WordList, parts
+
+_USUAL_PICK = 4
 
 
 def generate(
@@ -26,6 +30,8 @@ def generate(
     limit: int | None = None,
     best: bool = False,
     fillable: bool = False,
+    pool: Sequence[str] | None = None,
+    pick: int | None = None,
     preferred: WordList | None = None,
     no_shared_roots: bool | None = None,
     allowed_roots: Collection[str] = (),
@@ -41,7 +47,11 @@ def generate(
 
     With `best` or `preferred` it yields ever better ones instead, for 30 s or until `timeout`.
     Otherwise, with no `timeout`, it stops when 120 s bring no grid. With `fillable`, each grid has
-    only its theme, and not the fill that was found. The other keywords are a `FillProblem`'s.
+    only its theme, and not the fill that was found.
+
+    With a `pool` of entries, it puts `pick` of them (by default 4) before the design's own theme.
+    It tries many such sets, for at most 60 s or until `timeout`, and then yields a grid for each of
+    the best, the best first. The other keywords are a `FillProblem`'s.
     """
     encoding, run = prepare(options, limit, takes=["cluster"])
     if encoding != "auto":
@@ -60,6 +70,18 @@ def generate(
         max_shared=max_shared,
         min_score_by_length=min_score_by_length or {},
     )
+    if pool is None and pick is not None:
+        raise InputError(Parameter("pick"), " needs a ", Parameter("pool"))
+    if run.cluster and (pool is not None or design.diagramless):
+        raise InputError("this search runs on one core, so it cannot use a ", Parameter("cluster"))
+    if pool is not None:
+        if best or preferred is not None or design.diagramless:
+            other = "best" if best else "diagramless" if design.diagramless else "preferred"
+            advice = "; choose the set first, and then give it as the theme"
+            raise InputError(Parameter("pool"), " cannot be used with ", Parameter(other), advice)
+        return search_the_pool(problem, pool, _USUAL_PICK if pick is None else pick, run, fillable)
+    if design.diagramless:
+        return search_for_diagramless(problem, run, best, fillable)
     return search_for_grids(problem, run, best, fillable)
 
 
@@ -69,7 +91,7 @@ def new_puzzle(
     """Make a puzzle of a grid that `generate` gave, or of its pattern.
 
     It keeps the template's credits, markings and clues. The theme is locked and has its circles,
-    and a British grid's clues begin as their enumerations.
+    and a British grid's clues begin as their enumerations. A diagramless has its hints.
     """
     matches = (each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
     if (designed := next(matches, None)) is None:
@@ -84,12 +106,13 @@ def new_puzzle(
         whole = {s.name: entry for s in grid.slots if EMPTY not in (entry := grid.entry(s))}
         found = enumerations_for(whole.values(), search.problem.words, design.enumerations)
         clues = {name: found[entry] for name, entry in whole.items()}
-    return replace(
+    puzzle = replace(
         kept,
         clues={**clues, **kept.clues},
         circles={*kept.circles, *designed.proposal.placement.circles},
         given=given if lock else kept.given,
     )
+    return with_hints(design, puzzle) if design.diagramless else puzzle
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,25 @@ class Theme:
         bool, Option("--any-order", help="Let the theme come in another order.")
     ] = False
 
+    pool: Annotated[
+        str | None,
+        Option(
+            "--pool",
+            metavar="FILE",
+            help="Choose from these entries the set that pairs and fills best. --theme stays last.",
+        ),
+    ] = None
+    pick: Annotated[
+        int | None, Option("--pick", metavar="N", help="How many to take from --pool. Default: 4.")
+    ] = None
+
+    def choice(self, reading: Reading) -> dict[str, Any]:
+        """Read the pool, and give the keywords of `generate` that are about it."""
+        pool = None if self.pool is None else cw.read_pool(self.pool, charset=reading["charset"])
+        return {"pool": pool, "pick": self.pick}
+
     def keywords(self) -> dict[str, Any]:
+        """Give the keywords of a `Design`."""
         across, down = self.theme or [], self.theme_down or []
         if both := {*map(spell, across)} & {*map(spell, down)}:
             raise cw.InputError(f"{min(both)} is given with both --theme and --theme-down")
@@ -81,6 +99,13 @@ class DesignOptions:
             help="Keep its letters and blocks, and each cell marked + white; design the rest.",
         ),
     ] = None
+    diagramless: Annotated[
+        bool,
+        Option(
+            "--diagramless",
+            help="Give its clue numbers only one layout; -o saves it as a diagramless, with hints.",
+        ),
+    ] = False
     reading: Reading
 
     def load(self) -> tuple[cw.Design, cw.Puzzle | None]:
@@ -93,6 +118,7 @@ class DesignOptions:
             width=width,
             symmetry=self.symmetry,
             style=self.style,
+            diagramless=self.diagramless,
             entries=self.entries and options.parse_range(self.entries, "--entries"),
             blocks=self.blocks and options.parse_range(self.blocks, "--blocks"),
             template=drawn and drawn.grid,

@@ -46,6 +46,8 @@ class Design:
     anywhere: Sequence[str] = field(default=(), repr=False)
     """Further entries to place, Across or Down. A `DesignProblem` sets these."""
     style: str = AMERICAN.name
+    diagramless: bool = False
+    """Whether its clue numbers must have one layout, given its size, symmetry and first square."""
     keep_accents: bool = True
     language: str | None = None
     """With `keep_accents`, how the theme is spelt: as in `read_words`."""
@@ -61,6 +63,10 @@ class Design:
                 raise InputError(Parameter(name), f" {span[0]}-{span[1]} is not a rising range")
         if min(self.height, self.width) < shortest:
             raise InputError(f"a grid needs at least {shortest} cells a side")
+        if self.diagramless and self.is_lattice:
+            raise InputError(
+                "a diagramless can be designed only in the american ", Parameter("style")
+            )
         size = self.height, self.width
         if self.template and (self.template.height, self.template.width) != size:
             raise InputError(f"the template is not {self.height}x{self.width}")

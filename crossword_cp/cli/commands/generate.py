@@ -122,7 +122,7 @@ def answers_among_decoys(
     hiding: Decoys, grid: DesignOptions, filling: Filling, designing: Designing, writing: Writing
 ) -> None:
     assert hiding.clueless is not None
-    inputs = [grid.template, *(filling.words or ())]
+    inputs = [grid.template, grid.theme.pool, *(filling.words or ())]
     cw.require_replaceable(
         hiding.clueless, inputs=inputs, outputs=[writing.path], force=writing.force
     )
@@ -176,11 +176,12 @@ def _start(
     prefer: str | None = None,
 ) -> "cw.DesignSearch":
     """Read the input, open the output, and return the search, which has not yet begun."""
-    inputs = [grid.template, prefer, *(filling.words or ())]
+    inputs = [grid.template, grid.theme.pool, prefer, *(filling.words or ())]
     options.require_one_stdin(*inputs)
     with report.reading():
         design, template = grid.load()
-        keywords = filling.load(grid.reading, needs_words)
+        keywords = filling.load(grid.reading, needs_words or grid.theme.pool is not None)
+        keywords |= grid.theme.choice(grid.reading)
         if prefer is not None:
             keywords["preferred"] = cw.read_words(prefer, **grid.reading)
     keywords |= {**goal, **report.options(), "cluster": designing.cluster}
@@ -197,7 +198,12 @@ def _start(
 
 def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> NoReturn:
     description = search.designed[-1].description if summary.count == 1 else ""
-    report.finish(summary, description, unavoided(summary))
+    design, fairness = search.problem.design, ""
+    if design.diagramless and summary.count:
+        fairness = "one layout fits the numbers, given the size, symmetry and starting square"
+    if themes := [designed.theme for designed in search.designed if designed.theme]:
+        report.fields["themes"] = themes[-summary.count :]
+    report.finish(summary, description, fairness, unavoided(summary))
 
 
 def _print_numbers(grid: cw.Grid, as_json: bool) -> None:

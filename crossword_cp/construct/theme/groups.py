@@ -95,6 +95,15 @@ def symmetric_groups(design: Design) -> list[Group]:
         raise InputError(f"{error}; {advice}. Or try ", remedies) from None
 
 
+def paired_order(design: Design) -> list[str] | None:
+    """Give the theme in the order in which it has symmetric places, or None if it has none."""
+    try:
+        spots = [spot for group in _groups(design) for spot in group[0]]
+    except _Unpaired:
+        return None
+    return [spot.word for spot in sorted(spots, key=lambda spot: spot.rank)]
+
+
 def _entries(design: Design) -> list[Spot]:
     ranked = enumerate(design.theme)
     return [Spot(0, 0, word in design.down, design.entry(word), rank) for rank, word in ranked]

@@ -75,7 +75,7 @@ def parse_grid(
 def parse_drawn_rows(
     text: str, name: str, keep_accents: bool, language: str | None = None
 ) -> list[str]:
-    """Read the top rows of a layout that is partly known: a grid in which `?` is an unknown cell."""
+    """Read the top rows of a layout that is partly known, in which `?` is an unknown cell."""
     if not text.strip():
         return []
     if "?" in text:
