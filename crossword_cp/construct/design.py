@@ -159,6 +159,10 @@ class DesignProblem:
             if self.has_own_rules:
                 raise InputError("rules for the fill need ", Parameter("words"))
             return
+        self._check_words()
+
+    def _check_words(self) -> None:
+        """Spell and check the banned and required words, and have the long ones placed."""
         # A fill problem checks the rules, and spells their words.
         checked = FillProblem(Grid([EMPTY]), **self._fill_rules())
         object.__setattr__(self, "banned", checked.banned)
@@ -174,9 +178,15 @@ class DesignProblem:
             if len(word) < shortest or (len(word) > longest and not may_hold_a_rebus):
                 cause = f"the required word {word} needs from {shortest} to {longest} letters"
                 raise InputError(cause)
-        if not may_hold_a_rebus:
-            long = [word for word in self.required if len(word) >= _SHORTEST_PLACED]
-            anywhere = tuple(word for word in long if word not in design.theme)
+        typed = " ".join(map("".join, [*rows, *zip(*rows, strict=True)]))
+        anywhere = tuple(
+            word
+            for word in self.required
+            if len(word) >= _SHORTEST_PLACED and word not in design.theme and word not in typed
+        )
+        # Placing a word gives each letter a cell, which would rule out grids with it over a rebus.
+        anywhere = () if may_hold_a_rebus else anywhere
+        if anywhere != design.anywhere:
             object.__setattr__(self, "design", replace(design, anywhere=anywhere))
 
     @property
@@ -201,8 +211,9 @@ class DesignProblem:
 
     def fill_of(self, pattern: Grid, banned: Collection[str] = ()) -> FillProblem:
         """Give the problem of filling one pattern, with these further words banned."""
-        further = [word for word in banned if word not in self.required]
-        return FillProblem(pattern, **self._fill_rules() | {"banned": [*self.banned, *further]})
+        rules = self._fill_rules()
+        rules["banned"] = [*self.banned, *(word for word in banned if word not in self.required)]
+        return FillProblem(pattern, **rules)
 
     def _fill_rules(self) -> dict[str, Any]:
         """Every field but `design` is a keyword of a `FillProblem`."""

@@ -12,7 +12,7 @@ Every count is complete, so a count of one is a proof.
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import count, product
 from random import Random
@@ -170,10 +170,17 @@ class _FairDesigner:
         if layouts is None or layouts.total != 1 or not self._design.allows(designed.grid):
             raise RuntimeError("the designer gave a diagramless that is not fair")
         self._filled += 1
-        said = [*template_changes(self._design, placer.template, pattern)]
-        if not proposal.placement.is_from(arrangements(self._design)[0]):
-            said.append("no grid was found with the whole theme in symmetric places")
-        return replace(designed, remarks=tuple(said))
+        return replace(designed, remarks=tuple(self._remarks(designed, placer)))
+
+    def _remarks(self, designed: DesignedGrid, placer: Placer) -> Iterator[str]:
+        """Say where a grid departs from what was asked for."""
+        design, placement = self._design, designed.proposal.placement
+        yield from template_changes(design, placer.template, designed.pattern)
+        order = [word for word in placement.theme if word not in design.down]
+        if not design.any_order and order != [word for word in design.theme if word in order]:
+            yield f"the theme's order is {', '.join(order)}"
+        if not placement.is_from(arrangements(design)[0]):
+            yield "no grid was found with the whole theme in symmetric places"
 
     def what_failed(self) -> str | None:
         """Say how far the attempts came, if none gave a grid."""
@@ -284,9 +291,7 @@ class _FairDesigner:
         pattern, design = empty.pattern, self._design
         template = GridWithWhites(pattern, pattern.white_cells())
         fixed = Design(design.height, design.width, symmetry=design.symmetry, template=template)
-        # Each long required word is in the pattern already.
-        required = [word for word in self._problem.required if word not in design.anywhere]
-        problem = replace(self._problem, design=fixed, required=required)
+        problem = replace(self._problem, design=fixed)
         try:
             filled = trial(problem, self._aside(), 1, has_grid=bool(self._filled))
         except Exhausted:

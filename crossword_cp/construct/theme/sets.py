@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
-from crossword_cp.construct.theme.entry import note_dropped
+from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped
 from crossword_cp.construct.theme.groups import paired_order
 from crossword_cp.errors import InputError, Parameter, note
 from crossword_cp.puzzle.document import listed
@@ -28,7 +28,7 @@ def with_pool(design: Design, pool: Sequence[str]) -> tuple[Design, list[str]]:
     """Add the pool's rebuses, circles and enumerations to a design, and list its usable words."""
     if isinstance(pool, str):
         raise InputError("a pool is a list of entries")
-    entries = {}
+    entries: dict[str, ThemeEntry] = {}
     for typed in pool:
         note_dropped(typed)
         entry = design.parse(typed)
@@ -40,11 +40,9 @@ def with_pool(design: Design, pool: Sequence[str]) -> tuple[Design, list[str]]:
         note(f"an entry needs from {shortest} to {design.width} cells, so not {listed(unfit)}")
     marked = {word: entries[word] for word in words if entries[word].is_marked}
     phrases = {word: entries[word].enumeration for word in words if entries[word].enumeration}
-    known = {
-        "marked": {**marked, **design.marked},
-        "enumerations": {**phrases, **design.enumerations},
-    }
-    return replace(design, **known), words
+    marked.update(design.marked)
+    phrases.update(design.enumerations)
+    return replace(design, marked=marked, enumerations=phrases), words
 
 
 def sets_that_pair(design: Design, words: list[str], pick: int, random: Random) -> ThemeSets:
@@ -90,7 +88,7 @@ def _draws(
         seeks_partners = random.random() < 0.8
         left = random.sample(words, min(len(words), 20 * pick))
         wanted = [lengths[word] for word in design.theme if word not in design.down]
-        chosen = []
+        chosen: list[str] = []
         while len(chosen) < pick:
             length = wanted.pop() if wanted and seeks_partners else None
             word = next((each for each in left if lengths[each] == length), left[0])
