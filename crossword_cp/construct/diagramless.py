@@ -30,7 +30,6 @@ from crossword_cp.construct.theme.placement import Placer, ThemePlacement, templ
 from crossword_cp.construct.trials import rank, search_over, trial
 from crossword_cp.errors import InputError, Parameter, note
 from crossword_cp.fill.avoiding import ever_looser
-from crossword_cp.formats.puzzles.grid_text import GridWithWhites
 from crossword_cp.layout.analysis.setter import judge_fairness
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.layout.solution_set import SolutionSet
@@ -39,6 +38,7 @@ from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, Cell, Grid
 from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry, implied
+from crossword_cp.puzzle.template import GridWithWhites
 from crossword_cp.solvers.run import OutOfEffort, OutOfTime, Run
 from crossword_cp.solvers.search import Recorder
 

@@ -62,7 +62,7 @@ def parse_entry(typed: str, spelling: Spelling) -> ThemeEntry:
         raise _unmatched("(", typed)
     word = "".join(cells)
     if not lengths:
-        enumeration = enumerations([phrase], spelling).get(word, "")
+        enumeration = enumerations([phrase], spelling.__call__).get(word, "")
     elif sum(map(int, re.findall(r"\d+", lengths))) in (len(word), len(cells)):
         enumeration = f"({lengths})"
     else:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option, Spot
-from crossword_cp.formats.puzzles.grid_text import GridWithWhites
 from crossword_cp.layout.checker import block_faults, blocks_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.puzzle.template import GridWithWhites
 
 _CELLS_NAMED = 12
 

@@ -1,6 +1,5 @@
 """Parse a grid from text, in the many ways that people and spreadsheets write one."""
 
-from collections.abc import Iterable
 from itertools import groupby
 
 from crossword_cp.errors import Message, Parameter, located, note
@@ -8,6 +7,7 @@ from crossword_cp.formats.files import tidy
 from crossword_cp.formats.puzzles.grid_rows import BLOCKS, EMPTIES, MARKS, Row, even_rows
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, WILD, Cell, Grid
 from crossword_cp.puzzle.letters import Spelling, is_letter
+from crossword_cp.puzzle.template import GridWithWhites
 
 # These stand for themselves in published grids. Any other symbol needs brackets, as in [!].
 _SYMBOLS = {"$", "@", "&"}
@@ -18,18 +18,6 @@ DOTS_ARE_EMPTY = Message(
 )
 MAX_REBUS = 64
 KEPT_WHITE = "+"
-
-
-class GridWithWhites(Grid):
-    """A grid in which some empty cells are marked to stay white, should it serve as a template."""
-
-    kept_white: frozenset[Cell]
-
-    def __init__(self, grid: Grid, kept_white: Iterable[Cell]) -> None:
-        super().__init__(
-            grid.cells, bars_right=grid.bars_right, bars_below=grid.bars_below, wild=grid.wild
-        )
-        object.__setattr__(self, "kept_white", frozenset(kept_white))
 
 
 def parse_grid(
