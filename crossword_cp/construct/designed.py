@@ -37,6 +37,11 @@ class DesignedGrid:
         return sum(len(slot.cells) == 3 for slot in self.pattern.slots)
 
     @property
+    def theme(self) -> list[str]:
+        """The theme's entries, in reading order."""
+        return self.proposal.placement.theme
+
+    @property
     def theme_cells(self) -> set[Cell]:
         return {cell for spot in self.proposal.placement.spots for cell in spot.cells}
 

@@ -60,7 +60,7 @@ class Designer:
     def __init__(self, problem: DesignProblem, run: Run, score_bias: float = 0.0) -> None:
         """`score_bias` makes it look for room for well-scored words, and not just for any."""
         self.problem, self._run, self._random = problem, run, Random(run.seed)
-        self.odds = Odds(problem.words, problem.min_score, score_bias, problem.preferred)
+        self.odds = Odds(problem.words, problem.lowest_score, score_bias, problem.extra_words)
         self.scale = max(problem.design.height * problem.design.width / DAILY_AREA, 0.2)
         self.batch = Batch(problem)
         self.held: DesignedGrid | None = None

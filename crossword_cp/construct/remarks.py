@@ -19,13 +19,13 @@ def about(designed: DesignedGrid, designer: Designer, run: Run) -> Iterator[str]
     """Say where a grid departs from what was asked for, or from what is usual."""
     design, placement = designer.problem.design, designed.proposal.placement
     yield from template_changes(design, designer.patterns.template, designed.pattern)
-    order = [spot.word for spot in sorted(placement.spots) if not spot.is_down]
+    order = [spot.word for spot in sorted(placement.spots) if spot.is_ordered]
     if not design.any_order and order != [word for word in design.theme if word in order]:
         cause = "to suit the pins" if design.pins else "so that entries lie opposite their mirrors"
         yield f"{cause}, the order is {', '.join(order)}"
     symmetric = symmetric_groups(design)
     if design.theme and not symmetric:
-        both = " and ".join(f"{word} ({len(word)})" for word in design.theme)
+        both = " and ".join(f"{word} ({len(design.entry(word).cells)})" for word in design.theme)
         yield f"{both} differ in length, so they do not mirror each other"
     elif not placement.is_from(symmetric):
         yield "no grid has the whole theme in symmetric places, so some of it lies elsewhere"
@@ -57,11 +57,11 @@ def _objections(designed: DesignedGrid, designer: Designer) -> list[str]:
 
 def impossible_at_sight(problem: DesignProblem) -> str | None:
     """Give a proof that needs no search: no word is usable, or none has a letter of the theme."""
-    design, floor = problem.design, problem.min_score
+    design, floor = problem.design, problem.lowest_score
     if problem.words is None or design.template:
         return None
     tables = [*parts(problem.words)[1].values()]
-    preferred = [*parts(problem.preferred)[1].values()] if problem.preferred else []
+    preferred = [*parts(problem.extra_words)[1].values()] if problem.extra_words else []
     needs_a_word = not design.theme or (not design.is_lattice and len(design.theme) < design.height)
     if floor is not None and needs_a_word and not preferred:
         best = max((table.scores[0] for table in tables if table), default=floor)
@@ -80,7 +80,7 @@ def what_failed(designer: Designer) -> str | None:
     """Say what is known of a search that stopped without a grid."""
     design, reasons = designer.problem.design, []
     crossings = [
-        " with ".join(f"{word[:at]}[{word[at]}]{word[at + 1 :]}" for word, at in letters)
+        " with ".join(design.entry(word).pointing_at(at) for word, at in letters)
         for letters, _ in designer.failed_crossings.most_common(_CROSSINGS_NAMED)
     ]
     if crossings:
@@ -108,10 +108,13 @@ def why_impossible(designer: Designer) -> str:
     elif design.theme:
         is_ordered = not design.any_order and len(design.theme) > len(design.down) + 1
         conditions.append("this theme in this order" if is_ordered else "this theme")
+    if design.anywhere:
+        conditions.append(f"room for {' and '.join(design.anywhere)}")
     if design.template:
         conditions.append("this template")
     if designer.has_legal_pattern:
         rules = " by the editor's rules" if problem.no_shared_roots or problem.screen else ""
+        rules = " by these rules" if problem.has_own_rules else rules
         conditions.append(f"a fill from these words{rules}")
     has = " and ".join(conditions) or "all that is asked"
     return f"no legal {design.height}x{design.width} grid has {has}"

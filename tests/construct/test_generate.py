@@ -135,12 +135,6 @@ def test_check_and_generate_agree_on_what_is_usual(style, side):
     assert STYLES[style].most_entries.get((side, side)) in (None, taste.usual_entries[1])
 
 
-def test_the_advice_on_dropped_signs_can_be_followed(cli):
-    advice = cli("generate", "--size", 5, "--theme", "D[ICE]").err
-    assert "type a rebus such as [ICE] in a --template" in advice and "open cell" not in advice
-    assert "D[ICE]" in cli("generate", "--template", "t", t="D[ICE]...\n" + ".....\n" * 4).out
-
-
 def test_numbers_are_input_for_layout(cli):
     grid = cli("generate", "--size", "9x11", "--seed", 5).out
     numbers = cli("generate", "--size", "9x11", "--seed", 5, "--numbers").out
@@ -175,11 +169,11 @@ def test_a_template_keeps_its_credits_clues_and_locks(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "dropped"),
-    [("A[ST]ER", "[ ]"), ("HOT??G", "?"), ("HOT..G", "."), ("R&B HIT", "&"), ("WHO'S J.R.?", "")],
+    [("HOT??G", "?"), ("HOT..G", "."), ("R&B HIT", "&"), ("WHO'S J.R.?", "")],
 )
 def test_signs_that_a_theme_entry_loses_are_named(cli, typed, dropped):
     done = cli("generate", "--size", 9, "--theme", typed)
-    assert done.code == 0 and done.err.count("--template") == bool(dropped)
+    assert done.code == 0 and done.err.count("a rebus") == bool(dropped)
     assert not dropped or f"dropped {dropped} from the theme entry {typed}" in done.err
 
 

@@ -121,9 +121,7 @@ class Annealing:
         self._start = bytes(self.mask(c for c, at in self._cells.items() if not self._of_white[at]))
         for at in self._cells.values():
             self._of_white[at] += random.gauss(0, taste.noise)
-        rebuses = dict(
-            enumerate({x for x in template.letters.values() if len(x) > 1}, _PRIVATE_USE)
-        )
+        rebuses = dict(enumerate(placer.rebuses, _PRIVATE_USE))
         self._symbols = {text: chr(code) for code, text in rebuses.items()}
         self._usual = (
             UsualFigures(taste, odds, rebuses, is_across=True),
@@ -212,7 +210,7 @@ class Annealing:
                 special[line, start, len(text)] = usual._replace(cost=usual.cost + penalty)
         special |= self._typed_runs
         for spot in placement.spots:
-            line, length = spot.line + self._height * spot.is_down, len(spot.word)
+            line, length = spot.line + self._height * spot.is_down, spot.length
             special[line, spot.start, length] = _of_a_typed_entry(length)
         return special
 

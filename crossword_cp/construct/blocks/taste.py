@@ -69,7 +69,7 @@ class Taste:
 def taste_for(design: Design, drawn_blocks: int) -> Taste:
     style, area = design.rules().grid_style, design.height * design.width
     scale = area / DAILY_AREA
-    lengths = [len(word) for word in design.theme if word not in design.down]
+    lengths = [len(design.entry(word).cells) for word in design.theme if word not in design.down]
     limiting = [length for length in lengths if _SHORTEST_THAT_LIMITS <= length < design.width]
     most_entries = style.usual_most_entries(design.height, design.width)
     taste = Taste(
