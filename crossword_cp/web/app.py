@@ -31,6 +31,7 @@ _SEARCHES: list[TaskFunction] = [
 # These have places of their own, so that long searches never keep anyone from saving their work.
 _QUICK_TASKS: list[TaskFunction] = [
     fill_tasks.review,
+    fill_tasks.references,
     fill_tasks.fillability,
     word_tasks.lists,
     word_tasks.offers,

@@ -4,13 +4,14 @@ These are plain dataclasses, so that the child process that receives one need no
 """
 
 import base64
-from collections.abc import Callable, Set
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, Self
 
 from crossword_cp import Grid, InMemory, InputError, Puzzle
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.references import Link
 
 Limits = Callable[[], dict[str, Any]]
 """A task's other argument. It gives the next search its `on_progress` and the time that is left."""
@@ -52,6 +53,7 @@ class Document(_Strict):
     copyright: str = ""
     notes: str = ""
     clues: dict[str, str] = field(default_factory=dict)
+    links: dict[str, dict[str, Link]] = field(default_factory=dict)
     circles: list[Cell] = field(default_factory=list)
     shading: list[tuple[int, int, str]] = field(default_factory=list)
     voids: list[Cell] = field(default_factory=list)
@@ -109,9 +111,11 @@ class CluesBody(TaskBody):
 class WordsBody(TaskBody):
     """Which words may be used. The first of the lists to mention a word sets its score."""
 
+    own: Upload | None = None
+    """The words that were scored or banned in the page. They come before all else."""
     lists: list[Upload] = field(default_factory=list)
     named: list[str] = field(default_factory=list)
-    """Lists that `crossword-cp words` keeps. They follow `lists`."""
+    """Lists that `crossword-cp words` keeps. They follow `lists`, but their bans come first."""
     bundled: bool = True
     """Whether the bundled list comes last."""
     keep_accents: bool = False
@@ -135,6 +139,7 @@ class WordsBody(TaskBody):
 class DesignBody(WordsBody):
     theme: list[str]
     down: list[str] = field(default_factory=list)
+    pins: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
     any_order: bool = False
     height: int
     width: int
@@ -150,9 +155,11 @@ class FillBody(WordsBody):
 
     def spelt(self, grid: PageGrid) -> Grid:
         """Return the grid with its letters spelt as the words are. Symbols such as `$` stay."""
-        spelling = self.keep_accents, self.language
-        rows = [[spell(text, *spelling) or text for text in row] for row in grid.cells]
+        rows = map(self.spelt_cells, grid.cells)
         return Grid(rows, bars_right=grid.bars_right, bars_below=grid.bars_below, wild=grid.wild)
+
+    def spelt_cells(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(spell(text, self.keep_accents, self.language) or text for text in texts)
 
 
 @dataclass(kw_only=True)
@@ -161,6 +168,14 @@ class ReviewBody(FillBody):
     symmetry: str | None = None
     """The one that the user chose, which needs no remark."""
     style: str = "american"
+
+    def puzzle(self) -> Puzzle:
+        """Return the puzzle, with the letters of its grid and its links spelt as the words are."""
+        links = {
+            clue: {name: Link(to.cells, self.spelt_cells(to.letters)) for name, to in links.items()}
+            for clue, links in self.document.links.items()
+        }
+        return replace(self.document, links=links).on(self.spelt(self.grid))
 
 
 @dataclass(kw_only=True)
@@ -190,7 +205,7 @@ class FileBody(TaskBody):
     charset: str | None = None
     dot_is_block: bool = False
     or_word_list: bool = False
-    """Whether the file may be a word list instead, as one that is dropped on the grid may."""
+    """Whether the file may be a word list instead, as one that the Fill tab is given may."""
 
 
 @dataclass(kw_only=True)

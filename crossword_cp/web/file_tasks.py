@@ -34,6 +34,9 @@ def clued(body: PuzzleBody, limits: Limits) -> Iterator[Reply]:
 
 def download(body: DownloadBody, limits: Limits) -> Iterator[Reply]:
     made = _puzzle_of(body)
+    if made.links:
+        # This gives each cross-reference its present number, and warns of those that are broken.
+        made = made.with_grid(made.grid)
     if body.source:
         # Only the extras are carried over, since the page has its own clues and markings.
         opened = _read(body.source)

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import product
 from operator import itemgetter
 
 import crossword_cp as cw
 from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.references import follow
 from crossword_cp.web.bodies import (
     CandidatesBody,
     DesignBody,
     FillBody,
     Limits,
+    PuzzleBody,
     ReviewBody,
     ReworkBody,
 )
@@ -24,6 +26,7 @@ _DESIGNS_SHOWN = 6
 _SECONDS_FOR_A_FIRST_LOOK = 0.4
 # A slot with no more words than this is worth filling first.
 _TIGHT = 5
+_AVOIDED = {"screen": "offensive word", "no_shared_roots": "shared root"}
 _ABOUT_A_CLUE = ("repeated clue", "answer in clue", "reference", "enumeration", "offensive clue")
 
 
@@ -37,17 +40,34 @@ def fill(body: FillBody, limits: Limits) -> Iterator[Reply]:
 
 
 def improve(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
-    """Yield ever better fills, none worse than the valid one that the page already has."""
-    problem, best = _problem_of(body), None
-    search = cw.best(problem, start=body.spelt(body.current), seed=body.seed, **limits())
-    for grid in search:
-        best = _scored(problem, grid)
-        yield best
+    """Yield ever better fills, none worse than the valid one that the page already has.
+
+    What a first fill avoids is a rule here, which only that fill's own entries are excused from.
+    """
+    problem, start = _problem_of(body), body.spelt(body.current)
+    objections = []
+    if cw.check(problem, start):
+        answer = cw.first(problem, seed=body.seed, **limits())
+        if not answer.grid:
+            yield from _no_fill(problem, answer.summary, limits)
+            return
+        start, objections = answer.grid, outcome(answer.summary)["objections"]
+    is_english = body.language in (None, "en")
+    rules: Reply = {name: True for name in _AVOIDED if is_english and getattr(body, name) is None}
+    entries = [entry for entry in map(start.entry, start.slots) if entry.isalnum()]
+    careful = replace(problem, excused=entries, **rules) if rules else problem
+    search = cw.best(careful, start=start, seed=body.seed, **limits())
+    best = start
+    for best in search:
+        yield _scored(problem, best)
     summary = search.summary
-    if best:
-        yield best | outcome(summary) | {"bound": summary.bound, "optimal": summary.optimal}
-    else:
-        yield from _no_fill(problem, summary, limits)
+    yield (
+        _scored(problem, best)
+        | outcome(summary)
+        | {"bound": summary.bound, "optimal": summary.optimal}
+        | {"avoided": [_AVOIDED[name] for name in rules]}
+        | {"objections": objections if best == start else []}
+    )
 
 
 def candidates(body: CandidatesBody, limits: Limits) -> Iterator[Reply]:
@@ -87,6 +107,7 @@ def design(body: DesignBody, limits: Limits) -> Iterator[Reply]:
         style=body.style,
         theme=body.theme,
         down=body.down,
+        pins=body.pins,
         any_order=body.any_order,
         keep_accents=body.keep_accents,
         language=body.language,
@@ -104,8 +125,8 @@ def design(body: DesignBody, limits: Limits) -> Iterator[Reply]:
 
 def review(body: ReviewBody, limits: Limits) -> Iterator[Reply]:
     """Count the words, score each whole entry, and make an editor's remarks."""
-    grid, words = body.spelt(body.grid), words_of(body)
-    puzzle = body.document.on(grid)
+    puzzle, words = body.puzzle(), words_of(body)
+    grid = puzzle.grid
     points, by_clue = [], defaultdict(list)
     for remark in cw.review(puzzle, words, symmetry=body.symmetry, style=body.style):
         # That every clue is blank is no news to someone who has not begun them.
@@ -120,7 +141,24 @@ def review(body: ReviewBody, limits: Limits) -> Iterator[Reply]:
                 by_clue[name].append(text)
     entries = {slot.name: grid.entry(slot) for slot in grid.slots}
     scores = {name: words.score(word) for name, word in entries.items() if EMPTY not in word}
-    yield {"words": len(words), "scores": scores, "points": points, "clue_remarks": by_clue}
+    # The user may vouch for a reference whose entry has changed, but not for one that names none.
+    doubted = [
+        name
+        for name in puzzle.links
+        if (clue := puzzle.linked_clue(name)).faults and not follow(clue.text, {}, grid).faults
+    ]
+    about_clues = {"clue_remarks": by_clue, "doubted": doubted}
+    yield {"words": len(words), "scores": scores, "points": points} | about_clues
+
+
+def references(body: PuzzleBody, limits: Limits) -> Iterator[Reply]:
+    """Give each clue its text and its links under the grid's present numbers."""
+    puzzle = body.document.on(cw.Grid(**vars(body.grid)))
+    clues = {}
+    for name in puzzle.clues:
+        text, links, _ = puzzle.linked_clue(name)
+        clues[name] = {"text": text, "links": {to: asdict(link) for to, link in links.items()}}
+    yield {"clues": clues}
 
 
 def fillability(body: FillBody, limits: Limits) -> Iterator[Reply]:

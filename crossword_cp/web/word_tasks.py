@@ -50,7 +50,7 @@ def words_of(body: WordsBody) -> cw.WordList:
     if not names and not body.lists:
         raise cw.InputError("there is no word list: add one, or switch the bundled list on")
     files = tuple((paths[name], os.stat(paths[name]).st_mtime_ns) for name in names)
-    words, notes = _read(tuple(body.lists), files, **body.reading())
+    words, notes = _read(body.own, tuple(body.lists), files, **body.reading())
     for each in notes:
         warnings.warn(each.message, stacklevel=1)
     return words
@@ -58,12 +58,22 @@ def words_of(body: WordsBody) -> cw.WordList:
 
 @lru_cache(maxsize=1)
 def _read(
-    uploads: tuple[Upload, ...], files: tuple[tuple[str, int], ...], **reading: Any
+    own: Upload | None,
+    uploads: tuple[Upload, ...],
+    files: tuple[tuple[str, int], ...],
+    **reading: Any,
 ) -> tuple[cw.WordList, list[warnings.WarningMessage]]:
     """Read the lists, and keep them and their indexes for the child's next request.
 
     Each file comes with the time of its last change, so that one that was edited is read again.
     """
-    sources = [upload.source() for upload in uploads]
+    first = [own.source()] if own else []
+    paths = [path for path, _ in files]
+    sources = [*(upload.source() for upload in uploads), *paths]
+    # The page does not show a named list's bans, so no list may override them unseen.
+    outranked = [path for path in paths if path not in (sources[0], cw.list_paths()["bundled"])]
     with warnings.catch_warnings(record=True) as notes:
-        return cw.read_words(*sources, *(path for path, _ in files), **reading), notes
+        scores = (cw.read_scores(path, **reading) for path in outranked)
+        if bans := [f"{word};0\n" for each in scores for word in each if not each[word]]:
+            first.append(cw.InMemory("the named lists' bans", "".join(bans).encode()))
+        return cw.read_words(*first, *sources, **reading), notes

@@ -198,9 +198,10 @@ def test_from_a_theme_to_a_manuscript(page, tmp_path):
     if os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
         cell(page, "#grid", *grid.slots[0].cells[0]).click()
         press(page, "Replace")
-        says(page, "Changed")
+        says(page, "Apply")
         expect(page.locator("#candidates-status")).to_contain_text("lead")
         screenshot(page, "fill.png")
+        press(page, "Cancel")
 
     page.get_by_role("tab", name="Clues").click()
     page.get_by_label(f"Clue for {theme[0]}", exact=True).fill("Score")
@@ -222,6 +223,7 @@ def test_an_entry_is_replaced_banned_and_chosen_and_the_rest_is_kept(page):
 
     def reworked(action):
         action()
+        press(page, "Apply")
         says(page, "Changed")
         now = board(page, "#grid")
         assert having(page, "#grid", "changed") == changed(first, now) != set()
@@ -326,7 +328,7 @@ def test_dead_and_tight_slots_and_forced_letters_show_while_typing(page):
     expect(page.locator("#fill-details .offer")).to_contain_text(["XX"])
 
     drop(page, "#lists", "only.dict", "LONGER\n")
-    says(page, "Added")
+    says(page, "Replaced")
     press(page, "Fill")
     expect(page.locator("#fill-details")).to_contain_text("No single change was found")
 
@@ -338,7 +340,7 @@ def test_clues_follow_their_entries_and_their_references_are_renumbered(page, tm
     page.get_by_label("Clue for 8-Across").fill("Foes of 9-Across, 2 down and 6- and 7-Down")
     page.keyboard.press("Enter")
     page.keyboard.type("Dog of 99-Down")
-    for warning in ("There is no 99-Down", "has its answer, DOG"):
+    for warning in ("99-Down, but the grid has no such entry", "has its answer, DOG"):
         expect(page.locator("#clue-list")).to_contain_text(warning)
 
     page.locator("#fill-symmetry label:has([value=none])").click()
@@ -349,7 +351,7 @@ def test_clues_follow_their_entries_and_their_references_are_renumbered(page, tm
     page.get_by_text("Circles", exact=True).click()
     cell(page, "#grid", 1, 5).click()
     saved = api.read_puzzle(downloaded(page, ".ipuz", tmp_path))
-    assert saved.clues["7A"] == "Foes of 8-Across, 2 down and 5- and 6-Down"
+    assert saved.clues["7A"] == "Foes of 8-Across, 1 down and 5- and 6-Down"
     assert (saved.grid.bars_right, saved.circles) == ({(0, 1)}, {(1, 5)})
 
     page.get_by_text("Letters", exact=True).click()

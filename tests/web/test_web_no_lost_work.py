@@ -225,7 +225,7 @@ def test_no_typed_letter_is_destroyed_in_silence(page):
     assert board(page, "#grid").rows == ("CAT", "...", "...")
     cell(page, "#grid", 0, 1).click()
     page.keyboard.type(" u")
-    says(page, "U replaced the A of CAT")
+    says(page, "It would replace the A of CAT")
 
 
 @pytest.mark.parametrize("text", ["CAT;50\nDOG;60\n", "emu\nyak\nelk\ngnu\n", "ice cream\nox\n"])

@@ -166,3 +166,53 @@ def test_a_box_that_was_stored_unticked_becomes_the_default(browser, url):
         page.goto(url)
         expect(page.get_by_label("Offensive words")).to_have_value("never")
         expect(page.get_by_label("Shared roots")).to_have_value("avoid")
+
+
+def visit(context, url, version, draft):
+    """Open the Fill tab, with this history of a draft stored by that version."""
+    for key, value in {"tab": "fill", "fill": {"bundled": False}, "draft": draft}.items():
+        name = f"crossword-cp.{version}.{key}"
+        context.add_init_script(f"localStorage.setItem('{name}', '{json.dumps(value)}')")
+    page = context.new_page()
+    page.goto(url)
+    page.get_by_role("tab", name="Clues").click()
+    return page
+
+
+def grid_fields(text):
+    cells = [list(row) for row in text.split("/")]
+    pencil = [["."] * len(row) for row in cells]
+    return {"cells": cells, "pencil": pencil, "bars_right": [], "bars_below": [], "circles": []}
+
+
+def test_a_puzzle_that_was_retitled_in_version_1_is_one_puzzle(browser, url):
+    titles = {"XY./.../...": "Another", ".../.../...": "", "C../.../...": "Draft"}
+    titles["CA./.../..."] = "Final"
+    states = [
+        grid_fields(grid) | {"title": title, "author": "", "original": None}
+        for grid, title in titles.items()
+    ]
+    with browser.new_context(**DESKTOP) as context:
+        page = visit(context, url, 1, {"states": states, "at": 3})
+        page.get_by_label("Clue for 4-Across").fill("Mineral")
+        press(page, "Undo")
+        assert board(page, "#grid") == "C../.../..."
+        expect(page.get_by_label("Clue for 4-Across")).to_have_value("Mineral")
+        expect(page.locator("#title")).to_have_value("Final")
+        for _ in range(2):
+            press(page, "Undo")
+        expect(page.locator("#title")).to_have_value("Another")
+
+
+def test_the_references_of_version_2_still_lead_to_their_entries(browser, url):
+    # The clue was written when WIN was 4-Across, and version 2 stored it as it was typed.
+    win = {"direction": "A", "first": [2, 0], "last": [2, 2]}
+    cat = {"direction": "A", "first": [0, 0], "last": [0, 2]}
+    clues = [{"text": "Not 4-Across or 9-Down", "place": cat, "entry": list("CAT")}]
+    clues[0]["refers"] = [win, None]
+    step = grid_fields("CAT/O#E/WIN") | {"id": "a", "shading": [], "voids": []}
+    text = dict.fromkeys(("title", "author", "copyright", "notes"), "")
+    typed = {"a": text | {"clues": clues, "others": {}}}
+    with browser.new_context(**DESKTOP) as context:
+        page = visit(context, url, 2, {"steps": [step], "typed": typed, "at": 0})
+        expect(page.get_by_label("Clue for 1-Across")).to_have_value("Not 3-Across or 9-Down")

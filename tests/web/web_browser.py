@@ -55,10 +55,11 @@ def browser():
 
 @pytest.fixture(scope="module")
 def url(browser, tmp_path_factory):
-    """A server that has one named list."""
+    """A server that has two named lists."""
     folder = tmp_path_factory.mktemp("server")
     (folder / "words").mkdir()
     (folder / "words" / "square.dict").write_text(SQUARE)
+    (folder / "words" / "strict.dict").write_text("BAT;0\nCAT;20\n")
     with serving(folder, "--no-browser", env={"CROSSWORD_CP_DATA": str(folder)}) as server:
         yield server.url
 

@@ -1,6 +1,7 @@
 import { byId } from "./common/dom.js";
+import { forwardDrops } from "./common/files.js";
 import { startTabs } from "./common/tabs.js";
-import { migrate } from "./migration.js";
+import { migrate } from "./migration/migrate.js";
 import { startSolve } from "./solve/tab.js";
 
 const unread = await migrate();
@@ -20,3 +21,4 @@ startTabs("tab", {
   fill: await startFill(),
   solve: startSolve(fillTabPuzzle),
 });
+forwardDrops();

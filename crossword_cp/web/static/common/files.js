@@ -28,6 +28,19 @@ export function acceptFiles(zone, opener, onFiles, { multiple = false } = {}) {
   }
 }
 
+/** Give files that are dropped outside every zone, as on the header, to the tab that is shown. */
+export function forwardDrops() {
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      // Otherwise the browser would leave the page to show the file.
+      event.preventDefault();
+      const forwarded = new DragEvent(type, { dataTransfer: event.dataTransfer });
+      document.querySelector("main > section:not([hidden])").dispatchEvent(forwarded);
+    });
+  }
+}
+
 export function onlyFile(files) {
   if (files.length !== 1) throw new Error(`drop one puzzle at a time, not ${files.length}`);
   return files[0];

@@ -1,11 +1,12 @@
 // The line above a grid that says what is happening, and the details beside it.
 
 import { Latest, ask } from "./api.js";
-import { button, byId, element, reveal } from "./dom.js";
+import { button, byId, element, isTouch, reveal } from "./dom.js";
 import { capitalised } from "./text.js";
 
 // A list of more characters than this is folded away, so that it does not bury the rest.
 const LONG = 240;
+const MOST_NOTICES = 5;
 
 export class Status {
   isResting = false;
@@ -13,11 +14,14 @@ export class Status {
   #detail = element("span");
   #clock = element("time", { ariaHidden: true });
   #stop = button("Stop", () => this.stop(), { className: "stop", hidden: true });
-  #action = button("", null, { className: "accent", hidden: true });
+  #buttons = element("p", { className: "answers" });
   #search = new Latest();
   #onStop = null;
   #notes = new Set();
-  #lists = {};
+  // What is being said: a `tone`, `headline`, `detail`, `lists` and `answers`, and perhaps more.
+  #message = {};
+  // The notices that are not yet read, the newest first. They stand in front of the message.
+  #notices = [];
   #line;
   #details;
   #home;
@@ -28,13 +32,16 @@ export class Status {
     this.#details = byId(`${name}-details`);
     this.#home = home;
     const text = element("div", { role: "status" }, this.#headline, this.#detail);
-    this.#line.append(text, this.#clock, this.#stop, this.#action);
+    this.#line.append(text, this.#clock, this.#stop, this.#buttons);
     document.addEventListener("keydown", (event) => {
       const dialog = document.querySelector("dialog[open]");
       const isInView = this.#line.checkVisibility() && dialog === this.#line.closest("dialog");
-      if (event.key !== "Escape" || !isInView || !this.isRunning || event.defaultPrevented) return;
+      if (event.key !== "Escape" || !isInView || event.defaultPrevented) return;
+      const { OK, Cancel } = this.#shown.answers ?? {};
+      const action = OK ?? Cancel ?? (this.isRunning && (() => this.stop()));
+      if (!action) return;
       event.preventDefault();
-      this.stop();
+      action();
     });
   }
 
@@ -43,34 +50,37 @@ export class Status {
    * `onPress`, and perhaps `onPoint(isPointed)` and whether it `isChosen`.
    */
   say(tone, headline, detail = "", lists = {}) {
-    this.#line.dataset.tone = tone;
-    this.#headline.textContent = headline;
-    this.#detail.textContent = this.#detail.title = detail;
-    this.#lists = lists;
-    this.isResting = false;
-    if (document.activeElement === this.#action) this.#goHome();
-    this.#action.hidden = true;
-    this.#showDetails();
-    // Only the first item, so that on a small screen as much of the grid as can be stays in view.
-    if (Object.values(lists).some((items) => items?.length))
-      reveal(this.#details.querySelector("summary, li"));
+    this.#notices = [];
+    this.#tell({ tone, headline, detail, lists });
   }
 
-  /** Say how things stand, in words that may be written over, perhaps with one thing to do. */
-  rest(tone, headline, detail, offer) {
-    this.say(tone, headline, detail);
+  /** Say how things stand, in words that may be written over, perhaps with things to do. */
+  rest(tone, headline, detail, answers) {
+    this.#tell({ tone, headline, detail, answers });
     this.isResting = true;
-    Object.assign(this.#action, {
-      hidden: !offer,
-      textContent: offer?.text,
-      onclick: offer?.onPress,
-    });
   }
 
-  /** A search that is running keeps its line. */
+  /**
+   * Put a question. `answers` has a function under each button's label; the first is the usual
+   * one, and Esc presses Cancel. `onWithdrawn` is called as soon as anything else is said.
+   */
+  ask(headline, detail, lists, { answers, onWithdrawn }) {
+    this.#notices = [];
+    this.#tell({ tone: "busy", headline, detail, lists, answers, onWithdrawn });
+    if (!isTouch()) this.#buttons.firstChild.focus({ preventScroll: true });
+  }
+
+  /** Give a notice, which outlasts `rest` until it is dismissed. A search keeps its own line. */
   warn(headline, detail) {
-    if (this.isRunning) this.note(`${headline}. ${detail}`);
-    else this.say("open", headline, detail);
+    if (this.isRunning) return this.note(`${headline}. ${detail}`);
+    const earlier = this.#notices.filter((notice) => notice.headline !== headline);
+    this.#notices = [{ headline, detail }, ...earlier].slice(0, MOST_NOTICES);
+    this.#draw();
+  }
+
+  dismissNotices() {
+    this.#notices = [];
+    this.#draw();
   }
 
   /** A message may start with a file's name, so it is shown as it is. */
@@ -125,6 +135,44 @@ export class Status {
     this.#setRunning(null);
   }
 
+  #tell(message) {
+    const { onWithdrawn } = this.#message;
+    [this.#message, this.isResting] = [message, false];
+    onWithdrawn?.();
+    this.#draw();
+    // Only the first item, so that on a small screen as much of the grid as can be stays in view.
+    if (Object.values(message.lists ?? {}).some((items) => items?.length))
+      reveal(this.#details.querySelector("summary, li"));
+  }
+
+  get #shown() {
+    const [newest, ...earlier] = this.#notices;
+    if (!newest) return this.#message;
+    const before = earlier.map(({ headline, detail }) => `${headline}. ${detail}`);
+    const lists = { "Before that": before, ...this.#message.lists };
+    return { tone: "notice", ...newest, lists, answers: { OK: () => this.dismissNotices() } };
+  }
+
+  #draw() {
+    const { tone, headline, detail, answers = {} } = this.#shown;
+    this.#line.dataset.tone = tone;
+    this.#headline.textContent = headline;
+    this.#detail.textContent = this.#detail.title = detail;
+    this.#showAnswers(answers);
+    this.#showDetails();
+  }
+
+  /** Buttons with the same labels are kept, so that a redrawing loses no press and no focus. */
+  #showAnswers(answers) {
+    const labels = Object.keys(answers);
+    if (labels.join("") !== this.#buttons.textContent) {
+      if (this.#buttons.contains(document.activeElement)) this.#goHome();
+      this.#buttons.replaceChildren(...labels.map((label) => button(label, null)));
+      this.#buttons.firstChild?.classList.add("accent");
+    }
+    for (const each of this.#buttons.children) each.onclick = answers[each.textContent];
+  }
+
   #setRunning(onStop) {
     if (!onStop && document.activeElement === this.#stop) this.#goHome();
     this.#onStop = onStop;
@@ -138,7 +186,7 @@ export class Status {
 
   #showDetails() {
     if (this.#details.contains(document.activeElement)) this.#goHome();
-    const sections = Object.entries({ ...this.#lists, Notes: [...this.#notes] });
+    const sections = Object.entries({ ...this.#shown.lists, Notes: [...this.#notes] });
     this.#details.replaceChildren(
       ...sections.filter(([, items]) => items?.length).map((each) => section(...each)),
     );

@@ -2,8 +2,8 @@
 
 import { byId } from "./dom.js";
 
-// Raise the number when what is stored changes its shape, and carry it over in migration.js.
-export const PREFIX = "crossword-cp.2";
+// Raise the number when what is stored changes its shape, and carry it over in migration/.
+export const PREFIX = "crossword-cp.3";
 
 const otherWindows = new BroadcastChannel(PREFIX);
 

@@ -8,10 +8,10 @@ import { cluesOf } from "./clues.js";
 export class ClueEditor {
   #list = byId("clue-list");
   #rows = new Map();
-  #remarks = {};
+  #review = { clue_remarks: {}, doubted: [] };
   #host;
 
-  /** `host` has `draft()`, `onWrite(slotName, text)` and `onSelect(slot)`. */
+  /** `host` has `draft()`, `onWrite(slotName, text, links)` and `onSelect(slot)`. */
   constructor(host) {
     this.#host = host;
     this.#list.addEventListener("keydown", (event) => {
@@ -23,11 +23,11 @@ export class ClueEditor {
     });
   }
 
-  /** `remarks` has the review's warnings under the names of slots. */
-  show(remarks = this.#remarks) {
-    this.#remarks = remarks;
+  /** The `review` has warnings under the names of slots, and names the clues with broken links. */
+  show(review = this.#review) {
+    this.#review = review;
     const clues = cluesOf(this.#host.draft());
-    const written = clues.filter((clue) => clue.text).length;
+    const written = clues.filter(({ clue }) => clue).length;
     byId("clue-count").textContent = written ? `${written}/${clues.length}` : "";
     if (byId("clue-panel").hidden) return;
     if (String([...this.#rows.keys()]) !== String(clues.map((clue) => clue.slot.name)))
@@ -66,23 +66,31 @@ export class ClueEditor {
     return row;
   }
 
-  #fillIn(row, { slot, entry, text, warnings, former }) {
-    const lines = [...warnings, ...(text ? (this.#remarks[slot.name] ?? []) : [])];
+  #fillIn(row, { slot, entry, clue, former }) {
+    const text = clue?.text ?? "";
+    const lines = (clue && this.#review.clue_remarks[slot.name]) ?? [];
+    const isDoubted = Boolean(clue) && this.#review.doubted.includes(slot.name);
     row.slot = slot;
     if (row.field.value !== text) row.field.value = text;
-    const appearance = JSON.stringify([entry, lines, former]);
+    const appearance = JSON.stringify([entry, lines, isDoubted, former]);
     if (row.appearance === appearance) return;
     row.appearance = appearance;
     row.entry.textContent = dotted(entry);
-    row.warnings.replaceChildren(...lines.map((line) => element("li", {}, capitalised(line))));
-    if (!former) return;
-    const takeUp = () => {
-      this.#host.onWrite(slot.name, former.text);
-      row.field.focus();
+    const offer = (label, write) => {
+      const onPress = () => {
+        this.#host.onWrite(slot.name, ...write());
+        row.field.focus();
+      };
+      return button(label, onPress, { className: "small" });
     };
-    const keep = button("Use it", takeUp, { className: "small" });
-    row.warnings.append(element("li", {}, `${dotted(former.entry)} had “${former.text}” `, keep));
+    const items = lines.map((line) => [capitalised(line)]);
+    if (isDoubted) items.push([offer("It is right as it reads", () => [row.field.value, {}])]);
+    if (former) {
+      const takeUp = offer("Use it", () => [former.text, former.links]);
+      items.push([`${dotted(former.entry)} had “${former.text}” `, takeUp]);
+    }
+    row.warnings.replaceChildren(...items.map((parts) => element("li", {}, ...parts)));
   }
 }
 
-const dotted = (entry) => entry.replaceAll(EMPTY, "·");
+const dotted = (entry) => entry.join("").replaceAll(EMPTY, "·");

@@ -1,96 +1,98 @@
-// A draft's clues, which follow their entries and keep their cross-references true.
+// A draft's clues, which follow their entries.
 //
-// A clue has its `text`, the `place` of the slot that it was written for, the `entry` that was
-// there, and the places that it `refers` to. No edit of the grid removes one: a clue whose entry
-// has changed waits for the entry to come back, or for the user to take it up again.
+// A clue has its `text`, the `place` of the slot that it was written for, and the `entry` that was
+// there. No edit of the grid removes one: a clue whose entry has changed waits for the entry to
+// come back, or for the user to take it up again.
+//
+// A clue's `links` say which entry each number in its text stood for, under names such as `17A`.
+// The page does not know which numbers are cross-references. The server does, and sends back the
+// text and the links under the grid's present numbers. The two only ever change together, so a
+// clue means the same however late that answer comes.
 
-import { EMPTY, among, slotTitle, slotsOf } from "../common/slots.js";
+import { isSame } from "../common/history.js";
+import { EMPTY, slotsOf } from "../common/slots.js";
 import { entryOf, shownCells } from "./draft.js";
-
-// 17-Across, 17 Across, and 17-, 25- and 38-Down; but not "2 down, 3 to go".
-const REFERENCES =
-  /\b(?:\d+(?:-,? (?:and |or |& )?|-?\/))*\d+(?:[- ]([AD])|-([ad]))(?:cross|own)\b/g;
 
 const placeOf = ({ direction, cells }) => ({ direction, first: cells[0], last: cells.at(-1) });
 const keyOf = ({ direction, first, last }) => `${direction} ${first} ${last}`;
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
 
-/** Replace each number of each cross-reference with `change(number, direction)`. */
-function withReferences(text, change) {
-  return text.replace(REFERENCES, (reference, capital, small) =>
-    reference.replace(/\d+/g, (number) => change(number, capital ?? small.toUpperCase())),
-  );
+function overlap(one, other) {
+  const meets = (axis) => one.first[axis] <= other.last[axis] && other.first[axis] <= one.last[axis];
+  return one.direction === other.direction && meets(0) && meets(1);
 }
 
-export function clueFor(slot, text, cells, slots) {
-  const refers = [];
-  withReferences(text, (number, direction) => {
-    const target = slots.find((each) => each.name === number + direction);
-    refers.push(target ? placeOf(target) : null);
-  });
-  return { text, place: placeOf(slot), entry: entryOf(cells, slot), refers };
+/** A clue for a slot of this draft. Its numbers mean the draft's entries, unless they are `known`. */
+export function clueFor(draft, slot, text, known = {}) {
+  const cells = shownCells(draft);
+  const numbers = new Set(text.match(/\d+/g)?.map(Number));
+  const present = slotsOf(draft).map((each) => [
+    each.name,
+    { cells: each.cells, letters: entryOf(cells, each) },
+  ]);
+  const links = [...present, ...Object.entries(known)].filter(([name]) =>
+    numbers.has(parseInt(name)),
+  );
+  return {
+    text,
+    place: placeOf(slot),
+    entry: entryOf(cells, slot),
+    links: Object.fromEntries(links),
+  };
 }
 
 /**
- * For each slot: its `entry`, the `text` of its clue under today's numbers, any `warnings`, and
- * if it has no clue, the `former` one that was written for other letters.
+ * For each slot: its `entry`, as a list of its cells' letters, and its `clue`. If it has none, it
+ * may have the `former` one, which was written for other letters or a longer or shorter slot.
  */
 export function cluesOf(draft) {
-  const [slots, cells] = [slotsOf(draft), shownCells(draft)];
+  const cells = shownCells(draft);
   const byPlace = Map.groupBy(draft.clues, (clue) => keyOf(clue.place));
-  const rows = slots.map((slot) => {
+  const cluesAt = (slot) => byPlace.get(keyOf(placeOf(slot))) ?? [];
+  const rows = slotsOf(draft).map((slot) => {
     const entry = entryOf(cells, slot);
-    const here = byPlace.get(keyOf(placeOf(slot))) ?? [];
     const stands = (text, index) => text === EMPTY || plain(text) === plain(entry[index]);
-    return { slot, entry, here, clue: here.find((clue) => clue.entry.every(stands)) };
+    return { slot, entry, clue: cluesAt(slot).find((clue) => clue.entry.every(stands)) };
   });
   const spare = new Set(draft.clues).difference(new Set(rows.map((row) => row.clue)));
   for (const row of rows.filter(({ clue, entry }) => !clue && !entry.includes(EMPTY))) {
     row.clue = [...spare].find((clue) => clue.entry.join("") === row.entry.join(""));
     spare.delete(row.clue);
   }
-  // A reference follows its entry to another slot, if the entry took its clue there.
-  const homes = new Map(slots.map((slot) => [keyOf(placeOf(slot)), slot]));
-  for (const { clue, slot } of rows) if (clue) homes.set(keyOf(clue.place), slot);
-  return rows.map(({ slot, entry, here, clue }) => {
-    const former = !clue && here.find((each) => spare.has(each));
-    return {
-      slot,
-      clue,
-      entry: entry.join(""),
-      ...worded(clue, slots, homes),
-      former: former && { ...worded(former, slots, homes), entry: former.entry.join("") },
-    };
-  });
+  for (const row of rows.filter(({ clue }) => !clue)) {
+    row.former =
+      cluesAt(row.slot).find((clue) => spare.has(clue)) ??
+      [...spare].find((clue) => overlap(clue.place, placeOf(row.slot)));
+  }
+  return rows;
 }
 
-function worded(clue, slots, homes) {
-  const [places, warnings] = [[...(clue?.refers ?? [])], []];
-  const text = withReferences(clue?.text ?? "", (number, direction) => {
-    const place = places.shift();
-    const target = place && (homes.get(keyOf(place)) ?? overlapping(slots, place));
-    const title = slotTitle({ number, direction });
-    if (target?.direction === direction) return target.number;
-    if (place) warnings.push(`the entry that was ${title} is gone`);
-    else if (!slots.some((slot) => slot.name === number + direction))
-      warnings.push(`there is no ${title}`);
-    return number;
-  });
-  return { text, warnings };
-}
-
-/** The slot that a longer or a shorter one has become. */
-function overlapping(slots, { direction, first, last }) {
-  const found = slots.filter(
-    (slot) =>
-      slot.direction === direction && [first, last].some((end) => among(slot.cells)(...end)),
-  );
-  return found.length === 1 ? found[0] : undefined;
-}
-
-export function withClue(draft, name, text) {
+/** Write a slot's clue. Without `links`, it keeps those of the clue that it replaces. */
+export function withClue(draft, name, text, links) {
   const { slot, clue } = cluesOf(draft).find((row) => row.slot.name === name);
   const others = draft.clues.filter((each) => each !== clue);
-  const written = text ? [clueFor(slot, text, shownCells(draft), slotsOf(draft))] : [];
+  const written = text ? [clueFor(draft, slot, text, links ?? clue?.links)] : [];
   return { ...draft, clues: [...written, ...others] };
+}
+
+/** `changes` maps a clue to new fields for it. If none differs, this is the draft itself. */
+function withCluesChanged(draft, changes) {
+  const clues = draft.clues.map((clue) => ({ ...clue, ...changes.get(clue) }));
+  return isSame(clues, draft.clues) ? draft : { ...draft, clues };
+}
+
+/** A clue that was written for an unfinished slot belongs to the first entry that fills it. */
+export function withCluesSettled(draft) {
+  const waiting = cluesOf(draft).filter(
+    ({ clue, entry }) => clue?.entry.includes(EMPTY) && !entry.includes(EMPTY),
+  );
+  return withCluesChanged(draft, new Map(waiting.map(({ clue, entry }) => [clue, { entry }])));
+}
+
+/** Take the server's `linked` clues, which it gives under the names of their slots. */
+export function withReferences(draft, linked) {
+  const changes = cluesOf(draft)
+    .filter(({ slot }) => linked[slot.name])
+    .map(({ slot, clue }) => [clue, linked[slot.name]]);
+  return withCluesChanged(draft, new Map(changes));
 }

@@ -8,6 +8,8 @@ export class Cursor {
   isAtEnd = false;
   /** Changes whenever the cursor is moved other than by typing, which ends a step of Undo. */
   visit = 0;
+  /** The cells, as text, whose letters Backspace may take: the one picked, and those just typed. */
+  erasable = new Set();
   #cell = [0, 0];
   #slots = [];
   #size = [1, 1];
@@ -26,6 +28,7 @@ export class Cursor {
     this.#cell = cell;
     this.isAtEnd = false;
     this.visit += 1;
+    this.erasable = new Set([String(cell)]);
   }
 
   /** The slot that holds the cursor: in its direction, if there is one. */
@@ -52,6 +55,8 @@ export class Cursor {
   /** Go on, or with -1 back, but never out of the slot. */
   advanceInSlot(sign = 1) {
     const cells = this.slot?.cells ?? [];
+    // The cursor may face the other way, where only this slot passes. It must not turn at a crossing.
+    this.direction = this.slot?.direction ?? this.direction;
     const next = cells[cells.findIndex((cell) => this.isAt(cell)) + sign];
     this.#cell = next ?? this.#cell;
     this.isAtEnd = !next && sign > 0;

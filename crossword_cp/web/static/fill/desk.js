@@ -7,12 +7,13 @@ import { Status } from "../common/status.js";
 import { plural, some } from "../common/text.js";
 import { WordSearch } from "../words/search.js";
 import { ClueEditor } from "./clue-editor.js";
-import { withClue } from "./clues.js";
+import { withClue, withCluesSettled, withReferences } from "./clues.js";
 import {
   CREDITS,
   TYPED,
   allCells,
   draftOf,
+  drawing,
   hasFill,
   isTypedInFull,
   shownCells,
@@ -20,6 +21,7 @@ import {
 } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Entry } from "./entry.js";
+import { Preview } from "./preview.js";
 import { PuzzleFiles } from "./puzzle-files.js";
 import { Review } from "./review.js";
 import { Settings } from "./settings.js";
@@ -44,23 +46,27 @@ export class Desk {
   });
   status = new Status("fill", () => this.editor);
   settings = new Settings(this.status, (isHarmless, name) => {
-    if (!isHarmless) this.restart();
+    if (!isHarmless) this.restart("The words or the rules changed");
     else if (name === "symmetry" || name === "style") this.#redraw();
     if (name === "dot_is_block" || name === "charset") this.files.reopen();
   });
   files = new PuzzleFiles(this);
   shelf = new Shelf(this);
+  preview = new Preview(this);
   entry = new Entry(this);
   wordSearch = new WordSearch(this);
   clueEditor = new ClueEditor({
     draft: () => this.draft,
-    onWrite: (name, text) => this.write(withClue(this.draft, name, text)),
+    onWrite: (...clue) => this.write(withClue(this.draft, ...clue)),
     onSelect: (slot) => this.editor.select(slot),
   });
   #review = new Review(this, {
+    onReferences: (draft, clues) => {
+      if (draft === this.draft) this.#amendClues(withReferences(draft, clues));
+    },
     onOutlook: (outlook) => this.#showOutlook(outlook),
     onReview: (result, scores) => {
-      this.clueEditor.show(result.clue_remarks);
+      this.clueEditor.show(result);
       this.entry.show(scores);
       this.#offerMending(result.scores);
     },
@@ -82,8 +88,12 @@ export class Desk {
 
   /** Change the grid. Edits in a row that name the same `run` are one step to undo. */
   edit(draft, run) {
+    const searched = (each) => [each.id, drawing(each), each.pencil];
+    const isMarking = isSame(searched(draft), searched(this.draft));
     this.#store(draft, run);
-    this.restart();
+    // A circle or a shade leaves every search and its result as true as before.
+    if (isMarking) this.#redraw();
+    else this.restart();
   }
 
   /** Change the text, which disturbs neither a search nor Undo. */
@@ -95,7 +105,7 @@ export class Desk {
 
   /** Put another puzzle in this one's place. */
   begin(draft, headline, settings = {}) {
-    this.shelf.keep(this.draft);
+    this.shelf.hold(this.draft);
     this.settings.set(settings);
     this.edit({ ...draft, id: newId() });
     this.status.say("idle", headline, "Undo brings the last puzzle back.");
@@ -109,15 +119,19 @@ export class Desk {
     if (!this.#history.travel(sign)) return;
     const differs = ([row, column]) =>
       before.cells[row]?.[column] !== this.draft.cells[row][column];
-    this.shelf.keep(this.draft);
+    if (before.id === this.draft.id) this.shelf.keep(this.draft, before);
+    else this.shelf.hold(this.draft);
+    this.status.dismissNotices();
     this.restart();
     this.editor.moveTo(allCells(this.draft).find(differs) ?? this.editor.cell);
   }
 
   async rescore(word, score) {
+    const stopped = this.status.isRunning ? "That stopped the search. " : "";
     await this.settings.lists.own.set(word, score);
     const done = { 0: "is banned", null: "has its list's score" }[score] ?? `now scores ${score}`;
-    this.status.say("good", `${word} ${done}`, "My words, under Words, keeps your changes.");
+    const detail = `${stopped}My words, under Words, keeps your changes.`;
+    this.status.say("good", `${word} ${done}`, detail);
   }
 
   /** As `Status.search`, with the processor to itself. */
@@ -151,13 +165,16 @@ export class Desk {
   }
 
   /** The question has changed, so any search and whatever it showed no longer apply. */
-  restart() {
+  restart(cause = "The grid changed") {
+    const wasSearching = this.status.isRunning;
     this.status.cancel();
     this.status.forgetNotes();
+    this.#amendClues(withCluesSettled(this.draft));
     [this.#found, this.#outlook, this.#pointed] = [{}, {}, []];
     if (shownCells(this.draft).flat().includes(EMPTY))
       this.status.rest("idle", "Ready to fill", "Draw blocks and type entries, then press Fill.");
     else this.status.rest("idle", "The grid is full", "Rework any entry, or write the clues.");
+    if (wasSearching) this.status.warn("The search was stopped", `${cause}, so start it again.`);
     this.#redraw();
     this.wordSearch.update();
   }
@@ -168,9 +185,17 @@ export class Desk {
   }
 
   #store(draft, run) {
-    const isNew = this.#history.push(draft, run);
-    this.shelf.keep(this.draft);
+    const before = draft.id === this.draft.id ? this.draft : draft;
+    const isNew = this.#history.push(withCluesSettled(draft), run);
+    this.shelf.keep(this.draft, before);
     return isNew;
+  }
+
+  /** This is no work of the user's, so it does not make the puzzle the latest on the shelf. */
+  #amendClues(draft) {
+    if (draft === this.draft) return;
+    this.#history.push(draft);
+    this.clueEditor.show();
   }
 
   #redraw() {
@@ -209,7 +234,7 @@ export class Desk {
     const isFound = Object.values(this.#found).some((cells) => cells.length);
     const groups = { ...(isFound ? this.#found : outlook), pointed: this.#pointed };
     const wild = Object.fromEntries((this.draft.wild ?? []).map((cell) => [cell, "*"]));
-    this.editor.show({ groups, faint: { ...faint, ...wild } });
+    this.editor.show({ draft: this.preview.draft, groups, faint: { ...faint, ...wild } });
   }
 
   #showOutlook({ dead, tight, forced }) {
@@ -240,7 +265,7 @@ export class Desk {
       .filter(isBroken)
       .map((slot) => slot.name);
     if (!names.length || !hasFill(draft) || !status.isResting || this.#outlook.dead?.length) return;
-    const offer = { text: "Mend", onPress: () => this.attempt(() => this.entry.mend(names)) };
+    const offer = { Mend: () => this.attempt(() => this.entry.mend(names)) };
     const advice = "Mend changes as little as it can. Fill starts afresh.";
     status.rest("open", `No listed word at ${some(names, 3)}`, advice, offer);
   }

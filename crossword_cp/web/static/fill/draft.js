@@ -14,7 +14,7 @@ const SHADE = "#c0c0c0";
 export const CREDITS = ["title", "author", "copyright", "notes"];
 /**
  * What Undo leaves alone. `others` is whatever a file had that the page does not edit, and
- * `original` names a file whose clues migration.js has yet to read.
+ * `original` names a file whose clues the migration has yet to read.
  */
 export const TYPED = [...CREDITS, "clues", "others", "original"];
 
@@ -62,7 +62,11 @@ export function withCells(draft, changes) {
   }
   const voids = draft.voids.filter(([row, column]) => cells[row][column] === BLOCK);
   const wild = draft.wild?.filter(([row, column]) => cells[row][column] === EMPTY);
-  return { ...draft, cells, pencil, voids, wild };
+  const isBlocked = among(changes.filter(([, text]) => text === BLOCK).map(([cell]) => cell));
+  const [circles, shading] = [draft.circles, draft.shading].map((places) =>
+    places.filter(([row, column]) => !isBlocked(row, column)),
+  );
+  return { ...draft, cells, pencil, voids, wild, circles, shading };
 }
 
 export function withBlock(draft, cell, isBlock, symmetry) {
@@ -84,8 +88,9 @@ function toggled(places, these, isOn) {
 
 export const isMarked = (draft, kind, cell) => among(draft[kind])(...cell);
 
-/** `kind` is `circles` or `shading`. */
+/** `kind` is `circles` or `shading`. A block takes neither. */
 export function withMarking(draft, kind, cell, isOn) {
+  if (isOn && draft.cells[cell[0]][cell[1]] === BLOCK) return draft;
   const place = kind === "shading" ? [...cell, SHADE] : cell;
   return { ...draft, [kind]: toggled(draft[kind], [place], isOn) };
 }

@@ -67,7 +67,10 @@ export class Editor {
     this.#afterMove();
   }
 
-  /** `overlay` has `groups` of cells under the names of classes, and `faint` letters by cell. */
+  /**
+   * `overlay` has `groups` of cells under the names of classes, and `faint` letters by cell. It may
+   * have a `draft` to draw in place of the one that is edited.
+   */
   show(overlay) {
     this.#overlay = overlay;
     this.#cursor.fit(slotsOf(this.#draft), sizeOf(this.#draft));
@@ -75,7 +78,7 @@ export class Editor {
   }
 
   #draw() {
-    const [draft, { slot, cell }] = [this.#draft, this.#cursor];
+    const [draft, { slot, cell }] = [this.#overlay.draft ?? this.#draft, this.#cursor];
     const shown = shownCells(draft);
     const numberAt = numbering(slotsOf(draft));
     const shades = Object.fromEntries(draft.shading.map(([r, c, colour]) => [[r, c], colour]));
@@ -217,11 +220,11 @@ export class Editor {
     if (opened) this.#openRebus(opened.slice(1));
   }
 
-  /** The letters of one entry are one step to undo; a letter that spoils another is its own. */
+  /** The letters of one entry are one step to undo. */
   #type(text) {
     const run = /[.#*%|_]/.test(text) ? null : `typing ${this.#cursor.visit}`;
     const done = typed(this.#draft, this.#cursor, text, this.#host.symmetry());
-    this.#host.onEdit(done, done.notice ? null : run);
+    this.#host.onEdit(done, run);
     this.#afterMove();
   }
 

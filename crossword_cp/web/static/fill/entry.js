@@ -1,13 +1,11 @@
 // The entry under the cursor: replace it, refill its corner, lock it, ban it or score it.
 
 import { byId, numberIn, onPress, setEnabled } from "../common/dom.js";
-import { newId } from "../common/history.js";
-import { EMPTY, slotTitle, slotsOf } from "../common/slots.js";
+import { EMPTY, slotTitle } from "../common/slots.js";
 import { explanation } from "../common/status.js";
-import { cutShort, figure, plural, some } from "../common/text.js";
+import { cutShort, figure } from "../common/text.js";
 import { Candidates } from "./candidates.js";
 import {
-  allCells,
   drawing,
   entryOf,
   hasFill,
@@ -22,9 +20,12 @@ import {
 import { randomSeed } from "./outcome.js";
 
 const isFull = (draft) => !shownCells(draft).flat().includes(EMPTY);
+const lettersOf = ({ cells, pencil }) => ({ cells, pencil });
 
 export class Entry {
   #scores = new Map();
+  // The word whose score is being typed. A click on the grid moves the cursor before it is taken.
+  #rescored = null;
   #desk;
 
   constructor(desk) {
@@ -36,10 +37,15 @@ export class Entry {
     onAttempt("replace-entry", () => this.#replace());
     onAttempt("refill-corner", () => this.#refill());
     onAttempt("lock-entry", () => this.#toggleLock());
-    onAttempt("ban-entry", () => this.#score(0));
-    byId("entry-score").addEventListener("change", ({ target }) =>
-      desk.attempt(() => this.#score(numberIn(target, "A score"))),
-    );
+    onAttempt("ban-entry", () => this.#score(this.#word, 0));
+    const field = byId("entry-score");
+    field.addEventListener("input", () => (this.#rescored ??= this.#word));
+    field.addEventListener("blur", () => (this.#rescored = null));
+    field.addEventListener("change", () => {
+      const word = this.#rescored ?? this.#word;
+      this.#rescored = null;
+      desk.attempt(() => this.#score(word, numberIn(field, "A score")));
+    });
   }
 
   /** `scores` has the score of each word in the grid, as far as the review has got. */
@@ -54,6 +60,7 @@ export class Entry {
     for (const id of ["lock-entry", "ban-entry"]) setEnabled(byId(id), isWhole);
     for (const id of ["replace-entry", "refill-corner"])
       setEnabled(byId(id), isWhole && isFull(draft));
+    if (this.#rescored) return;
     byId("entry-score").disabled = !isWhole;
     const shown = String([word, scores.get(word)]);
     if (byId("entry-score").dataset.shown !== shown)
@@ -81,16 +88,18 @@ export class Entry {
     this.#desk.edit(withLock(draft, cells, !isLocked));
   }
 
-  async #score(score) {
-    await this.#desk.rescore(this.#word, score);
+  async #score(word, score) {
+    await this.#desk.rescore(word, score);
     const { draft, editor } = this.#desk;
-    if (score === 0 && isFull(draft) && !isTypedInFull(draft, editor.slot)) await this.#replace();
+    const isFree = word === this.#word && !isTypedInFull(draft, editor.slot);
+    if (score === 0 && isFull(draft) && isFree) await this.#replace();
   }
 
-  #replace() {
-    const { draft, editor } = this.#desk;
-    const question = { replace: { [editor.slot.name]: null } };
-    return this.#rework(withSlotOpen(draft, editor.slot), question, "No other word fits here");
+  async #replace() {
+    const { draft, editor, status } = this.#desk;
+    if (isTypedInFull(draft, editor.slot))
+      return status.warn(`${this.#word} is locked`, "Press Unlock first, if it is to be replaced.");
+    await this.#rework(draft, { replace: { [editor.slot.name]: null } }, "No other word fits here");
   }
 
   #refill() {
@@ -103,14 +112,17 @@ export class Entry {
     const desk = this.#desk;
     const open = withSlotOpen(desk.draft, slot);
     desk.editor.focus();
-    if (!isFull(open) || word === this.#word) return desk.edit(withWord(open, slot, word));
     const typed = withWord(open, slot, word);
-    await this.#rework(open, { replace: { [slot.name]: word } }, `${word} does not fit`, typed);
+    if (word === this.#word) return desk.edit(typed);
+    if (isFull(open))
+      await this.#rework(open, { replace: { [slot.name]: word } }, `${word} does not fit`, typed);
+    else if (isTypedInFull(desk.draft, slot)) desk.preview.offer([{ change: lettersOf(typed) }]);
+    else desk.edit(typed);
   }
 
-  /** The first alternative is laid on `base`, and the others are offered in its place. */
+  /** Search for fills near that of `before`, and offer each as it would lie on `base`. */
   async #rework(before, question, refusal, base = before) {
-    const [desk, run] = [this.#desk, newId()];
+    const desk = this.#desk;
     if (!hasFill(before))
       throw new Error("Black letters are never changed. Press Unlock all, then lock the theme.");
     const body = {
@@ -120,58 +132,23 @@ export class Entry {
       current: drawing(before, shownCells(before)),
       seed: randomSeed(),
     };
-    const { slot } = desk.editor;
     let found = [];
-    const take = (chosen) => {
-      const { cells, pencil } = withFill(base, chosen.fill);
-      desk.takeFill({ ...desk.draft, cells, pencil }, run);
-      desk.highlight({ changed: difference(before, chosen).cells });
-      this.#report(before, slot, found, chosen, take);
+    const offer = (objections) => {
+      const choices = found.map(({ fill, gain }, index) => ({
+        change: lettersOf(withFill(base, fill)),
+        remark: `(${gain < 0 ? "−" : "+"}${figure(Math.abs(gain))})`,
+        // The objections are to the first alternative.
+        lists: index ? {} : explanation({ objections }),
+      }));
+      desk.preview.offer(choices, "Alternatives, with the change in score");
     };
     const unchanged = "The fill is as it was.";
     const onResult = ({ alternatives }) => (found = alternatives);
-    const onStop = () =>
-      found[0] ? take(found[0]) : desk.status.say("open", "Stopped", unchanged);
+    const onStop = () => (found.length ? offer() : desk.status.say("open", "Stopped", unchanged));
     const result = await desk.search("Reworking the fill", "rework", body, { onResult, onStop });
     if (!result) return;
-    // The objections are to the first alternative.
-    if (found.length) take(Object.assign(found[0], { objections: result.objections }));
+    if (found.length) offer(result.objections);
     else if (result.complete) desk.status.say("bad", refusal, unchanged);
     else desk.status.say("open", cutShort(result.status), unchanged);
   }
-
-  #report(before, slot, found, chosen, take) {
-    const desk = this.#desk;
-    const { entries } = difference(before, chosen);
-    const offers = found.map((each) => {
-      const change = difference(before, each, slot);
-      const gain = `${each.gain < 0 ? "−" : "+"}${figure(Math.abs(each.gain))}`;
-      return {
-        text: `${some(change.entries, 5)} (${gain})`,
-        isChosen: each === chosen,
-        onPress: () => take(each),
-        onPoint: (isPointed) => desk.point(isPointed ? change.cells : []),
-      };
-    });
-    const headline = `Changed ${plural(entries.length, "entry", "entries")}`;
-    const lists = {
-      "Alternatives, with the change in score": offers.length > 1 && offers,
-      ...explanation({ objections: chosen.objections }),
-    };
-    desk.status.say("good", headline, "The green cells are new. The rest is as it was.", lists);
-    desk.consult();
-  }
-}
-
-/** The cells that a fill changes, and its new entries: that of `first`, then the most changed. */
-function difference(draft, { fill }, first) {
-  const [old, now] = [shownCells(draft), shownCells(withFill(draft, fill))];
-  const differs = ([row, column]) => old[row][column] !== now[row][column];
-  const changes = (slot) => slot.cells.filter(differs).length;
-  const weight = (slot) => (slot.name === first?.name ? Infinity : changes(slot));
-  const slots = slotsOf(draft).filter(changes);
-  return {
-    cells: allCells(draft).filter(differs),
-    entries: slots.sort((a, b) => weight(b) - weight(a)).map((s) => entryOf(now, s).join("")),
-  };
 }

@@ -30,11 +30,14 @@ export function outcome(result, { isImproving, isBetter, offerOf }) {
     const advice = `${added} Improve looks for a higher score.`;
     return ["good", `Filled: ${standing(result)}`, advice, lists];
   }
-  if (result.optimal)
-    return ["good", `Best possible: ${standing(result)}`, "It is proved that no fill scores more."];
-  const bound = typeof result.bound === "number" ? `; none beats ${figure(result.bound)}` : "";
+  const rival = result.avoided.length ? `fill that adds no ${result.avoided.join(" or ")}` : "fill";
+  if (result.optimal) {
+    const proved = `It is proved that no ${rival} scores more.`;
+    return ["good", `Best possible: ${standing(result)}`, proved, lists];
+  }
+  const bound = typeof result.bound === "number" ? `; no ${rival} beats ${figure(result.bound)}` : "";
   const headline = `${isBetter ? "Best found" : "Not bettered"}: ${standing(result)}`;
-  return ["good", headline, `A better fill may exist${bound}.`];
+  return ["good", headline, `A better fill may exist${bound}.`, lists];
 }
 
 export function stopped(last) {

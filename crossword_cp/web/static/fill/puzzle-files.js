@@ -4,9 +4,9 @@ import { ask } from "../common/api.js";
 import { byId, onPress } from "../common/dom.js";
 import { acceptFiles, asUpload, download, downloadButtons } from "../common/files.js";
 import { isSame } from "../common/history.js";
-import { slotsOf } from "../common/slots.js";
+import { EMPTY, slotsOf } from "../common/slots.js";
 import { PREFIX, recallFiles, transact } from "../common/storage.js";
-import { some } from "../common/text.js";
+import { plural, some } from "../common/text.js";
 import { clueFor, cluesOf } from "./clues.js";
 import { allCells, draftOf, drawing, hasFill, isLetter, shownCells, withLock } from "./draft.js";
 
@@ -23,13 +23,12 @@ export async function readPuzzle(body, listeners) {
 
 /** The draft for a result of the `puzzle` task. If the file locks some letters, the rest are free. */
 export function draftFrom({ cells, bars_right, bars_below, wild, document, source }) {
-  const { clues, given, revealed, diagramless, ...parts } = document;
+  const { clues, links: _, given, revealed, diagramless, ...parts } = document;
   const draft = draftOf(cells, { bars_right, bars_below, wild, ...parts });
-  const slots = slotsOf(draft);
-  const clued = slots.filter((slot) => clues[slot.name]);
+  const clued = slotsOf(draft).filter((slot) => clues[slot.name]);
   const whole = {
     ...draft,
-    clues: clued.map((slot) => clueFor(slot, clues[slot.name], cells, slots)),
+    clues: clued.map((slot) => clueFor(draft, slot, clues[slot.name])),
     others: { revealed, diagramless, source },
   };
   return given.length ? withLock(withLock(whole, allCells(whole), false), given, true) : whole;
@@ -39,13 +38,16 @@ export function draftFrom({ cells, bars_right, bars_below, wild, document, sourc
 export function wholePuzzle(draft) {
   const { title, author, copyright, notes, circles, shading, voids } = draft;
   const { source: _, ...others } = draft.others;
-  const clues = cluesOf(draft).filter(({ text }) => text);
+  const clued = cluesOf(draft).filter(({ clue }) => clue);
+  const bySlot = (part) =>
+    Object.fromEntries(clued.map(({ slot, clue }) => [slot.name, clue[part]]));
   const typed = allCells(draft).filter(([row, column]) => isLetter(draft.cells[row][column]));
   return {
     grid: drawing(draft, shownCells(draft)),
     document: {
       ...{ title, author, copyright, notes, circles, shading, voids, ...others },
-      clues: Object.fromEntries(clues.map(({ slot, text }) => [slot.name, text])),
+      clues: bySlot("text"),
+      links: bySlot("links"),
       given: hasFill(draft) ? typed : [],
     },
   };
@@ -57,8 +59,8 @@ export class PuzzleFiles {
 
   constructor(desk) {
     this.#desk = desk;
-    acceptFiles(byId("fill"), byId("open-puzzle"), (files, isDropped) =>
-      desk.attempt(() => this.open(files, isDropped)),
+    acceptFiles(byId("fill"), byId("open-puzzle"), (files) =>
+      desk.attempt(() => this.open(files)),
     );
     const save = (extension, options) => desk.attempt(() => this.#save(extension, options));
     const formats = ["puz", "ipuz", "xd", "html", "svg", "txt"];
@@ -67,36 +69,39 @@ export class PuzzleFiles {
     onPress("download-unsolved", () => save("pdf", { unsolved: true }));
   }
 
-  /** Of files that are dropped, the word lists are added, and the one puzzle is opened. */
-  async open(files, isDropped) {
+  /** Add the files that are word lists, and open the one that is a puzzle. */
+  async open(files) {
     const { settings, status } = this.#desk;
     const [puzzles, lists, notes] = [[], [], []];
-    this.#last = { files, isDropped, draft: this.#desk.draft };
     for (const file of files) {
+      const earlier = this.#last;
+      // A file that cannot be read is tried again too, as its error may ask for a character set.
+      this.#last = { file, draft: this.#desk.draft };
       const body = {
         file: await asUpload(file),
         charset: settings.reading().charset,
         dot_is_block: settings.values.dot_is_block,
-        or_word_list: isDropped,
+        or_word_list: true,
       };
       const found = await readPuzzle(body, { onNote: (note) => notes.push(note) });
+      this.#last = earlier;
       if (found.is_word_list) lists.push(file);
-      else puzzles.push({ ...found, name: file.name });
+      else puzzles.push({ ...found, file });
     }
     if (puzzles.length > 1) throw new Error(`Drop one puzzle at a time, not ${puzzles.length}.`);
     if (lists.length) await settings.lists.add(lists);
-    for (const found of puzzles) {
-      this.#desk.begin(draftFrom(found), `Opened ${found.name}`, { symmetry: found.symmetry });
-      this.#last.draft = this.#desk.draft;
+    for (const { file, ...found } of puzzles) {
+      this.#desk.begin(draftFrom(found), `Opened ${file.name}`, { symmetry: found.symmetry });
+      this.#last = { file, draft: this.#desk.draft };
       notes.forEach((note) => status.note(note));
     }
   }
 
-  /** A file that has not been worked on yet is read again when the way to read it changes. */
+  /** A puzzle that has not been worked on yet is read again when the way to read it changes. */
   reopen() {
     const last = this.#last;
     if (last && isSame(last.draft, this.#desk.draft))
-      this.#desk.attempt(() => this.open(last.files, last.isDropped));
+      this.#desk.attempt(() => this.open([last.file]));
   }
 
   async #save(extension, { unsolved = false } = {}) {
@@ -104,11 +109,7 @@ export class PuzzleFiles {
     const { paper, contact } = settings.values;
     const words = draft.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["crossword"];
     const stem = words.join("-").slice(0, 60) + (unsolved ? "-unsolved" : "");
-    const behind = cluesOf(draft).filter(({ former }) => former);
-    const names = some(behind.map(({ slot }) => slot.name));
-    const notes = behind.length
-      ? [`these entries have changed, so they have no clue: ${names}`]
-      : [];
+    const notes = omissionsIn(draft, extension === "pdf" && !unsolved);
     const digest = draft.others.source;
     const source = digest && (await recallFiles(PREFIX, `source ${digest}`));
     if (digest && !source)
@@ -119,4 +120,16 @@ export class PuzzleFiles {
     if (!status.isRunning) status.say("good", `Downloaded ${name}`);
     notes.forEach((note) => status.note(note));
   }
+}
+
+/** Say what a download lacks that the user may take it to have. */
+function omissionsIn(draft, isManuscript) {
+  const unclued = cluesOf(draft).filter(({ former }) => former);
+  const names = some(unclued.map(({ slot }) => slot.name));
+  const cells = shownCells(draft).flat();
+  const empty = cells.filter((text) => text === EMPTY).length;
+  return [
+    unclued.length && `these entries have changed, so they have no clue: ${names}`,
+    isManuscript && empty && `the manuscript's grid has ${plural(empty, "empty cell")}`,
+  ].filter(Boolean);
 }

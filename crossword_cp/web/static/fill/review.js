@@ -17,7 +17,7 @@ export class Review {
   #desk;
   #host;
 
-  /** `host` has `onReview(result, scores)` and `onOutlook(result)`. */
+  /** `host` has `onReferences(draft, clues)`, `onReview(result, scores)` and `onOutlook(result)`. */
   constructor(desk, host) {
     [this.#desk, this.#host] = [desk, host];
   }
@@ -43,6 +43,11 @@ export class Review {
   update() {
     const { draft, settings } = this.#desk;
     const consult = async (signal) => {
+      if (draft.clues.some(({ text }) => /\d/.test(text))) {
+        const { clues } = await ask("references", wholePuzzle(draft));
+        if (signal.aborted) return;
+        this.#host.onReferences(draft, clues);
+      }
       const words = settings.words();
       if (shownCells(draft).flat().includes(EMPTY) && !isUntouched(draft)) {
         const outlook = await ask("fillability", { ...words, grid: drawing(draft) });
@@ -50,7 +55,9 @@ export class Review {
         this.#host.onOutlook(outlook);
       }
       const { symmetry, style } = settings.values;
-      const result = await ask("review", { ...words, ...wholePuzzle(draft), symmetry, style });
+      // The desk's draft differs from this one only in its clues' new numbers.
+      const puzzle = wholePuzzle(this.#desk.draft);
+      const result = await ask("review", { ...words, ...puzzle, symmetry, style });
       if (!signal.aborted) this.#report(draft, result);
     };
     this.#latest.soon(PAUSE_MILLISECONDS, consult, (error) => {

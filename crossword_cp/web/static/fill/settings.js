@@ -1,7 +1,7 @@
 // The Fill tab's form: the symmetry, the lists and the rules, and what requests make of them.
 
 import { ask } from "../common/api.js";
-import { byId, element, formValues, numberIn, setFormValues } from "../common/dom.js";
+import { button, byId, element, formValues, numberIn, setFormValues } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { buildSymmetryPicker, offerSymmetries } from "../common/symmetry-picker.js";
 import { SYMMETRIES } from "../common/symmetry.js";
@@ -16,9 +16,11 @@ const RULES = { avoid: null, never: true, allow: false };
 export class Settings {
   #form = byId("fill-form");
   #stored = recall("fill") ?? {};
+  #onChange;
 
   /** `onChange(isHarmless, name)` is called when the user changes a field or a list. */
   constructor(status, onChange) {
+    this.#onChange = onChange;
     this.lists = new WordLists({ status, reading: () => this.reading(), onChange });
     buildSymmetryPicker(byId("fill-symmetry"));
     this.#form.addEventListener("submit", (event) => event.preventDefault());
@@ -47,16 +49,33 @@ export class Settings {
 
   #offer({ named, languages }) {
     const fields = this.#form.elements;
-    for (const name of named.filter((each) => !fields[NAMED + each])) {
-      const box = element("input", { type: "checkbox", name: NAMED + name });
-      byId("named-lists").append(element("label", { className: "check" }, box, name));
-    }
+    const added = named.filter((name) => !fields[NAMED + name]);
+    byId("named-lists").append(...added.map((name) => this.#namedList(name)));
     const names = new Intl.DisplayNames("en", { type: "language" });
     const offered = [...fields.language.options].map((option) => option.value);
     const options = languages
       .filter((code) => !offered.includes(code))
       .map((code) => new Option(names.of(code), code));
     fields.language.append(...options.sort((one, other) => one.text.localeCompare(other.text)));
+  }
+
+  /** The order of the rows is that of the form's values, which is stored with them. */
+  #namedList(name) {
+    const box = element("input", { type: "checkbox", name: NAMED + name });
+    const putFirst = () => {
+      byId("named-lists").prepend(row);
+      box.focus();
+      this.set({});
+      this.#onChange();
+    };
+    const ariaLabel = `Put ${name} first`;
+    const row = element(
+      "div",
+      { className: "named-list" },
+      element("label", { className: "check" }, box, name),
+      button("↑", putFirst, { className: "small", ariaLabel, title: ariaLabel }),
+    );
+    return row;
   }
 
   get values() {
@@ -86,6 +105,7 @@ export class Settings {
     const { bundled, allow_repeats, no_shared_roots, screen } = this.values;
     return {
       ...this.reading(),
+      own: this.lists.own.upload,
       lists: this.lists.uploads,
       named: chosenLists(this.values),
       min_score: numberIn(this.#form.elements.min_score, "The minimum score"),

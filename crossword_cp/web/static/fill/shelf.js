@@ -1,12 +1,12 @@
 // The puzzles last worked on, in any window, so that neither closing one nor a new grid loses any.
 
-import { byId } from "../common/dom.js";
+import { byId, onPress } from "../common/dom.js";
 import { isSame, newId } from "../common/history.js";
-import { EMPTY } from "../common/slots.js";
+import { EMPTY, filledWith } from "../common/slots.js";
 import { Shared } from "../common/storage.js";
-import { shownCells, sizeOf } from "./draft.js";
+import { CREDITS, draftOf, isLetter, shownCells, sizeOf } from "./draft.js";
 
-const MOST_KEPT = 30;
+const MOST_SKETCHES = 30;
 const PAUSE_MILLISECONDS = 500;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -14,7 +14,9 @@ export class Shelf {
   #items = new Shared("shelf", [], () => this.#draw());
   // Two windows may begin with one puzzle and then part, so each shelves its own.
   #window = (window.name ||= newId());
-  #timers = new Map();
+  // What waits for a pause in the typing: under its key, an item and the draft that it came from.
+  #waiting = new Map();
+  #timer;
   #desk;
 
   constructor(desk) {
@@ -23,6 +25,8 @@ export class Shelf {
       const { draft } = this.#items.value.find(({ key }) => key === target.value);
       desk.begin(draft, `Opened ${nameOf(draft)}`);
     });
+    onPress("delete-puzzle", () => this.#delete());
+    document.addEventListener("visibilitychange", () => this.#store());
   }
 
   async restore() {
@@ -30,19 +34,43 @@ export class Shelf {
     this.#draw();
   }
 
-  keep(draft) {
+  /** List a draft as the latest work, in place of the one that it was made from. */
+  keep(draft, before = draft) {
     const key = this.#keyOf(draft);
-    const isBlank = !draft.title && shownCells(draft).every((row) => row.every((x) => x === EMPTY));
-    const isOther = (item) => item.key !== key && !isSame({ ...item.draft, id: draft.id }, draft);
-    const put = (items) => [{ key, draft, when: Date.now() }, ...items.filter(isOther)];
-    const store = () => this.#items.update((items) => put(items).slice(0, MOST_KEPT));
-    clearTimeout(this.#timers.get(key));
-    if (!isBlank) this.#timers.set(key, setTimeout(store, PAUSE_MILLISECONDS));
-    if (byId("shelf").dataset.current !== key) this.#draw();
+    const origin = this.#waiting.get(key)?.origin ?? before;
+    if (!isBlank(draft)) this.#waiting.set(key, { item: { key, draft, when: Date.now() }, origin });
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#store(), PAUSE_MILLISECONDS);
+    this.#follow();
+  }
+
+  /** List a draft that has not changed, unless it is there: another window may have a later one. */
+  hold(draft) {
+    const isListed = this.#items.value.some((item) => item.draft.id === draft.id);
+    if (isListed) this.#follow();
+    else this.keep(draft);
+  }
+
+  #store() {
+    const waiting = [...this.#waiting.values()].sort((a, b) => a.item.when - b.item.when);
+    this.#waiting.clear();
+    if (waiting.length) this.#items.update((items) => pruned(waiting.reduce(withItem, items)));
+  }
+
+  #delete() {
+    const { draft } = this.#desk;
+    const key = this.#keyOf(draft);
+    this.#desk.begin(draftOf(filledWith(...sizeOf(draft), EMPTY)), `Deleted ${nameOf(draft)}`);
+    this.#waiting.delete(key);
+    this.#items.update((items) => items.filter((item) => item.key !== key && !holds(item, draft)));
   }
 
   #keyOf(draft) {
     return `${this.#window} ${draft.id}`;
+  }
+
+  #follow() {
+    if (byId("shelf").dataset.current !== this.#keyOf(this.#desk.draft)) this.#draw();
   }
 
   #draw() {
@@ -52,9 +80,32 @@ export class Shelf {
       .map(({ key, draft, when }) => new Option(`${nameOf(draft)}, ${WHEN.format(when)}`, key));
     const prompt = Object.assign(new Option("Earlier puzzles…", ""), { hidden: true });
     byId("shelf").replaceChildren(prompt, ...options);
-    byId("shelf").hidden = !options.length;
+    byId("shelf-row").hidden = !options.length;
     byId("shelf").dataset.current = current;
   }
+}
+
+const holds = (item, draft) => isSame({ ...item.draft, id: draft.id }, draft);
+
+function withItem(items, { item, origin }) {
+  const isOutdated = (old) => old.key === item.key || holds(old, item.draft) || holds(old, origin);
+  return [item, ...items.filter((old) => !isOutdated(old))];
+}
+
+/** Only the oldest sketches are dropped: grids with blocks or a fill, but nothing written. */
+function pruned(items) {
+  const dropped = new Set(items.filter(({ draft }) => !isWritten(draft)).slice(MOST_SKETCHES));
+  return items.filter((item) => !dropped.has(item));
+}
+
+function isWritten(draft) {
+  const hasText = draft.clues.length > 0 || CREDITS.some((name) => draft[name]);
+  return hasText || draft.cells.flat().some(isLetter);
+}
+
+function isBlank(draft) {
+  const isEmpty = shownCells(draft).every((row) => row.every((text) => text === EMPTY));
+  return isEmpty && !isWritten(draft);
 }
 
 /** The title; or else the size, and the longest run of typed letters. */

@@ -82,7 +82,7 @@ function pressKey(event) {
   const isOthers = event.target.id !== "caret" && takesKeys(event.target);
   const isCommand = event.ctrlKey || event.metaKey;
   if (document.querySelector("dialog[open]")) return;
-  if (isCommand && event.key === "Enter") run(event.shiftKey ? "improve" : "fill");
+  if (isCommand && event.key === "Enter" && !isOthers) run(event.shiftKey ? "improve" : "fill");
   else if (travelOf(event) && !isOthers) desk.travel(travelOf(event));
   else {
     const isArrow = event.key.startsWith("Arrow") && !event.target.matches("input");

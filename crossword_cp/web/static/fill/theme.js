@@ -18,7 +18,8 @@ import { cutShort, plural } from "../common/text.js";
 import { draftOf, isLetter, withFill } from "./draft.js";
 import { meanOf, randomSeed } from "./outcome.js";
 
-const DOWN = /\(down\)$/i;
+// What may follow an entry, in brackets: "down", "row 3", "column 2", or several of these.
+const PLACING = /(?:\s*\((?:[\s,]*(?:down|row\s*\d+|column\s*\d+))+\s*\))*$/i;
 
 export class ThemeDesigner {
   #dialog = byId("theme-dialog");
@@ -58,9 +59,7 @@ export class ThemeDesigner {
 
   get #entries() {
     const lines = this.#form.elements.theme.value.split("\n").map((line) => line.trim());
-    return lines
-      .filter(Boolean)
-      .map((line) => ({ text: line.replace(DOWN, ""), isDown: DOWN.test(line) }));
+    return lines.filter(Boolean).map(entryIn);
   }
 
   #describe() {
@@ -80,7 +79,9 @@ export class ThemeDesigner {
     );
     const theme = this.#entries.map(({ text }) => text);
     const down = this.#entries.filter(({ isDown }) => isDown).map(({ text }) => text);
-    const question = { theme, down, any_order, height, width, symmetry, style };
+    const pinned = this.#entries.filter(({ pin }) => pin.some((line) => line !== null));
+    const pins = Object.fromEntries(pinned.map(({ text, pin }) => [text, pin]));
+    const question = { theme, down, pins, any_order, height, width, symmetry, style };
     const floor = { min_score: numberIn(fields.min_score, "The lowest score") };
     const body = { ...this.#desk.settings.search(), ...question, ...floor, seed: randomSeed() };
     const settings = { symmetry, style, min_score };
@@ -129,4 +130,14 @@ export class ThemeDesigner {
     tile.prepend(element("div", { className: "frame" }, board));
     return tile;
   }
+}
+
+/** Read a line of the theme. Its `pin` is a row and a column, each counted from 0 or null. */
+function entryIn(line) {
+  const [placing] = line.match(PLACING);
+  const pin = [/row\s*(\d+)/i, /column\s*(\d+)/i].map((pattern) => {
+    const found = placing.match(pattern);
+    return found && found[1] - 1;
+  });
+  return { text: line.replace(PLACING, ""), isDown: /down/i.test(placing), pin };
 }

@@ -1,5 +1,7 @@
 // What typing does to a draft. Each function gives the new `draft`, and may give a `notice`:
-// no typed letter is ever destroyed or ignored without one.
+// no key is ignored without one.
+//
+// A typed letter is locked. No block covers it, and a word that crosses its entry leaves it alone.
 
 import { BLOCK, EMPTY, among, slotTitle, slotsOf } from "../common/slots.js";
 import { orbit } from "../common/symmetry.js";
@@ -20,7 +22,7 @@ import {
 const PIECES = /\[[^\]]*\]|[.#*%|_]|[\p{L}\p{Nd}]\p{M}*/gu;
 const MARKINGS = { "*": "circles", "%": "shading" };
 const BARS = { "|": [0, 0.5], _: [0.5, 0] };
-const UNDO = "Undo brings it back.";
+const ADVICE = "To change it, erase it or press Unlock.";
 
 const at = (draft, [row, column]) => draft.cells[row][column];
 
@@ -67,36 +69,46 @@ function typedLetter(draft, cursor, text) {
     const full = slot ? `${slotTitle(slot)} is full` : "This cell is full";
     return { draft, notice: [`${text} was not typed`, `${full}. Enter goes to the next slot.`] };
   }
-  const crossing = wholeEntriesAt(draft, cell).find((each) => each.direction !== slot.direction);
-  const isSpoilt = crossing && old !== text;
+  const crossing = crossingEntry(draft, cursor);
+  if (crossing) cursor.erasable.delete(String(cell));
+  else cursor.erasable.add(String(cell));
   cursor.advanceInSlot();
-  return {
-    draft: withCells(draft, [[cell, text]]),
-    notice: isSpoilt ? [`${text} replaced ${letterAt(draft, cell, crossing)}`, UNDO] : undefined,
-  };
+  if (!crossing) return { draft: withCells(draft, [[cell, text]]) };
+  if (old === text) return { draft };
+  const why = `It would replace ${letterAt(draft, cell, crossing)}, which is locked. ${ADVICE}`;
+  return { draft, notice: [`${text} was not typed`, why] };
 }
 
 /** Place a block and its mirror images, or lift them. */
 export function blocked(draft, cell, isBlock, symmetry) {
-  const [, ...images] = orbit(symmetry, cell, ...sizeOf(draft));
-  const inTheWay = isBlock && images.find((image) => isLetter(at(draft, image)));
-  if (inTheWay) {
-    const why = `Its mirror would cover ${letterAt(draft, inTheWay)}. Erase that first.`;
-    return { draft, notice: ["No block was placed", why] };
-  }
-  const covers = isBlock && isLetter(at(draft, cell));
-  return {
-    draft: withBlock(draft, cell, isBlock, symmetry),
-    notice: covers ? [`The block replaced ${letterAt(draft, cell)}`, UNDO] : undefined,
-  };
+  const covered = isBlock ? orbit(symmetry, cell, ...sizeOf(draft)) : [];
+  const inTheWay = covered.find((each) => isLetter(at(draft, each)));
+  if (!inTheWay) return { draft: withBlock(draft, cell, isBlock, symmetry) };
+  const subject = inTheWay === covered[0] ? "It" : "Its mirror";
+  const why = `${subject} would cover ${letterAt(draft, inTheWay)}, which is locked. ${ADVICE}`;
+  return { draft, notice: ["No block was placed", why] };
 }
 
+/** Delete erases the cursor's cell. Backspace goes back, and passes over a crossing entry. */
 export function erased(draft, cursor, isBackward, symmetry) {
+  const isSpared = () =>
+    isBackward && !cursor.erasable.has(String(cursor.cell)) && crossingEntry(draft, cursor);
   const [row, column] = cursor.cell;
-  if (isBackward && shownCells(draft)[row][column] === EMPTY) cursor.advanceInSlot(-1);
+  const isPassed = shownCells(draft)[row][column] === EMPTY || (isSpared() && !cursor.isAtEnd);
+  if (isBackward && isPassed) cursor.advanceInSlot(-1);
   cursor.isAtEnd = false;
+  if (isSpared()) {
+    const letter = letterAt(draft, cursor.cell, crossingEntry(draft, cursor));
+    const why = `Backspace passes over ${letter}. Click it first to erase it.`;
+    return { draft, notice: ["A locked letter was kept", why] };
+  }
   if (at(draft, cursor.cell) === BLOCK) return blocked(draft, cursor.cell, false, symmetry);
   return { draft: withCells(draft, [[cursor.cell, EMPTY]]) };
+}
+
+/** The entry typed in full that crosses the cursor's slot at its cell, if there is one. */
+function crossingEntry(draft, { cell, slot }) {
+  return wholeEntriesAt(draft, cell).find((each) => each.direction !== slot.direction);
 }
 
 function wholeEntriesAt(draft, cell) {

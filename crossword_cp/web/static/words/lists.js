@@ -26,12 +26,8 @@ export class WordLists {
     });
   }
 
-  get isEmpty() {
-    return this.#lists.value.every(({ words }) => !words);
-  }
-
   get uploads() {
-    return [...this.own.uploads, ...this.#lists.value.map((list) => list.upload)];
+    return this.#lists.value.map((list) => list.upload);
   }
 
   async restore() {
@@ -43,20 +39,24 @@ export class WordLists {
   async add(files) {
     const { status } = this.#host;
     const [added, faults, notes] = [[], [], []];
+    if (status.isRunning) notes.push("the search was stopped, since the words are changing");
     status.cancel();
     status.forgetNotes();
     for (const file of files) {
       status.say("busy", `Reading ${file.name}`);
       await this.#addOne(file, (note) => notes.push(note)).then(
-        (size) => added.push({ name: file.name, size }),
+        (outcome) => added.push({ name: file.name, ...outcome }),
         (error) => faults.push(error.message),
       );
     }
     const names = added.map(({ name }) => name).join(", ");
     const sizes = added.map(({ size }) => sizeText(size)).join("; ");
+    const replaced = added.filter((each) => each.replaced).map((each) => each.replaced);
+    const verb = replaced.length === added.length ? "Replaced" : "Added";
+    const lists = { "A list of the same name was replaced": replaced.map((l) => this.#keeping(l)) };
     if (!added.length) status.fail(new Error(faults.join("; ")));
-    else if (faults.length) status.say("error", `Added only ${names}`, faults.join("; "));
-    else status.say("good", `Added ${names}`, `${sizes}.`);
+    else if (faults.length) status.say("error", `${verb} only ${names}`, faults.join("; "), lists);
+    else status.say("good", `${verb} ${names}`, `${sizes}.`, lists);
     notes.forEach((note) => status.note(note));
   }
 
@@ -65,6 +65,7 @@ export class WordLists {
     const upload = await asUpload(file);
     const body = { ...this.#host.reading(), lists: [upload] };
     const [{ words, bans }] = (await ask("lists", body, { onNote })).lists;
+    const replaced = this.#lists.value.find((list) => list.upload.name === file.name);
     const withIt = (lists) => {
       // A new version of a list takes the old one's place. A list of bans is no use unless first.
       const old = lists.findIndex((list) => list.upload.name === file.name);
@@ -73,7 +74,22 @@ export class WordLists {
     };
     requireRoomFor(withIt(this.#lists.value).map((list) => list.upload));
     await this.#lists.update(withIt);
-    return { words, bans };
+    return { size: { words, bans }, replaced };
+  }
+
+  /** An offer to have a replaced list back, after the others and under a name of its own. */
+  #keeping(list) {
+    const keep = async () => {
+      let name = list.upload.name;
+      while (this.uploads.some((upload) => upload.name === name)) name = `earlier ${name}`;
+      const upload = { ...list.upload, name };
+      requireRoomFor([...this.uploads, upload]);
+      await this.#lists.update((lists) => [...lists, { ...list, upload }]);
+    };
+    return {
+      text: `Keep the earlier ${list.upload.name} too (${sizeText(list)})`,
+      onPress: () => keep().catch((error) => this.#host.status.fail(error)),
+    };
   }
 
   #changed() {

@@ -24,9 +24,9 @@ export class OwnWords {
     this.#draw();
   }
 
-  get uploads() {
+  get upload() {
     const bytes = Array.from(new TextEncoder().encode(this.#text), (b) => String.fromCharCode(b));
-    return bytes.length ? [{ name: NAME, base64: btoa(bytes.join("")) }] : [];
+    return bytes.length ? { name: NAME, base64: btoa(bytes.join("")) } : null;
   }
 
   scoreOf(word) {
