@@ -302,8 +302,9 @@ def test_the_latest_work_is_listed_first_and_written_work_is_never_dropped(page,
         other.goto(url)
         other.fill("#title", "Clued")
         clue(other, "1-Across").fill("Pet")
-        expect(earlier.first).to_contain_text("Clued")
+    expect(earlier.first).to_contain_text("Clued")
     press(page, "New grid")
+    expect(earlier.first).to_contain_text("Clued")
     page.evaluate("""() => {
         for (let side = 2; side <= 7; side += 1) for (let width = 2; width <= 7; width += 1) {
             document.getElementById('new-height').value = side;
@@ -321,7 +322,7 @@ def test_the_latest_work_is_listed_first_and_written_work_is_never_dropped(page,
 
     page.select_option("#shelf", written.first.get_attribute("value"))
     expect(clue(page, "1-Across")).to_have_value("Pet")
-    press(page, "Delete this one")
+    press(page, "Delete this")
     expect(page.locator("#shelf")).not_to_contain_text("Clued")
     press(page, "Undo")
     expect(page.locator("#title")).to_have_value("Clued")

@@ -132,7 +132,7 @@ def test_version_2_opens_whole(page, tmp_path):
     clues = {"1A": "Pet", "3A": "Triumph", "1D": "Grazer"}
     sees_the_fill_tab(page, tmp_path, "First title", "First author", clues)
     expect(page.locator("#own-list li")).to_have_text(["TAN banned×", "EMU 80×"])
-    expect(page.get_by_label("pets")).to_be_checked()
+    expect(page.get_by_label("pets", exact=True)).to_be_checked()
     for label in ("Shared roots", "Offensive words"):
         expect(page.get_by_label(label)).to_have_value("never")
     expect(page.get_by_label("Contact details")).to_have_value("setter@example.org")

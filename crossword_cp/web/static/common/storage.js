@@ -32,6 +32,27 @@ export function remember(key, value) {
   }
 }
 
+/** Leave a value for another window or the next visit. A closing window cannot wait for IndexedDB. */
+export function leave(key, value) {
+  try {
+    localStorage.setItem(`${PREFIX}.${key} ${Math.random()}`, JSON.stringify(value));
+  } catch {
+    warn();
+  }
+}
+
+/** Take all the values that were left under this key. */
+export function collect(key) {
+  try {
+    const names = Object.keys(localStorage).filter((name) => name.startsWith(`${PREFIX}.${key} `));
+    const values = names.map((name) => JSON.parse(localStorage.getItem(name)));
+    for (const name of names) localStorage.removeItem(name);
+    return values.filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
 /** A value that all windows share. `onChange` is called whichever of them changed it. */
 export class Shared {
   #key;

@@ -3,7 +3,7 @@
 import { byId, onPress } from "../common/dom.js";
 import { isSame, newId } from "../common/history.js";
 import { EMPTY, filledWith } from "../common/slots.js";
-import { Shared } from "../common/storage.js";
+import { Shared, collect, leave } from "../common/storage.js";
 import { CREDITS, draftOf, isLetter, shownCells, sizeOf } from "./draft.js";
 
 const MOST_SKETCHES = 30;
@@ -26,11 +26,13 @@ export class Shelf {
       desk.begin(draft, `Opened ${nameOf(draft)}`);
     });
     onPress("delete-puzzle", () => this.#delete());
-    document.addEventListener("visibilitychange", () => this.#store());
+    addEventListener("pagehide", () => this.#waiting.forEach((each) => leave("unshelved", each)));
+    addEventListener("storage", () => this.#add(collect("unshelved")));
   }
 
   async restore() {
     await this.#items.restore();
+    await this.#add(collect("unshelved"));
     this.#draw();
   }
 
@@ -51,10 +53,16 @@ export class Shelf {
     else this.keep(draft);
   }
 
-  #store() {
-    const waiting = [...this.#waiting.values()].sort((a, b) => a.item.when - b.item.when);
-    this.#waiting.clear();
-    if (waiting.length) this.#items.update((items) => pruned(waiting.reduce(withItem, items)));
+  async #store() {
+    const stored = [...this.#waiting.values()];
+    await this.#add(stored);
+    for (const [key, each] of this.#waiting) if (stored.includes(each)) this.#waiting.delete(key);
+  }
+
+  async #add(additions) {
+    if (!additions.length) return;
+    const oldestFirst = additions.toSorted((one, other) => one.item.when - other.item.when);
+    await this.#items.update((items) => pruned(oldestFirst.reduce(withItem, items)));
   }
 
   #delete() {
@@ -89,7 +97,8 @@ const holds = (item, draft) => isSame({ ...item.draft, id: draft.id }, draft);
 
 function withItem(items, { item, origin }) {
   const isOutdated = (old) => old.key === item.key || holds(old, item.draft) || holds(old, origin);
-  return [item, ...items.filter((old) => !isOutdated(old))];
+  const all = [item, ...items.filter((old) => !isOutdated(old))];
+  return all.sort((one, other) => other.when - one.when);
 }
 
 /** Only the oldest sketches are dropped: grids with blocks or a fill, but nothing written. */
