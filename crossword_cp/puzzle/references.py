@@ -114,7 +114,7 @@ def _references(clue: str) -> Iterator[Reference]:
 def links_of(clue: str, grid: Grid, known: Links) -> dict[str, Link]:
     """Link each reference of a clue to the entry that it names in this grid, unless it is known."""
     slots = {slot.name: slot for slot in grid.slots}
-    links = {}
+    links: dict[str, Link] = {}
     for reference in references_in(clue):
         kept = {name: known[name] for name in reference.names if name in known}
         named = {name: Link.to(slots[name], grid) for name in reference.names if name in slots}

@@ -206,6 +206,8 @@ class FileBody(TaskBody):
     dot_is_block: bool = False
     or_word_list: bool = False
     """Whether the file may be a word list instead, as one that the Fill tab is given may."""
+    prefers_grid: bool = False
+    """Whether words of one length are a grid, as they are for someone who asked to open one."""
 
 
 @dataclass(kw_only=True)

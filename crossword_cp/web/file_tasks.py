@@ -21,7 +21,7 @@ def clues(body: FileBody, limits: Limits) -> Iterator[Reply]:
 
 def puzzle(body: FileBody, limits: Limits) -> Iterator[Reply]:
     """Read a puzzle file as its grid and the `document` that holds the rest."""
-    if body.or_word_list and cw.is_word_list(body.file.source()):
+    if body.or_word_list and _is_word_list(body):
         yield {"is_word_list": True}
     else:
         yield _described(_read(body))
@@ -46,6 +46,17 @@ def download(body: DownloadBody, limits: Limits) -> Iterator[Reply]:
     if body.format == "pdf":
         options |= {"paper": body.paper, "contact": None if body.unsolved else body.contact}
     yield {"base64": base64.b64encode(cw.puzzle_to_bytes(made, body.format, **options)).decode()}
+
+
+def _is_word_list(body: FileBody) -> bool:
+    if not cw.is_word_list(body.file.source()):
+        return False
+    if not body.prefers_grid:
+        return True
+    try:
+        return any(len(text) > 1 for row in _read(body).grid.cells for text in row)
+    except cw.InputError:
+        return True
 
 
 def _read(body: FileBody) -> cw.Puzzle:

@@ -69,7 +69,7 @@ def _read(
     """
     first = [own.source()] if own else []
     paths = [path for path, _ in files]
-    sources = [*(upload.source() for upload in uploads), *paths]
+    sources: list[cw.InMemory | str] = [*(upload.source() for upload in uploads), *paths]
     # The page does not show a named list's bans, so no list may override them unseen.
     outranked = [path for path in paths if path not in (sources[0], cw.list_paths()["bundled"])]
     with warnings.catch_warnings(record=True) as notes:

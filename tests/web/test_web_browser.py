@@ -112,6 +112,7 @@ def test_fill_by_keyboard_alone(page):
     assert board(page, "#grid") == typed
 
     page.keyboard.press("Space")
+    page.keyboard.press("Delete")
     page.keyboard.type("[star]q")
     assert [row[0] for row in board(page, "#grid").cells] == ["#", "STAR", "Q", "."]
 

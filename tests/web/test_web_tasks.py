@@ -109,3 +109,13 @@ def test_a_dropped_list_is_told_from_a_grid(text, is_list, encoding):
     body = FileBody(file=upload("dropped.txt", text.encode(encoding)), or_word_list=True)
     (result,) = file_tasks.puzzle(body, dict)
     assert ("is_word_list" in result) == is_list
+
+
+@pytest.mark.parametrize(
+    ("text", "is_list"),
+    [("CATS\nOREO\nWENT", False), ("CAT;50\nDOG;60", True), ("cat\nox\nhorse", True)],
+)
+def test_words_of_one_length_are_a_grid_when_they_are_opened_as_one(text, is_list):
+    file = upload("opened.txt", text.encode())
+    (result,) = file_tasks.puzzle(FileBody(file=file, or_word_list=True, prefers_grid=True), dict)
+    assert ("is_word_list" in result) == is_list

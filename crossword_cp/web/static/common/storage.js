@@ -32,7 +32,7 @@ export function remember(key, value) {
   }
 }
 
-/** Leave a value for another window or the next visit. A closing window cannot wait for IndexedDB. */
+/** Leave a value for another window or visit. A closing window cannot wait for IndexedDB. */
 export function leave(key, value) {
   try {
     localStorage.setItem(`${PREFIX}.${key} ${Math.random()}`, JSON.stringify(value));

@@ -18,11 +18,12 @@ const keyOf = ({ direction, first, last }) => `${direction} ${first} ${last}`;
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
 
 function overlap(one, other) {
-  const meets = (axis) => one.first[axis] <= other.last[axis] && other.first[axis] <= one.last[axis];
+  const meets = (axis) =>
+    one.first[axis] <= other.last[axis] && other.first[axis] <= one.last[axis];
   return one.direction === other.direction && meets(0) && meets(1);
 }
 
-/** A clue for a slot of this draft. Its numbers mean the draft's entries, unless they are `known`. */
+/** A clue for a slot. Its numbers mean this draft's entries, unless their links are `known`. */
 export function clueFor(draft, slot, text, known = {}) {
   const cells = shownCells(draft);
   const numbers = new Set(text.match(/\d+/g)?.map(Number));

@@ -55,7 +55,7 @@ export class Cursor {
   /** Go on, or with -1 back, but never out of the slot. */
   advanceInSlot(sign = 1) {
     const cells = this.slot?.cells ?? [];
-    // The cursor may face the other way, where only this slot passes. It must not turn at a crossing.
+    // In a cell with one slot, the cursor may face the other way, and would turn at a crossing.
     this.direction = this.slot?.direction ?? this.direction;
     const next = cells[cells.findIndex((cell) => this.isAt(cell)) + sign];
     this.#cell = next ?? this.#cell;

@@ -35,7 +35,8 @@ export function outcome(result, { isImproving, isBetter, offerOf }) {
     const proved = `It is proved that no ${rival} scores more.`;
     return ["good", `Best possible: ${standing(result)}`, proved, lists];
   }
-  const bound = typeof result.bound === "number" ? `; no ${rival} beats ${figure(result.bound)}` : "";
+  const bound =
+    typeof result.bound === "number" ? `; no ${rival} beats ${figure(result.bound)}` : "";
   const headline = `${isBetter ? "Best found" : "Not bettered"}: ${standing(result)}`;
   return ["good", headline, `A better fill may exist${bound}.`, lists];
 }

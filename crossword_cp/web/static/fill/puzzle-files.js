@@ -21,7 +21,7 @@ export async function readPuzzle(body, listeners) {
   return found;
 }
 
-/** The draft for a result of the `puzzle` task. If the file locks some letters, the rest are free. */
+/** The draft for a result of the `puzzle` task. If it locks some letters, the rest are free. */
 export function draftFrom({ cells, bars_right, bars_below, wild, document, source }) {
   const { clues, links: _, given, revealed, diagramless, ...parts } = document;
   const draft = draftOf(cells, { bars_right, bars_below, wild, ...parts });
@@ -59,8 +59,8 @@ export class PuzzleFiles {
 
   constructor(desk) {
     this.#desk = desk;
-    acceptFiles(byId("fill"), byId("open-puzzle"), (files) =>
-      desk.attempt(() => this.open(files)),
+    acceptFiles(byId("fill"), byId("open-puzzle"), (files, isDropped) =>
+      desk.attempt(() => this.open(files, isDropped)),
     );
     const save = (extension, options) => desk.attempt(() => this.#save(extension, options));
     const formats = ["puz", "ipuz", "xd", "html", "svg", "txt"];
@@ -70,7 +70,7 @@ export class PuzzleFiles {
   }
 
   /** Add the files that are word lists, and open the one that is a puzzle. */
-  async open(files) {
+  async open(files, isDropped = false) {
     const { settings, status } = this.#desk;
     const [puzzles, lists, notes] = [[], [], []];
     for (const file of files) {
@@ -82,6 +82,7 @@ export class PuzzleFiles {
         charset: settings.reading().charset,
         dot_is_block: settings.values.dot_is_block,
         or_word_list: true,
+        prefers_grid: !isDropped,
       };
       const found = await readPuzzle(body, { onNote: (note) => notes.push(note) });
       this.#last = earlier;

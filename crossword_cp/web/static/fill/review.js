@@ -17,7 +17,7 @@ export class Review {
   #desk;
   #host;
 
-  /** `host` has `onReferences(draft, clues)`, `onReview(result, scores)` and `onOutlook(result)`. */
+  /** `host` has `onReferences(draft, clues)`, `onOutlook(result)`, `onReview(result, scores)`. */
   constructor(desk, host) {
     [this.#desk, this.#host] = [desk, host];
   }
