@@ -30,6 +30,8 @@ from .api.layouts import sample as sample
 from .api.layouts import steps as steps
 from .api.layouts import survey as survey
 from .api.options import SearchOptions as SearchOptions
+from .api.polishing import Polish as Polish
+from .api.polishing import polish as polish
 from .api.review import PuzzleCheck as PuzzleCheck
 from .api.review import check_puzzle as check_puzzle
 from .api.searches import check as check
@@ -83,6 +85,7 @@ from .fill.analysis.remark import Remark as Remark
 from .fill.analysis.review import review as review
 from .fill.analysis.shape import symmetry_of as symmetry_of
 from .fill.clueless import crossword as crossword
+from .fill.editing import Verdict as Verdict
 from .fill.encodings.plugin import FillTask as FillTask
 from .fill.problem import FillProblem as FillProblem
 from .fill.problem import SlotRule as SlotRule

@@ -10,6 +10,7 @@ from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.problem import FillProblem, slot_named
 from crossword_cp.fill.solve import Filler
 from crossword_cp.native import is_compiled
+from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Search
@@ -17,7 +18,6 @@ from crossword_cp.solvers.search import Search
 if TYPE_CHECKING:
     from crossword_cp.fill.analysis.candidates import Candidates
     from crossword_cp.fill.analysis.fillability import Fillability
-    from crossword_cp.puzzle.document import Puzzle
 
 _SECONDS_FOR_BEST, _SECONDS_FOR_CANDIDATES = 30.0, 10.0
 
@@ -53,21 +53,28 @@ def diverse(problem: FillProblem, limit: int, **options: Unpack[SearchOptions]) 
 
 def rework(
     problem: FillProblem,
-    fill: Grid,
+    fill: Grid | Puzzle,
     entries: Mapping[str, str | None],
     *,
+    keep: Collection[str] = (),
     limit: int = 5,
     **options: Unpack[SearchOptions],
 ) -> Search:
-    """Yield fills like `fill` but for some entries, least changed first; typed letters stay.
+    """Yield fills like `fill` but for some entries, best first. Typed letters stay.
 
-    `{"33D": None}` bans that slot's entry, and `{"33D": "WORD"}` puts this word there. New entries
-    are chosen as by `first`. The summary's `alternatives` say what each fill changes.
+    `{"33D": None}` or `{"ETUI": None}` bans that entry, and `{"33D": "WORD"}` puts this word there.
+    The entries to `keep` are named in either way too. A fill is the better for bringing in no weak
+    entries and for changing little, above all the good long entries and a puzzle's clued ones.
+
+    The summary's `alternatives` say what each fill changes. If every fill that was found brings in
+    more weak entries than it removes, its `reason` says so.
     """
     from crossword_cp.fill.optimise.rework import Rework
 
     _require_no_typed_ban(problem)
-    return Rework(problem, fill, *prepare(options, limit)).replacing(entries)
+    puzzle = fill if isinstance(fill, Puzzle) else Puzzle(fill)
+    search = Rework(problem, puzzle.grid, *prepare(options, limit), keep=keep, clued=puzzle.clues)
+    return search.replacing(entries)
 
 
 def refill(
@@ -104,7 +111,7 @@ def region(grid: Grid, slot: str) -> list[str]:
     return [each.name for each in open_region(grid, slot_named(grid, slot))]
 
 
-def lock(puzzle: "Puzzle", letters: Grid) -> "Puzzle":
+def lock(puzzle: Puzzle, letters: Grid) -> Puzzle:
     """The puzzle with this grid's letters typed in and locked, in place of any other locks."""
     from crossword_cp.fill.analysis.differences import with_locks
 
@@ -112,7 +119,7 @@ def lock(puzzle: "Puzzle", letters: Grid) -> "Puzzle":
     return replace(puzzle, grid=with_locks(puzzle.grid, letters), given=cells)
 
 
-def clear(puzzle: "Puzzle", slots: Collection[str] | None = None) -> Grid:
+def clear(puzzle: Puzzle, slots: Collection[str] | None = None) -> Grid:
     """The puzzle's grid with these slots erased, or all. Locked letters and rebus cells stay."""
     cleared = puzzle.cleared_grid()
     if slots is None:

@@ -12,7 +12,7 @@ from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.improving import SCORE_BIAS, GridImprover
 from crossword_cp.errors import InputError, Parameter, note
-from crossword_cp.fill.avoiding import Editor, ever_looser
+from crossword_cp.fill.avoiding import FlawFinder, ever_looser
 from crossword_cp.parallel import head_start
 from crossword_cp.parallel.choose_pool import open_pool
 from crossword_cp.parallel.pool import Pool
@@ -115,7 +115,7 @@ class _Attempts:
     def _objections(self, designed: DesignedGrid) -> tuple[Objection, ...]:
         if self._problem.words is None:
             return ()
-        return Editor(self._problem.fill_of(designed.pattern)).objections(designed.grid)
+        return FlawFinder(self._problem.fill_of(designed.pattern)).objections(designed.grid)
 
 
 def _allow_time_for_a_grid(run: Run) -> None:

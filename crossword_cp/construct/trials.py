@@ -11,7 +11,7 @@ from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.generate import SECONDS_FOR_EACH, DesignSearch
 from crossword_cp.errors import note
-from crossword_cp.fill.avoiding import Editor, ever_looser
+from crossword_cp.fill.avoiding import FlawFinder, ever_looser
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder
@@ -75,7 +75,7 @@ def search_over(
     def figures(_: Grid) -> dict[str, Any]:
         latest, objections = shown[-1], None
         if problem.words is not None:
-            objections = Editor(problem.fill_of(latest.pattern)).objections(latest.grid)
+            objections = FlawFinder(problem.fill_of(latest.pattern)).objections(latest.grid)
         return latest.figures() | {"objections": objections or None}
 
     search = DesignSearch(recorder, grids(), run.wanted, figures)

@@ -50,6 +50,13 @@ class Probes(Protocol):
         """What a search of at most that many conflicts shows."""
 
 
+class Climbs(Protocol):
+    """Finds high totals in a small problem within milliseconds. It proves nothing."""
+
+    def climb(self, tables: SlotTables, total: float, run: Run) -> Iterator[Choice]:
+        """Ever better solutions that score more than `total`."""
+
+
 class PausingSearch(Protocol):
     """Its `tick` may raise, which pauses it. Paths are its own, and the same in every instance."""
 

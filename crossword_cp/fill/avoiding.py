@@ -4,12 +4,14 @@ That is an offensive entry, two entries with one root, and a list's lowest score
 preferences and not rules, so the first search ignores them, and its `impossible` is a verdict on
 the list as given. Each objection to the fill that it finds is then repaired by refilling the slots
 round it, in ever larger areas up to the whole grid. Those that remain are named.
+
+Last, a little effort goes to swapping unfamiliar words for familiar ones that score as much.
 """
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from crossword_cp.fill.abilities import Probes
@@ -21,6 +23,7 @@ from crossword_cp.fill.root_rule import RootRule
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables
 from crossword_cp.fill.tabulate import spaces
+from crossword_cp.lexicon.kinds import EntryKind, knowledge_of
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList, parts, spelling_of
@@ -31,6 +34,8 @@ from crossword_cp.solvers.summary import Objection
 
 _LEAST_EFFORT, _SHARE_OF_THE_SEARCH = 0.2, 0.25
 _LEAST_EFFORT_AGAINST_OFFENCE = 2.0
+_LEAST_EFFORT_FOR_TIES, _SHARE_FOR_TIES = 0.004, 0.05
+_SINKING_KINDS = {EntryKind.GRIM, EntryKind.MADE_UP, EntryKind.FRAGMENT, EntryKind.UNFAMILIAR}
 _MOST_SLOTS_OF_A_SMALL_GRID = 20
 
 
@@ -57,7 +62,7 @@ def ever_looser(problem: AnyProblem, words: WordList) -> list[AnyProblem]:
     return [replace(problem, **dict(rules[:kept])) for kept in range(len(rules), -1, -1)]
 
 
-class Editor:
+class FlawFinder:
     """Finds the flaws in a problem's fills. It accepts whatever the user typed or asked for."""
 
     def __init__(self, problem: FillProblem) -> None:
@@ -135,20 +140,24 @@ def avoiding_fills(filler: Filler) -> Generator[Grid]:
         first = next(choices, None)
     if first is None:
         return
-    editor, tables = Editor(filler.problem), filler.tables
+    finder, tables = FlawFinder(filler.problem), filler.tables
     # Repairs are many small questions, which a library would take far longer over.
     encoding = first_able(ENCODINGS, Probes) or filler.encoding
 
     def solutions(area: SlotTables, brief: Run) -> Generator[Choice]:
         return choices_of(area, encoding, filler.side_rules, brief)
 
-    flaws_in = partial(editor.flaws, [slot.label for slot in tables.slots])
-    repair = Repair(tables, first, flaws_in, editor.good_rows(tables), solutions, encoding.slowness)
+    flaws_in = partial(finder.flaws, [slot.label for slot in tables.slots])
+    repair = Repair(tables, first, flaws_in, finder.good_rows(tables), solutions, encoding.slowness)
     with suppress(OutOfTime, MemoryError):
-        _mend_within_budget(repair, run, encoding.slowness)
+        searched = run.meter.spent
+        with suppress(OutOfEffort):
+            _mend_within_budget(repair, run, encoding.slowness)
+        effort = max(_LEAST_EFFORT_FOR_TIES * encoding.slowness, _SHARE_FOR_TIES * searched)
+        _break_ties(repair, tables, filler.problem.words, run.aside(effort=effort))
     fill = filler.checked(repair.choice)
     if repair.flaws:
-        filler.recorder.findings.objections = editor.objections(fill)
+        filler.recorder.findings.objections = finder.objections(fill)
     yield fill
 
 
@@ -165,3 +174,24 @@ def _mend_within_budget(repair: Repair, run: Run, slowness: float) -> None:
         repair.mend([Fault.SHARED_ROOT, Fault.LOW_SCORE], reach, share)
     if len(repair.choice) <= _MOST_SLOTS_OF_A_SMALL_GRID:
         repair.perfect(share)
+
+
+def _break_ties(repair: Repair, tables: SlotTables, words: WordList, run: Run) -> None:
+    """Try to be rid of each word that would sink a grid, the longest first."""
+    entries = tables.whole_words(repair.choice)
+    culprits = [at for at, word in entries.items() if _standing(word) < 0]
+    if len(culprits) > len(entries) / 2:
+        # The lexicon's opinion is worth nothing if the list is in another language.
+        from crossword_cp.lexicon.merit import is_english
+
+        if not is_english(words):
+            return
+    for at in sorted(culprits, key=lambda at: -len(entries[at])):
+        repair.break_tie(at, _standing, run)
+
+
+@lru_cache(maxsize=1 << 12)
+def _standing(word: str) -> float:
+    """How well the lexicon thinks of a word. One that would sink a grid stands below zero."""
+    score, kinds = knowledge_of(word)
+    return score - 100 if kinds & _SINKING_KINDS else score or DEFAULT_SCORE

@@ -123,13 +123,14 @@ class FillChecker:
             if word in self._passed[index] or (EMPTY in word and fills_every_cell):
                 continue
             rule = self._rules[index] or SlotRule()
-            fault = self._dead_end(word, rule) if EMPTY in word else self._objection(word, rule)
+            fault = self._dead_end(word, rule) if EMPTY in word else self.word_fault(word, rule)
             if fault:
                 yield f"{self._labels[index]}, {word}, {fault}"
             else:
                 self._passed[index].add(word)
 
-    def _objection(self, word: str, rule: SlotRule) -> str | None:
+    def word_fault(self, word: str, rule: SlotRule) -> str | None:
+        """Say why a word may not stand in a slot with this rule, if it may not."""
         problem = self._problem
         if word in problem.banned or word in rule.banned:
             return "is banned"
@@ -161,7 +162,7 @@ class FillChecker:
         text = (word_table.text if word_table else "\n") + "\n".join([*unlisted, ""])
         fitting = re.finditer("\n({})(?=\n)".format(re.escape(pattern).replace("\\.", ".")), text)
         used = () if self._problem.allow_repeats else self._typed
-        is_viable = any(hit[1] not in used and not self._objection(hit[1], rule) for hit in fitting)
+        is_viable = any(hit[1] not in used and not self.word_fault(hit[1], rule) for hit in fitting)
         return None if is_viable else "is left with no word that fits"
 
     def _repeats(self, words: list[str]) -> Iterator[str]:

@@ -35,7 +35,7 @@ _LONG, _LIVELY_REWARD, _MOST_LIVELY_REWARDED = 7, 1.0, 10
 _BLOCK_COST, _CHEATER_COST = 0.2, 0.3
 _PARTICLES = frozenset("UP ON IN OUT OFF TO AT IT OVER DOWN".split())  # noqa: SIM905
 
-ObjectionKind = Literal[
+JointFaultKind = Literal[
     "repeated", "root", "glue", "gambles", "cluster", "crossing", "names", "particle"
 ]
 
@@ -53,10 +53,10 @@ class WeakEntry(NamedTuple):
         return f"{self.slot} {self.word} ({self.reason})"
 
 
-class Objection(NamedTuple):
+class JointFault(NamedTuple):
     """A fault of several entries together. To change any of its `slots` would lessen it."""
 
-    kind: ObjectionKind
+    kind: JointFaultKind
     text: str
     slots: tuple[Slot, ...]
     cost: float
@@ -73,7 +73,7 @@ class Verdict:
     """The costs of the weak entries, the objections and the blocks, less the lively entries."""
     weak: tuple[WeakEntry, ...]
     """Every entry that is less than sound, worst first. This includes the merely dull."""
-    objections: tuple[Objection, ...]
+    objections: tuple[JointFault, ...]
     lively: tuple[Slot, ...]
     """The long, lively entries outside the theme."""
     blocks: int
@@ -228,7 +228,7 @@ def crossings_of(slots: Collection[Slot]) -> list[tuple[Slot, Slot]]:
     ]
 
 
-def _duplicates(whole: Mapping[Slot, _Entry], fill: Collection[Slot]) -> Iterator[Objection]:
+def _duplicates(whole: Mapping[Slot, _Entry], fill: Collection[Slot]) -> Iterator[JointFault]:
     """Pairs of entries that are the same or share a root, unless both are of the theme."""
     holders = defaultdict(list)
     for slot, entry in whole.items():
@@ -242,26 +242,26 @@ def _duplicates(whole: Mapping[Slot, _Entry], fill: Collection[Slot]) -> Iterato
         if blamed := tuple(slot for slot in (one, other) if slot in fill):
             both = f"{one} {whole[one].word} and {other} {whole[other].word}"
             if whole[one].word == whole[other].word:
-                yield Objection("repeated", f"{both} are the same", blamed, _DUPLICATE_COST)
+                yield JointFault("repeated", f"{both} are the same", blamed, _DUPLICATE_COST)
             else:
-                yield Objection("root", f"{both} share the root {root}", blamed, _DUPLICATE_COST)
+                yield JointFault("root", f"{both} share the root {root}", blamed, _DUPLICATE_COST)
 
 
-def _excesses(weak: Sequence[WeakEntry]) -> Iterator[Objection]:
+def _excesses(weak: Sequence[WeakEntry]) -> Iterator[JointFault]:
     """More glue, or more unproven phrases, than a grid can bear."""
     glue = tuple(entry.slot for entry in weak if entry.merit <= Merit.GLUE)
     if (excess := len(glue) - _GLUE_ALLOWED) > 0:
         text = f"{len(glue)} entries are glue or worse; a grid can bear about {_GLUE_ALLOWED}"
-        yield Objection("glue", text, glue, excess * _EXCESS_GLUE_COST)
+        yield JointFault("glue", text, glue, excess * _EXCESS_GLUE_COST)
     gambles = tuple(entry.slot for entry in weak if entry.merit == Merit.UNPROVEN)
     if (excess := len(gambles) - _GAMBLES_ALLOWED) > 0:
         text = f"{len(gambles)} entries are unproven"
-        yield Objection("gambles", text, gambles, excess * _EXCESS_GAMBLE_COST)
+        yield JointFault("gambles", text, gambles, excess * _EXCESS_GAMBLE_COST)
 
 
 def _weak_crossings(
     fill: Mapping[Slot, _Entry], crossings: Sequence[tuple[Slot, Slot]]
-) -> Iterator[Objection]:
+) -> Iterator[JointFault]:
     """Glue that crosses glue. It is worst where a solver could guess neither entry."""
     glue = {slot for slot, entry in fill.items() if entry.weakness.merit <= Merit.GLUE}
     unguessable = {EntryKind.LESSER_NAME, EntryKind.UNFAMILIAR}
@@ -270,14 +270,14 @@ def _weak_crossings(
             text = " crosses ".join(f"{slot} {fill[slot].word}" for slot in pair)
             if all(unguessable & fill[slot].weakness.kinds for slot in pair):
                 text += ", and a solver may know neither"
-                yield Objection("crossing", text, pair, _NAME_CROSSING_COST)
+                yield JointFault("crossing", text, pair, _NAME_CROSSING_COST)
             else:
-                yield Objection("cluster", text, pair, _GLUE_CROSSING_COST)
+                yield JointFault("cluster", text, pair, _GLUE_CROSSING_COST)
 
 
 def _crowded_names(
     fill: Mapping[Slot, _Entry], crossings: Sequence[tuple[Slot, Slot]]
-) -> Iterator[Objection]:
+) -> Iterator[JointFault]:
     """Entries that cross three names or more."""
     names = {slot for slot, entry in fill.items() if EntryKind.NAME in entry.weakness.kinds}
     crossed = defaultdict(list)
@@ -290,10 +290,10 @@ def _crowded_names(
         if (excess := len(others) - _NAMES_CROSSED_ALLOWED) > 0:
             listed = ", ".join(fill[other].word for other in others)
             text = f"{slot} {fill[slot].word} crosses {len(others)} names: {listed}"
-            yield Objection("names", text, tuple(others), excess * _EXCESS_NAME_COST)
+            yield JointFault("names", text, tuple(others), excess * _EXCESS_NAME_COST)
 
 
-def _repeated_particles(fill: Mapping[Slot, _Entry]) -> Iterator[Objection]:
+def _repeated_particles(fill: Mapping[Slot, _Entry]) -> Iterator[JointFault]:
     holders = defaultdict(list)
     for slot, entry in fill.items():
         for particle in entry.particles:
@@ -302,4 +302,4 @@ def _repeated_particles(fill: Mapping[Slot, _Entry]) -> Iterator[Objection]:
         if (excess := len(slots) - _PARTICLES_ALLOWED) > 0:
             listed = ", ".join(fill[slot].word for slot in slots)
             text = f"{len(slots)} phrases have {particle}: {listed}"
-            yield Objection("particle", text, tuple(slots), excess * _EXCESS_PARTICLE_COST)
+            yield JointFault("particle", text, tuple(slots), excess * _EXCESS_PARTICLE_COST)

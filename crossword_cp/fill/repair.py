@@ -1,19 +1,24 @@
 """Rid a fill of its flaws by refilling the slots round them. It proves nothing."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from enum import IntEnum
+from itertools import islice
+from operator import neg
 from typing import NamedTuple
 
 from crossword_cp.fill.tables import Choice, SlotTables, first_of
+from crossword_cp.puzzle.words import WordTable
 from crossword_cp.solvers.run import Run
 
 ANY_EFFORT = 1e9
 """No limit in practice, but finite, since only a run with a limit meters its effort."""
 NEARBY = (1, 2, 4)
 """How many crossings away from a flawed entry the areas extend, in turn."""
-_TRIES_IN_AN_AREA = 4
+_TRIES_IN_AN_AREA, _TIES_COMPARED = 4, 12
 _EFFORT_OF_A_REFILL, _EFFORT_OF_SETTING_UP_A_SLOT = 0.02, 3e-5
 
 
@@ -68,6 +73,28 @@ class Repair:
         while self.flaws and self._improve(self._tables, math.inf, math.inf, run):
             pass
 
+    def break_tie(self, culprit: int, standing: Callable[[str], float], run: Run) -> None:
+        """Refill a slot and those that cross it, so that its words stand higher in all.
+
+        No slot's score may fall, and no flaw may be added.
+        """
+        tables, choice = self._tables, self.choice
+        area = tables.within_reach([culprit], 1)
+        rows = {at: _rows_as_good(tables.slots[at].word_table, choice[at]) for at in area}
+        rows[culprit] &= ~(1 << choice[culprit])
+
+        def total(refill: Choice) -> float:
+            return sum(standing(tables.slots[at].word_table.word(refill[at])) for at in area)
+
+        run.spend(_EFFORT_OF_SETTING_UP_A_SLOT * len(choice) * self._slowness)
+        brief = replace(run.aside(wanted=_TIES_COMPARED), jobs=1)
+        with closing(self._solutions(tables.around(choice, area).narrowed(rows), brief)) as refills:
+            best = max(islice(refills, _TIES_COMPARED), key=total, default=choice)
+        if total(best) > total(choice):
+            flaws = self._flaws_in(tables.whole_words(best))
+            if _tally(flaws) <= _tally(self.flaws):
+                self.choice, self.flaws = best, flaws
+
     def _replace(self, culprit: int, fault: Fault, reach: int | None, run: Run) -> None:
         """Refill the area without the culprit's word; with low scores only to lose a worse flaw."""
         tables, choice = self._tables, self.choice
@@ -113,6 +140,11 @@ class Repair:
             if tables.slots[at].allowed != row:
                 yield tables.narrowed(held | {at: ~row})
                 held[at] = row
+
+
+def _rows_as_good(word_table: WordTable, row: int) -> int:
+    """The rows that score at least as much as this one, as bits."""
+    return (1 << bisect_right(word_table.scores, -word_table.scores[row], key=neg)) - 1
 
 
 def _tally(flaws: list[Flaw]) -> list[int]:

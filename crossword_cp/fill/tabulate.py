@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test, score_of
@@ -54,7 +55,7 @@ class Tabulator:
         self._preferred = WordList(()) if problem.preferred is None else problem.preferred
         letters = [parts(words)[0] for words in (problem.words, self._preferred, *own_lists)]
         letters += [word for rule in problem.rules.values() for word in rule.extra]
-        self._alphabet = "".join(sorted(set("".join([*letters, *problem.required]))))
+        self.alphabet = "".join(sorted(set("".join([*letters, *problem.required]))))
         self._wanted = {
             cell
             for space in self.spaces
@@ -97,8 +98,14 @@ class Tabulator:
                 slot = _sharing_little_with(slot, typed, self.problem.max_shared)
             slots.append(slot)
         return SlotTables(
-            tuple(slots), self._alphabet, self.problem.allow_repeats, frozenset(fragments)
+            tuple(slots), self.alphabet, self.problem.allow_repeats, frozenset(fragments)
         )
+
+    def permitted_words(self, length: int, name: str = "") -> list[str]:
+        """The words that the rules permit in the slot of this name, or in one without a rule."""
+        word_table = self._word_table(length)
+        bits = f"{self._permitted_rows(word_table, name):b}"[::-1]
+        return list(compress(word_table, map("1".__eq__, bits)))
 
     def _is_typed_and_wild(self, space: Space) -> bool:
         """Such a slot has nothing to fill, but must still match a word."""

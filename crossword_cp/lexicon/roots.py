@@ -30,10 +30,14 @@ class Roots:
     ) -> None:
         self._words, self._edition = words, edition
         self._allowed = {root for word in allowed for root in roots_of(word, None, edition)}
+        self._known: dict[str, frozenset[str]] = {}
 
     def __call__(self, entry: str) -> frozenset[str]:
-        pieces = None if self._words is None else spacing(self._words, entry)
-        return roots_of(entry, pieces, self._edition) - self._allowed
+        # A search asks about the same entries again after every refill.
+        if entry not in self._known:
+            pieces = None if self._words is None else spacing(self._words, entry)
+            self._known[entry] = roots_of(entry, pieces, self._edition) - self._allowed
+        return self._known[entry]
 
 
 @lru_cache(maxsize=1 << 16)

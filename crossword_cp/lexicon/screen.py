@@ -44,6 +44,9 @@ class _Texts:
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(self._by_beginning.values())
 
+    def beginnings(self) -> Iterable[str]:
+        return self._by_beginning.keys()
+
     def add(self, texts: Iterable[str]) -> None:
         for text in texts:
             self._by_beginning.setdefault(text[:_SHORTEST_PATTERN], []).append(text)
@@ -72,6 +75,14 @@ class _Patterns:
         self.qualifiers: list[str] = []
         self.innocent = _Texts()
         self.innocent_in_clues: set[str] = set()
+        self.beginnings: set[str] = set()
+        """How the texts that could make an entry offensive begin."""
+
+    def may_match(self, entry: str) -> bool:
+        """A quick test that nearly every innocent short entry fails."""
+        line = f"\n{entry}\n"
+        pieces = [line[place : place + _SHORTEST_PATTERN] for place in range(len(entry))]
+        return entry in self.entries or not self.beginnings.isdisjoint(pieces)
 
 
 def is_offensive(entry: str, words: WordList | None = None, edition: int = EDITION) -> bool:
@@ -79,6 +90,8 @@ def is_offensive(entry: str, words: WordList | None = None, edition: int = EDITI
 
     `words` is the entry's list, which may show where it has spaces.
     """
+    if not _patterns(edition).may_match(entry):
+        return False
     return _is_offensive(entry, None if words is None else spacing(words, entry), edition)
 
 
@@ -252,6 +265,8 @@ def _patterns(edition: int) -> _Patterns:
             patterns.fragments.add(map(_as_text, forms))
         else:
             patterns.entries.update(forms)
+    for texts in (patterns.fragments, patterns.words, patterns.double_meanings):
+        patterns.beginnings.update(texts.beginnings())
     return patterns
 
 

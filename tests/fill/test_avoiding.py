@@ -121,3 +121,12 @@ def test_a_warm_start_only_rises_to_the_optimum():
 def test_a_start_with_a_rebus_of_its_own_is_passed_over():
     problem = cw.FillProblem(cw.Grid(["..."]), cw.WordList(["CAT", "CART"]))
     assert cw.best(problem, start=cw.Grid(["C[AR]T"]), jobs=1).last().grid.rows == ("CAT",)
+
+
+def test_the_familiar_word_wins_a_tie_but_never_beats_a_higher_score():
+    tied = dict.fromkeys(["AAHINGLY", "PANCAKES", "SWEATILY", "ZESTLESS"], 90)
+    for seed in range(4):
+        problem = cw.FillProblem(cw.Grid(["........"]), cw.WordList(tied))
+        assert cw.first(problem, seed=seed).grid.rows == ("PANCAKES",)
+    problem = cw.FillProblem(cw.Grid(["........"]), cw.WordList({"SWEATILY": 90, "PANCAKES": 51}))
+    assert cw.first(problem).grid.rows == ("SWEATILY",)

@@ -18,7 +18,6 @@ from crossword_cp import (
     review,
     solve,
 )
-from crossword_cp.fill.analysis.differences import changes
 from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.solvers.run import Run
 
@@ -59,8 +58,6 @@ def test_an_entry_is_irreplaceable_only_if_every_fill_has_it():
         search = Rework(problem, fill, "auto", Run(wanted=3)).replacing({slot.name: None})
         found = list(search)
         assert all(new.cells in fills and new.entry(slot) != fill.entry(slot) for new in found)
-        sizes = [len(changes(problem, fill, new)) for new in found]
-        assert sizes == sorted(sizes)
         if not found:
             assert search.summary.status == "impossible"
             for other in map(Grid, fills):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 from typer import Option
 
@@ -27,8 +27,22 @@ Replace = Annotated[
     Texts,
     options.repeatable(
         "--replace",
-        "33D|33D=WORD",
-        "In a filled grid, ban this entry or put WORD there, and change as little else as will do.",
+        "OLD|33D|OLD=WORD",
+        "In a filled grid, take out this entry or put WORD in its place, and change little else.",
+    ),
+]
+Polish = Annotated[
+    bool,
+    Option("--polish", help="In a filled grid, replace whatever an editor would object to."),
+]
+MoveBlocks = Annotated[
+    bool,
+    Option("--move-blocks", help="With --polish, also shift or add blocks, in symmetry."),
+]
+Keep = Annotated[
+    Texts,
+    options.repeatable(
+        "--keep", "WORD|17A", "With --polish or --replace, an entry that must stay."
     ),
 ]
 
@@ -72,15 +86,42 @@ def one(
     some(1, fill, erasing, searching, spreading, writing)
 
 
+@command.mode("polished")
+def polish(
+    polished: Polish,
+    move_blocks: MoveBlocks,
+    keep: Keep,
+    fill: FillOptions,
+    searching: Searching,
+    writing: Writing,
+) -> None:
+    """Print the polished fill, however the search ends, and what changed."""
+    with Report("fill", searching) as report:
+        puzzle, problem = _load(fill, None, writing, report)
+        try:
+            result = cw.polish(
+                problem, puzzle, keep=keep or (), move_blocks=move_blocks, **report.options()
+            )
+        except cw.Interrupted as interruption:
+            result = interruption.partial
+        if result.grid is not None:
+            report.show([result.grid])
+            report.fields |= _polish_fields(result)
+            if not report.as_json:
+                say(str(result))
+        report.finish(result.summary)
+
+
 @command.mode("replaced")
 def rework(
     replaced: Replace,
+    keep: Keep,
     limit: options.Limit,
     fill: FillOptions,
     searching: Searching,
     writing: Writing,
 ) -> None:
-    """Print the least changed fill, or `--limit` of them, and list what each one changes."""
+    """Print the best replacement, or `--limit` of them, and list what each one changes."""
     entries = dict(
         options.split_assignment(text, "--replace", "33D=WORD") if "=" in text else (text, None)
         for text in replaced or ()
@@ -90,7 +131,7 @@ def rework(
             fill, None, writing, report, typed=[*filter(None, entries.values())]
         )
         wanted = {} if limit is None else {"limit": limit}
-        search = cw.rework(problem, puzzle.grid, entries, **wanted, **report.options())
+        search = cw.rework(problem, puzzle, entries, keep=keep or (), **wanted, **report.options())
         found: list[cw.Grid] = []
         with suppress(KeyboardInterrupt), search:
             found += search
@@ -98,7 +139,9 @@ def rework(
         summary = replace(search.summary, count=len(printed))
         for number, changes in enumerate(() if report.as_json else summary.alternatives or (), 1):
             say(f"{number:2}. {', '.join(map(str, changes))}")
-        report.finish(summary, "the first of these" if found != printed else "", *_remarks(summary))
+        which = "the first of these" if found != printed else ""
+        warning = summary.reason if summary.status == cw.Status.SOLVED else None
+        report.finish(summary, which, warning or "", *_remarks(summary))
 
 
 @command.mode("diverse")
@@ -203,6 +246,24 @@ def _load(
         inputs = [prefer, *fill.files]
         report.write_to(writing, puzzle, as_puzzle=as_puzzle, inputs=inputs, outputs=[checkpoint])
     return puzzle, problem
+
+
+def _polish_fields(result: "cw.Polish") -> dict[str, Any]:
+    """Give what the JSON summary says of a polish."""
+
+    def verdict(found: "cw.Verdict") -> dict[str, Any]:
+        weak = [{"slot": e.slot.name, "word": e.word, "reason": e.reason} for e in found.weak]
+        return {"cost": found.cost, "weak": weak, "remarks": list(map(str, found.objections))}
+
+    return {
+        "gone": list(map(asdict, result.gone)),
+        "new": list(map(asdict, result.new)),
+        "blocks_added": result.blocks_added,
+        "blocks_removed": result.blocks_removed,
+        "before": verdict(result.before),
+        "after": verdict(result.after),
+        "presumed_theme": result.presumed_theme,
+    }
 
 
 def _side_effects(

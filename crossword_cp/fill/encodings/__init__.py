@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Optimises, Probes, Splits
+from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Climbs, Optimises, Probes, Splits
 from crossword_cp.solvers.abilities import Counts
 from crossword_cp.solvers.encoding import Encoding
 
@@ -13,7 +13,7 @@ ENCODINGS = (
     Encoding(
         "bitset",
         f"{__name__}.bitset.search",
-        (Counts, Optimises, Probes, Splits),
+        (Climbs, Counts, Optimises, Probes, Splits),
         compiled=True,
         tuning=f"{__name__}.bitset.parameters",
     ),

@@ -165,6 +165,12 @@ def improvements(task: Task, run: Run) -> Iterator[Improvement]:
     return improve(task, run, BitsetMaximiser)
 
 
+def climb(tables: SlotTables, total: float, run: Run) -> Iterator[Choice]:
+    from crossword_cp.fill.encodings.bitset.climbing import climb
+
+    return climb(tables, total, run)
+
+
 def live_rows(tables: SlotTables, slot: int, run: Run) -> list[int]:
     return Engine(tables, run).live_rows(slot)
 
