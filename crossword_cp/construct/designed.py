@@ -1,17 +1,24 @@
 """The grids that a search has made: each one's figures, and how the next must differ from them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.errors import note
+from crossword_cp.fill.editing import OFFENSIVE, Verdict
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from crossword_cp.solvers.summary import Objection
 
 _LEAST_SHARE_OF_CELLS = 0.1
+_COST_OF_AN_UNUSUAL_SHAPE = 40.0
+_WEAK_ENTRIES_NAMED = 6
 
 
 @dataclass(frozen=True)
 class DesignedGrid:
+    """A new grid, with its figures and what an editor makes of it."""
+
     proposal: Proposal = field(repr=False)
     """The designer's own record of the pattern, which is not part of the public interface."""
     pattern: Grid
@@ -19,10 +26,55 @@ class DesignedGrid:
     grid: Grid
     """The pattern with its fill, if there were words."""
     mean_score: float | None = None
-    """The mean over the entries that were filled."""
+    """The mean of the list's own scores over the entries that were filled."""
     preferred_letters: int = 0
     remarks: tuple[str, ...] = ()
     """Where the grid departs from what was asked for, or from what is usual."""
+    verdict: Verdict | None = None
+    """The editor's verdict on the fill, if there were words."""
+
+    @property
+    def cost(self) -> float:
+        """What the search lowers: the verdict's cost, and more for a shape beyond the usual."""
+        of_shape = _COST_OF_AN_UNUSUAL_SHAPE * self.proposal.assessment.objections
+        return round(of_shape + (self.verdict.cost if self.verdict else 0), 2)
+
+    @property
+    def standing(self) -> tuple[int, float, float]:
+        """The key by which grids compare. The least is the best."""
+        return -self.preferred_letters, self.cost, -(self.mean_score or 0)
+
+    @property
+    def gravest_fault(self) -> float:
+        """The most that any one thing about the grid costs. It is 0 for a clean grid."""
+        if self.proposal.assessment.objections:
+            return _COST_OF_AN_UNUSUAL_SHAPE
+        if not self.verdict:
+            return 0.0
+        costs = [entry.cost for entry in self.verdict.weak]
+        return max(costs + [objection.cost for objection in self.verdict.objections], default=0.0)
+
+    @property
+    def weak(self) -> tuple[Objection, ...]:
+        """Every entry that is less than sound, with its reason, worst first."""
+        entries = self.verdict.weak if self.verdict else ()
+        return tuple(Objection(entry.slot.name, entry.word, entry.reason) for entry in entries)
+
+    @property
+    def objections(self) -> tuple[Objection, ...]:
+        """The entries that an editor would name: glue or worse, and those that share a root."""
+        if not self.verdict:
+            return ()
+        found = []
+        for slot, word, reason, *_ in self.verdict.flaws:
+            wording = "may give offence" if reason == OFFENSIVE else f"is weak ({reason})"
+            found.append(Objection(slot.name, word, wording))
+        for objection in self.verdict.objections:
+            if objection.kind == "root":
+                slot = objection.slots[-1]
+                wording = f"is a duplicate ({objection})"
+                found.append(Objection(slot.name, self.grid.entry(slot), wording))
+        return tuple(found)
 
     @property
     def entries(self) -> int:
@@ -45,21 +97,36 @@ class DesignedGrid:
     def theme_cells(self) -> set[Cell]:
         return {cell for spot in self.proposal.placement.spots for cell in spot.cells}
 
-    def figures(self) -> dict[str, float | None]:
-        """Give the figures that a `Summary` has."""
-        mean_score = self.mean_score and round(self.mean_score, 2)
-        counts = {"entries": self.entries, "blocks": self.blocks, "threes": self.threes}
-        return {**counts, "mean_score": mean_score}
+    def figures(self) -> dict[str, Any]:
+        """Give the fields of a `Summary` that are about one grid."""
+        return {
+            "entries": self.entries,
+            "blocks": self.blocks,
+            "threes": self.threes,
+            "mean_score": self.mean_score and round(self.mean_score, 2),
+            "cost": self.cost if self.verdict else None,
+            "weak": self.weak or None,
+            "objections": self.objections or None,
+        }
 
     @property
     def description(self) -> str:
-        """The figures on one line."""
+        """The figures, the cost and what it is for, on one line."""
         text = f"{self.entries} entries, {self.threes} of three letters, {self.blocks} blocks"
         if self.mean_score:
             text += f", mean score {self.mean_score:.1f}"
         if self.preferred_letters:
             text += f", {self.preferred_letters} preferred letters"
-        return text
+        if not self.verdict:
+            return text
+        named = [f"{each.slot} {each.word} ({each.reason})" for each in self.weak]
+        if (more := len(named) - _WEAK_ENTRIES_NAMED) > 0:
+            named[_WEAK_ENTRIES_NAMED:] = [f"and {more} more"]
+        weak = f"weak: {', '.join(named)}" if named else "no weak entries"
+        faults = [weak, *map(str, self.verdict.objections)]
+        if self.proposal.assessment.objections:
+            faults.append("an unusual shape")
+        return "; ".join([text, f"editor's cost {self.cost:g}", *faults])
 
     def __str__(self) -> str:
         return "\n".join([str(self.grid), self.description, *self.remarks])

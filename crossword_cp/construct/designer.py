@@ -12,17 +12,22 @@ The pattern goes to the filler. If that fails, the slots where it failed most ge
 annealing near them gives the pattern that the next step repairs. With no words, any legal pattern
 is a grid.
 
-A grid that an editor would not object to is returned at once. Any other is *held* while the search
-looks for one with fewer objections, until `_should_wait` runs out of steps or time.
+The words come from a *floor*, which at first has only the sound entries. It is lowered when it has
+brought no acceptable grid for some steps. Each fill is then polished by the editor's objective.
 
-Only the listing proves anything. If it ends before any grid was found, the search starts again with
-a looser arrangement of the theme. With none left, or after a grid, it raises `Exhausted`.
+A clean grid is returned at once. Any other is *held* while the search looks for one that costs
+less, until `_should_wait` runs out of steps or time.
+
+Only the listing proves anything, and it runs only on the floor that has every word. If it ends
+before any grid was found, the search starts again with a looser arrangement of the theme, and last
+without a screen that was only preferred. With nothing left, or after a grid, it raises `Exhausted`.
 """
 
 import math
 from collections import Counter, deque
 from collections.abc import Generator
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, product
 from random import Random
 
 from crossword_cp.construct.blocks.annealing import Proposal
@@ -31,23 +36,35 @@ from crossword_cp.construct.blocks.patterns import PatternSearch
 from crossword_cp.construct.design import Design, DesignProblem
 from crossword_cp.construct.designed import Batch, DesignedGrid
 from crossword_cp.construct.filling import PatternFiller
+from crossword_cp.construct.finishing import Finisher, is_screened
+from crossword_cp.construct.floors import Floor, floors_of
 from crossword_cp.construct.theme.groups import Group, Option, arrangements
 from crossword_cp.layout.checker import layout_faults
+from crossword_cp.lexicon.merit import COSTS, Merit, is_english
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
 from crossword_cp.puzzle.style import DAILY_AREA
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import OutOfEffort, Run
 
 # Efforts are for a 15x15, and grow with the area.
-_FIRST_EFFORT, _POLISH = 0.06, 0.5
+_FIRST_EFFORT, _EFFORT_OF_SCORING, _EFFORT_OF_POLISHING = 0.06, 0.2, 0.4
 _PENALTY, _REPAIRS_IN_A_ROW = 8.0, 4
-_RISK_GROWTH, _RISK_DECAY, _MOST_RISK_WEIGHT = 1.04, 0.9, 4.0
+_RISK_GROWTH, _RISK_DECAY = 1.06, 0.9
+_LEAST_RISK_WEIGHT, _FIRST_RISK_WEIGHT, _MOST_RISK_WEIGHT = 0.3, 0.6, 4.0
 _STEPS_PER_RETRY, _STEPS_BEFORE_REPEATS = 8, 60
 _STALLS_BEFORE_LISTING, _LISTED_PER_STEP = 4, 8
 # The steps that a held grid waits: always, and for each theme entry that might lie elsewhere.
 _PATIENCE, _PATIENCE_PER_ENTRY = 3, 12
 # It waits at least this long if it has many objections, or if a better pattern has been seen.
 _MANY_OBJECTIONS, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
+# A held grid with a usual shape waits for this effort for each unit of blame on its entries.
+_EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_EFFORT_OF_WAITING, _MOST_STEPS_OF_WAITING = 0.3, 1.0, 2.0, 50
+_STEPS_BEFORE_POLISHING = 50
+# A floor is lowered after this many steps without an acceptable grid, or stalls in a row.
+_STEPS_ON_A_FLOOR = {Merit.SOUND: 25, Merit.GLUE: 60, Merit.POOR: 50}
+_FEW_STALLS, _MANY_STALLS = 9, 24
+# A grid of at most this part of a daily's area has few enough patterns to list.
+_SMALL = 0.5
 
 
 class Exhausted(Exception):
@@ -57,25 +74,38 @@ class Exhausted(Exception):
 class Designer:
     """Makes one grid after another, in the steps that are described above."""
 
-    def __init__(self, problem: DesignProblem, run: Run, score_bias: float = 0.0) -> None:
-        """`score_bias` makes it look for room for well-scored words, and not just for any."""
+    patterns: PatternSearch
+    """The search for patterns on the present floor."""
+
+    def __init__(self, problem: DesignProblem, run: Run, floors_skipped: int = 0) -> None:
+        """A caller with few steps to spare, and no grid yet, may skip the highest floors."""
         self.problem, self._run, self._random = problem, run, Random(run.seed)
-        self.odds = Odds(problem.words, problem.lowest_score, score_bias, problem.extra_words)
         self.scale = max(problem.design.height * problem.design.width / DAILY_AREA, 0.2)
         self.batch = Batch(problem)
         self.held: DesignedGrid | None = None
+        self._is_held_polished, self._effort_when_held = False, 0.0
         self.failed_crossings = Counter[tuple[tuple[str, int], ...]]()
         """How often a slot failed, by the theme entries that it crosses and the places in them."""
         self.has_legal_pattern = False
-        self.looser_arrangements = deque(arrangements(problem.design))
-        self._start_next_arrangement()
-        self._tried: set[Grid] = set()
+        self._floors: list[Floor] = []
+        screens = [problem.screen]
+        if problem.words is not None:
+            rules = problem.fill_of(Grid([EMPTY * problem.design.width] * problem.design.height))
+            self._floors = floors_of(rules)
+            del self._floors[: min(floors_skipped, len(self._floors) - 1)]
+            self.finisher = Finisher(problem, rules, self.batch, run)
+            self._avoids_roots = problem.no_shared_roots is None and is_english(problem.words)
+            if problem.screen is None and is_screened(rules):
+                screens.insert(0, True)
+        self.looser_plans = deque(product(screens, arrangements(problem.design)))
+        """What is left to fall back on: whether to screen, and an arrangement of the theme."""
+        self._listing = _Listing(problem.design, [])
+        self._start_next_plan()
         self._fewest_objections = math.inf
         """The fewest objections to any pattern that was tried, whether or not it filled."""
-        self._retries = Retries(self._fills, run, _FIRST_EFFORT * self.scale)
-        self._repairs: list[Proposal] = []
-        """The patterns that came of the latest failures in a row."""
-        self._steps = self._stalls = 0
+        self._set_aside: list[Proposal] = []
+        """The patterns whose grids lost to the held one. They may be the best once it has gone."""
+        self._steps = self._patterns_tried = 0
         self._held_at: int | None = None
         """The step that found the latest held grid. It is None until there has been one."""
 
@@ -87,58 +117,116 @@ class Designer:
     def step(self) -> DesignedGrid | None:
         """Search a little more, and return a grid if one is ready."""
         self._steps += 1
-        self._run.progress.note = f"{len(self._tried):,} patterns tried"
+        self._steps_on_floor += 1
+        self._run.progress.note = f"{self._patterns_tried:,} patterns tried"
         if self._steps % _STEPS_BEFORE_REPEATS == 0:
             self.batch.allow_repeats()
         if found := self._search():
             self.hold_the_better(found)
-        return None if self._should_wait() else self.release()
+        if not self.held:
+            return None
+        if self._is_polish_due(self.held):
+            self._is_held_polished = True
+            self.held = self.finisher.polished(self.held, _EFFORT_OF_POLISHING * self.scale)
+        return None if self._should_wait(self.held) else self.release()
 
     def release(self) -> DesignedGrid | None:
         """Give up the held grid, if there is one."""
         held, self.held, self.patterns.objection_limit = self.held, None, math.inf
+        self._listing.queue += self._set_aside
+        self._set_aside.clear()
+        self._steps_on_floor = 0
         return held
 
     def accept(self, designed: DesignedGrid) -> None:
         """Add a grid to the batch, so that those that follow differ from it."""
         self.batch.grids.append(designed)
         self._steps = self._stalls = self._held_at = 0
+        if self._depth and self.scale > _SMALL:
+            self._start_on_floor(0)
         self.patterns.start_afresh()
         self._listing.queue.append(designed.proposal)
 
-    def filler(self, proposal: Proposal) -> PatternFiller:
-        pattern = self._grid(proposal)
-        problem = self.problem.fill_of(pattern, self.batch.banned(pattern))
-        return PatternFiller(proposal, problem, self._run)
+    def filler(self, proposal: Proposal, like: DesignedGrid | None = None) -> PatternFiller:
+        """Make a filler on the present floor, or on the highest that has the entries of `like`."""
+        floor = self._floors[self._depth]
+        if like and like.verdict:
+            weakness = self.finisher.editor.weakness
+            worst = min((weakness(x.word).merit for x in like.verdict.weak), default=Merit.SOUND)
+            floor = next((x for x in self._floors if x.level <= worst), self._floors[-1])
+        return self._filler_on(floor, proposal)
 
     def close(self) -> None:
         self._listing.close()
 
+    def _filler_on(self, floor: Floor, proposal: Proposal) -> PatternFiller:
+        pattern = self._grid(proposal)
+        problem = floor.applied_to(self.problem.fill_of(pattern, self.batch.banned(pattern)))
+        return PatternFiller(replace(problem, screen=self._screen), self._run, self._avoids_roots)
+
     def _search(self) -> DesignedGrid | None:
         """Run the first phase that applies."""
+        if self._should_lower_the_floor():
+            self._start_on_floor(self._depth + 1)
         is_spent = self._listing.is_complete and not self._listing.queue
         if self._retries and (is_spent or self._steps % _STEPS_PER_RETRY == 0):
             return next(self._retries.retry(), None)
         if is_spent and not self.held:
-            if self._held_at is not None or not self.looser_arrangements:
+            if self._held_at is not None or not self.looser_plans:
                 raise Exhausted
-            self._start_next_arrangement()
+            self._start_next_plan()
         if self._stalls >= _STALLS_BEFORE_LISTING and (found := self._list()):
             return found
         return self._try_annealed(self._repair() or self.patterns.propose())
 
-    def _start_next_arrangement(self) -> None:
-        design, groups = self.problem.design, self.looser_arrangements.popleft()
-        self.patterns = PatternSearch(design, groups, self.odds, self._run)
-        self._listing, self._stalls = _Listing(design, groups), 0
+    def _start_next_plan(self) -> None:
+        self._screen, self._groups = self.looser_plans.popleft()
+        self._start_on_floor(0)
+
+    def _start_on_floor(self, depth: int) -> None:
+        """Search afresh, since what failed with other words says little about these."""
+        design = self.problem.design
+        self._depth, self._steps_on_floor, self._stalls = depth, 0, 0
+        self.odds = self._floors[depth].odds if self._floors else Odds(None, None, 0)
+        self.patterns = PatternSearch(design, self._groups, self.odds, self._run)
+        if self._floors and self._floors[depth].level >= Merit.GLUE:
+            self.patterns.annealing.risk_weight = _FIRST_RISK_WEIGHT
+        self._limit_objections()
+        self._tried: set[Grid] = set()
+        self._retries = Retries(self._fills, self._run, _FIRST_EFFORT * self.scale)
+        self._repairs: list[Proposal] = []
+        """The patterns that came of the latest failures in a row."""
+        self._listing.close()
+        self._listing = _Listing(design, self._groups)
+
+    @property
+    def _has_every_word(self) -> bool:
+        return self._depth + 1 >= len(self._floors)
+
+    @property
+    def _lower_floor_may_help(self) -> bool:
+        """Whether a lower floor has words that cost less than the held grid's worst fault."""
+        if self._has_every_word:
+            return False
+        return not self.held or COSTS[self._floors[self._depth + 1].level] < self.held.gravest_fault
+
+    def _should_lower_the_floor(self) -> bool:
+        if not self._lower_floor_may_help:
+            return False
+        level = self._floors[self._depth].level
+        # Round a hard theme, the annealer may need many steps to find any usable pattern.
+        is_hasty = level == Merit.SOUND or self.scale <= _SMALL
+        most_stalls = _FEW_STALLS if is_hasty else _MANY_STALLS
+        return self._steps_on_floor > _STEPS_ON_A_FLOOR[level] or self._stalls >= most_stalls
 
     def _list(self) -> DesignedGrid | None:
         """Try the listed patterns until one fills, after asking the SAT solver for more."""
         queue = self._listing.queue
         # A large grid has too many patterns to list, so after the first it seldom asks again.
-        is_large = self.scale > 0.5 and self.has_legal_pattern
+        is_large = self.scale > _SMALL and self.has_legal_pattern
         is_due = not is_large or (not self.held and self._stalls % _STALLS_BEFORE_LISTING**2 == 0)
-        if is_due and (self.problem.words is None or not any(map(self._is_usable, queue))):
+        is_needed = self.problem.words is None or not any(map(self._is_usable, queue))
+        if is_due and is_needed and self._has_every_word:
             for options, white in self._listing.more(self._run):
                 self.has_legal_pattern = True
                 proposal = self.patterns.adopt(options, white)
@@ -182,6 +270,7 @@ class Designer:
         if faults := layout_faults(self.problem.design.rules(), pattern):
             raise RuntimeError(f"the designer gave a wrong pattern: {faults[0]}")
         self._tried.add(pattern)
+        self._patterns_tried += 1
         self.has_legal_pattern = True
         self._fewest_objections = min(self._fewest_objections, proposal.assessment.objections)
         if self.problem.words is None:
@@ -190,37 +279,82 @@ class Designer:
         is_refuted, failures = filler.probe(self._run)
         effort = _FIRST_EFFORT * self.scale * filler.slowness
         if not is_refuted and (found := next(self._retries.turn(proposal, effort), None)):
+            self._steer_away_from_blame(found)
             return found
         for cells, share in failures.items():
             self._count_failure(proposal, cells, share)
-        annealing = self.patterns.annealing
-        annealing.risk_weight = min(annealing.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
+        self._weigh_risk_after(proposal)
         penalties = {cells: _PENALTY * share for cells, share in failures.items()}
         self._repairs.append(self.patterns.penalise(proposal, penalties))
         return None
 
+    def _weigh_risk_after(self, failed: Proposal) -> None:
+        """Care more for ease of filling, unless a lower floor would be better than such a shape."""
+        annealing = self.patterns.annealing
+        if failed.assessment.objections and not self._has_every_word:
+            annealing.risk_weight = max(annealing.risk_weight * _RISK_DECAY, _LEAST_RISK_WEIGHT)
+        else:
+            annealing.risk_weight = min(annealing.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
+
     def _fills(self, proposal: Proposal, trial: Run) -> Generator[DesignedGrid]:
         filler = self.filler(proposal)
-        if (choice := filler.first(trial)) is not None:
-            yield filler.polished(choice, _POLISH * self.scale, self._run)
+        if (choice := filler.first(trial)) is None:
+            return
+        fills = filler.better_fills(choice, _EFFORT_OF_SCORING * self.scale, self._run)
+        yield self.finisher.best_of(proposal, filler.pattern, fills)
+
+    def _steer_away_from_blame(self, found: DesignedGrid) -> None:
+        """Treat the slots of a grid's weak entries as failures, so that their blocks move."""
+        blame = found.verdict.blame if found.verdict else {}
+        if total := sum(blame.values()):
+            penalties = {slot.cells: _PENALTY * share / total for slot, share in blame.items()}
+            self._weigh_risk_after(found.proposal)
+            self._repairs.append(self.patterns.penalise(found.proposal, penalties))
 
     def hold_the_better(self, found: DesignedGrid) -> None:
-        """Hold this grid or the held one. The other is queued, as it may be the best one later."""
+        """Hold this grid or the held one, and set the other's pattern aside."""
         worse: DesignedGrid | None = found
-        if self._is_usable(found.proposal):
+        if not self.held or (self._is_usable(found.proposal) and found.cost < self.held.cost):
             worse, self.held, self._held_at = self.held, found, self._steps
-            self.patterns.objection_limit = found.proposal.assessment.objections
+            self._is_held_polished, self._effort_when_held = False, self._run.meter.spent
+            self._limit_objections()
         if worse:
-            self._listing.queue.append(worse.proposal)
+            self._set_aside.append(worse.proposal)
 
-    def _should_wait(self) -> bool:
-        """Whether to keep the held grid, in the hope of one with fewer objections.
+    def _limit_objections(self) -> None:
+        """Ask for a shape with fewer objections than the held grid's, or with none."""
+        if self.held:
+            self.patterns.objection_limit = max(self.held.proposal.assessment.objections, 1)
+
+    def _is_polish_due(self, held: DesignedGrid) -> bool:
+        """Polishing is dear, so it is for a grid that has lasted, or one that it may save."""
+        if self._is_held_polished or not held.verdict:
+            return False
+        has_lasted = self._steps >= (self._held_at or 0) + _STEPS_BEFORE_POLISHING
+        shares_a_root = any(objection.kind == "root" for objection in held.verdict.objections)
+        may_be_saved = shares_a_root and not held.proposal.assessment.objections
+        return has_lasted or may_be_saved or not self._should_wait(held)
+
+    def _should_wait(self, held: DesignedGrid) -> bool:
+        """Whether to keep the held grid, in the hope of a better one."""
+        if self._lower_floor_may_help and held.gravest_fault > COSTS[Merit.POOR]:
+            return True
+        if objections := held.proposal.assessment.objections:
+            return self._should_wait_for_a_shape(objections)
+        most_stalls = _MANY_STALLS if self.scale > _SMALL else _STALLS_BEFORE_LISTING
+        if not held.verdict or self._stalls >= most_stalls:
+            return False
+        blame = sum(held.verdict.blame.values())
+        effort = min(_EFFORT_PER_BLAME * (blame - _BLAME_BORNE), _MOST_EFFORT_OF_WAITING)
+        has_effort_left = self._run.meter.spent < self._effort_when_held + effort * self.scale
+        return has_effort_left and self._steps < (self._held_at or 0) + _MOST_STEPS_OF_WAITING
+
+    def _should_wait_for_a_shape(self, objections: int) -> bool:
+        """Whether to go on looking for a pattern with fewer objections than these.
 
         It waits for some steps. Under a time limit, it also waits out this grid's share of the
         time, unless the listing has shown that no pattern is better.
         """
-        if not self.held or not (objections := self.held.proposal.assessment.objections):
-            return False
         if not self.may_do_better:
             return any(map(self._is_usable, self._listing.queue))
         patience = _PATIENCE
@@ -238,7 +372,7 @@ class Designer:
         return run.seconds < run.timeout * (run.progress.count + 1) / run.wanted
 
     def _is_usable(self, proposal: Proposal) -> bool:
-        """Whether a pattern is legal, and would be better than the held grid if it filled."""
+        """Whether a pattern is legal, and might be better than the held grid if it filled."""
         assessment, removed = proposal.assessment, self.patterns.template.removed_from
         if assessment.faults or assessment.objections >= self.patterns.objection_limit:
             return False
@@ -252,7 +386,7 @@ class Designer:
             if EMPTY in (entry := pattern.entry(slot)) and not self.odds(entry)[0]:
                 self._count_failure(proposal, slot.cells, 1)
         # Few entries or blocks can be so risky that the annealer would rather break that rule.
-        if self.held and (design.entries or design.blocks):
+        if self.held and (design.entries or design.blocks or not self._has_every_word):
             self.patterns.annealing.risk_weight *= _RISK_DECAY
             if self._stalls % _STALLS_BEFORE_LISTING == 0:
                 self.patterns.start_afresh()

@@ -4,15 +4,13 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
-from typing import Any
 
 from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.improving import SCORE_BIAS, GridImprover
+from crossword_cp.construct.improving import GridImprover
 from crossword_cp.errors import InputError, Parameter, note
-from crossword_cp.fill.avoiding import FlawFinder, ever_looser
 from crossword_cp.parallel import head_start
 from crossword_cp.parallel.choose_pool import open_pool
 from crossword_cp.parallel.pool import Pool
@@ -20,7 +18,6 @@ from crossword_cp.parallel.race import SEED_STRIDE
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
-from crossword_cp.solvers.summary import Objection
 
 SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
 """The time limits if none is given: a design may have no fill, and yet no proof of that."""
@@ -49,73 +46,25 @@ def search_for_grids(
         raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
     if best and run.timeout is None:
         run = replace(run, timeout=SECONDS_FOR_BEST)
-    attempts = _Attempts(problem, run, best)
-    search = DesignSearch(attempts.recorder, attempts.grids(fillable), run.wanted, attempts.figures)
-    search.problem, search.designed = problem, attempts.designed
-    return search
+    # The designer is made at once, so that a theme that cannot pair is refused at once.
+    designer = Designer(problem, run)
+    recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
+    designed: list[DesignedGrid] = []
 
-
-class _FloorTooHigh(Exception):
-    """Half of the time has gone under a floor that the user did not set, with nothing found."""
-
-
-class _Attempts:
-    """Designs with the preferences as rules, and lifts them one by one until there is a grid.
-
-    The last attempt has only the user's own rules, so only it can end as `impossible`.
-    """
-
-    def __init__(self, problem: DesignProblem, run: Run, best: bool) -> None:
-        self._problem, self._run, self._best = problem, run, best
-        self._untried = ever_looser(problem, problem.words) if problem.words else [problem]
-        # The first designer is made at once, so that a theme that cannot pair is refused at once.
-        self._designer = self._next_designer()
-        self.designed: list[DesignedGrid] = []
-        self.recorder = Recorder("annealing", run, lambda: remarks.why_impossible(self._designer))
-
-    def grids(self, fillable: bool) -> Generator[Grid]:
-        _allow_time_for_a_grid(self._run)
-        yield from self._attempt(fillable)
-        while self._untried and not self.designed:
-            self._designer = self._next_designer()
-            yield from self._attempt(fillable)
-
-    def figures(self, _: Grid) -> dict[str, Any]:
-        """Give the fields of the summary that are about the latest grid."""
-        latest = self.designed[-1]
-        return latest.figures() | {"objections": self._objections(latest) or None}
-
-    def _next_designer(self) -> Designer:
-        run = replace(self._run, watch=self._watch_the_floor)
-        return Designer(self._untried.pop(0), run, SCORE_BIAS if self._best else 0.0)
-
-    def _attempt(self, fillable: bool) -> Generator[Grid]:
-        designer, recorder = self._designer, self.recorder
-        recorder.complete = bool(remarks.impossible_at_sight(designer.problem))
+    def grids() -> Generator[Grid]:
+        _allow_time_for_a_grid(run)
+        recorder.complete = bool(remarks.impossible_at_sight(problem))
         if recorder.complete:
             return
-        found = (_ever_better if self._best else _different)(designer, recorder)
-        with closing(designer), closing(found), suppress(_FloorTooHigh):
-            for designed in found:
-                self.designed.append(designed)
-                # A summary has the objections to one grid only, so a batch's are noted.
-                if not self._best and self._run.wanted != 1:
-                    for objection in self._objections(designed):
-                        note(f"in grid {len(self.designed)}, {objection}")
-                yield designed.pattern if fillable else designed.grid
+        found = (_ever_better if best else _different)(designer, recorder)
+        with closing(designer), closing(found):
+            for latest in found:
+                designed.append(latest)
+                yield latest.pattern if fillable else latest.grid
 
-    def _watch_the_floor(self) -> None:
-        """Give up on a preferred floor, which can make every pattern too hard without a proof."""
-        run, designer = self._run, self._designer
-        is_preferred = designer.problem.min_score != self._problem.min_score
-        allowed = SECONDS_FOR_EACH if run.timeout is None else run.timeout
-        if is_preferred and not self.designed and not designer.held and run.seconds > allowed / 2:
-            raise _FloorTooHigh
-
-    def _objections(self, designed: DesignedGrid) -> tuple[Objection, ...]:
-        if self._problem.words is None:
-            return ()
-        return FlawFinder(self._problem.fill_of(designed.pattern)).objections(designed.grid)
+    search = DesignSearch(recorder, grids(), run.wanted, lambda _: designed[-1].figures())
+    search.problem, search.designed = problem, designed
+    return search
 
 
 def _allow_time_for_a_grid(run: Run) -> None:
@@ -132,7 +81,7 @@ def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid
                 designed = _next_grid(designer, others, recorder)
             except Exhausted:
                 # A filled pattern may have other fills, and a theme may have looser placements.
-                has_shown_all = problem.words is None and not designer.looser_arrangements
+                has_shown_all = problem.words is None and not designer.looser_plans
                 recorder.complete = has_shown_all or not run.progress.count
                 return
             designer.accept(designed)
@@ -140,6 +89,10 @@ def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid
             for remark in designed.remarks:
                 note(remark)
             run.progress.count += 1
+            # A summary has the objections to one grid only, so a batch's are noted.
+            if run.wanted != 1:
+                for objection in designed.objections:
+                    note(f"in grid {run.progress.count}, {objection}")
             yield designed
             _allow_time_for_a_grid(run)
 
@@ -235,7 +188,7 @@ def _improve(
     problem: DesignProblem, seed: int, seconds: float, earlier: list[DesignedGrid], run: Run
 ) -> DesignedGrid | None:
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
-    with closing(Designer(problem, run, SCORE_BIAS)) as designer:
+    with closing(Designer(problem, run)) as designer:
         improver = GridImprover(designer, run)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:

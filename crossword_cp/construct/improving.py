@@ -9,14 +9,10 @@ from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.puzzle.grid import EMPTY, Slot
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-SCORE_BIAS = 0.7
-"""How strongly the designer favours well-scored words when grids are being improved."""
-
-# In the units of `Taste`: raising every entry from the lowest score to the highest.
-_WORTH_OF_THE_SCORES = 200.0
-_POLISH, _LOCAL_EFFORT, _CATCHING_UP = 0.4, 0.05, 0.5
-_PENALTY = 4.0
-_ROUND = ["polish"] + 6 * ["move blocks"] + 3 * ["design anew"]
+_EFFORT_OF_A_REFILL, _LOCAL_EFFORT = 0.4, 0.05
+_LASTING_PENALTY, _LEAST_PENALTY, _MOST_PENALTY = 2.0, 4.0, 20.0
+_CROSSINGS_FREED = 2
+_ROUND = ["refill"] + 6 * ["move blocks"] + 3 * ["design anew"]
 
 
 class GridImprover:
@@ -25,74 +21,84 @@ class GridImprover:
     def __init__(self, designer: Designer, run: Run) -> None:
         self._designer, self._run, self._random = designer, run, Random(run.seed)
         self.best: DesignedGrid | None = None
-        self._best_new: DesignedGrid | None = None
         self._phases = cycle(_ROUND)
 
     def offer(self, designed: DesignedGrid | None) -> None:
         """Keep a grid if it is the best so far."""
-        if designed and (not self.best or self._merit(designed) > self._merit(self.best)):
+        if designed and (not self.best or self._beats(designed, self.best)):
             self.best = designed
 
     def step(self) -> None:
         """Look for a first grid, or else take the next turn of the round."""
         if not self.best:
             self.offer(self._new_design())
-        elif (phase := next(self._phases)) == "polish" or not self._weak_slots(self.best):
-            self.offer(self._polished(self.best, _POLISH))
+        elif (phase := next(self._phases)) == "refill" or not _filled_slots(self.best):
+            self.offer(self._refilled(self.best))
         elif phase == "move blocks":
             self.offer(self._with_blocks_moved(self.best))
         else:
             with suppress(Exhausted):
                 self.offer(self._new_design())
 
-    def _new_design(self) -> DesignedGrid | None:
-        """Step the designer. Polish its grid if that beats the earlier ones as they first were."""
-        designer = self._designer
-        if not (designed := designer.step() or designer.held):
-            return None
-        weak = self._weak_slots(designed)[:2]
-        designer.patterns.penalise(designed.proposal, {slot.cells: _PENALTY / 2 for slot in weak})
-        if self._best_new and self._merit(designed) <= self._merit(self._best_new):
-            return designed
-        is_first, self._best_new = self._best_new is None, designed
-        return designed if is_first else self._polished(designed, _CATCHING_UP)
+    def _beats(self, new: DesignedGrid, old: DesignedGrid) -> bool:
+        """Whether a grid is better, without losing more of the blocks that the user drew."""
+        removed = self._designer.patterns.template.removed_from
+        if removed(new.pattern) > removed(old.pattern):
+            return False
+        # No number of preferred letters is worth a shape that an editor would send back.
+        is_odder = new.proposal.assessment.objections > old.proposal.assessment.objections
+        if new.preferred_letters > old.preferred_letters and is_odder:
+            return False
+        return new.standing < old.standing
 
-    def _polished(self, designed: DesignedGrid, effort: float) -> DesignedGrid:
-        filler = self._designer.filler(designed.proposal)
-        choice = list(filler.rows_in(designed.grid).values())
-        return filler.polished(choice, effort * self._designer.scale, self._run)
+    def _new_design(self) -> DesignedGrid | None:
+        """Step the designer, and steer it away from the grid that it gives."""
+        designer = self._designer
+        designed = designer.step() or designer.held
+        if designed and _filled_slots(designed):
+            penalties = {self._target(designed).cells: _LASTING_PENALTY}
+            designer.patterns.penalise(designed.proposal, penalties)
+        return designed
+
+    def _refilled(self, designed: DesignedGrid) -> DesignedGrid:
+        """Raise the scores over the whole grid, and then polish it."""
+        designer, effort = self._designer, _EFFORT_OF_A_REFILL * self._designer.scale
+        filler = designer.filler(designed.proposal, like=designed)
+        choice = filler.tables.choice_in(designed.grid)
+        if choice is not None:
+            run = self._run.aside(reseed=self._random.getrandbits(16))
+            fills = filler.better_fills(choice, effort, run)
+            designed = designer.finisher.best_of(designed.proposal, designed.pattern, fills)
+        return designer.finisher.polished(designed, effort)
 
     def _with_blocks_moved(self, designed: DesignedGrid) -> DesignedGrid | None:
-        """Penalise a weak entry's slot, anneal near it, and refill only round what changed."""
-        slot = self._random.choice(self._weak_slots(designed))
-        penalty = _PENALTY * self._random.uniform(1, 5)
-        proposal = self._designer.patterns.avoiding(designed.proposal, slot.cells, penalty)
+        """Move the blocks near one entry, and refill only round what changed."""
+        designer = self._designer
+        penalty = self._random.uniform(_LEAST_PENALTY, _MOST_PENALTY)
+        proposal = designer.patterns.avoiding(
+            designed.proposal, self._target(designed).cells, penalty
+        )
         old, new = designed.proposal.assessment, proposal.assessment
         has_moved = proposal.white != designed.proposal.white
         if new.faults or new.objections > old.objections or not has_moved:
             return None
-        filler = self._designer.filler(proposal)
-        kept, neighbours = filler.rows_in(designed.grid), filler.tables.neighbours
-        free = set(range(len(neighbours))) - kept.keys()
-        for _ in range(2):
-            free.update(*(neighbours[index] for index in free))
-        near = filler.tables.narrowed({at: 1 << kept[at] for at in kept.keys() - free})
+        filler = designer.filler(proposal, like=designed)
+        tables, kept = filler.tables, filler.rows_in(designed.grid)
+        free = tables.within_reach(set(range(len(tables.slots))) - kept.keys(), _CROSSINGS_FREED)
+        near = tables.narrowed({at: 1 << kept[at] for at in kept.keys() - free})
         with suppress(OutOfEffort):
             if (choice := filler.first(self._run.aside(effort=_LOCAL_EFFORT), near)) is not None:
-                return filler.polished(choice, 2 * _LOCAL_EFFORT, self._run, near)
+                fills = filler.better_fills(choice, 2 * _LOCAL_EFFORT, self._run, near)
+                return designer.finisher.best_of(proposal, filler.pattern, fills)
         return None
 
-    def _weak_slots(self, designed: DesignedGrid) -> list[Slot]:
-        """Return the third of the filled slots whose entries score least, worst first."""
-        words = self._designer.problem.words
-        assert words is not None
-        slots = [slot for slot in designed.pattern.slots if EMPTY in designed.pattern.entry(slot)]
-        slots.sort(key=lambda slot: words.score(designed.grid.entry(slot)) or 0)
-        return slots[: (len(slots) + 2) // 3]
+    def _target(self, designed: DesignedGrid) -> Slot:
+        """Draw a slot to change. The more blame it bears, the likelier it is."""
+        slots = _filled_slots(designed)
+        blame = designed.verdict.blame if designed.verdict else {}
+        weights = [blame.get(slot, 0) + 1 / len(slots) for slot in slots]
+        return self._random.choices(slots, weights)[0]
 
-    def _merit(self, designed: DesignedGrid) -> tuple[int, int, float]:
-        """Rank by objections, then by preferred letters, and then by scores and looks together."""
-        designer, (placement, white, assessment) = self._designer, designed.proposal
-        scores = _WORTH_OF_THE_SCORES * (designed.mean_score or 0) / designer.odds.score_range
-        looks = designer.patterns.annealing.judged(placement, white).assessment.cost
-        return -assessment.objections, designed.preferred_letters, scores - looks
+
+def _filled_slots(designed: DesignedGrid) -> list[Slot]:
+    return [slot for slot in designed.pattern.slots if EMPTY in designed.pattern.entry(slot)]

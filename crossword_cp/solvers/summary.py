@@ -107,6 +107,10 @@ class Summary:
     """After a search for one new grid: its entries, its blocks and its entries of three letters."""
     blocks: int | None = None
     threes: int | None = None
+    cost: float | None = None
+    """What the search for a new grid lowers: the editor's cost of its fill and its shape."""
+    weak: tuple[Objection, ...] | None = None
+    """Each entry of a new grid that is less than sound, with its reason, worst first."""
 
     def __str__(self) -> str:
         return str(self.verdict())

@@ -90,19 +90,17 @@ def test_a_new_grid_has_its_figures_and_remarks():
     lengths = [len(run) for run in brute_force.slots(grid.rows)]
     scores = [words.score(word) for word in map(grid.entry, grid.slots) if word not in theme]
     figures = len(lengths), lengths.count(3), str(grid).count("#"), sum(scores) / len(scores)
-    line = "{} entries, {} of three letters, {} blocks, mean score {:.1f}".format(*figures)
-    assert str(designed).splitlines() == [*grid.rows, line, *(str(x.message) for x in notes)]
+    line = "{} entries, {} of three letters, {} blocks, mean score {:.1f}; ".format(*figures)
+    assert designed.description.startswith(f"{line}editor's cost {designed.cost:g}; ")
+    remarks = [str(note.message) for note in notes]
+    assert str(designed).splitlines() == [*grid.rows, designed.description, *remarks]
     assert len(designed.theme_cells) == 10
 
 
-def test_a_floor_of_50_is_kept_by_default_if_the_list_allows():
+def test_a_list_of_low_scores_still_gives_a_grid():
     bundled = read_words()
     weak = {word: bundled.score(word) for word in bundled if len(word) < 6}
     weak = {word: score if score < 50 else 1 for word, score in weak.items()}
-    floored, explicit = (
-        list(generate(Design(9, 9), bundled, limit=1, **floor)) for floor in ({}, {"min_score": 50})
-    )
-    assert floored == explicit != list(generate(Design(9, 9), bundled, limit=1, min_score=0))
     search = generate(Design(4, 4), WordList(weak), limit=1)
     assert len(list(search)) == 1 and search.designed[0].remarks == ()
 
@@ -117,7 +115,7 @@ def test_the_default_floor_never_makes_a_design_impossible():
     assert list(search) == [] and search.summary.status == "impossible"
     answer = generate(design, bundled, limit=1).last()
     assert answer.grid.rows[0][:2] == weak[:2]
-    assert f"1A {answer.grid.rows[0]} scores only" in str(list(map(str, answer.summary.objections)))
+    assert ("1A", answer.grid.rows[0]) in [(each.slot, each.word) for each in answer.summary.weak]
 
 
 def test_the_size_is_the_templates_or_a_dailys(cli):

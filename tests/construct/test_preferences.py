@@ -1,25 +1,35 @@
-"""The editor's rules and the floor give way when they must; and what is made of a new grid."""
+"""The editor's objective, which gives way when it must; and what is made of a new grid."""
 
 import pytest
 
 import crossword_cp as cw
-from crossword_cp.construct.designer import Designer
+from crossword_cp.construct.floors import floors_of
+from crossword_cp.fill.editing import Editor
+from crossword_cp.lexicon.merit import Merit, weakness
 
 PLAIN = ["CAT", "ORE", "WED", "COW", "ARE", "TED"]
 FILL = cw.Grid(PLAIN[:3])
+# These fit no slot. They make a list of nonsense count as English.
+LONG = """ELEPHANT MOUNTAIN SANDWICH UMBRELLA HOSPITAL BIRTHDAY DINOSAUR AIRPLANE CALENDAR
+NOTEBOOK""".split()  # noqa: SIM905
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return cw.read_words()
 
 
 def only_fill(*rows):
     """A design and a list whose one grid has these rows."""
     template = cw.Grid([rows[0][:2] + "." * (len(rows[0]) - 2), *("." * len(x) for x in rows[1:])])
-    words = cw.WordList([*rows, *map("".join, zip(*rows, strict=True))])
+    words = cw.WordList([*rows, *map("".join, zip(*rows, strict=True)), *LONG])
     return cw.Design(template.height, template.width, template=template), words
 
 
 @pytest.mark.parametrize(
     ("rows", "rule", "objection"),
     [
-        (("CATS", "AQZX", "TJVK"), "no_shared_roots", "1D CAT shares a root with 1A CATS"),
+        (("CATS", "AQZX", "TJVK"), "no_shared_roots", "1D CAT is a duplicate"),
         (("SHIT", "BQZX", "DJVK"), "screen", "1A SHIT may give offence"),
     ],
 )
@@ -27,13 +37,16 @@ def test_a_preference_gives_way_and_a_rule_does_not(rows, rule, objection):
     design, words = only_fill(*rows)
     answer = cw.generate(design, words, limit=1).last()
     assert answer.grid.rows == rows and answer.summary.status == "solved"
-    assert list(map(str, answer.summary.objections)) == [objection]
+    assert objection in str(list(map(str, answer.summary.objections)))
     strict = cw.generate(design, words, limit=1, **{rule: True}).last()
     assert strict.grid is None and strict.summary.status == "impossible"
     assert strict.summary.reason.endswith("by the editor's rules")
-    assert cw.generate(design, words, limit=1, **{rule: False}).last().summary.objections is None
-    with pytest.warns(cw.InputWarning, match=f"in grid 1, {objection}"):
+    allowed = cw.generate(design, words, limit=1, **{rule: False}).last().summary
+    assert objection not in str(list(map(str, allowed.objections or ())))
+    assert allowed.cost < answer.summary.cost
+    with pytest.warns(cw.InputWarning) as notes:
         assert [grid.rows for grid in cw.generate(design, words, limit=2)] == [rows]
+    assert any(str(note.message).startswith(f"in grid 1, {objection}") for note in notes)
 
 
 def test_a_preference_is_kept_if_any_grid_keeps_it():
@@ -41,20 +54,60 @@ def test_a_preference_is_kept_if_any_grid_keeps_it():
     _, good = only_fill("CAFE", "BGHL", "DMNP")
     for seed in range(4):
         answer = cw.generate(design, cw.WordList([*poor, *good]), limit=1, seed=seed).last()
-        assert answer.grid.rows[0] == "CAFE" and answer.summary.objections is None
+        assert answer.grid.rows[0] == "CAFE"
 
 
-def test_a_preferred_floor_gets_half_of_the_time_and_adds_none(monkeypatch):
-    floors = []
+def test_the_screen_holds_for_a_list_too_odd_to_be_known_as_english():
+    design, rude = only_fill("SHIT", "BQZX", "DJVK")
+    _, polite = only_fill("SHQQ", "CGHL", "FMNP")
+    words = cw.WordList({word: 90 if word in rude else 10 for word in {*rude, *polite} - {*LONG}})
+    assert cw.generate(design, words, limit=1).last().grid.rows[0] == "SHQQ"
 
-    def fruitless_step(designer):
-        floors.append(designer.problem.min_score)
-        designer._run.meter.started -= 31
-        designer._run.tick()
 
-    monkeypatch.setattr(Designer, "step", fruitless_step)
-    summary = cw.generate(cw.Design(3, 3), cw.WordList(PLAIN), limit=1).last().summary
-    assert summary.status == "timeout" and floors == [50, 50, None, None]
+def test_an_easy_theme_gets_no_weak_entry_and_a_seed_gives_one_grid(bundled):
+    design = cw.Design(9, 9, theme=["WINTERS"])
+    first, second = (cw.generate(design, bundled, limit=1, seed=2).last() for _ in range(2))
+    assert first.grid == second.grid and first.summary.weak is None
+    entries = set(map(first.grid.entry, first.grid.slots)) - {"WINTERS"}
+    assert {weakness(entry, bundled).merit for entry in entries} == {Merit.SOUND}
+
+
+@pytest.mark.filterwarnings("ignore::crossword_cp.InputWarning")
+def test_a_forced_shared_root_leaves_the_rest_of_the_grid_sound(bundled):
+    # Only PAINTER and PAINTED complete the first row, and PAINT is typed in the first column.
+    template = cw.Grid(["PAINTE.", "A#.#.#.", "I......", "N#.#.#.", "T......"])
+    design = cw.Design(5, 7, template=template, style="british-loose", blocks=(6, 6))
+    search = cw.generate(design, bundled, limit=1)
+    assert len(list(search)) == 1 and search.summary.weak is None
+    assert "share the root PAINT" in str(search.summary.objections)
+
+
+def test_the_summary_has_the_editors_verdict_and_the_users_scores(bundled):
+    design = cw.Design(4, 4, blocks=(0, 0), template=cw.Grid(["ETU.", "....", "....", "...."]))
+    search = cw.generate(design, bundled, limit=1)
+    (grid,) = search
+    verdict = Editor(bundled).judge(grid, [(0, 0), (0, 1), (0, 2)])
+    summary, scores = search.summary, [bundled.score(grid.entry(slot)) for slot in grid.slots]
+    assert summary.cost == verdict.cost
+    assert [(x.word, x.reason) for x in summary.weak] == [(x.word, x.reason) for x in verdict.weak]
+    assert "1A ETUI (crosswordese)" in search.designed[0].description
+    assert summary.mean_score == round(sum(scores) / len(scores), 2)
+
+
+def test_the_cost_of_the_best_grid_never_rises(bundled):
+    with cw.generate(cw.Design(7, 7), bundled, best=True, timeout=120) as search:
+        next(search), next(search)
+    earlier, later = search.designed
+    assert (later.cost, -later.mean_score) < (earlier.cost, -earlier.mean_score)
+
+
+def test_each_floor_keeps_the_users_minimums_and_the_last_has_every_word(bundled):
+    words = cw.WordList({word: bundled.score(word) for word in bundled if len(word) < 5})
+    rules = cw.FillProblem(FILL, words, min_score=30, min_score_by_length={3: 60})
+    floors = [set(floor.words) for floor in floors_of(rules)]
+    allowed = {word for word in words if words.score(word) >= (60 if len(word) == 3 else 30)}
+    assert floors[0] == {word for word in allowed if weakness(word, words).merit == Merit.SOUND}
+    assert floors[0] < floors[1] < floors[-1] == allowed
 
 
 def test_python_and_the_command_give_the_same_grid(cli):

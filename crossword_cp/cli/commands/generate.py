@@ -11,7 +11,7 @@ from crossword_cp.cli import options
 from crossword_cp.cli.design_input import DesignOptions, Filling
 from crossword_cp.cli.modes import Modes
 from crossword_cp.cli.options import Reading, Searching, Writing
-from crossword_cp.cli.report import Report, unavoided
+from crossword_cp.cli.report import Report
 from crossword_cp.cli.terminal import print_json, print_text
 from crossword_cp.errors import note
 
@@ -203,7 +203,7 @@ def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> N
         fairness = "one layout fits the numbers, given the size, symmetry and starting square"
     if themes := [designed.theme for designed in search.designed if designed.theme]:
         report.fields["themes"] = themes[-summary.count :]
-    report.finish(summary, description, fairness, unavoided(summary))
+    report.finish(summary, description, fairness)
 
 
 def _print_numbers(grid: cw.Grid, as_json: bool) -> None:

@@ -26,13 +26,13 @@ class Odds:
         words: WordList | None,
         min_score: float | None,
         score_bias: float,
-        extra: WordList | None = None,
+        *reserves: WordList | None,
     ) -> None:
         """With a `score_bias`, low-scored words weigh less: the lowest by exp(-`score_bias`).
 
-        The `extra` words may stand anywhere, whatever their scores.
+        A slot that none of these words fits is alive, but barely, if a word of the `reserves` fits.
         """
-        self._extra: Odds | None = Odds(extra, None, 0) if extra else None
+        self._reserves: list[Odds] = [Odds(each, None, 0) for each in reserves if each]
         alphabet, tables = parts(words) if words is not None else ("", {})
         floor = -math.inf if min_score is None else min_score
         self._has_words = words is not None
@@ -45,8 +45,8 @@ class Odds:
         norm = math.hypot(*(counts[letter] + 0.5 for letter in alphabet))
         self._ease = array("d", ((counts[letter] + 0.5) / norm for letter in alphabet))
         ends = [table.scores[at] for table in self._tables.values() if table for at in (0, -1)]
-        self.score_range = max(ends, default=0) - min(ends, default=0) or 1.0
-        self._bias = score_bias / self.score_range
+        score_range = max(ends, default=0) - min(ends, default=0) or 1.0
+        self._bias = score_bias / score_range
         self._masses: dict[int, WordMass] = {}
         self._known: dict[str, tuple[int, float]] = {}
 
@@ -54,8 +54,8 @@ class Odds:
         """How many words match, and the logarithm of their mass."""
         if (found := self._known.get(pattern)) is None:
             found = self._weighed(pattern)
-            if self._extra and not found[0]:
-                found = self._extra(pattern)[0], found[1]
+            if not found[0] and any(reserve(pattern)[0] for reserve in self._reserves):
+                found = 1, found[1]
             self._known[pattern] = found
         return found
 

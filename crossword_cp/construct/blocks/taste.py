@@ -90,6 +90,8 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
         taste = replace(taste, longest_across=None, long_ones_run_down=False)
         taste = replace(taste, usual_blocks=(0, round(36 * scale)))
         taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
+        # A themeless is judged by how open it is, so blocks must be dearer than ease of filling.
+        taste = replace(taste, block=3.0, cheater=2.0)
     # What is usual gives way to what the user asks for, and to what they drew.
     most_blocks = max(taste.usual_blocks[1], drawn_blocks + round(12 * scale))
     if design.entries or design.blocks:

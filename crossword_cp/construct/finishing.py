@@ -1,0 +1,86 @@
+"""Judge a design's fills by the editor's objective, and polish them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from statistics import fmean
+
+from crossword_cp.construct.blocks.annealing import Proposal
+from crossword_cp.construct.design import DesignProblem
+from crossword_cp.construct.designed import Batch, DesignedGrid
+from crossword_cp.fill.editing import Editor, _Entry
+from crossword_cp.fill.optimise.polish import Polisher
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.solve import scores
+from crossword_cp.lexicon.merit import Merit
+from crossword_cp.lexicon.screen import is_offensive
+from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.words import spelling_of
+from crossword_cp.solvers.run import OutOfTime, Run
+
+_PRICE_OF_A_PREFERRED_WORD = 1000.0
+
+
+def is_screened(rules: FillProblem) -> bool:
+    """Whether offensive entries are avoided. They are, unless the list names another language."""
+    if rules.screen is not None:
+        return rules.screen
+    return (spelling_of(rules.words).language or "en").lower().startswith("en")
+
+
+class _LenientEditor(Editor):
+    """An editor who accepts the words that the user asked for, and what the user has allowed."""
+
+    def __init__(self, rules: FillProblem) -> None:
+        super().__init__(rules.words, rules.allowed_roots)
+        self._rules = rules
+
+    def _study(self, word: str) -> _Entry:
+        entry, rules = super()._study(word), self._rules
+        if word in rules.required or word in (rules.preferred or ()):
+            entry = entry._replace(weakness=entry.weakness._replace(merit=Merit.SOUND, reason=""))
+        if rules.no_shared_roots is False:
+            entry = entry._replace(roots=frozenset())
+        may_offend = is_screened(rules) and word not in (*rules.required, *rules.excused)
+        return entry._replace(is_offensive=may_offend and is_offensive(word, rules.words))
+
+
+class Finisher:
+    """Turns the fills of a design's patterns into judged and polished grids."""
+
+    def __init__(self, problem: DesignProblem, rules: FillProblem, batch: Batch, run: Run) -> None:
+        """`rules` is the problem of filling any one of the design's patterns."""
+        self._problem, self._batch, self._run = problem, batch, run
+        self.editor = _LenientEditor(rules)
+        self._polishes = 0
+
+    def best_of(self, proposal: Proposal, pattern: Grid, fills: Iterable[Grid]) -> DesignedGrid:
+        """Judge some fills of one pattern, and give the best."""
+        problem = self._problem.fill_of(pattern)
+        theme = {cell for cell in pattern.white_cells() if pattern[cell] != EMPTY}
+        judged = []
+        for fill in fills:
+            entries = scores(problem, fill)
+            mean = fmean(entry.score for entry in entries) if entries else None
+            letters = sum(len(x.word) for x in entries if x.word in (problem.preferred or ()))
+            verdict = self.editor.judge(fill, theme)
+            judged.append(DesignedGrid(proposal, pattern, fill, mean, letters, verdict=verdict))
+        return min(judged, key=lambda designed: designed.standing)
+
+    def polished(self, designed: DesignedGrid, effort: float) -> DesignedGrid:
+        """Refill round the entries that the editor blames. If time runs out, give the best yet."""
+        if not designed.verdict or not designed.verdict.blame:
+            return designed
+        self._polishes += 1
+        run = self._run.aside(reseed=self._polishes)
+        problem = self._problem.fill_of(designed.pattern, self._batch.banned(designed.pattern))
+        prices = {
+            (slot.cells, word): _PRICE_OF_A_PREFERRED_WORD
+            for slot in designed.grid.slots
+            if (word := designed.grid.entry(slot)) in (problem.preferred or ())
+        }
+        fills = [designed.grid]
+        with suppress(OutOfTime):
+            polisher = Polisher(problem, designed.grid, self.editor, run, prices=prices)
+            for better in polisher.improvements(effort):
+                fills.append(better)
+        return self.best_of(designed.proposal, designed.pattern, fills)
