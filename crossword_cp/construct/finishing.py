@@ -7,12 +7,10 @@ from statistics import fmean
 from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import Batch, DesignedGrid
-from crossword_cp.fill.editing import Editor, _Entry
+from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.optimise.polish import Polisher
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import scores
-from crossword_cp.lexicon.merit import Merit
-from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import spelling_of
 from crossword_cp.solvers.run import OutOfTime, Run
@@ -27,21 +25,16 @@ def is_screened(rules: FillProblem) -> bool:
     return (spelling_of(rules.words).language or "en").lower().startswith("en")
 
 
-class _LenientEditor(Editor):
+def _editor_for(rules: FillProblem) -> Editor:
     """An editor who accepts the words that the user asked for, and what the user has allowed."""
-
-    def __init__(self, rules: FillProblem) -> None:
-        super().__init__(rules.words, rules.allowed_roots)
-        self._rules = rules
-
-    def _study(self, word: str) -> _Entry:
-        entry, rules = super()._study(word), self._rules
-        if word in rules.required or word in (rules.preferred or ()):
-            entry = entry._replace(weakness=entry.weakness._replace(merit=Merit.SOUND, reason=""))
-        if rules.no_shared_roots is False:
-            entry = entry._replace(roots=frozenset())
-        may_offend = is_screened(rules) and word not in (*rules.required, *rules.excused)
-        return entry._replace(is_offensive=may_offend and is_offensive(word, rules.words))
+    screens, excused = is_screened(rules), {*rules.required, *rules.excused}
+    return Editor(
+        rules.words,
+        rules.allowed_roots,
+        allows_shared_roots=rules.no_shared_roots is False,
+        welcome={*rules.required, *(rules.preferred or ())},
+        is_screened=lambda word: screens and word not in excused,
+    )
 
 
 class Finisher:
@@ -50,7 +43,7 @@ class Finisher:
     def __init__(self, problem: DesignProblem, rules: FillProblem, batch: Batch, run: Run) -> None:
         """`rules` is the problem of filling any one of the design's patterns."""
         self._problem, self._batch, self._run = problem, batch, run
-        self.editor = _LenientEditor(rules)
+        self.editor = _editor_for(rules)
         self._polishes = 0
 
     def best_of(self, proposal: Proposal, pattern: Grid, fills: Iterable[Grid]) -> DesignedGrid:

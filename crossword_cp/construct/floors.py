@@ -5,7 +5,6 @@ editor's verdict wherever it stands, plus a little for its place in the user's o
 """
 
 from bisect import bisect_right
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter, neg
@@ -16,7 +15,7 @@ from crossword_cp.fill.problem import FillProblem, floor_of
 from crossword_cp.lexicon.cache import remembered
 from crossword_cp.lexicon.kinds import EntryKind, kinds_of, table_heading
 from crossword_cp.lexicon.merit import COSTS, Merit, is_english, ranked
-from crossword_cp.puzzle.words import WordList, WordTable, parts
+from crossword_cp.puzzle.words import WordList, WordTable, parts, rescored
 
 _LEVELS = Merit.SOUND, Merit.GLUE, Merit.POOR, Merit.BAD
 _SCORE_OF_A_SOUND_WORD, _WORTH_OF_A_RANK = 100.0, 0.025
@@ -47,12 +46,10 @@ class Floor:
         return known[key]
 
     def _build(self) -> WordList:
-        # A copy shares the list's alphabet, spelling and phrases.
-        words = copy(ranked(self._rules.words))
-        lively = _lively_words(words) if is_english(self._rules.words) else set()
-        tables = parts(words)[1]
-        words._word_tables = {n: self._scored(table, lively) for n, table in tables.items()}
-        return words
+        ranks = ranked(self._rules.words)
+        lively = _lively_words(ranks) if is_english(self._rules.words) else set()
+        tables = parts(ranks)[1]
+        return rescored(ranks, {n: self._scored(table, lively) for n, table in tables.items()})
 
     @cached_property
     def odds(self) -> Odds:

@@ -5,7 +5,7 @@ the weights.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -119,12 +119,22 @@ class _Entry(NamedTuple):
 class Editor:
     """Judges grids that are filled from one list. Keep it, since it remembers each word.
 
-    `words` is the user's own list, not the result of `ranked`. Entries may share the roots of the
-    `allowed_roots`.
+    `words` is the user's own list, not the result of `ranked`. The other arguments say what the
+    user has allowed: roots that may be shared, or all of them; words that are `welcome` whatever
+    their kind; and whether a word `is_screened`, as by default each is in an English list.
     """
 
-    def __init__(self, words: WordList, allowed_roots: Collection[str] = ()) -> None:
-        self._words = words
+    def __init__(
+        self,
+        words: WordList,
+        allowed_roots: Collection[str] = (),
+        *,
+        allows_shared_roots: bool = False,
+        welcome: Collection[str] = (),
+        is_screened: Callable[[str], bool] | None = None,
+    ) -> None:
+        self._words, self._welcome, self._is_screened = words, welcome, is_screened
+        self._allows_shared_roots = allows_shared_roots
         self._is_english = is_english(words)
         self._roots = Roots(words, allowed_roots)
         self._studied: dict[str, _Entry] = {}
@@ -174,10 +184,15 @@ class Editor:
 
     def _study(self, word: str) -> _Entry:
         found = weakness(word, self._words)
+        if word in self._welcome:
+            found = found._replace(merit=Merit.SOUND, reason="")
+        is_screened = self._is_screened(word) if self._is_screened else self._is_english
+        offends = is_screened and is_offensive(word, self._words)
         if not self._is_english:
-            return _Entry(word, found, False, frozenset(), frozenset())
+            return _Entry(word, found, offends, frozenset(), frozenset())
+        roots = frozenset() if self._allows_shared_roots else self._roots(word)
         particles = _PARTICLES.intersection(self._phrase_words(word))
-        return _Entry(word, found, is_offensive(word, self._words), self._roots(word), particles)
+        return _Entry(word, found, offends, roots, particles)
 
     def _phrase_words(self, entry: str) -> Sequence[str]:
         """The words of an entry that is a phrase, or nothing."""

@@ -7,7 +7,6 @@ states the rules.
 from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from copy import copy
 from enum import IntEnum
 from functools import cache, partial
 from operator import neg
@@ -25,7 +24,14 @@ from crossword_cp.lexicon.kinds import (
     whole_table,
 )
 from crossword_cp.lexicon.vocabulary import look_up
-from crossword_cp.puzzle.words import DEFAULT_SCORE, WordList, WordTable, parts, spelling_of
+from crossword_cp.puzzle.words import (
+    DEFAULT_SCORE,
+    WordList,
+    WordTable,
+    parts,
+    rescored,
+    spelling_of,
+)
 
 
 class Merit(IntEnum):
@@ -134,14 +140,11 @@ def ranked(words: WordList) -> WordList:
         inputs += [table.scores.tobytes() for table in word_tables.values()]
         settings = _RULES_VERSION, table_heading(), scale.is_english
         stored = remembered("merit", inputs, settings, partial(_rank, word_tables, scale))
-        # A copy shares the list's alphabet, spelling and phrases.
-        result = copy(words)
-        result._read_earlier = None
-        result._word_tables = {
+        ranks = {
             length: WordTable(length, text, array("d", merits))
             for length, (text, merits) in stored.items()
         }
-        _rankings[words] = result
+        _rankings[words] = rescored(words, ranks)
     return _rankings[words]
 
 

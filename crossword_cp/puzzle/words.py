@@ -151,6 +151,13 @@ def assemble(
     return words
 
 
+def rescored(words: WordList, word_tables: dict[int, WordTable]) -> WordList:
+    """The list with other tables of its own words. It keeps its alphabet, spelling and phrases."""
+    result = assemble(words._alphabet, word_tables, words._spelling)
+    result._phrases = words._phrases
+    return result
+
+
 def spelling_of(words: WordList) -> Spelling:
     """How the list's words became entries; text that is to match them must go the same way."""
     return words._spelling
