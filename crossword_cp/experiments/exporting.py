@@ -1,12 +1,12 @@
 """The public functions that hand a problem to another solver, and take its answer back."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from crossword_cp.errors import InputError, Parameter, located
 from crossword_cp.experiments.export.answers import solutions_in
@@ -17,12 +17,19 @@ from crossword_cp.experiments.export.exported import (
     require_proof_name,
 )
 from crossword_cp.experiments.export.whole_model import Problem
+from crossword_cp.fill.abilities import Proves
+from crossword_cp.fill.encodings import ENCODINGS
+from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.proofs import writing
 from crossword_cp.formats.atomic import AtomicFile
 from crossword_cp.formats.files import MEGABYTE, Source, decode, read_bytes, source_name
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.puzzle.grid import Grid
+from crossword_cp.solvers.encoding import first_able
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.summary import Status
+
+Solution = TypeVar("Solution")
 
 
 @dataclass(frozen=True)
@@ -160,15 +167,47 @@ def _opened(path: Source, **guards: Any) -> Iterator[AtomicFile]:
 
 def certify(exported: Exported, most: int, run: Run) -> Iterator[tuple[list[Grid], bytes, bytes]]:
     """Yield the solutions, the formula with a clause against each, and its refutation in DRAT."""
+    refute = _by_default_search if _can_follow_default_search(exported) else _by_sat_solver
+    solutions, steps = refute(exported, most, run)
+    comments = [f"the last {len(solutions)} clauses rule out these solutions:"]
+    comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
+    formula = exported.dimacs(exported.comments + (comments if solutions else []))
+    yield solutions, as_bytes(formula), as_bytes(steps)
+
+
+def _can_follow_default_search(exported: Exported) -> bool:
+    """Unit propagation gives arc consistency in `support`. A solver that is named gets its turn."""
+    return (
+        exported.encoding is not None
+        and (exported.kind, exported.encoding.name) == ("fill", "support")
+        and first_able(ENCODINGS, Proves) is not None
+        and len(exported.tables.alphabet) <= writing.MOST_LETTERS
+    )
+
+
+def _by_default_search(exported: Exported, most: int, run: Run) -> tuple[list[Grid], Iterable[str]]:
+    """Rule out each fill in the formula, and return the fills and the search's own proof."""
+    problem, tables, encoding = exported.problem, exported.tables, first_able(ENCODINGS, Proves)
+    assert encoding and isinstance(problem, FillProblem)
+    recorded: list[bytes] = []
+    choices = _at_most(most, encoding.load(Proves).solutions(tables, run, recorded.append))
+    fills = [tables.decode(choice, problem.grid) for choice in choices]
+    whole = exported.whole
+    for fill in fills:
+        if faults := whole.faults(fill):
+            raise RuntimeError(f"{encoding.name} gave a wrong fill: {faults[0]}")
+        whole.model.add(*(-letters[fill[cell]] for cell, letters in whole.letters.items()))
+    return fills, writing.as_drat(recorded[0], tables.alphabet, whole.letters)
+
+
+def _by_sat_solver(exported: Exported, most: int, run: Run) -> tuple[list[Grid], Iterable[str]]:
+    """Rule out each solution in the formula, and return the solutions and a solver's proof."""
     from crossword_cp.solvers.sat import loaded, models
 
     if run.settings["solver"] == "minisat22":
         raise InputError("minisat22 writes no proofs; choose another solver")
     whole = exported.whole
-    found = list(islice(models(whole.model, whole.shown, run), most + 1))
-    if len(found) > most:
-        cause = f"there are more than {most:,} solutions to rule out; raise "
-        raise InputError(cause, Parameter("limit"))
+    found = _at_most(most, models(whole.model, whole.shown, run))
     solutions = [whole.decode(true.__contains__) for true in found]
     for true in found:
         whole.model.add(*(-each if each in true else each for each in whole.shown))
@@ -177,7 +216,12 @@ def certify(exported: Exported, most: int, run: Run) -> Iterator[tuple[list[Grid
         if solver.solve():
             raise RuntimeError("the listing missed a solution")
         steps = [step for step in solver.get_proof() if step.strip() != "0"]
-    comments = [f"the last {len(found)} clauses rule out these solutions:"]
-    comments += [f"solution {'/'.join(grid.rows)}" for grid in solutions]
-    formula = exported.dimacs(exported.comments + (comments if found else []))
-    yield solutions, as_bytes(formula), as_bytes([*steps, "0"])
+    return solutions, [*steps, "0"]
+
+
+def _at_most(most: int, solutions: Iterable[Solution]) -> list[Solution]:
+    found = list(islice(solutions, most + 1))
+    if len(found) > most:
+        cause = f"there are more than {most:,} solutions to rule out; raise "
+        raise InputError(cause, Parameter("limit"))
+    return found

@@ -9,9 +9,30 @@ import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
 from crossword_cp.cli.layout_input import read_numbers
+from crossword_cp.cli.modes import Modes
 from crossword_cp.cli.options import Reading, require_one_stdin
 from crossword_cp.cli.terminal import print_json, print_text, worded
 
+command = Modes(
+    """Check a fill, a layout or a proof; exit with 0 if it is valid and 1 if not.
+
+    Word options check the letters, and layout options check the blocks. With neither, a grid that
+    has letters is checked as a fill, and one that has none as a layout. What an editor would
+    remark on is added as warnings, which do not affect the exit status.
+
+    Example: crossword-cp check filled.txt --words mine.dict --given grid.txt
+    """,
+    heading="Options",
+)
+
+Proof = Annotated[
+    str | None,
+    Option(
+        "--proof",
+        metavar="FILE",
+        help="Check this proof from `fill --proof`, against the unfilled grid and the words.",
+    ),
+]
 Given = Annotated[
     str | None,
     Option(
@@ -40,13 +61,19 @@ Familiar = Annotated[
 
 
 @dataclass
-class AsFill:
+class Listed:
     """Checking the letters."""
 
     words: options.Words = None
     min_score: options.MinScore = None
     length_min_score: LengthMinScore = None
     allow_repeats: options.AllowRepeats = False
+
+
+@dataclass
+class AsFill(Listed):
+    """Checking the letters."""
+
     given: Given = None
     no_shared_roots: NoSharedRoots = False
     allow_root: AllowRoot = None
@@ -69,7 +96,8 @@ class AsLayout:
     min_length: options.MinLength = None
 
 
-def command(
+@command.mode()
+def puzzle(
     grid: options.GridFile,
     fill: AsFill,
     layout: AsLayout,
@@ -78,14 +106,6 @@ def command(
     scores: Scores,
     as_json: options.Json,
 ) -> None:
-    """Check a fill or a layout; exit with 0 if it is valid and 1 if not.
-
-    Word options check the letters, and layout options check the blocks. With neither, a grid that
-    has letters is checked as a fill, and one that has none as a layout. What an editor would
-    remark on is added as warnings, which do not affect the exit status.
-
-    Example: crossword-cp check filled.txt --words mine.dict --given grid.txt
-    """
     require_one_stdin(grid, fill.given, layout.clues, *fill.words or ())
     result = cw.check_puzzle(
         grid,
@@ -124,4 +144,32 @@ def command(
         print_json(record)
     else:
         print_text(worded(str(result)))
+    raise SystemExit(0 if result.valid else 1)
+
+
+@command.mode("proof")
+def proved(
+    grid: options.GridFile,
+    proof: Proof,
+    listed: Listed,
+    reading: Reading,
+    dot_is_block: options.DotIsBlock,
+    as_json: options.Json,
+) -> None:
+    require_one_stdin(grid, proof, *listed.words or ())
+    problem = cw.FillProblem(
+        cw.read_puzzle(grid, dot_is_block=dot_is_block, **reading).grid,
+        cw.read_words(*listed.words or (), **reading),
+        min_score=listed.min_score,
+        min_score_by_length=floors_by_length(listed.length_min_score),
+        allow_repeats=listed.allow_repeats,
+    )
+    result = cw.check_proof(problem, proof or "")
+    if as_json:
+        faults = [result.fault] if result.fault else []
+        print_json(
+            {"valid": result.valid, "checked": ["proof"], "faults": faults, "fills": result.fills}
+        )
+    else:
+        print_text(str(result))
     raise SystemExit(0 if result.valid else 1)

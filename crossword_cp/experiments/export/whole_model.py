@@ -20,7 +20,7 @@ from crossword_cp.fill.tables import SlotTables
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.lexicon.matching import each_row
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 from crossword_cp.solvers.abilities import Exports
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import Run
@@ -71,6 +71,8 @@ class WholeModel:
     faults: Callable[[Grid], Sequence[object]]
     costs: Mapping[int, int] = field(default_factory=dict)
     """In a formula with an objective: the points that each of these variables loses if true."""
+    letters: Mapping[Cell, Mapping[str, int]] = field(default_factory=dict)
+    """In a fill's formula: the variable of each letter that each cell may hold."""
 
     def decode(self, value: Value) -> Grid:
         grid = self.grid(value)
@@ -148,7 +150,9 @@ def _fill_formula(
         return problem.grid.with_cells({cell: found[0] for cell, found in held.items()})
 
     costs = _costs(formula, letters, tables, objective) if objective else {}
-    return WholeModel(formula, projection(letters), grid, FillChecker(problem).faults, costs)
+    return WholeModel(
+        formula, projection(letters), grid, FillChecker(problem).faults, costs, letters
+    )
 
 
 def _costs(

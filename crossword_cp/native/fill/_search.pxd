@@ -3,11 +3,13 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from crossword_cp.native.fill._branching cimport Branching
 from crossword_cp.native.fill._endgame cimport Endgame
 from crossword_cp.native.fill._network cimport Network
+from crossword_cp.native.fill._proof_log cimport ProofLog
 
 cdef class DepthFirstSearch:
     cdef readonly Network network
     cdef readonly Branching branching
     cdef public Endgame endgame
+    cdef public ProofLog proof_log
     cdef bint in_endgame
     cdef int64_t solutions_before_endgame
     cdef int32_t *decided_place
@@ -24,6 +26,7 @@ cdef class DepthFirstSearch:
     cdef int depth_first(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
     cdef int search_endgame(self, int64_t work, bint stop_at_solution) noexcept nogil
     cdef int symbol_for(self, int place) noexcept nogil
+    cdef double log_size(self) noexcept nogil
     cdef double upper_bound(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil
     cdef int decide(self, int place) except -1 nogil

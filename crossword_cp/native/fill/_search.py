@@ -12,9 +12,14 @@ import cython
 from cython.cimports.crossword_cp.native.fill._branching import Branching
 from cython.cimports.crossword_cp.native.fill._endgame import Endgame, Region
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
-from cython.cimports.crossword_cp.native.fill.kernels import bit, highest_bit, lowest_bit
+from cython.cimports.crossword_cp.native.fill._proof_log import ProofLog
+from cython.cimports.crossword_cp.native.fill.kernels import bit, bit_count, highest_bit, lowest_bit
+from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
+
+# Two slots agree on one of n symbols with a chance near 1 / n ** this, as some symbols are common.
+EVENNESS = cython.declare(cython.double, 0.85)
 
 
 class DepthFirstSearch:
@@ -31,6 +36,8 @@ class DepthFirstSearch:
         )
         self.failed_at_root = network.failed >= 0
         self.conflicts = self.decisions = 0
+        # The caller may set this before a search that has no premises, target or endgame.
+        self.proof_log: ProofLog = None
         self.begin()
 
     def begin(
@@ -45,6 +52,8 @@ class DepthFirstSearch:
         self.endgame: Endgame = None
         self.in_endgame = False
         self.solutions = self.solutions_before_endgame = 0
+        if self.proof_log is not None:
+            self.proof_log.clear()
         self.exhausted = self.exhausted or not self.network.restrict_all(path)
         self.network.failed = -1
         memset(self.conflict_set, 0, 8 * self.network.span)
@@ -113,6 +122,8 @@ class DepthFirstSearch:
         """Start again from the top. Solutions found before would be found again."""
         self.resolve_conflicts()
         self.share[1] = self.share_left()
+        if self.proof_log is not None and not self.exhausted:
+            self.proof_log.abandon_cases()
         self.network.return_to(1)
 
     def resolve_conflicts(self) -> None:
@@ -132,6 +143,35 @@ class DepthFirstSearch:
         if self.in_endgame:
             return self.endgame.solution()
         return [self.network.rows_of(index)[0] for index in range(self.network.slot_count)]
+
+    def branches(self) -> list[tuple[int, int, float]]:
+        """Split a search that has just begun, and has an open place, by that place's symbols.
+
+        Each branch that survives propagation is the place, the symbol's bit, and its `log_size`.
+        """
+        found: list[tuple[int, int, float]] = []
+        place: cython.int = self.branching.choose_place()
+        symbols: uint64_t = self.network.symbols[place] if place >= 0 else 0
+        while symbols:
+            symbol: uint64_t = bit(lowest_bit(symbols))
+            symbols ^= symbol
+            self.network.descend()
+            if self.network.restrict(place, symbol, self.conflict_set):
+                found.append((place, symbol, self.log_size()))
+            self.network.failed = -1
+            self.network.return_to(1)
+        return found
+
+    def log_size(self) -> cython.double:
+        """Guess the logarithm of the number of solutions, as if the crossings were independent."""
+        at: cython.int
+        total: cython.double = 0
+        for at in range(self.network.slot_count):
+            total += log(self.network.slots[at].count)
+        for at in range(self.network.place_count):
+            if self.network.mate[at] > at:
+                total -= EVENNESS * log(bit_count(self.network.symbols[at]))
+        return total
 
     def depth_first(
         self, work: int64_t, conflicts: int64_t, stop_at_solution: cython.bint
@@ -220,6 +260,8 @@ class DepthFirstSearch:
         self.share[level] = self.share[level - 1] * self.branching.portion
         self.share[level - 1] -= self.share[level]
         self.decided_place[level], self.decided_symbol[level] = place, symbol
+        if self.proof_log is not None:
+            self.proof_log.open_case(level, place, symbol)
         memset(self.conflict_set, 0, 8 * self.network.span)
         self.conflict_set[level >> 6] = bit(level & 63)
         self.record(self.network.restrict(place, bit(symbol), self.conflict_set))
@@ -240,10 +282,12 @@ class DepthFirstSearch:
         at: cython.int = self.network.level >> 6
         while at >= 0 and not self.conflict_set[at]:
             at -= 1
+        level: cython.int = 64 * at + highest_bit(self.conflict_set[at]) if at >= 0 else 1
+        if self.proof_log is not None:
+            self.proof_log.close_case(level, self.conflict_set, self.solutions)
         if at < 0:
             self.exhausted = True
             return 0
-        level: cython.int = 64 * at + highest_bit(self.conflict_set[at])
         self.conflict_set[at] ^= bit(level & 63)
         self.network.return_to(level - 1)
         symbols: uint64_t = ~bit(self.decided_symbol[level])

@@ -11,6 +11,7 @@ from crossword_cp.fill.tables import SlotTables
 from crossword_cp.native.fill._branching import Branching
 from crossword_cp.native.fill._endgame import Endgame
 from crossword_cp.native.fill._network import Network
+from crossword_cp.native.fill._proof_log import ProofLog
 from crossword_cp.native.fill._search import DepthFirstSearch
 from crossword_cp.solvers.run import Run
 
@@ -46,7 +47,7 @@ class Engine(DepthFirstSearch):
     network: Network
     branching: Branching
 
-    def __init__(self, tables: SlotTables, run: Run) -> None:
+    def __init__(self, tables: SlotTables, run: Run, proving: bool = False) -> None:
         self.parameters = parameters = parameters_of(run)
         self.model = Model(tables, parameters)
         network = self.model.network()
@@ -56,6 +57,10 @@ class Engine(DepthFirstSearch):
         self._is_weighed, self._emptied_at_once = False, network.failed
         branching = Branching(network, run.seed, parameters)
         super().__init__(network, branching, parameters.deepest_weighed)
+        if proving:
+            # A typed letter is never decided, so its place needs no name.
+            cells = [cell or (0, 0) for slot in tables.slots for cell in slot.cells]
+            self.proof_log = ProofLog(network, b"".join(map(bytes, cells)))
 
     @property
     def work(self) -> int:
@@ -81,7 +86,9 @@ class Engine(DepthFirstSearch):
         self.begin(path)
         # An exhaustive search does best to go by the sizes of the slots alone.
         self.branching.adapts_weights = False
-        self.endgame = self._endgame
+        # The endgame records no steps of a proof.
+        if self.proof_log is None:
+            self.endgame = self._endgame
 
     @cached_property
     def _endgame(self) -> Endgame:
@@ -132,8 +139,18 @@ class Engine(DepthFirstSearch):
     def count_the_rest(self, tick: Tick) -> None:
         while not self.exhausted:
             tick()
-            self._ensure_weighed()
-            self.advance(self.parameters.work_between_ticks, _UNLIMITED, stop_at_solution=False)
+            self.count_within(self.parameters.work_between_ticks)
+
+    def count_within(self, work: int) -> bool:
+        """Count for at most about this much work, and return whether that finished the search."""
+        self._ensure_weighed()
+        self.advance(work, _UNLIMITED, stop_at_solution=False)
+        return bool(self.exhausted)
+
+    def spare_rows(self) -> int:
+        """Return how many rows the slots have beyond one each."""
+        sizes = [] if self.exhausted else self.network.sizes()
+        return sum(sizes) - len(sizes)
 
     def _ensure_weighed(self) -> None:
         if not self._is_weighed:

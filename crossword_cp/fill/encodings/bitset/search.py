@@ -2,11 +2,12 @@
 
 import itertools
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from operator import neg
 from typing import TYPE_CHECKING
 
-from crossword_cp.fill.abilities import Improvement, Probe, Task
+from crossword_cp.fill.abilities import Improvement, KeepProof, Probe, Sample, Task
 from crossword_cp.fill.encodings.bitset.engine import Engine, Path, Statistics, Tick
 from crossword_cp.fill.encodings.bitset.transpose import halves, transposition
 from crossword_cp.fill.tables import Choice, SlotTables
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
     from crossword_cp.fill.encodings.bitset.beam import Portfolio
 
 
-def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
-    engine = Engine(tables, run)
+def solutions(
+    tables: SlotTables, run: Run, keep_proof: KeepProof | None = None
+) -> Generator[Choice]:
+    engine = Engine(tables, run, proving=keep_proof is not None)
     charged, of_others = 0, Statistics()
 
     def report(statistics: Statistics) -> None:
@@ -33,8 +36,10 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
     def record() -> None:
         run.progress.statistics.update(engine.statistics.plus(of_others)._asdict())
 
-    def tick() -> None:
+    def tick(done: float, portion: float) -> None:
         record()
+        if run.wanted is None:
+            run.progress.share = done + portion * (1 - engine.share_left())
         run.tick()
 
     try:
@@ -43,6 +48,8 @@ def solutions(tables: SlotTables, run: Run) -> Iterator[Choice]:
             record()
             yield first
             yield from _the_others(tables, engine, first, run.wanted is None, tick)
+        if keep_proof:
+            keep_proof(engine.proof_log.steps())
     finally:
         record()
 
@@ -110,12 +117,23 @@ def _ends_of_best_rows(engine: Engine, share: float) -> list[tuple[int, int]]:
 
 
 def _the_others(
-    tables: SlotTables, engine: Engine, first: Choice, are_all_wanted: bool, tick: Tick
+    tables: SlotTables,
+    engine: Engine,
+    first: Choice,
+    are_all_wanted: bool,
+    report: Callable[[float, float], None],
 ) -> Iterator[Choice]:
-    """Yield every fill but the first. The search starts at that one, since fills lie together."""
-    mirror = transposition(tables) if are_all_wanted else None
+    """Yield every fill but the first. The search starts at that one, since fills lie together.
+
+    `report` is told the share of the search in the parts that are done, and in the current part.
+    """
+    # A proof has no step that stands for a transposed search.
+    mirror = transposition(tables) if are_all_wanted and engine.proof_log is None else None
     start, parts = mirror.halves_from(first, engine) if mirror else (first, [((), 1)])
+    done, weights = 0, sum(multiplier for _, multiplier in parts)
     for number, (path, multiplier) in enumerate(parts):
+        tick = partial(report, done / weights, multiplier / weights)
+        done += multiplier
         if are_all_wanted:
             engine.follow(path)
         else:
@@ -133,8 +151,8 @@ def _the_others(
             yield mirror.image(choice)
 
 
-def count(tables: SlotTables, run: Run) -> int:
-    engine, total, done = Engine(tables, run), 0, 0
+def count(tables: SlotTables, run: Run, keep_proof: KeepProof | None = None) -> int:
+    engine, total, done = Engine(tables, run, proving=keep_proof is not None), 0, 0
 
     def tick() -> None:
         run.progress.statistics.update(engine.statistics._asdict())
@@ -148,14 +166,24 @@ def count(tables: SlotTables, run: Run) -> int:
     # Restarts first settle whether there is a fill. Beams could not shorten a count.
     for _ in _undecided_restarts(engine, tick):
         pass
-    parts = halves(tables, engine) if engine.solutions else []
+    parts: list[tuple[Path, int]] = []
+    if engine.solutions:
+        parts = [((), 1)] if keep_proof else halves(tables, engine)
     weights = sum(multiplier for _, multiplier in parts)
     for path, multiplier in parts:
         engine.follow(path)
         engine.count_the_rest(report)
         total, done = total + multiplier * engine.solutions, done + multiplier
     run.progress.statistics.update(engine.statistics._asdict())
+    if keep_proof:
+        keep_proof(engine.proof_log.steps())
     return total
+
+
+def samples(tables: SlotTables, run: Run) -> Iterator[Sample]:
+    from crossword_cp.fill.encodings.bitset import sampling
+
+    return sampling.samples(tables, run)
 
 
 def improvements(task: Task, run: Run) -> Iterator[Improvement]:
