@@ -42,7 +42,9 @@ class Estimate:
             cause = f"none of {self.samples:,} samples reached a fill, but there may still be many"
             return Message("no estimate: ", cause, advice)
         if self.high is None:
-            least = f"probably at least {_rounded(self.low, ROUND_DOWN)} (90%), and perhaps far more"
+            least = (
+                f"probably at least {_rounded(self.low, ROUND_DOWN)} (90%), and perhaps far more"
+            )
             return Message("estimated fills: ", least, advice)
         if self.low == self.high:
             return Message(f"estimated fills: {self.about:,.0f}, from a sample of the whole search")

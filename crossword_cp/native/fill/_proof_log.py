@@ -22,6 +22,8 @@ OPENING_SIZE = cython.declare(cython.int, 3)
 class ProofLog:
     def __init__(self, network: Network, names: bytes) -> None:
         """`names` has two bytes for each place, by which the steps refer to it."""
+        self.buffer: cython.pointer[uint8_t] = cython.NULL
+        self.capacity: int64_t = 0
         self.network, self.names = network, names
         self.name_of = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(names))
         self.opened = cython.cast(

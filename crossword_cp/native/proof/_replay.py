@@ -5,6 +5,8 @@ lacks its letter or another slot has no other word. A letter is dropped when a s
 it. Dropped words are swapped to the end of the list, so restoring its length brings them back.
 """
 
+from typing import Any
+
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -35,7 +37,7 @@ class Flaw(Exception):
 @cython.final
 @cython.cclass
 class Replay:
-    buffers: list
+    buffers: list[object]
     slots: cython.pointer[Slot]
     slot_count: cython.int
     cell_count: cython.int
@@ -45,7 +47,7 @@ class Replay:
     letters: cython.pointer[uint64_t]
     lengths: cython.pointer[uint64_t]  # they follow the letters, so that one copy saves both
 
-    def __init__(self, open_cells: list, cell_count: int, slots: list) -> None:
+    def __init__(self, open_cells: list[Any], cell_count: int, slots: list[Any]) -> None:
         """The first cells are the open ones, each given as a row and a column.
 
         A slot is its cells' numbers, its words run together as bytes below 64, the number of
@@ -74,7 +76,9 @@ class Replay:
         return memset(PyByteArray_AS_STRING(self.buffers[len(self.buffers) - 1]), byte, size)
 
     @cython.cfunc
-    def add_slot(self, index: cython.int, cells: list, text: bytes, length: cython.int):
+    def add_slot(
+        self, index: cython.int, cells: list[int], text: bytes, length: cython.int
+    ) -> cython.int:
         at: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         slot.width, slot.is_stale = len(cells), True
@@ -89,6 +93,7 @@ class Replay:
             slot.cells[at] = cells[at]
             side: cython.int = self.places[2 * slot.cells[at]] >= 0
             self.places[2 * slot.cells[at] + side] = 64 * index + at
+        return 0
 
     def count_fills(self, proof: bytes, at: int64_t) -> int:
         """Follow the steps from this offset to the end, and return the number of fills in them."""
