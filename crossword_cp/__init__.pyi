@@ -2,6 +2,8 @@ from .api.design import Clueless as Clueless
 from .api.design import clueless as clueless
 from .api.design import generate as generate
 from .api.design import new_puzzle as new_puzzle
+from .api.estimates import Estimate as Estimate
+from .api.estimates import estimate as estimate
 from .api.families import corrections as corrections
 from .api.families import fits as fits
 from .api.families import guess as guess
@@ -32,6 +34,8 @@ from .api.layouts import survey as survey
 from .api.options import SearchOptions as SearchOptions
 from .api.polishing import Polish as Polish
 from .api.polishing import polish as polish
+from .api.proofs import ProofFile as ProofFile
+from .api.proofs import check_proof as check_proof
 from .api.review import PuzzleCheck as PuzzleCheck
 from .api.review import check_puzzle as check_puzzle
 from .api.searches import check as check
@@ -89,6 +93,7 @@ from .fill.editing import Verdict as Verdict
 from .fill.encodings.plugin import FillTask as FillTask
 from .fill.problem import FillProblem as FillProblem
 from .fill.problem import SlotRule as SlotRule
+from .fill.proofs.checker import ProofCheck as ProofCheck
 from .fill.solve import scores as scores
 from .formats.clues.text import parse_clues as parse_clues
 from .formats.clues.text import parse_numbers as parse_numbers

@@ -3,6 +3,7 @@
 Each kind's solver is imported only when it is needed, since start-up is most of a quick run.
 """
 
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
@@ -17,32 +18,46 @@ from crossword_cp.solvers.search import Answer, Search
 from crossword_cp.solvers.summary import Summary
 
 if TYPE_CHECKING:
+    from crossword_cp.api.proofs import ProofFile
     from crossword_cp.layout.solve import LayoutFinder
     from crossword_cp.solvers.explanation import Explanation
 
 Problem = FillProblem | LayoutProblem | LayoutFamily
+if TYPE_CHECKING:
+    ProofPath = ProofFile | str | os.PathLike[str] | None
 
 _A_FAMILY = "a search over several sizes or symmetries"
 _SPREAD = ("cluster", "checkpoint")
 _SECONDS_TO_EXPLAIN, _SECONDS_TO_EXPLAIN_AFTERWARDS = 60.0, 10.0
 
 
-def first(problem: Problem, **options: Unpack[SearchOptions]) -> Answer:
+def first(
+    problem: Problem, *, proof: "ProofPath" = None, **options: Unpack[SearchOptions]
+) -> Answer:
     """Find one solution. This is `solve` with a limit of 1.
 
     A fill avoids offensive entries, shared roots and the list's lowest scores where it can, and
     the summary's `objections` name any that it could not avoid.
     """
-    return solve(problem, limit=1, **options).last()
+    return solve(problem, limit=1, proof=proof, **options).last()
 
 
 def solve(
-    problem: Problem, *, limit: int | None = None, **options: Unpack[SearchOptions]
+    problem: Problem,
+    *,
+    limit: int | None = None,
+    proof: "ProofPath" = None,
+    **options: Unpack[SearchOptions],
 ) -> Search:
     """Yield the problem's solutions one by one, each checked, up to `limit` of them.
 
     With a limit of 1 it chooses its fill as `first` says. Otherwise no word is avoided.
+    If a search for fills is complete, it writes to the file `proof` why there are no others.
     """
+    if proof is not None:
+        from crossword_cp.api.proofs import Prover
+
+        return Prover(problem, *prepare(options, limit, takes=_SPREAD), proof).search()
     problem = _narrowed(problem)
     if isinstance(problem, LayoutFamily):
         from crossword_cp.api.families import list_each
@@ -58,8 +73,17 @@ def solve(
     return filler.search(avoiding_fills(filler) if limit == 1 else None)
 
 
-def count(problem: Problem, **options: Unpack[SearchOptions]) -> Summary:
-    """Count the solutions. The count is all of them only if the summary is `complete`."""
+def count(
+    problem: Problem, *, proof: "ProofPath" = None, **options: Unpack[SearchOptions]
+) -> Summary:
+    """Count the solutions. The count is all of them only if the summary is `complete`.
+
+    A complete count of fills writes its proof to the file `proof`.
+    """
+    if proof is not None:
+        from crossword_cp.api.proofs import Prover
+
+        return Prover(problem, *prepare(options, takes=_SPREAD), proof).count()
     problem = _narrowed(problem)
     if isinstance(problem, LayoutFamily):
         from crossword_cp.api.families import count_each

@@ -118,8 +118,17 @@ def show_progress(progress: "cw.Progress") -> None:
     if progress.share is not None:
         # Rounded down, since 100% would claim the end.
         facts.append(f"about {math.floor(progress.share * 1000) / 10:.1f}% searched")
+    if progress.seconds_left is not None:
+        facts.append(f"{_roughly(progress.seconds_left)} left")
     line = ", ".join(filter(None, [*facts, progress.note]))
     _progress_line.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)
+
+
+def _roughly(seconds: float) -> str:
+    for unit, size in (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"roughly {seconds / size:,.0f} {unit}"
+    return f"roughly {math.ceil(seconds)} s"
 
 
 def clear_progress() -> None:

@@ -1,6 +1,6 @@
 """What a fill encoding may offer besides the protocols of `solvers/abilities.py`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from crossword_cp.fill.side_rules import SideRules
@@ -55,6 +55,33 @@ class Climbs(Protocol):
 
     def climb(self, tables: SlotTables, total: float, run: Run) -> Iterator[Choice]:
         """Ever better solutions that score more than `total`."""
+
+
+KeepProof = Callable[[bytes], None]
+"""Is given the steps of a proof, once the search is complete."""
+
+
+class Proves(Protocol):
+    """Its listing and its count can record why there are no other solutions."""
+
+    def solutions(
+        self, tables: SlotTables, run: Run, keep_proof: KeepProof
+    ) -> Generator[Choice]: ...
+
+    def count(self, tables: SlotTables, run: Run, keep_proof: KeepProof) -> int: ...
+
+
+class Sample(NamedTuple):
+    solutions: float
+    """An unbiased estimate of their number."""
+    population: int
+    """The most nodes that it followed at once."""
+    is_exact: bool
+
+
+class Estimates(Protocol):
+    def samples(self, tables: SlotTables, run: Run) -> Iterator[Sample]:
+        """Independent estimates of the number of solutions. They end only with an exact one."""
 
 
 class PausingSearch(Protocol):

@@ -29,6 +29,8 @@ class Progress:
     note: str
     share: float | None = None
     """An estimate, from 0 to 1, of how much of an exhaustive search is done, if there is one."""
+    seconds_left: float | None = None
+    """A rough estimate of the time that the rest will take, at the rate at which `share` grows."""
 
 
 class Meter:
@@ -53,7 +55,18 @@ class RunState:
         """Sizes and efforts, which an encoding may record for experiments."""
         self.next_report = next_report
         self.early_stop = math.inf
+        self._first_reading: tuple[float, float] | None = None
         self.lifted_effort = 0.0
+
+    def seconds_left(self, seconds: float) -> float | None:
+        """Extrapolate from the share gained since the first report, which may not be 0."""
+        if self.share is None:
+            return None
+        if self._first_reading is None or self.share < self._first_reading[1]:
+            self._first_reading = seconds, self.share
+        then, share_then = self._first_reading
+        gained = self.share - share_then
+        return (seconds - then) * max(1 - self.share, 0) / gained if gained > 0 else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,7 +173,11 @@ class Run:
             progress.next_report = seconds + REPORT_INTERVAL
             self.on_progress(
                 Progress(
-                    seconds=seconds, count=progress.count, note=progress.note, share=progress.share
+                    seconds=seconds,
+                    count=progress.count,
+                    note=progress.note,
+                    share=progress.share,
+                    seconds_left=progress.seconds_left(seconds),
                 )
             )
 

@@ -13,7 +13,7 @@ from crossword_cp.cli.fill_input import Erasing, FillOptions
 from crossword_cp.cli.modes import Modes
 from crossword_cp.cli.options import Searching, Spreading, Texts, Writing
 from crossword_cp.cli.report import Report, unavoided
-from crossword_cp.cli.terminal import plural, say
+from crossword_cp.cli.terminal import plural, print_json, print_text, say, worded
 
 command = Modes(
     """Fill a grid with words.
@@ -23,6 +23,19 @@ command = Modes(
 )
 
 Diverse = Annotated[bool, Option("--diverse", help="With --limit, list fills that really differ.")]
+Proof = Annotated[
+    str | None,
+    Option(
+        "--proof",
+        metavar="FILE",
+        help="Write why there is no fill, or no other than those listed or counted, for "
+        "`check --proof`. It uses one job.",
+    ),
+]
+Estimate = Annotated[
+    bool,
+    Option("--estimate", help="Estimate the number of fills, by sampling for 5 s or --timeout."),
+]
 Replace = Annotated[
     Texts,
     options.repeatable(
@@ -110,6 +123,47 @@ def polish(
             if not report.as_json:
                 say(str(result))
         report.finish(result.summary)
+
+
+@command.mode("proof")
+def proved(
+    proof: Proof,
+    all_: options.All,
+    limit: options.Limit,
+    count: options.Count,
+    fill: FillOptions,
+    erasing: Erasing,
+    searching: Searching,
+    writing: Writing,
+) -> None:
+    if all_ + count + (limit is not None) > 1:
+        raise cw.InputError("use only one of --all, --limit and --count")
+    if count and writing.path:
+        raise cw.InputError("--count and --output cannot be used together")
+    with Report("fill", searching) as report:
+        _, problem = _load(fill, erasing, writing, report)
+        file = cw.ProofFile(proof or "", fill.files, [writing.path], writing.force)
+        if count:
+            summary = cw.count(problem, proof=file, **report.options())
+            report.show_count(summary)
+        else:
+            limit = 1 if limit is None and not all_ else limit
+            summary = report.list(cw.solve(problem, limit=limit, proof=file, **report.options()))
+        report.fields["proof"] = proof if summary.complete else None
+        outcome = f"the proof is in {proof}" if summary.complete else "no proof was written"
+        report.finish(summary, *_remarks(summary), outcome)
+
+
+@command.mode("estimate")
+def roughly(estimate: Estimate, fill: FillOptions, erasing: Erasing, searching: Searching) -> None:
+    with Report("fill", searching) as report:
+        _, problem = _load(fill, erasing, Writing(), report)
+        found = cw.estimate(problem, **report.options())
+    if searching.as_json:
+        print_json({"estimate": asdict(found)})
+    else:
+        print_text(worded(str(found)))
+    raise SystemExit(3 if found.about is None else 0)
 
 
 @command.mode("replaced")

@@ -2,7 +2,15 @@
 
 from functools import partial
 
-from crossword_cp.fill.abilities import BEST_WITH_SIDE_RULES, Climbs, Optimises, Probes, Splits
+from crossword_cp.fill.abilities import (
+    BEST_WITH_SIDE_RULES,
+    Climbs,
+    Estimates,
+    Optimises,
+    Probes,
+    Proves,
+    Splits,
+)
 from crossword_cp.solvers.abilities import Counts
 from crossword_cp.solvers.encoding import Encoding
 
@@ -13,7 +21,7 @@ ENCODINGS = (
     Encoding(
         "bitset",
         f"{__name__}.bitset.search",
-        (Climbs, Counts, Optimises, Probes, Splits),
+        (Climbs, Counts, Estimates, Optimises, Probes, Proves, Splits),
         compiled=True,
         tuning=f"{__name__}.bitset.parameters",
     ),
