@@ -71,6 +71,7 @@ def rework(
     """
     from crossword_cp.fill.optimise.rework import Rework
 
+    problem.grid.require_ordinary("replacing an entry")
     _require_no_typed_ban(problem)
     puzzle = fill if isinstance(fill, Puzzle) else Puzzle(fill)
     search = Rework(problem, puzzle.grid, *prepare(options, limit), keep=keep, clued=puzzle.clues)
@@ -83,6 +84,7 @@ def refill(
     """Yield fills that differ from `fill`, and from each other, in a slot and those crossing it."""
     from crossword_cp.fill.optimise.rework import Rework, corner
 
+    problem.grid.require_ordinary("refilling a corner")
     _require_no_typed_ban(problem)
     return Rework(problem, fill, *prepare(options, limit)).refilling(corner(fill, slot))
 

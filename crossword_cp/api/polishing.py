@@ -112,6 +112,7 @@ def polish(
 
 
 def _filled_grid(problem: FillProblem, puzzle: Puzzle) -> Grid:
+    problem.grid.require_ordinary("polishing")
     fill = with_locks(puzzle.grid, problem.grid)
     if fill.slots != problem.grid.slots:
         raise InputError("the puzzle's blocks are not those of the problem's grid")

@@ -86,7 +86,7 @@ class FlawFinder:
     def good_rows(self, tables: SlotTables) -> dict[int, int]:
         """For each slot with words that score too little, the rows of the others, as bits."""
         found = {}
-        for index, slot in enumerate(tables.slots):
+        for index, slot in enumerate(tables.entries):
             table, floor = slot.word_table, self.floor(slot.label)
             if floor is not None and table not in tables.fragments and table.scores[-1] < floor:
                 found[index] = (1 << len(table.at_least(floor))) - 1

@@ -9,7 +9,7 @@ from operator import itemgetter
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test
 from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.grid import BLOCK, EITHER, EMPTY, Cell, Grid
 from crossword_cp.puzzle.words import parts
 
 
@@ -19,16 +19,12 @@ class FillChecker:
     def __init__(self, problem: FillProblem) -> None:
         self._problem = problem
         given = problem.grid
-        self._entries = list(_entries(given))
-        numbers = given.numbers
-        self._labels = [
-            f"{numbers[cells[0]]}-{way}" if way else f"the cell at {describe_cell(cells[0])}"
-            for way, cells in self._entries
-        ]
-        names = [f"{numbers[cells[0]]}{way[0]}" if way else "" for way, cells in self._entries]
+        entries = list(_entries(given))
+        self._labels = [label for _, label, _ in entries]
+        names = [name for name, _, _ in entries]
         self._rules = [problem.rules.get(name) for name in names]
-        places = [[r * given.width + c for r, c in cells] for _, cells in self._entries]
-        self._given = list(chain.from_iterable(given.cells))
+        places = [run for _, _, run in entries]
+        self._given = self._texts(given)
         self._to_fill = {
             at
             for name, run in zip(names, places, strict=True)
@@ -57,6 +53,20 @@ class FillChecker:
         )
         self._is_familiar = self._familiarity_test(places)
 
+    def _texts(self, grid: Grid) -> list[str]:
+        """List each cell's text, row by row, and then the second value of each two-letter cell."""
+        texts = list(chain.from_iterable(grid.cells))
+        for (r, c), pair in self._problem.grid.pairs.items():
+            texts[r * grid.width + c], _, second = grid[r, c].partition(pair.mark)
+            texts.append(second or EMPTY)
+        return texts
+
+    def _describe(self, at: int) -> str:
+        grid = self._problem.grid
+        if (past := at - grid.height * grid.width) >= 0:
+            return f"the second half of {grid.describe(list(grid.pairs)[past])}"
+        return grid.describe(divmod(at, grid.width))
+
     def _is_typed_and_wild(self, name: str, run: list[int]) -> bool:
         """Such a slot has nothing to fill, but must still match a word."""
         is_chosen = self._problem.slots is None or name in self._problem.slots
@@ -67,6 +77,7 @@ class FillChecker:
         problem, typed = self._problem, "".join(self._problem.grid.rows)
         has_side_rules = problem.required or problem.pangram or problem.max_shared or self._roots
         is_plain = len(typed) == len(self._given) and not problem.rules and problem.slots is None
+        is_plain = is_plain and not problem.grid.is_variety
         if has_side_rules or not is_plain or problem.grid.wild or len(self._chosen) < 2:
             return lambda _: False
         runs = [places[index] for index in self._chosen]
@@ -96,7 +107,7 @@ class FillChecker:
             return [f"the fill is {fill.height}x{fill.width}, not {given.height}x{given.width}"]
         if (fill.bars_right, fill.bars_below) != (given.bars_right, given.bars_below):
             return ["the fill's bars are not those of the grid"]
-        cells = list(chain.from_iterable(fill.cells))
+        cells = self._texts(fill)
         words = ["".join(read(cells)) for read in self._readers]
         return [
             *self._cell_faults(cells),
@@ -107,14 +118,18 @@ class FillChecker:
         ]
 
     def _cell_faults(self, cells: list[str]) -> Iterator[str]:
-        width = self._problem.grid.width
+        grid = self._problem.grid
         for at in self._kept:
             if cells[at] != self._given[at]:
-                yield f"{describe_cell(divmod(at, width))} has {cells[at]}, not {self._given[at]}"
+                yield f"{self._describe(at)} has {cells[at]}, not {self._given[at]}"
         if unfilled := [at for at in self._to_fill if cells[at] in (EMPTY, BLOCK)]:
-            first = describe_cell(divmod(min(unfilled), width))
+            first = self._describe(min(unfilled))
             others = f", nor have {len(unfilled) - 1} more cells" if len(unfilled) > 1 else ""
             yield f"{first} has no letter{others}"
+        for second, (r, c) in enumerate(grid.pairs, grid.height * grid.width):
+            first_at = r * grid.width + c
+            if cells[first_at] == cells[second] and {first_at, second} & self._to_fill:
+                yield f"{grid.describe((r, c))} needs two different letters"
 
     def _word_faults(self, words: list[str]) -> Iterator[str]:
         fills_every_cell = self._problem.slots is None and not self._problem.grid.wild
@@ -207,8 +222,32 @@ class FillChecker:
                 yield f"{pair} share the root {min(roots & others)}"
 
 
-def _entries(grid: Grid) -> Iterator[tuple[str, list[Cell]]]:
-    white = set(grid.white_cells())
+def _entries(grid: Grid) -> Iterator[tuple[str, str, list[int]]]:
+    """Yield each entry's slot name, its label, and where its letters lie in the grid's texts."""
+    firsts = {(r, c): r * grid.width + c for r, c in grid.white_cells()}
+    seconds = {cell: at for at, cell in enumerate(grid.pairs, grid.height * grid.width)}
+    either = {cell: at for cell, at in seconds.items() if grid.pairs[cell].mark == EITHER}
+    down = firsts | {cell: at for cell, at in seconds.items() if cell not in either}
+    numbers = grid.numbers
+    slots = [(numbers[cells[0]], way, cells) for way, cells in _runs(grid)]
+    slots += [(number, "Path", list(cells)) for number, cells in enumerate(grid.paths, 1)]
+    used = set()
+    for number, way, cells in slots:
+        name, label = f"{number}{way[0]}", f"{number}-{way}"
+        run = [(down if way == "Down" else firsts)[cell] for cell in cells]
+        used.update(run)
+        yield name, label, run
+        if either and not either.keys().isdisjoint(cells):
+            other = [either.get(cell, at) for cell, at in zip(cells, run, strict=True)]
+            used.update(other)
+            yield name, f"{label}'s second reading", other
+    for cell, at in [*firsts.items(), *seconds.items()]:
+        if at not in used:
+            yield "", f"the cell at {grid.describe(cell)}", [at]
+
+
+def _runs(grid: Grid) -> Iterator[tuple[str, list[Cell]]]:
+    white = set() if grid.names else set(grid.white_cells())
     across = {(r, c): (r, c + 1) for r, c in white - grid.bars_right if (r, c + 1) in white}
     down = {(r, c): (r + 1, c) for r, c in white - grid.bars_below if (r + 1, c) in white}
     for direction, following in (("Across", across), ("Down", down)):
@@ -216,7 +255,5 @@ def _entries(grid: Grid) -> Iterator[tuple[str, list[Cell]]]:
             cells = [start]
             while cells[-1] in following:
                 cells.append(following[cells[-1]])
-            white.difference_update(cells)
-            yield direction, cells
-    for cell in sorted(white):
-        yield "", [cell]
+            if tuple(cells) not in grid.replaced:
+                yield direction, cells

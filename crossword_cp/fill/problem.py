@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.lexicon.expressions import expression_test
 from crossword_cp.lexicon.vocabulary import EDITION
-from crossword_cp.puzzle.grid import EMPTY, Grid, Slot, parse_slot_name
+from crossword_cp.puzzle.grid import EMPTY, Grid, Slot, short_slot_name
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.words import WordList, spelling_of
 
@@ -105,8 +105,8 @@ class FillProblem:
 
 
 def slot_named(grid: Grid, text: str) -> Slot:
-    """The slot that text such as `17A` or `17-Across` names."""
-    name = "{}{}".format(*parse_slot_name(text))
+    """The slot that text such as `17A`, `17-Across` or `2P` names."""
+    name = short_slot_name(text)
     for slot in grid.slots:
         if slot.name == name:
             return slot

@@ -5,7 +5,7 @@ from operator import or_
 
 from crossword_cp.errors import Message, Parameter, joined
 from crossword_cp.fill.problem import FillProblem, floor_of
-from crossword_cp.fill.tables import OpenSlot, SlotTables
+from crossword_cp.fill.tables import OpenSlot, SlotTables, original_of
 from crossword_cp.lexicon.matching import best_row, rows_matching
 from crossword_cp.lexicon.screen import offensive_rows
 from crossword_cp.puzzle.grid import EMPTY
@@ -16,11 +16,14 @@ _SLOTS_NAMED = 4
 
 def evident_reason(problem: FillProblem, tables: SlotTables) -> str | None:
     """A proof of impossibility that needs no search, if there is one."""
-    dead = [slot for slot in tables.slots if not slot.allowed]
+    dead = [slot for slot in tables.entries if not slot.allowed]
     if dead:
         reasons = [_why_no_word(problem, slot) for slot in dead[:_SLOTS_NAMED]]
         others = len(dead) - _SLOTS_NAMED
         return joined("; ", reasons + [f"{others} more have no word either"] * (others > 0))
+    for helper in tables.slots[len(tables.entries) :]:
+        if not helper.allowed:
+            return f"the list has too few different letters for {helper.label}"
     return short_of_words(tables)
 
 
@@ -55,6 +58,9 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
         return Message(best_word, Parameter("min_score"))
     if problem.screen and not fitting & ~offensive_rows(word_tables[length], problem.words):
         return Message(f"{subject} can take only words that ", Parameter("screen"), " leaves out")
+    cells = [original_of(cell) for cell in slot.cells if cell]
+    if len(set(cells)) < len(cells):
+        return f"{subject} comes back to a cell, and no word that it may take has one letter there"
     is_ruled = problem.banned or problem.max_shared or problem.screen
     ruled_out = "ruled out" if is_ruled else "already used"
     return f"{subject} can take only words that are {ruled_out}, such as {word}"

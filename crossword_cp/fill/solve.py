@@ -16,9 +16,10 @@ from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.reasons import evident_reason
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.tables import Choice, SlotTables
-from crossword_cp.fill.tabulate import tabulate
+from crossword_cp.fill.tabulate import spaces, tabulate
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.pairs import letters_of
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
@@ -167,10 +168,16 @@ class Filler:
 
 def scores(problem: FillProblem, fill: Grid) -> tuple[ScoredEntry, ...]:
     """The entries that `fill` adds to the problem's grid, each with its score."""
+    letters = letters_of(fill)
+    entries = (
+        (space.name, "".join([letters.get(cell, EMPTY) for cell in space.cells]))
+        for space in spaces(problem.grid)
+        if space.name and EMPTY in space.pattern
+    )
     return tuple(
-        ScoredEntry(slot.name, word, score_of(problem, word))
-        for slot in problem.grid.slots
-        if EMPTY in problem.grid.entry(slot) and EMPTY not in (word := fill.entry(slot))
+        ScoredEntry(name, word, score_of(problem, word))
+        for name, word in entries
+        if EMPTY not in word
     )
 
 

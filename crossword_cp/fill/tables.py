@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from itertools import accumulate, groupby
 from operator import call, itemgetter
 
-from crossword_cp.puzzle.grid import Cell, Grid, plain_grid
+from crossword_cp.puzzle.grid import EMPTY, MAX_SIDE, Cell, Grid, plain_grid
+from crossword_cp.puzzle.pairs import letters_of, with_letters
 from crossword_cp.puzzle.words import WordTable
 from crossword_cp.solvers.run import OutOfEffort
 
@@ -23,9 +24,18 @@ def first_of(choices: Generator[Choice]) -> Choice | None:
     return None
 
 
+def copy_of(cell: Cell, number: int) -> Cell:
+    """Name a copy of a cell, for `helper_slots`. Copy 0 is the cell itself."""
+    return cell[0], cell[1] + number * MAX_SIDE
+
+
+def original_of(copy: Cell) -> Cell:
+    return copy[0], copy[1] % MAX_SIDE
+
+
 @dataclass(frozen=True)
 class OpenSlot:
-    """A slot with an empty cell, or an empty cell that lies in no slot."""
+    """A slot with an empty cell, an empty cell that lies in no slot, or a helper slot."""
 
     label: str
     pattern: str
@@ -39,13 +49,24 @@ class OpenSlot:
 
 @dataclass(frozen=True)
 class SlotTables:
-    """Choose an allowed word for each slot, so that slots agree on the cells that they share."""
+    """Choose an allowed word for each slot, so that slots agree on the cells that they share.
+
+    A slot is any sequence of cells, and two slots may cross more than once. No cell has more than
+    two places, nor two in one slot: `helper_slots` restates a problem in which one does.
+    """
 
     slots: tuple[OpenSlot, ...]
     alphabet: str
     allow_repeats: bool
     fragments: frozenset[WordTable] = frozenset()
     """Word tables that hold parts of words, which may always repeat."""
+    helpers: int = 0
+    """How many of the slots, at the end, are helper slots. Their word tables are fragments."""
+
+    @property
+    def entries(self) -> tuple[OpenSlot, ...]:
+        """The slots without the helpers."""
+        return self.slots[: len(self.slots) - self.helpers]
 
     @cached_property
     def crossings(self) -> dict[Cell, list[tuple[int, int]]]:
@@ -84,9 +105,12 @@ class SlotTables:
 
     def decode(self, choice: Choice, grid: Grid) -> Grid:
         words = self.words(choice)
-        return grid.with_cells(
-            {cell: words[at[0][0]][at[0][1]] for cell, at in self.crossings.items()}
-        )
+        return self.written((words[at[0][0]][at[0][1]] for at in self.crossings.values()), grid)
+
+    def written(self, letters: Iterable[str], grid: Grid) -> Grid:
+        """Write a letter for each cell of `crossings`, in that order, into the problem's grid."""
+        cells = map(original_of, self.crossings) if self.helpers else self.crossings
+        return with_letters(grid, dict(zip(cells, letters, strict=True)))
 
     def choice_of(self, words: Iterable[str]) -> Choice:
         """The opposite of `words`. A word that is not on its slot's word table is left out."""
@@ -95,12 +119,13 @@ class SlotTables:
 
     def choice_in(self, fill: Grid) -> Choice | None:
         """The choice that `decode` would turn into this fill, if there is one."""
+        letters = letters_of(fill)
 
         def word_in(slot: OpenSlot) -> str:
+            found = [cell and letters.get(original_of(cell), EMPTY) for cell in slot.cells]
             if slot.word_table in self.fragments:
-                return "".join(fill[cell] for cell in slot.cells if cell)
-            places = zip(slot.cells, slot.pattern, strict=True)
-            return "".join(fill[cell] if cell else letter for cell, letter in places)
+                return "".join(filter(None, found))
+            return "".join(new or typed for new, typed in zip(found, slot.pattern, strict=True))
 
         choice = self.choice_of(map(word_in, self.slots))
         return choice if len(choice) == len(self.slots) else None
@@ -109,7 +134,7 @@ class SlotTables:
         """As `decode`, but prepared for a listing of millions."""
         given = "".join(grid.rows)
         is_plain = len(given) == grid.height * grid.width and not grid.wild
-        if grid.height < 2 or not self.slots or not is_plain:
+        if grid.height < 2 or not self.slots or not is_plain or grid.is_variety:
             return lambda choice: self.decode(choice, grid)
         # The slots that come after these only cross them.
         slots = self.slots[: max(at[0][0] for at in self.crossings.values()) + 1]
@@ -147,10 +172,16 @@ class SlotTables:
         return self.narrowed({index: 1 << choice[index] for index in fixed})
 
     def within_reach(self, slots: Iterable[int], crossings: int) -> set[int]:
-        """These slots, and those at most that many crossings away."""
+        """These slots, and those at most that many crossings away, with their helpers."""
         reached = set(slots)
         for _ in range(crossings):
             reached.update(*(self.neighbours[index] for index in reached))
+            # A helper is itself a crossing, so a step goes through it.
+            helpers = [index for index in reached if index >= len(self.slots) - self.helpers]
+            reached.update(*(self.neighbours[index] for index in helpers))
+        if self.helpers:
+            beside = {other for index in reached for other in self.neighbours[index]}
+            reached.update(other for other in beside if other >= len(self.slots) - self.helpers)
         return reached
 
     @cached_property

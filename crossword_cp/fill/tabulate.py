@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+from crossword_cp.fill.helper_slots import with_helpers
 from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test, score_of
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import (
@@ -13,16 +14,18 @@ from crossword_cp.lexicon.matching import (
     rows_matching,
     rows_of,
     rows_where,
+    rows_with,
 )
 from crossword_cp.lexicon.screen import offensive_rows
-from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
+from crossword_cp.puzzle.pairs import cell_of, letters_of, readings
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 
 _NO_RULE = SlotRule()
 
 
 class Space(NamedTuple):
-    """Something that takes a word: a slot, or a white cell that lies in none."""
+    """Something that takes a word: a reading of a slot, or a white cell that lies in none."""
 
     name: str
     label: str
@@ -32,12 +35,16 @@ class Space(NamedTuple):
 
 def spaces(grid: Grid) -> Iterator[Space]:
     in_slots: set[Cell] = set()
+    letters = letters_of(grid)
     for slot in grid.slots:
-        in_slots.update(slot.cells)
-        yield Space(slot.name, str(slot), slot.cells, grid.entry(slot))
-    for cell in grid.white_cells():
-        if cell not in in_slots:
-            yield Space("", f"the lone cell at {describe_cell(cell)}", (cell,), grid[cell])
+        for number, cells in enumerate(readings(grid, slot)):
+            in_slots.update(cells)
+            label = f"{slot}'s second reading" if number else str(slot)
+            yield Space(slot.name, label, cells, "".join([letters[cell] for cell in cells]))
+    for place, text in letters.items():
+        if place not in in_slots:
+            what = "the lone cell" if place == cell_of(place) else "the lone second letter"
+            yield Space("", f"{what} at {grid.describe(cell_of(place))}", (place,), text)
 
 
 def tabulate(problem: FillProblem, tick: Callable[[], None] = lambda: None) -> SlotTables:
@@ -49,6 +56,7 @@ class Tabulator:
         self.problem = problem
         self._tick = tick
         self.spaces = list(spaces(problem.grid))
+        self._letters = letters_of(problem.grid)
         self._word_tables: dict[int, WordTable] = {}
         self._permitted: dict[tuple[int, str], int] = {}
         own_lists = [rule.words for rule in problem.rules.values() if rule.words is not None]
@@ -61,7 +69,7 @@ class Tabulator:
             for space in self.spaces
             if problem.slots is None or space.name in problem.slots
             for cell in space.cells
-            if problem.grid[cell] == EMPTY and cell not in problem.grid.wild
+            if self._letters[cell] == EMPTY and cell not in problem.grid.wild
         }
 
     def tables(
@@ -69,6 +77,7 @@ class Tabulator:
     ) -> SlotTables:
         """For explanations: as if there were `only` these spaces, less the `erased` letters."""
         grid, wanted = self.problem.grid, {*self._wanted, *erased}
+        letters = self._letters
         chosen = self.spaces if only is None else only
         typed = [space.pattern for space in chosen if EMPTY not in space.pattern]
         slots, fragments = [], set()
@@ -76,11 +85,11 @@ class Tabulator:
             is_wanted = not self._wanted.isdisjoint(space.cells)
             if EMPTY not in space.pattern or not (is_wanted or self._is_typed_and_wild(space)):
                 continue
-            pattern = "".join(EMPTY if cell in erased else grid[cell] for cell in space.cells)
+            pattern = "".join(EMPTY if cell in erased else letters[cell] for cell in space.cells)
             cells = tuple(
                 cell if cell in wanted else None
                 for cell in space.cells
-                for _ in range(1 if cell in erased else len(grid[cell]))
+                for _ in range(1 if cell in erased else len(letters[cell]))
             )
             word_table = self._word_table(len(pattern))
             allowed = rows_matching(word_table, pattern) & self._permitted_rows(
@@ -88,6 +97,8 @@ class Tabulator:
             )
             if not self.problem.allow_repeats:
                 allowed &= ~rows_of(word_table, typed)
+            if grid.paths:
+                allowed &= _rows_agreeing(word_table, cells, self.alphabet)
             slot = OpenSlot(space.label, pattern, cells, word_table, allowed)
             if allowed and not is_wanted:
                 continue
@@ -97,9 +108,10 @@ class Tabulator:
             elif self.problem.max_shared:
                 slot = _sharing_little_with(slot, typed, self.problem.max_shared)
             slots.append(slot)
-        return SlotTables(
+        tables = SlotTables(
             tuple(slots), self.alphabet, self.problem.allow_repeats, frozenset(fragments)
         )
+        return with_helpers(tables, grid, letters) if grid.is_variety else tables
 
     def permitted_words(self, length: int, name: str = "") -> list[str]:
         """The words that the rules permit in the slot of this name, or in one without a rule."""
@@ -117,9 +129,9 @@ class Tabulator:
         if length not in self._word_tables:
             problem = self.problem
             extra = self._unlisted(_NO_RULE, length)
-            for slot in problem.grid.slots if problem.rules else ():
-                rule = problem.rules.get(slot.name)
-                if rule and len(problem.grid.entry(slot)) == length:
+            for space in self.spaces if problem.rules else ():
+                rule = problem.rules.get(space.name)
+                if rule and len(space.pattern) == length:
                     extra.update(self._unlisted(rule, length))
                     if rule.words is not None or rule.min_score is not None:
                         extra.update(self._offered(rule, length))
@@ -179,6 +191,18 @@ def _extended(word_table: WordTable, added: tuple[tuple[str, float], ...]) -> Wo
     scores = dict(zip(word_table, word_table.scores, strict=True)) | dict(added)
     words = sorted(scores, key=scores.__getitem__, reverse=True)
     return WordTable(word_table.length, "\n".join(["", *words, ""]), map(scores.__getitem__, words))
+
+
+def _rows_agreeing(word_table: WordTable, cells: tuple[Cell | None, ...], alphabet: str) -> int:
+    """Give the rows that have one letter wherever the slot comes back to a cell."""
+    rows = -1
+    for column, cell in enumerate(cells):
+        if cell and (first := cells.index(cell)) < column:
+            rows &= sum(
+                rows_with(word_table, first, letter) & rows_with(word_table, column, letter)
+                for letter in alphabet
+            )
+    return rows
 
 
 def _fragment(slot: OpenSlot) -> OpenSlot:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal
 
 from crossword_cp.errors import InputError, note
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, parse_slot_name
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, short_slot_name
 from crossword_cp.puzzle.references import LinkedClue, Links, follow, links_of
 
 CREDITS = ("title", "author", "copyright")
@@ -92,7 +92,7 @@ class Puzzle:
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
             raise TypeError("a Puzzle takes a Grid")
-        clues = {"{}{}".format(*parse_slot_name(n)): text for n, text in self.clues.items() if text}
+        clues = {short_slot_name(n): text for n, text in self.clues.items() if text}
         if clues and (strays := clues.keys() - {slot.name for slot in self.grid.slots}):
             raise InputError(f"there is a clue for {min(strays)}, but the grid has no such slot")
         for cell in (*self.circles, *self.shading, *self.voids, *self.given, *self.revealed):

@@ -47,6 +47,8 @@ def rank_candidates(filler: Filler, name: str, limit: int | None) -> Candidates:
     slot = slot_named(grid, name)
     if EMPTY not in grid.entry(slot):
         raise InputError(f"{slot} is typed in full; clear it to see its candidates")
+    if not grid.pairs.keys().isdisjoint(slot.cells):
+        raise InputError(f"candidates are not listed for {slot}, which has a two-letter cell")
     if all(grid[cell] != EMPTY or cell in grid.wild for cell in slot.cells):
         raise InputError(f"the only empty cells of {slot} are wild, so it takes no word")
     if filler.problem.slots is not None and slot.name not in filler.problem.slots:

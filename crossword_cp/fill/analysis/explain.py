@@ -1,7 +1,7 @@
 """Why a grid cannot be filled: a minimal set of slots and typed letters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from crossword_cp.fill.abilities import Probes
 from crossword_cp.fill.analysis.remedies import remedies
@@ -10,6 +10,7 @@ from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import SlotTables
 from crossword_cp.fill.tabulate import Space, Tabulator
 from crossword_cp.puzzle.grid import EMPTY, Cell, describe_cell
+from crossword_cp.puzzle.pairs import cell_of, letters_of
 from crossword_cp.solvers.encoding import Encoding, first_able
 from crossword_cp.solvers.explanation import Explanation, Premise, shrink
 from crossword_cp.solvers.run import Run
@@ -36,9 +37,11 @@ class TypedLetter(Premise):
 
     letter: str
     cell: Cell
+    place: str = field(default="", compare=False, repr=False)
+    """What the cell is called, if not by its row and column."""
 
     def __str__(self) -> str:
-        return f"the {self.letter} typed at {describe_cell(self.cell)}"
+        return f"the {self.letter} typed at {self.place or describe_cell(self.cell)}"
 
 
 def explain_fill(filler: Filler, summary: Summary) -> Explanation:
@@ -53,13 +56,15 @@ def explain_fill(filler: Filler, summary: Summary) -> Explanation:
     slots, letters, minimal = _conflict(filler)
     found, cut_short = remedies(filler, slots, letters)
     needs = [SlotNeedsAWord(space.label, space.pattern) for space in slots]
+    texts = letters_of(grid)
+    typed = [TypedLetter(texts[at], cell_of(at), grid.describe(cell_of(at))) for at in letters]
     return Explanation(
         summary=summary,
-        conflict=(*needs, *(TypedLetter(grid[at], at) for at in letters)),
+        conflict=(*needs, *typed),
         minimal=minimal,
         remedies=tuple(found),
         cut_short=cut_short,
-        cells=frozenset(cell for space in slots for cell in space.cells),
+        cells=frozenset(cell_of(cell) for space in slots for cell in space.cells),
     )
 
 
@@ -87,9 +92,8 @@ def _conflict(filler: Filler) -> tuple[list[Space], list[Cell], bool]:
     minimal = shrink(slots, conflicts)
 
     cells = {cell for space in slots if EMPTY in space.pattern for cell in space.cells}
-    typed = sorted(
-        cell for cell in cells if len(plain.grid[cell]) == 1 and plain.grid[cell] != EMPTY
-    )
+    texts = letters_of(plain.grid)
+    typed = sorted(cell for cell in cells if len(texts[cell]) == 1 and texts[cell] != EMPTY)
     letters = list(typed)
     minimal &= not letters or shrink(
         letters, lambda kept: conflicts(slots, [cell for cell in typed if cell not in kept])
@@ -99,5 +103,5 @@ def _conflict(filler: Filler) -> tuple[list[Space], list[Cell], bool]:
 
 def _trouble(tables: SlotTables, prober: Encoding) -> list[str]:
     emptied = prober.load(Probes).probe(tables, _TROUBLE_CONFLICTS, Run()).failures
-    worst = sorted(range(len(emptied)), key=emptied.__getitem__, reverse=True)[:_TROUBLE_SLOTS]
-    return [tables.slots[index].label for index in worst if emptied[index]]
+    worst = sorted(range(len(tables.entries)), key=emptied.__getitem__, reverse=True)
+    return [tables.slots[index].label for index in worst[:_TROUBLE_SLOTS] if emptied[index]]

@@ -41,11 +41,11 @@ def narrow_by_crossings(problem: FillProblem) -> Fillability:
                 letters[cell] = "".join(left)
                 waiting.update(other for other, _ in tables.crossings[cell] if other != index)
     names = {space.label: space.name for space in spaces(problem.grid) if space.name}
-    return Fillability(
-        {
-            names[slot.label]: rows.bit_count()
-            for slot, rows in zip(tables.slots, live, strict=True)
-            if slot.label in names
-        },
-        {cell: left for cell, left in letters.items() if len(left) == 1},
-    )
+    words: dict[str, int] = {}
+    for slot, rows in zip(tables.slots, live, strict=True):
+        if name := names.get(slot.label):
+            # A slot through a two-letter cell comes twice.
+            words[name] = min(rows.bit_count(), words.get(name, rows.bit_count()))
+    plain = set(problem.grid.white_cells()).difference(problem.grid.pairs)
+    forced = {cell: left for cell, left in letters.items() if len(left) == 1 and cell in plain}
+    return Fillability(words, forced)

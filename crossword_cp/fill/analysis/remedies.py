@@ -10,6 +10,7 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import RULES_OFF, Filler
 from crossword_cp.fill.tabulate import Space, spaces
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
+from crossword_cp.puzzle.pairs import cell_of, letters_of, with_letters
 from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.puzzle.words import parts
@@ -44,8 +45,8 @@ def remedies(filler: Filler, slots: list[Space], letters: list[Cell]) -> tuple[l
     if floors and works(floors[0]):
         found.append(floors[bisect_left(floors, True, 1, key=lambda each: not works(each)) - 1])
     found += working(_lifted_rules(problem))
-    # Blocks renumber the grid, so they are not tried when rules name slots.
-    if not problem.rules and problem.slots is None:
+    # Blocks renumber the grid, so they are not tried when rules name slots. They would cut paths.
+    if not problem.rules and problem.slots is None and not problem.grid.is_variety:
         changes = _block_changes(problem.grid, {cell for space in slots for cell in space.cells})
         found += working(takewhile(lambda _: run.remaining > run_seconds / 3, changes))
     grid = problem.grid
@@ -90,14 +91,15 @@ def _lifted_rules(problem: FillProblem) -> Iterator[Remedy]:
 def _dropped_typing(
     grid: Grid, typed: list[Space], slots: list[Space], letters: list[Cell]
 ) -> Iterator[Remedy]:
-    rebuses = {cell: None for space in slots for cell in space.cells if len(grid[cell]) > 1}
+    texts = letters_of(grid)
+    rebuses = {cell: None for space in slots for cell in space.cells if len(texts[cell]) > 1}
     for entry in typed:
         if entry in slots or {*letters, *rebuses}.intersection(entry.cells):
             yield _dropping(grid, [entry], typed)
     for cell in [*letters, *rebuses]:
         if all(cell not in entry.cells for entry in typed):
-            text = f"erase the {grid[cell]} at {describe_cell(cell)}"
-            yield Remedy(text, {"grid": grid.with_cells({cell: EMPTY})})
+            text = f"erase the {texts[cell]} at {grid.describe(cell_of(cell))}"
+            yield Remedy(text, {"grid": with_letters(grid, {cell: EMPTY})})
 
 
 def _dropping(grid: Grid, going: Sequence[Space], typed: list[Space]) -> Remedy:
@@ -105,7 +107,7 @@ def _dropping(grid: Grid, going: Sequence[Space], typed: list[Space]) -> Remedy:
     staying = {cell for entry in typed if entry not in going for cell in entry.cells}
     erased = {cell for entry in going for cell in entry.cells} - staying
     names = " and ".join(f"{each.label} ({each.pattern})" for each in going)
-    return Remedy(f"drop {names}", {"grid": grid.with_cells(dict.fromkeys(erased, EMPTY))})
+    return Remedy(f"drop {names}", {"grid": with_letters(grid, dict.fromkeys(erased, EMPTY))})
 
 
 def _block_changes(grid: Grid, trouble: Collection[Cell]) -> Iterator[Remedy]:

@@ -108,6 +108,8 @@ def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> li
         return scores[0] - scores[choice[index]]
 
     weak = max(random.choices(range(len(choice)), k=2), key=shortfall)
+    if tables.helpers:
+        return _nearest_by_crossings(tables, weak, size, random)
     row, column = random.choice([cell for cell in tables.slots[weak].cells if cell])
     stretch = random.uniform(0.6, 1.6)
 
@@ -116,6 +118,20 @@ def _region(tables: SlotTables, choice: Choice, size: int, random: Random) -> li
         return min(stretch * (r - row) ** 2 + (c - column) ** 2 / stretch for r, c in cells)
 
     return sorted(range(len(choice)), key=distance)[:size]
+
+
+def _nearest_by_crossings(tables: SlotTables, start: int, size: int, random: Random) -> list[int]:
+    """Choose slots breadth first, since copies of cells have no place on the page.
+
+    Helpers are not counted. Each comes with its entries, for it would hold their letter fixed.
+    """
+    entries, reached = len(tables.entries), [start]
+    for slot in reached:
+        others = sorted(set(tables.neighbours[slot]).difference(reached))
+        reached += random.sample(others, len(others))
+    reached += sorted(set(range(entries)).difference(reached))
+    chosen = [slot for slot in reached if slot < entries][:size]
+    return [*chosen, *sorted(slot for slot in tables.within_reach(chosen, 1) if slot >= entries)]
 
 
 def _sparing_carriers(task: Task, choice: Choice, region: set[int], random: Random) -> set[int]:

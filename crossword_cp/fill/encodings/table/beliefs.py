@@ -124,9 +124,9 @@ class FactorGraph:
                 pair = [self.first_place[slot] + column for slot, column in places]
                 self.mate[pair] = pair[::-1]
         longest_first = np.argsort(-self.length, kind="stable")
-        is_down = _two_colouring(tables.neighbours)[longest_first]
-        self.directions = [longest_first[~is_down], longest_first[is_down]]
-        """Two sets of slots, longest first. No slot crosses another of its set."""
+        colours = _colouring(tables.neighbours)[longest_first]
+        self.directions = [longest_first[colours == n] for n in range(max(colours.max() + 1, 2))]
+        """Sets of slots, longest first; two in an ordinary grid. No two in a set cross."""
         self.is_distinct = np.zeros(len(words), bool)
         self.is_distinct[[slot for group in tables.all_different for slot in group]] = True
 
@@ -349,14 +349,15 @@ def _claim_words(
     nodes.taken[node, slot], nodes.residual[node, slot] = -1, np.inf
 
 
-def _two_colouring(neighbours: list[list[int]]) -> NDArray[np.bool_]:
-    """Tell Across from Down, or the other way round: slots that cross have different colours."""
-    colour: dict[int, bool] = {}
+def _colouring(neighbours: list[list[int]]) -> Indices:
+    """Give slots that cross different colours. Across and Down take two; paths may need more."""
+    colour: dict[int, int] = {}
     for first in range(len(neighbours)):
-        waiting = [(first, False)]
+        waiting = [first]
         while waiting:
-            slot, own = waiting.pop()
+            slot = waiting.pop()
             if slot not in colour:
-                colour[slot] = own
-                waiting += [(other, not own) for other in neighbours[slot]]
+                taken = {colour.get(other) for other in neighbours[slot]}
+                colour[slot] = next(n for n in range(len(taken) + 1) if n not in taken)
+                waiting += neighbours[slot]
     return np.array([colour[slot] for slot in range(len(neighbours))])

@@ -111,11 +111,15 @@ class Splitter:
     def settle(self, nodes: Nodes, threshold: float, floor: float = -np.inf) -> Indices:
         """Revise until little changes. Returns the live nodes above the floor, the best first."""
         passes = idle = 0
-        while idle < 2:
+        directions = self.graph.directions
+        while idle < len(directions):
             price = _LOSS_PER_WORD
             if threshold:
-                price = _RESIDUAL_PER_WORD * 2 ** max(0, passes - _EAGER_PASSES)
-            was_due = self._revise_due(nodes, self.graph.directions[passes % 2], price, threshold)
+                price = _RESIDUAL_PER_WORD * 2 ** max(
+                    0, 2 * passes // len(directions) - _EAGER_PASSES
+                )
+            slots = directions[passes % len(directions)]
+            was_due = self._revise_due(nodes, slots, price, threshold)
             nodes.residual[nodes.log_count < floor] = 0
             passes += 1
             idle = 0 if was_due else idle + 1
