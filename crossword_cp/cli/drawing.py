@@ -13,6 +13,8 @@ _BLACK, _WHITE = 16, 231
 
 def draw(grid: Grid, ascii_only: bool = False, styles: Mapping[Cell, str] | None = None) -> str:
     """Each number sits in the rule above its cell. `styles` are ANSI codes, such as `41`."""
+    if grid.names:
+        return str(grid)
     numbers = grid.numbers
     size = max(3, *(_width(text) for row in grid.cells for text in row))
     lines = []

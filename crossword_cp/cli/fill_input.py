@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from typer import Option
@@ -18,6 +19,7 @@ from crossword_cp.cli.options import (
     split_assignment,
 )
 from crossword_cp.errors import InputError
+from crossword_cp.puzzle.grid import short_slot_name
 from crossword_cp.puzzle.words import MAX_WORD_LENGTH
 
 AllowRoot = Annotated[
@@ -144,6 +146,50 @@ class SlotRules:
 
 
 @dataclass
+class Paths:
+    """Slots along other paths.
+
+    They are named 1P, 2P and so on: the file's own, then each --path, then each --replacing-path.
+    """
+
+    path: Annotated[
+        Texts,
+        repeatable(
+            "--path",
+            "1,1:2,2:3,3[=WORD]",
+            "Add a slot through these cells, by row and column; 1,1-3,3 is a straight line. "
+            "After = comes its word or a pattern.",
+        ),
+    ] = None
+    replacing_path: Annotated[
+        Texts,
+        repeatable(
+            "--replacing-path",
+            "1,1-1,4-3,4[=WORD]",
+            "As --path, in place of the runs that it follows from end to end: "
+            "for an entry that turns, jumps a block or reads backwards.",
+        ),
+    ] = None
+
+    def added_to(
+        self, puzzle: cw.Puzzle, reading: Reading
+    ) -> tuple[cw.Puzzle, dict[str, cw.SlotRule]]:
+        """The puzzle with these paths, and the rules that hold them to their patterns."""
+        rules: dict[str, cw.SlotRule] = {}
+        for texts, replaces in ((self.path, False), (self.replacing_path, True)):
+            for text in texts or ():
+                puzzle, added = cw.add_path(
+                    puzzle,
+                    text,
+                    replaces=replaces,
+                    keep_accents=reading["keep_accents"],
+                    language=reading["language"],
+                )
+                rules |= added
+        return puzzle, rules
+
+
+@dataclass
 class Erasing:
     """Filling part of a grid."""
 
@@ -180,6 +226,7 @@ class FillOptions:
     taste: Taste
     rules: Rules
     slot_rules: SlotRules
+    paths: Paths
     reading: Reading
 
     @property
@@ -191,9 +238,14 @@ class FillOptions:
         """Without `erasing`, the problem is that of reworking: its grid has only locked letters."""
         options.require_one_stdin(*self.files)
         reading = self.reading
-        puzzle = cw.read_puzzle(self.grid, dot_is_block=self.dot_is_block, **reading)
-        if self.given is not None:
-            puzzle = cw.lock(puzzle, cw.read_grid(self.given, **reading))
+        deck = self._deck() if self.grid.lower().endswith(".qxd") else None
+        if deck:
+            puzzle, rules = cw.lock(cw.Puzzle(deck.grid), deck.grid), deck.rules
+        else:
+            puzzle = cw.read_puzzle(self.grid, dot_is_block=self.dot_is_block, **reading)
+            if self.given is not None:
+                puzzle = cw.lock(puzzle, cw.read_grid(self.given, **reading))
+            puzzle, rules = self.paths.added_to(puzzle, reading)
         grid, slots = puzzle.grid, None
         if self.slots is not None:
             slots = re.split(r"\s*,\s*|(?<=[A-Za-z])\s+", self.slots.strip(" ,"))
@@ -203,14 +255,37 @@ class FillOptions:
             slots = [*(slots or ()), *cw.region(grid, erasing.region)]
         return puzzle, cw.FillProblem(
             grid,
-            cw.read_words(*self.words or (), **reading),
+            deck.words if deck else cw.read_words(*self.words or (), **reading),
             min_score=self.min_score,
-            allow_repeats=self.allow_repeats,
+            allow_repeats=self.allow_repeats or bool(deck and deck.allow_repeats),
             slots=slots,
-            rules=self.slot_rules.load(self.rules.ban, reading),
+            rules=_together(rules, self.slot_rules.load(self.rules.ban, reading)),
             **self.rules.keywords(reading),
             **self.taste.keywords(reading),
         )
+
+    def _deck(self) -> cw.FillProblem:
+        if self.given or self.paths.path or self.paths.replacing_path:
+            raise InputError("a deck has no rows or columns, so it takes no --given and no paths")
+        words = cw.read_words(*self.words, **self.reading) if self.words else None
+        return cw.read_deck(self.grid, words, **self.reading)
+
+
+def _together(
+    earlier: Mapping[str, cw.SlotRule], options: Mapping[str, cw.SlotRule]
+) -> dict[str, cw.SlotRule]:
+    """Join the rules of a deck or of paths with those of the options for one slot."""
+    rules = dict(earlier)
+    for text, rule in options.items():
+        name = short_slot_name(text)
+        if (other := earlier.get(name)) is None:
+            rules[text] = rule
+        elif other.pattern and rule.pattern:
+            raise InputError(f"--pattern is given for {name}, which has a pattern already")
+        else:
+            words = other.words if rule.words is None else rule.words
+            rules[name] = replace(rule, words=words, pattern=rule.pattern or other.pattern)
+    return rules
 
 
 def floors_by_length(texts: Texts) -> dict[int, float]:

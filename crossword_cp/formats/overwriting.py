@@ -12,7 +12,7 @@ from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
 from crossword_cp.formats.render.player.stamp import is_unedited_player
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed, split_hints
 from crossword_cp.puzzle.enumeration import is_blank
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Grid
+from crossword_cp.puzzle.grid import BLOCK, MAX_SIDE, Grid
 
 # How each model and picture that this product writes begins.
 _OWN_OPENING = re.compile(
@@ -177,10 +177,12 @@ def _grid_losses(
         cells = [cell for slot in clued for cell in slot.cells]
     lost = []
     kept = {cell: new.grid[cell] for cell in new.grid.white_cells()} if new else {}
-    if any(old.grid[cell] not in (EMPTY, kept.get(cell)) for cell in cells):
+    if not all(old.grid.admits(cell, kept.get(cell, "")) for cell in cells):
         lost.append("its solution")
     elif is_input and not (new and _blocks(old.grid) == _blocks(new.grid)):
         lost.append("its blocks")
+    if not set(old.grid.paths) <= set(new.grid.paths if new else ()):
+        lost.append("its paths")
     # A .puz file shows shading as circles.
     if not {*old.circles, *old.shading} <= ({*new.circles, *new.shading} if new else set()):
         lost.append("its circles and shading")

@@ -45,7 +45,7 @@ class Extra:
             return old == new
         if self.depends_on == "numbers" and old.slots != new.slots:
             return False
-        return not self.depends_on or all(old[c] in (EMPTY, new[c]) for c in self.cells)
+        return not self.depends_on or all(old.admits(c, new[c]) for c in self.cells)
 
     def is_lost_in(self, kind: str) -> bool:
         """Whether a file in this format would lack something that a person wrote."""
@@ -154,7 +154,7 @@ class Puzzle:
         for slot in old.slots:
             if slot.name not in self.clues:
                 continue
-            if slot.cells not in names or any(old[c] not in (EMPTY, grid[c]) for c in slot.cells):
+            if slot.cells not in names or not all(old.admits(c, grid[c]) for c in slot.cells):
                 dropped.append(slot.name)
                 continue
             name = names[slot.cells]

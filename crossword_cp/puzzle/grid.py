@@ -189,6 +189,13 @@ class Grid:
             if (found := _PAIR.fullmatch(text))
         }
 
+    def admits(self, cell: Cell, text: str) -> bool:
+        """Whether this text could come of filling the cell: it keeps whatever is typed there."""
+        if cell in self.pairs and (found := _PAIR.fullmatch(text)):
+            parts = zip(self.pairs[cell], found.groups(), strict=True)
+            return all(typed in (EMPTY, new) for typed, new in parts)
+        return self[cell] in (EMPTY, text)
+
     @property
     def is_variety(self) -> bool:
         """Whether the entries are anything but one word in each run Across and Down."""

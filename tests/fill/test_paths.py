@@ -73,6 +73,26 @@ def test_random_slots(encoding):
     assert counts.count(0) >= 3 and sum(n > 1 for n in counts) >= 10
 
 
+def test_slots_that_cross_twice_in_the_compiled_search():
+    """These tables are large enough for its endgame."""
+    every = ["".join(word) for word in product("ABCDEF", repeat=4)]
+    for seed in range(3):
+        rng = random.Random(seed)
+        words = set(rng.sample(every, 100))
+        slots = ["".join(rng.sample(cells, 4)) for cells in ("pqrs", "pqtu", "rsvw", "tuvx")]
+        fills = [{}]
+        for slot in slots:
+            fills = [
+                fill | dict(zip(slot, word, strict=True))
+                for fill in fills
+                for word in words
+                if all(fill.get(cell, x) == x for cell, x in zip(slot, word, strict=True))
+            ]
+        fresh = sum(len({tuple(map(fill.get, slot)) for slot in slots}) == 4 for fill in fills)
+        problem = cw.FillProblem(cw.Grid.of_slots(slots), cw.WordList(sorted(words)))
+        assert cw.count(problem).count == len(set(cw.solve(problem))) == fresh > 0
+
+
 def test_the_table_encodings_cuts_lose_no_fill():
     settings = TableSettings(first_cut=1, effort_per_tuple=1e-3, few_words=1, few_words_in_cover=1)
     for seed in range(20):

@@ -39,7 +39,8 @@ def outcomes(path):
             continue
         accepted += 1
         if reader is read_puzzle:
-            assert all(render(found, kind, "a") for kind in ("ipuz", "xd", "svg", "text"))
+            assert all(render(found, kind, "a") for kind in ("ipuz", "svg", "text"))
+            assert found.grid.paths or render(found, "xd", "a")
     return accepted
 
 

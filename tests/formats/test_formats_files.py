@@ -155,11 +155,12 @@ def test_clues_that_fit_no_slot_move_to_the_notes(file):
     assert (puzzle.notes, "2D" in puzzle.clues) == ("9 Down: Toward", False)
 
 
-def test_an_answer_may_run_on_through_another_slot_but_not_turn_within_one(file):
+def test_an_answer_may_run_on_through_another_slot_or_turn_within_one(file):
     linked = IPUZ.replace("[3, 2]]", "[3, 2], [2, 1], [2, 2]]")
     assert read_puzzle(file(linked)) == MINI
-    with pytest.raises(InputError, match="not all straight runs"):
-        read_puzzle(file(IPUZ.replace("[3, 2]]", "[2, 2]]")))
+    with pytest.warns(InputWarning, match="not taken as entries"):
+        turning = read_puzzle(file(IPUZ.replace("[3, 2]]", "[2, 2]]")))
+    assert [path[-1] for path in turning.grid.paths] == [(1, 1)] and "1P" in turning.clues
 
 
 def test_a_locked_puz_is_not_read_as_letters(tmp_path):
@@ -190,11 +191,12 @@ def test_published_puzzles_are_read_and_written_back(shared, tmp_path):
     paths = sorted((shared / "formats").glob("*/*.*"))
     assert len(paths) > 40
     for path in paths:
-        if path.stem in VARIETY:
-            with pytest.raises(InputError, match="not all straight runs Across and Down"):
-                read_puzzle(path)
-            continue
         puzzle = read_puzzle(path)
+        assert bool(puzzle.grid.paths) == (path.stem in VARIETY), path
+        if puzzle.grid.paths:
+            write_puzzle(puzzle, tmp_path / "a.ipuz", force=True)
+            assert read_puzzle(tmp_path / "a.ipuz") == puzzle, path
+            continue
         expected = {"ipuz": puzzle, "xd": puzzle, "txt": Puzzle(puzzle.grid)}
         if not puzzle.grid.bars_right:
             circles = {*puzzle.circles, *puzzle.shading}

@@ -26,7 +26,12 @@ def command(fill: FillOptions, erasing: Erasing, searching: Searching) -> None:
         found = cw.explain(problem, **report.options())
         report.explain(found)
         report.fields["cells"] = sorted(found.cells)
-        if found.cells and not report.as_json:
+        if problem.grid.names:
+            names = problem.grid.names
+            report.fields["cells"] = [
+                names[r * problem.grid.width + c] for r, c in sorted(found.cells)
+            ]
+        elif found.cells and not report.as_json:
             print_text(_marked(problem.grid, found.cells))
         report.finish(found.summary, "nothing to explain" if found.summary.count else "")
 

@@ -22,8 +22,9 @@ def with_locks(grid: Grid, locked: Grid) -> Grid:
         sizes = f"{locked.height}x{locked.width}, not {grid.height}x{grid.width}"
         raise InputError(f"the given grid is {sizes}")
     letters = {cell: locked[cell] for cell in locked.white_cells() if locked[cell] != EMPTY}
+    letters |= {cell: grid[cell] for cell in locked.pairs if locked.admits(cell, grid[cell])}
     for cell, letter in letters.items():
-        if grid[cell] not in (EMPTY, letter):
+        if not grid.admits(cell, letter):
             found = "a block" if grid[cell] == BLOCK else grid[cell]
             raise InputError(
                 f"{describe_cell(cell)} is given as {letter}, but the grid has {found}"

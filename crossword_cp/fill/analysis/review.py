@@ -15,6 +15,7 @@ from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, Slot, describe_cell
 from crossword_cp.puzzle.letters import spell
+from crossword_cp.puzzle.pairs import letters_of, readings
 from crossword_cp.puzzle.style import AMERICAN, BRITISH_LOOSE, GridStyle, style_named
 from crossword_cp.puzzle.symmetry import Symmetry, symmetry_named
 from crossword_cp.puzzle.words import WordList
@@ -45,6 +46,8 @@ def review(
     if given is not None and (given.height, given.width) == (filled.height, filled.width):
         locked.update(cell for cell in given.white_cells() if given[cell] == filled[cell])
     whole = {slot: entry for slot in filled.slots if EMPTY not in (entry := filled.entry(slot))}
+    # The entries through a two-letter cell are the theme.
+    locked.update(*(slot.cells for slot in whole if not filled.pairs.keys().isdisjoint(slot.cells)))
     declared = {slot for slot in whole if locked.issuperset(slot.cells)}
     roots = Roots(words, [spell(word, keep_accents=True) for word in allowed_roots])
 
@@ -54,7 +57,13 @@ def review(
         fill = {slot: entry for slot, entry in whole.items() if slot not in declared}
         found += _entries(fill, words, Editor(words).judge(filled, locked), familiar)
     found += _duplicates(whole, declared, roots)
-    offensive = {slot: entry for slot, entry in whole.items() if is_offensive(entry, words)}
+    letters = letters_of(filled)
+    offensive = {
+        slot: entry
+        for slot in whole
+        for cells in readings(filled, slot)
+        if is_offensive(entry := "".join(letters[cell] for cell in cells), words)
+    }
     found += about_slots("offensive", "offensive entries", offensive)
     if isinstance(grid, Puzzle):
         found += clue_remarks(grid, whole, roots)

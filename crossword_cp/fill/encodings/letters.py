@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Set
 
-from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
+from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables, original_of
 from crossword_cp.lexicon.matching import each_row
 from crossword_cp.puzzle.grid import Cell, describe_cell
+from crossword_cp.puzzle.pairs import cell_of
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import TRUE, Formula, models
 
@@ -27,11 +28,21 @@ def one_letter_per_cell(
         formula.add(*letters[cell].values())
         formula.at_most_one(list(letters[cell].values()))
     formula.label(
-        (variable, f"{describe_cell(cell)} is {letter}")
+        (variable, f"{_described(cell)} is {letter}")
         for cell, variables in letters.items()
         for letter, variable in variables.items()
     )
     return letters
+
+
+def _described(place: Cell) -> str:
+    original = original_of(place)
+    cell = cell_of(original)
+    return (
+        describe_cell(cell)
+        + " (second letter)" * (cell != original)
+        + " (copy)" * (original != place)
+    )
 
 
 def columns_of(slot: OpenSlot, letters: Letters) -> list[dict[str, int]]:

@@ -12,6 +12,7 @@ from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
 from crossword_cp.puzzle.document import ClueSheet, Extra, Puzzle
 from crossword_cp.puzzle.grid import (
     BLOCK,
+    CLUE_HEADINGS,
     DIRECTION_NAMES,
     EMPTY,
     MAX_SIDE,
@@ -24,6 +25,8 @@ from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.numbering import Numbering
 
 GREY = "#c0c0c0"
+NO_CLUE = "(no clue)"
+"""The heading for an entry that a file lists without a clue."""
 MAX_CLUES = 2 * MAX_SIDE**2
 _AS_WRITTEN = Spelling(keep_accents=True)
 _UNFILLED = {"", "-", "?", "_"}
@@ -42,6 +45,8 @@ class Clue(NamedTuple):
     """The direction and the label of each further slot that the answer runs on through."""
     extras: Sequence[Extra] = ()
     """What else the file says of it. They get their cells when the clue is placed."""
+    path_number: int = 0
+    """Its place among the paths, if the file says that it is one."""
 
 
 @dataclass
@@ -127,7 +132,7 @@ class PuzzleBuilder:
         return self._listed_numbers() == standard
 
     def puzzle(self, spelling: Spelling = _AS_WRITTEN) -> Puzzle:
-        grid = self.grid(spelling)
+        grid = self._with_paths(self.grid(spelling))
         white = grid.white_cells()
         if not self.stores_blocks():
             raise InputError("this diagramless does not store its blocks; `layout` can find them")
@@ -138,6 +143,8 @@ class PuzzleBuilder:
         if len(white) > 1 and all(grid[cell] == "X" for cell in white):
             self.remark("an X in every cell means that no solution is stored; the cells are empty")
             grid = grid.with_cells(dict.fromkeys(white, EMPTY))
+        if grid.replaced and not any(clue.path_number for clue in self.clues):
+            self.remark(f"runs that have no clue ({len(grid.replaced)}) are not taken as entries")
         if unplaced:
             self.remark(f"clues that belong to no slot ({len(unplaced)}) are moved to the notes")
         if self.labels and self.labels != {cell: str(n) for cell, n in grid.numbers.items()}:
@@ -156,6 +163,40 @@ class PuzzleBuilder:
             revealed=self.revealed,
             extras=tuple(extras),
         )
+
+    def _with_paths(self, grid: Grid) -> Grid:
+        """Add the paths of a variety puzzle, which is one whose clues list cells that turn or jump.
+
+        In such a file, the cells of each clue are a path unless they are whole runs, and a run
+        that no clue names is no slot.
+        """
+        by_start = {run.cells[:2]: run for run in grid.runs}
+        by_label = self._slots_by_label(grid)
+        paths, clued = [], set()
+        for clue in sorted(self.clues, key=lambda clue: clue.path_number):
+            run = by_label.get((clue.direction, clue.label))
+            if clue.cells and not (run and _is_mistyped(clue, run)):
+                runs = [] if clue.path_number else _runs_of(clue, by_start)
+                clued.update(runs)
+                if not runs:
+                    paths.append(clue)
+            elif run:
+                clued.add(run)
+            clued.update(_continuations(clue, by_label))
+        if not any(clue.path_number or not _is_straight(clue) for clue in paths):
+            return grid
+        return Grid(
+            grid.cells,
+            bars_right=grid.bars_right,
+            bars_below=grid.bars_below,
+            paths=list(dict.fromkeys(tuple(clue.cells) for clue in paths)),
+            replaced=[run.cells for run in grid.runs if run not in clued],
+        )
+
+    def _slots_by_label(self, grid: Grid) -> dict[tuple[str, str | None], Slot]:
+        labels = self.labels or {cell: str(number) for cell, number in grid.numbers.items()}
+        runs = (slot for slot in grid.slots if slot.direction != "P")
+        return {(run.direction, labels.get(run.cells[0])): run for run in runs}
 
     def clue_sheet(self) -> ClueSheet:
         """The clues under the names that `numbering` gives them."""
@@ -191,21 +232,27 @@ class PuzzleBuilder:
 
         Return the wording under each slot's name, the clues with no slot, and the clues' extras.
         """
-        labels = self.labels or {cell: str(number) for cell, number in grid.numbers.items()}
-        by_label = {(str(slot.direction), labels.get(slot.cells[0])): slot for slot in grid.slots}
-        by_start = {slot.cells[:2]: slot for slot in grid.slots}
+        by_label = self._slots_by_label(grid)
+        by_start = {slot.cells[:2]: slot for slot in grid.slots if slot.direction != "P"}
+        paths = {slot.cells: slot for slot in grid.slots if slot.direction == "P"}
         placed: dict[str, str] = {}
         pointers: dict[Slot, Slot] = {}
         unplaced, extras = [], []
         for clue in self.clues:
             slot = by_label.get((clue.direction, clue.label))
-            further = [by_label.get(link) or by_label.get(_turned(link)) for link in clue.continued]
-            if slot and _is_mistyped(clue, slot):
+            further = _continuations(clue, by_label)
+            if tuple(clue.cells) in paths:
+                slot = paths[tuple(clue.cells)]
+                if clue.direction not in (*DIRECTION_NAMES, CLUE_HEADINGS["P"], NO_CLUE):
+                    extras.append(Extra("ipuz", "list", "", clue.direction, cells=slot.cells))
+            elif slot and _is_mistyped(clue, slot):
                 self.remark(
                     f"the cells listed for {slot} do not start at its number, so are ignored"
                 )
             elif clue.cells:
-                slots = _slots_of(clue, by_start)
+                slots = _runs_of(clue, by_start)
+                if not slots and not _is_straight(clue):
+                    raise _not_straight(clue)
                 slot, further = next(iter(slots), None), [*further, *slots[1:]]
             elif clue.direction.lower().startswith(("diagonal", "zones")):
                 raise _not_straight(clue)
@@ -213,12 +260,12 @@ class PuzzleBuilder:
             if slot and not placed.get(slot.name):
                 placed[slot.name] = text
                 extras += [replace(extra, cells=slot.cells) for extra in clue.extras]
-                pointers |= {other: slot for other in further if other and other != slot}
+                pointers |= {other: slot for other in further if other != slot}
             elif text:
                 unplaced.append(one_line(f"{_title(clue)}: {text}"))
         for other, first in pointers.items():
             if not placed.get(other.name):
-                placed[other.name] = f"See {first.number} {DIRECTION_NAMES[first.direction]}"
+                placed[other.name] = f"See {first}".replace("-", " ")
             elif not re.search(rf"\b{first.number}(?!\d)", placed[other.name]):
                 self.remark(
                     f"not kept: the link from {first} to {other}, which has a clue of its own"
@@ -278,8 +325,13 @@ def _is_mistyped(clue: Clue, slot: Slot) -> bool:
     return ends_alike and cells[0] != slot.cells[0]
 
 
-def _slots_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
-    """The slots that have the clue's cells: several, if the answer runs on through others."""
+def _continuations(clue: Clue, by_label: dict[tuple[str, str | None], Slot]) -> list[Slot]:
+    found = (by_label.get(link) or by_label.get(_turned(link)) for link in clue.continued)
+    return [slot for slot in found if slot]
+
+
+def _runs_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
+    """The whole runs that make up the clue's cells, if any do: several, for a linked answer."""
     cells = tuple(clue.cells)
     at, slots = 0, []
     while (slot := by_start.get(cells[at : at + 2])) and (
@@ -287,12 +339,12 @@ def _slots_of(clue: Clue, by_start: dict[tuple[Cell, ...], Slot]) -> list[Slot]:
     ):
         at += len(slot.cells)
         slots.append(slot)
-    if at == len(cells):
-        return slots
-    steps = {(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in pairwise(cells)}
-    if steps not in (set(), {(0, 1)}, {(1, 0)}):
-        raise _not_straight(clue)
-    return []
+    return slots if at == len(cells) else []
+
+
+def _is_straight(clue: Clue) -> bool:
+    steps = {(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in pairwise(clue.cells)}
+    return steps in (set(), {(0, 1)}, {(1, 0)})
 
 
 def _title(clue: Clue) -> str:

@@ -1,5 +1,6 @@
 """Parse a grid from text, in the many ways that people and spreadsheets write one."""
 
+import re
 from itertools import groupby
 
 from crossword_cp.errors import Message, Parameter, located, note
@@ -17,6 +18,7 @@ DOTS_ARE_EMPTY = Message(
     "dots are read as empty cells; use ", Parameter("dot_is_block"), " if they are blocks"
 )
 MAX_REBUS = 64
+_PAIR = re.compile(r"\[?([?._]|[^\W\d_]+) ?([/|]) ?([?._]|[^\W\d_]+)\]?")
 KEPT_WHITE = "+"
 
 
@@ -31,6 +33,7 @@ def parse_grid(
     """Read `#` as a block, `.` as an empty cell, `[CH]` as a rebus, and `|` and `~` as bars.
 
     `*` is a wild cell in a grid that also has `#`, and otherwise a block. `[.]` is always wild.
+    `[B/C]` and `[B|C]` are two-letter cells, in which `?` is a letter that is yet to be chosen.
     `+` is an empty cell that stays white if the grid is the template of a `Design`.
     """
     spelling = Spelling(keep_accents, language)
@@ -88,6 +91,8 @@ def cell_letters(text: str, spelling: Spelling) -> str:
     """Give what one cell holds: letters as an entry spells them, and any symbols as they are."""
     if text.strip("[]") in ("'", "’"):
         return "'"
+    if pair := _PAIR.fullmatch(text):
+        return (spelling(pair[1]) or EMPTY) + pair[2] + (spelling(pair[3]) or EMPTY)
     shown = (each for each in tidy(text) if each.isprintable() and each not in _NEVER_IN_A_CELL)
     return "".join(
         spelling("".join(run)) if are_letters else "".join(run)
@@ -99,7 +104,7 @@ def grid_text(grid: Grid) -> str:
     """Write text that `parse_grid` reads back as `grid`."""
     # Most grids have no symbol, and a long listing cannot afford a call for each cell.
     text = str(grid)
-    if text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
+    if grid.names or text.replace("\n", "").replace(BLOCK, "A").replace(EMPTY, "A").isalnum():
         return text
 
     def written(cell: Cell) -> str:

@@ -19,12 +19,20 @@ from crossword_cp.formats.puzzles.builder import (
     without_paragraph,
 )
 from crossword_cp.puzzle.document import CREDITS, SHARED_CREDITS, Extra, Puzzle, credit
-from crossword_cp.puzzle.grid import BLOCK, DIRECTION_NAMES, EMPTY, Cell, Slot, require_size
+from crossword_cp.puzzle.grid import (
+    BLOCK,
+    CLUE_HEADINGS,
+    DIRECTION_NAMES,
+    EMPTY,
+    Cell,
+    Slot,
+    require_size,
+)
 from crossword_cp.puzzle.letters import written_out
 
 _MAX_CONTAINERS = 1_000_000
 # The format lets a program add fields under a prefix of its own.
-_LOCKED = "crossword-cp:locked"
+_LOCKED, _PATH = "crossword-cp:locked", "crossword-cp:path"
 # The fields that a `Puzzle` holds. Every other one becomes an `Extra`.
 _USED = {*CREDITS, "notes", "intro", "version", "kind", "dimensions", "block", "empty", _LOCKED}
 _USED |= {"puzzle", "solution", "clues"}
@@ -181,7 +189,8 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
             ]
             cells = [_place(place) for place in _list(fields.get("cells"))]
             text = from_html(_text(fields.get("clue"))).replace("\n", LINE_BREAK)
-            found = Clue(way, label, text, cells, continued, list(_clue_extras(fields)))
+            extras, path_number = list(_clue_extras(fields)), _whole(fields.get(_PATH, 0))
+            found = Clue(way, label, text, cells, continued, extras, path_number)
             builder.add_clue(found, _text(fields.get("enumeration")))
     # Files disagree on whether cells count from 0 or from 1; only one way lands on white cells.
     white = set(builder.grid().white_cells())
@@ -196,7 +205,7 @@ def _clue_extras(fields: dict[str, Any]) -> Iterator[Extra]:
     for key, value in fields.items():
         if key in _ABOUT_NUMBERS:
             yield Extra("ipuz", "clue", key, value, depends_on="numbers")
-        elif key not in ("number", "clue", "cells"):
+        elif key not in ("number", "clue", "cells", _PATH):
             is_implied = key in ("answer", "enumeration") or not value
             name = "" if is_implied else f"the {key[:40]} of a clue"
             yield Extra("ipuz", "clue", key, value, name, depends_on="entry")
@@ -262,7 +271,6 @@ class _Writer:
         places = [[(r, c) for c in range(grid.width)] for r in range(grid.height)]
         kind = "crossword/diagramless" if puzzle.diagramless else "crossword"
         other_kinds = [extra.value for extra in self._extras if extra.place == "kind"]
-        headings = DIRECTION_NAMES | self._kept("heading")
         file: dict[str, object] = {
             "version": "http://ipuz.org/v2",
             "kind": [f"http://ipuz.org/{kind}#1", *other_kinds],
@@ -273,14 +281,20 @@ class _Writer:
             "empty": self._empty,
             "puzzle": [list(map(self._face, row)) for row in places],
             "solution": [list(map(self._solution, row)) for row in places],
-            "clues": {
-                heading: [self._clue(slot) for slot in grid.slots if slot.direction == way]
-                for way, heading in headings.items()
-            },
+            "clues": self._clue_lists(),
         }
         if puzzle.given:
             file[_LOCKED] = [[c + 1, r + 1] for r, c in sorted(puzzle.given)]
         return file
+
+    def _clue_lists(self) -> dict[str, list[object]]:
+        """List every slot, clued or not: beside paths, a run that is left out is no slot."""
+        headings = CLUE_HEADINGS | self._kept("heading")
+        lists: dict[str, list[object]] = {headings[way]: [] for way in DIRECTION_NAMES}
+        for slot in self._grid.slots:
+            heading = self._kept("list", *slot.cells).get("", headings[slot.direction])
+            lists.setdefault(heading, []).append(self._clue(slot))
+        return lists
 
     def _texts(self) -> dict[str, str]:
         texts = {key: getattr(self._puzzle, key) for key in CREDITS} | self._kept("credit")
@@ -322,10 +336,15 @@ class _Writer:
             return None
         if self._grid[cell] == EMPTY:
             return self._empty
-        return self._kept("solution", cell).get("", written_out(self._grid[cell]))
+        return self._kept("solution", cell).get(
+            "", written_out(self._grid[cell]).replace(EMPTY, "?")
+        )
 
     def _clue(self, slot: Slot) -> object:
         text, details = self._puzzle.clues.get(slot.name, ""), self._kept("clue", *slot.cells)
+        if slot.direction == "P":
+            cells = [[c + 1, r + 1] for r, c in slot.cells]
+            details = details | {"number": slot.name, "cells": cells, _PATH: slot.number}
         if not details:
             return [slot.number, to_html(text)]
         # The reader adds an enumeration of several words to the wording, and will again.

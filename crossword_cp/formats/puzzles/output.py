@@ -69,10 +69,31 @@ def render(
         if puzzle.grid.wild and kind != "text":
             warn_of_file("only a text grid holds wild cells, so they are written as empty cells")
     with naming(name):
+        _require_room_for_variety(puzzle.grid, kind, warn_of_file)
         if kind == "text":
             return _text(puzzle, warn_of_file)
         writer = import_module(f"crossword_cp.formats.{_WRITERS[kind]}")
         return bytes(writer.write(puzzle, warn_of_file, **choices))
+
+
+def _require_room_for_variety(grid: Grid, kind: str, warn: Callable[[str], None]) -> None:
+    """Refuse a format in which the puzzle would have other entries than its own."""
+    if grid.names:
+        if kind != "text":
+            raise InputError("a deck has no grid to draw, so its fill can be written only as text")
+        return
+    if kind in ("ipuz", *PICTURES):
+        return
+    instead = "write .ipuz, .pdf or .svg"
+    if kind == "text":
+        if grid.paths:
+            warn("a text grid leaves out the paths; .ipuz keeps them")
+    elif grid.paths or grid.replaced:
+        raise InputError(f".{kind} cannot hold entries along paths; {instead}")
+    elif any(EMPTY in pair for pair in grid.pairs.values()):
+        raise InputError(f".{kind} cannot hold a two-letter cell that is left open; {instead}")
+    elif grid.pairs:
+        warn(f".{kind} has no two-letter cells, so each is written as a rebus, such as B/C")
 
 
 def _text(puzzle: Puzzle, warn: Callable[[str], None]) -> bytes:

@@ -204,7 +204,7 @@ def _refusal(opening: str, name: str) -> str | None:
         return f"this is a Qxw save file, which is not read{_INSTEAD}"
     # A deck without directives looks like a grid with spaces between its cells.
     if name.lower().endswith(".qxd") or _DECK_DIRECTIVE.search(opening):
-        return "this is a Qxw deck, which is not read; draw its slots as a grid"
+        return "this is a Qxw deck, which has no grid; it can only be filled, as a .qxd file"
     if opening.startswith("<") and re.search(r"(?s)<Puzzles?\b.*?<(?:Rows|Row)>", opening[:4000]):
         return f"this is an XPF puzzle, which is not read{_INSTEAD}"
     guardian_fields = ('"entries"', '"position"', '"direction"')

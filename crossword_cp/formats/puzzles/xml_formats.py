@@ -7,7 +7,7 @@ from xml.parsers import expat
 from crossword_cp.errors import InputError
 from crossword_cp.formats.files import split_lines
 from crossword_cp.formats.markup import TAG_SYNONYMS
-from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder, direction_named
+from crossword_cp.formats.puzzles.builder import NO_CLUE, Clue, PuzzleBuilder, direction_named
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, MAX_SIDE, Cell, describe_cell, require_size
 
 _BARS = {"top-bar": "T", "right-bar": "R", "bottom-bar": "B", "left-bar": "L"}
@@ -55,7 +55,7 @@ def _read_jpz(root: Element, builder: PuzzleBuilder) -> None:
             if clue.get("hint-url") or clue.get("citation"):
                 builder.unkept.add("hints and explanations")
     for label, cells in words.items():
-        builder.add_clue(Clue("(no clue)", label, "", cells))
+        builder.add_clue(Clue(NO_CLUE, label, "", cells))
 
 
 def _read_cells(grid: Element, builder: PuzzleBuilder) -> None:

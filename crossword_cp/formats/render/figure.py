@@ -3,15 +3,17 @@
 Lengths are in units of which a cell has `CELL`, and y runs down the page.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from crossword_cp.formats.markup import split_emphasis
 from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 
 CELL, BAR_WIDTH = 36, 4
 BLACK, WHITE, RING_COLOUR = "#000000", "#ffffff", "#777777"
+TRACE_COLOUR, TRACE_WIDTH, TRACE_OPACITY = "#1854a8", 9, 0.22
 _LONGEST_REBUS_LINE = 5
 
 
@@ -48,7 +50,13 @@ class Bar(NamedTuple):
     down: int
 
 
-Shape = Box | Ring | Label | Bar
+class Trace(NamedTuple):
+    """A faint line through the middles of a path's cells."""
+
+    points: tuple[tuple[int, int], ...]
+
+
+Shape = Box | Ring | Label | Bar | Trace
 
 
 def shapes(puzzle: Puzzle, unsolved: bool) -> Iterator[Shape]:
@@ -72,10 +80,24 @@ def shapes(puzzle: Puzzle, unsolved: bool) -> Iterator[Shape]:
             if cell in puzzle.circles:
                 yield Box(x + 1, y + 1, 6 * len(number) + 2, 10, colour, outlined=False)
             yield Label(x + 2, y + 10, number, 10, ink_on(colour), centred=False)
+        if cell in grid.pairs:
+            letters = letters.replace(EMPTY, "_")
         if letters not in (BLOCK, EMPTY) and (not unsolved or cell in puzzle.revealed):
             yield from _lettering(x + CELL // 2, y + 22, letters, ink_on(colour))
     yield from (Bar((c + 1) * CELL, r * CELL, 0, CELL) for r, c in sorted(grid.bars_right))
     yield from (Bar(c * CELL, (r + 1) * CELL, CELL, 0) for r, c in sorted(grid.bars_below))
+    yield from _paths(grid)
+
+
+def _paths(grid: Grid) -> Iterator[Shape]:
+    """Trace each path, and name it at the foot of its first cell, clear of the cell's number."""
+    names = defaultdict(list)
+    for path in (slot for slot in grid.slots if slot.direction == "P"):
+        names[path.cells[0]].append(path.printed_number)
+        yield Trace(tuple((c * CELL + CELL // 2, r * CELL + CELL // 2) for r, c in path.cells))
+    for (r, c), starting in names.items():
+        text = " ".join(starting)
+        yield Label(c * CELL + 2, (r + 1) * CELL - 2, text, 7, TRACE_COLOUR, centred=False)
 
 
 def _lettering(x: int, middle: int, letters: str, colour: str) -> Iterator[Label]:

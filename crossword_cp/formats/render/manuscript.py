@@ -9,8 +9,9 @@ from reportlab.platypus import CondPageBreak, Flowable, LongTable, Spacer
 
 from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
 from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import DIRECTION_NAMES, EMPTY, Slot
+from crossword_cp.puzzle.grid import CLUE_HEADINGS, EMPTY, Slot
 from crossword_cp.puzzle.letters import written_out
+from crossword_cp.puzzle.pairs import letters_of, readings
 
 MARGIN = 64
 _SIZE, _FOOTER_SIZE = 11, 8
@@ -43,12 +44,15 @@ def story(
     side = min(_LARGEST_CELL, width / grid.width, room / grid.height)
     yield from [*heading, GridPicture(puzzle, side, False, setter), *footing]
 
-    answers = {slot: written_out(grid.entry(slot)).replace(EMPTY, "_ ") for slot in grid.slots}
+    letters, answers = letters_of(grid), {}
+    for slot in grid.slots:
+        entries = ("".join(letters[cell] for cell in cells) for cells in readings(grid, slot))
+        answers[slot] = written_out(" / ".join(entries)).replace(EMPTY, "_ ")
     widest = max((setter.width(answer, _SIZE) for answer in answers.values()), default=0)
     answer_width = min(max(widest + 2, 0.2 * width), 0.45 * width) + _GAP
     columns = [_NUMBER_WIDTH, width - _NUMBER_WIDTH - answer_width, answer_width]
     room_needed = _ROOM_FOR_CLUES
-    for direction, name in DIRECTION_NAMES.items():
+    for direction, name in CLUE_HEADINGS.items():
         if listed := {s: answer for s, answer in answers.items() if s.direction == direction}:
             yield CondPageBreak(room_needed)
             yield _clue_table(name, listed, puzzle, columns, setter)
@@ -76,7 +80,7 @@ def _clue_table(
     rows: list[list[Flowable | str]] = [[double_spaced(f"<b>{name.upper()}"), "", ""]]
     for slot, answer in answers.items():
         clue = puzzle.clues.get(slot.name)
-        number = double_spaced(str(slot.number), alignment=TA_RIGHT)
+        number = double_spaced(slot.printed_number, alignment=TA_RIGHT)
         text = double_spaced(clue, leftIndent=8) if clue else _WritingLine(columns[1], 2 * _SIZE)
         rows.append([number, text, double_spaced(answer, leftIndent=_GAP)])
     sides = ("LEFT", "RIGHT", "TOP", "BOTTOM")

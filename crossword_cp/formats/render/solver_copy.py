@@ -11,7 +11,7 @@ from reportlab.platypus import Flowable, HRFlowable, Paragraph
 
 from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
 from crossword_cp.puzzle.document import Puzzle, split_hints
-from crossword_cp.puzzle.grid import DIRECTION_NAMES, Grid, describe_cell
+from crossword_cp.puzzle.grid import CLUE_HEADINGS, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
 
 MARGIN = 36
@@ -105,7 +105,7 @@ def _usual_hints(grid: Grid) -> str:
         if (grid.height == grid.width or not needs_square(symmetry))
         and all(orbit(symmetry, cell, grid.height, grid.width) <= white for cell in white)
     )
-    start = f" Square 1 is in {describe_cell(min(grid.numbers))}." if grid.slots else ""
+    start = f" Square 1 is in {describe_cell(min(grid.numbers))}." if grid.runs else ""
     return f"the grid has {wording}.{start}"
 
 
@@ -113,17 +113,17 @@ def _clues(puzzle: Puzzle, setter: Typesetter) -> list[Paragraph]:
     """Set each clue with its number as a bullet, and a heading before each direction."""
     if not puzzle.clues:
         return []
-    digits = len(str(max(slot.number for slot in puzzle.grid.slots)))
+    digits = max(len(slot.printed_number) for slot in puzzle.grid.slots)
     end = 0.64 * _SIZE * digits
     style = {"bulletIndent": end, "leftIndent": end + 4, "leading": 1.14 * _SIZE}
     paragraphs = []
-    for direction, name in DIRECTION_NAMES.items():
+    for direction, name in CLUE_HEADINGS.items():
         slots = [slot for slot in puzzle.grid.slots if slot.direction == direction]
         if slots:
             paragraphs.append(setter.paragraph(f"<b>{name.upper()}", 1.1 * _SIZE, keepWithNext=1))
         for slot in slots:
             clue = puzzle.clues.get(slot.name, "")
-            paragraphs.append(setter.paragraph(clue, _SIZE, str(slot.number), **style))
+            paragraphs.append(setter.paragraph(clue, _SIZE, slot.printed_number, **style))
     return paragraphs
 
 

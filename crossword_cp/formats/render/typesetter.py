@@ -18,6 +18,7 @@ from crossword_cp.formats.markup import escape, printable
 from crossword_cp.formats.render import figure
 from crossword_cp.puzzle.document import Puzzle, listed
 
+_ROUND = 1  # PDF's code for a round cap or join
 _FONTS = os.path.join(os.path.dirname(__file__), "fonts")
 _FACES = ("", "-Bold", "-Oblique", "-BoldOblique")
 _TAGS = {"s": "strike", "sub": 'sub rise="15%" size="70%"', "sup": 'sup rise="35%" size="70%"'}
@@ -137,3 +138,15 @@ class GridPicture(Flowable):
                 case figure.Bar(x, y, across, down):
                     canvas.setLineWidth(figure.BAR_WIDTH)
                     canvas.line(x, -y, x + across, -y - down)
+                case figure.Trace(points):
+                    canvas.saveState()
+                    canvas.setStrokeColor(figure.TRACE_COLOUR, figure.TRACE_OPACITY)
+                    canvas.setLineWidth(figure.TRACE_WIDTH)
+                    canvas.setLineCap(_ROUND)
+                    canvas.setLineJoin(_ROUND)
+                    trace = canvas.beginPath()
+                    trace.moveTo(points[0][0], -points[0][1])
+                    for x, y in points:
+                        trace.lineTo(x, -y)
+                    canvas.drawPath(trace)
+                    canvas.restoreState()
