@@ -204,7 +204,7 @@ class Grid:
     def require_ordinary(self, job: str) -> None:
         """Refuse a variety grid, for a job that knows only runs Across and Down."""
         if self.is_variety:
-            feature = "two-letter cells" if self.pairs else "paths"
+            feature = "paths" if self.paths or self.replaced else "two-letter cells"
             raise InputError(f"{job} cannot take a grid with {feature}")
 
     @property

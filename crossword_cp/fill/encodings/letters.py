@@ -38,11 +38,10 @@ def one_letter_per_cell(
 def _described(place: Cell) -> str:
     original = original_of(place)
     cell = cell_of(original)
-    return (
-        describe_cell(cell)
-        + " (second letter)" * (cell != original)
-        + " (copy)" * (original != place)
-    )
+    text = describe_cell(cell)
+    if original != cell:
+        text += " (second letter)"
+    return text if place == original else f"{text} (copy)"
 
 
 def columns_of(slot: OpenSlot, letters: Letters) -> list[dict[str, int]]:
