@@ -43,6 +43,8 @@ from .api.searches import count as count
 from .api.searches import explain as explain
 from .api.searches import first as first
 from .api.searches import solve as solve
+from .api.variety import add_path as add_path
+from .api.variety import read_deck as read_deck
 from .api.words import ListComparison as ListComparison
 from .api.words import ListEdit as ListEdit
 from .api.words import NamedList as NamedList

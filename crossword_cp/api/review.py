@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from crossword_cp.api.searches import check
@@ -10,6 +10,7 @@ from crossword_cp.errors import Message, Parameter, joined, note
 from crossword_cp.fill.analysis.remark import Remark
 from crossword_cp.fill.analysis.review import review
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.tabulate import spaces
 from crossword_cp.formats.puzzles.read import read_puzzle
 from crossword_cp.formats.words.read import read_words
 from crossword_cp.layout.problem import LayoutProblem
@@ -135,8 +136,13 @@ def check_puzzle(
         faults += check(layout, grid)
     if as_fill and words is not None:
         unlocked = set(grid.white_cells()) - document.given
+        erased = dict.fromkeys(unlocked, EMPTY)
+        erased |= {c: EMPTY + grid.pairs[c].mark + EMPTY for c in unlocked & grid.pairs.keys()}
+        if given is not None and grid.paths and not given.paths:
+            # A text grid cannot say where the paths are.
+            given = replace(given, paths=grid.paths, replaced=grid.replaced)
         fill = FillProblem(
-            grid.with_cells(dict.fromkeys(unlocked, EMPTY)) if given is None else given,
+            grid.with_cells(erased) if given is None else given,
             words,
             min_score=min_score,
             allow_repeats=allow_repeats,
@@ -177,8 +183,8 @@ def _is_meant_as_a_fill(grid: Grid) -> bool:
 
 def _worst_first(grid: Grid, words: WordList) -> tuple[ScoredEntry, ...]:
     entries = [
-        ScoredEntry(slot.name, entry, words.score(entry) or 0)
-        for slot in grid.slots
-        if EMPTY not in (entry := grid.entry(slot))
+        ScoredEntry(space.name, space.pattern, words.score(space.pattern) or 0)
+        for space in spaces(grid)
+        if space.name and EMPTY not in space.pattern
     ]
     return tuple(sorted(entries, key=lambda entry: (entry.score != 0, entry.score)))

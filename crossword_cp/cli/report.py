@@ -192,7 +192,10 @@ class Report:
         for grid in grids if self._file else ():
             assert self._file
             self._file.add(grid)
-        if self.as_json:
+        if self.as_json and grids[0].names:
+            for grid in grids:
+                print_json({"cells": grid.by_name})
+        elif self.as_json:
             print_text(_json_lines([grid.rows for grid in grids]))
         elif not self._file:
             gap = "\n" if self._shown else ""

@@ -68,6 +68,8 @@ class Design:
                 "a diagramless can be designed only in the american ", Parameter("style")
             )
         size = self.height, self.width
+        if self.template:
+            self.template.require_ordinary("designing from a template")
         if self.template and (self.template.height, self.template.width) != size:
             raise InputError(f"the template is not {self.height}x{self.width}")
         if isinstance(self.theme, str) or isinstance(self.down, str):

@@ -61,9 +61,13 @@ def _is_word_list(body: FileBody) -> bool:
 
 def _read(body: FileBody) -> cw.Puzzle:
     # A cell is shown and saved as the file has it; only a search folds its accents.
-    return cw.read_puzzle(
+    puzzle = cw.read_puzzle(
         body.file.source(), dot_is_block=body.dot_is_block, keep_accents=True, charset=body.charset
     )
+    # Two typed letters are kept as a rebus is. The page has no place for the rest.
+    if puzzle.grid.paths or any("." in pair for pair in puzzle.grid.pairs.values()):
+        puzzle.grid.require_ordinary("this page")
+    return puzzle
 
 
 def _described(found: cw.Puzzle) -> Reply:

@@ -117,7 +117,7 @@ def fill_model(
         if not all(0 <= value(at) < len(tables.alphabet) for at in shown):
             raise InputError(f"{_NO_SOLUTION}: a cell has no letter of the list")
         letters = (tables.alphabet[value(at)] for at in shown)
-        return problem.grid.with_cells(dict(zip(tables.crossings, letters, strict=True)))
+        return tables.written(letters, problem.grid)
 
     model = fill_constraints(tables, problem.grid, objective)
     return WholeModel(model, shown, grid, FillChecker(problem).faults)
@@ -147,7 +147,7 @@ def _fill_formula(
         held = {cell: [x for x in each if value(each[x])] for cell, each in letters.items()}
         if any(len(found) != 1 for found in held.values()):
             raise InputError(f"{_NO_SOLUTION}: a cell has no letter, or several")
-        return problem.grid.with_cells({cell: found[0] for cell, found in held.items()})
+        return tables.written((held[cell][0] for cell in tables.crossings), problem.grid)
 
     costs = _costs(formula, letters, tables, objective) if objective else {}
     return WholeModel(
