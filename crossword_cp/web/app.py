@@ -23,7 +23,7 @@ _SEARCHES: list[TaskFunction] = [
     layout_tasks.fits,
     layout_tasks.hint,
     fill_tasks.fill,
-    fill_tasks.improve,
+    fill_tasks.polish,
     fill_tasks.candidates,
     fill_tasks.rework,
     fill_tasks.design,

@@ -141,6 +141,8 @@ class DesignBody(WordsBody):
     down: list[str] = field(default_factory=list)
     pins: dict[str, tuple[int | None, int | None]] = field(default_factory=dict)
     any_order: bool = False
+    pool: list[str] | None = None
+    pick: int | None = None
     height: int
     width: int
     symmetry: str = "rotational"
@@ -179,9 +181,25 @@ class ReviewBody(FillBody):
 
 
 @dataclass(kw_only=True)
-class ReworkBody(FillBody):
+class ChangeBody(FillBody):
+    """A fill that is to be changed. `grid` has only its locked letters."""
+
     current: PageGrid
-    """The fill to change, or to beat."""
+    document: Document = field(default_factory=Document)
+    keep: list[str] = field(default_factory=list)
+    """The slots of the user's favourite entries."""
+
+    def puzzle(self) -> Puzzle:
+        return self.document.on(self.spelt(self.current))
+
+
+@dataclass(kw_only=True)
+class PolishBody(ChangeBody):
+    move_blocks: bool = False
+
+
+@dataclass(kw_only=True)
+class ReworkBody(ChangeBody):
     replace: dict[str, str | None] = field(default_factory=dict)
     """The slots that get another entry, each perhaps with the word that it is to take."""
     corner: str | None = None

@@ -24,12 +24,12 @@ def puzzle(body: FileBody, limits: Limits) -> Iterator[Reply]:
     if body.or_word_list and _is_word_list(body):
         yield {"is_word_list": True}
     else:
-        yield _described(_read(body))
+        yield described(_read(body))
 
 
 def clued(body: PuzzleBody, limits: Limits) -> Iterator[Reply]:
     """Put the clues on a layout, and describe it as `puzzle` does."""
-    yield _described(_puzzle_of(body))
+    yield described(_puzzle_of(body))
 
 
 def download(body: DownloadBody, limits: Limits) -> Iterator[Reply]:
@@ -70,7 +70,7 @@ def _read(body: FileBody) -> cw.Puzzle:
     return puzzle
 
 
-def _described(found: cw.Puzzle) -> Reply:
+def described(found: cw.Puzzle) -> Reply:
     """Describe a puzzle. If it has extras, the page keeps its file under the name in `source`."""
     grid = found.grid
     return {

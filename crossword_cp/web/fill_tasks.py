@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 from operator import itemgetter
 
@@ -14,10 +14,12 @@ from crossword_cp.web.bodies import (
     DesignBody,
     FillBody,
     Limits,
+    PolishBody,
     PuzzleBody,
     ReviewBody,
     ReworkBody,
 )
+from crossword_cp.web.file_tasks import described
 from crossword_cp.web.word_tasks import words_of
 from crossword_cp.web.wording import Reply, explained, fix, outcome, reworded, setting_fix
 
@@ -26,7 +28,7 @@ _DESIGNS_SHOWN = 6
 _SECONDS_FOR_A_FIRST_LOOK = 0.4
 # A slot with no more words than this is worth filling first.
 _TIGHT = 5
-_AVOIDED = {"screen": "offensive word", "no_shared_roots": "shared root"}
+_ABOUT_WEAK_ENTRIES = ("weak", "glue")
 _ABOUT_A_CLUE = ("repeated clue", "answer in clue", "reference", "enumeration", "offensive clue")
 
 
@@ -39,35 +41,25 @@ def fill(body: FillBody, limits: Limits) -> Iterator[Reply]:
         yield from _no_fill(problem, answer.summary, limits)
 
 
-def improve(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
-    """Yield ever better fills, none worse than the valid one that the page already has.
-
-    What a first fill avoids is a rule here, which only that fill's own entries are excused from.
-    """
-    problem, start = _problem_of(body), body.spelt(body.current)
-    objections = []
-    if cw.check(problem, start):
-        answer = cw.first(problem, seed=body.seed, **limits())
-        if not answer.grid:
-            yield from _no_fill(problem, answer.summary, limits)
-            return
-        start, objections = answer.grid, outcome(answer.summary)["objections"]
-    is_english = body.language in (None, "en")
-    rules: Reply = {name: True for name in _AVOIDED if is_english and getattr(body, name) is None}
-    entries = [entry for entry in map(start.entry, start.slots) if entry.isalnum()]
-    careful = replace(problem, excused=entries, **rules) if rules else problem
-    search = cw.best(careful, start=start, seed=body.seed, **limits())
-    best = start
-    for best in search:
-        yield _scored(problem, best)
-    summary = search.summary
-    yield (
-        _scored(problem, best)
-        | outcome(summary)
-        | {"bound": summary.bound, "optimal": summary.optimal}
-        | {"avoided": [_AVOIDED[name] for name in rules]}
-        | {"objections": objections if best == start else []}
+def polish(body: PolishBody, limits: Limits) -> Iterator[Reply]:
+    """Polish the fill, and give an account of what would change."""
+    found = cw.polish(
+        _problem_of(body),
+        body.puzzle(),
+        keep=body.keep,
+        move_blocks=body.move_blocks,
+        seed=body.seed,
+        **limits(),
     )
+    yield outcome(found.summary) | {
+        "fill": found.grid.cells if found.grid else None,
+        "gone": [entry.word for entry in found.gone],
+        "new": [entry.word for entry in found.new],
+        "blocks_added": len(found.blocks_added),
+        "blocks_removed": len(found.blocks_removed),
+        "weak_before": len(found.before.flaws),
+        "weak": _weak_entries(found.after),
+    }
 
 
 def candidates(body: CandidatesBody, limits: Limits) -> Iterator[Reply]:
@@ -84,12 +76,13 @@ def candidates(body: CandidatesBody, limits: Limits) -> Iterator[Reply]:
 
 def rework(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
     """Find fills that change as little as they can, each with its gain in score."""
-    problem, current = _problem_of(body), body.spelt(body.current)
+    problem, puzzle = _problem_of(body), body.puzzle()
+    options = {"keep": body.keep, "seed": body.seed, **limits()}
     if body.corner:
-        search = cw.refill(problem, current, body.corner, seed=body.seed, **limits())
+        search = cw.refill(problem, puzzle.grid, body.corner, **options)
     else:
-        search = cw.rework(problem, current, body.replace, seed=body.seed, **limits())
-    before = _scored(problem, current)["score"]
+        search = cw.rework(problem, puzzle, body.replace, **options)
+    before = _scored(problem, puzzle.grid)["score"]
     found: list[Reply] = []
     for grid in search:
         found.append({"fill": grid.cells, "gain": _scored(problem, grid)["score"] - before})
@@ -98,7 +91,7 @@ def rework(body: ReworkBody, limits: Limits) -> Iterator[Reply]:
 
 
 def design(body: DesignBody, limits: Limits) -> Iterator[Reply]:
-    """Design and fill grids round a theme, each with the cells of its theme."""
+    """Design and fill grids round a theme, and describe each as a puzzle with its score."""
     words = words_of(body)
     shape = cw.Design(
         body.height,
@@ -112,13 +105,12 @@ def design(body: DesignBody, limits: Limits) -> Iterator[Reply]:
         keep_accents=body.keep_accents,
         language=body.language,
     )
-    search = cw.generate(
-        shape, words, limit=_DESIGNS_SHOWN, seed=body.seed, **body.rules(), **limits()
-    )
+    options = {"pool": body.pool, "pick": body.pick, "seed": body.seed, **body.rules(), **limits()}
+    search = cw.generate(shape, words, limit=_DESIGNS_SHOWN, **options)
     found: list[Reply] = []
     for grid in search:
-        pattern = search.designed[-1].pattern
-        found.append(_scored(cw.FillProblem(pattern, words), grid) | {"cells": pattern.cells})
+        problem = cw.FillProblem(search.designed[-1].pattern, words)
+        found.append(described(cw.new_puzzle(search, grid)) | _scored(problem, grid))
         yield {"grids": found}
     yield {"grids": found} | outcome(search.summary)
 
@@ -128,7 +120,12 @@ def review(body: ReviewBody, limits: Limits) -> Iterator[Reply]:
     puzzle, words = body.puzzle(), words_of(body)
     grid = puzzle.grid
     points, by_clue = [], defaultdict(list)
+    blamed: set[str] = set()
     for remark in cw.review(puzzle, words, symmetry=body.symmetry, style=body.style):
+        # The page lists these entries one by one, each with its reason.
+        if remark.kind in _ABOUT_WEAK_ENTRIES:
+            blamed.update(remark.slots)
+            continue
         # That every clue is blank is no news to someone who has not begun them.
         if remark.kind == "blank clue" and not puzzle.clues:
             continue
@@ -147,8 +144,10 @@ def review(body: ReviewBody, limits: Limits) -> Iterator[Reply]:
         for name in puzzle.links
         if (clue := puzzle.linked_clue(name)).faults and not follow(clue.text, {}, grid).faults
     ]
+    flaws = _weak_entries(cw.judge(puzzle, words)) if blamed else []
+    weak = [entry for entry in flaws if entry["slot"] in blamed]
     about_clues = {"clue_remarks": by_clue, "doubted": doubted}
-    yield {"words": len(words), "scores": scores, "points": points} | about_clues
+    yield {"words": len(words), "scores": scores, "points": points, "weak": weak} | about_clues
 
 
 def references(body: PuzzleBody, limits: Limits) -> Iterator[Reply]:
@@ -180,6 +179,19 @@ def _problem_of(body: FillBody) -> cw.FillProblem:
 def _scored(problem: cw.FillProblem, grid: cw.Grid) -> Reply:
     scores = [entry.score for entry in cw.scores(problem, grid)]
     return {"fill": grid.cells, "score": round(sum(scores), 6), "entries": len(scores)}
+
+
+def _weak_entries(verdict: cw.Verdict) -> list[Reply]:
+    """List the entries that are glue or worse, each with the `kind` of mark that it gets."""
+    return [
+        {
+            "slot": entry.slot.name,
+            "word": entry.word,
+            "kind": "glue" if entry.merit.name == "GLUE" else "weak",
+            "reason": entry.reason,
+        }
+        for entry in verdict.flaws
+    ]
 
 
 def _no_fill(problem: cw.FillProblem, summary: cw.Summary, limits: Limits) -> Iterator[Reply]:

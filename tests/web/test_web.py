@@ -379,15 +379,3 @@ def test_a_hint_gives_away_nothing_else(server):
         "applies",
         "slips",
     }
-
-
-def test_improving_never_goes_below_the_fill_that_it_is_given(server):
-    words = upload("words", "AB;10\nCD;10\nAC;10\nBD;10\nEF;90\nGH;90\nEG;90\nFH;90")
-    body = {"grid": {"cells": [[".", "."]] * 2}, "lists": [words], "bundled": False}
-    for rows, scores in ((["AB", "CD"], {40, 360}), (["EG", "FH"], {360}), (["ZZ", "ZZ"], {360})):
-        cells = list(map(list, rows))
-        events = server.events("improve", body | {"current": {"cells": cells}})
-        results = [event["result"] for event in events if "result" in event]
-        assert {result["score"] for result in results} == scores
-        assert results[-1]["optimal"] and results[-1]["bound"] == 360
-        assert (results[-1]["fill"] == cells) == (rows == ["EG", "FH"])

@@ -39,7 +39,7 @@ from crossword_cp.puzzle.symmetry import orbit
 THEME = ["SHEETMUSIC", "COVERSTORY", "PILLOWTALK", "BLANKETBAN"]
 
 
-def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
+def test_the_example_is_filled_polished_and_downloaded(page, tmp_path):
     page.get_by_role("tab", name="Fill").click()
     press(page, "Try an example")
     says(page, "Filled")
@@ -49,15 +49,14 @@ def test_the_example_is_filled_improved_stopped_and_downloaded(page, tmp_path):
     assert "." in str(problem.grid) and api.check(problem, first) == []
     press(page, "Redo")
 
-    def score(fill):
-        return sum(problem.words.score(fill.entry(slot)) or 0 for slot in fill.slots)
-
-    press(page, "Improve")
-    says(page, re.compile(rf"Improving: score (?!{score(first):,.0f})\d.*\d s"))
+    press(page, "Polish")
     press(page, "Stop")
+    says(page, "The fill is as it was")
+    retype(page.get_by_label("Time limit"), "3")
+    press(page, "Polish")
+    press(page, "Apply")
     better = board(page, "#grid")
-    says(page, f"Stopped: score {score(better):,.0f}")
-    assert score(better) > score(first) and api.check(problem, better) == []
+    assert better != first and api.check(problem, better) == []
 
     page.fill("#title", "Trial run")
     page.reload()
@@ -153,8 +152,8 @@ def test_own_lists_survive_a_reload_and_a_conflict_is_highlighted(page, tmp_path
     drop(page, "#lists", "empty.txt", "\n")
     says(page, re.compile("did not work.*empty.txt"))
     page.reload()
-    press(page, "Improve")
-    says(page, "Best possible: score 300")
+    press(page, "Fill")
+    says(page, "Filled: score 300")
     assert board(page, "#grid").rows == ("CAT", "ORE", "WEN")
 
     drop(page, "#lists", "bans.txt", "WEN;0\nZZZ;5")
@@ -198,7 +197,7 @@ def test_from_a_theme_to_a_manuscript(page, tmp_path):
 
     if os.environ.get("CROSSWORD_CP_SCREENSHOTS"):
         cell(page, "#grid", *grid.slots[0].cells[0]).click()
-        press(page, "Replace")
+        press(page, "Polish")
         says(page, "Apply")
         expect(page.locator("#candidates-status")).to_contain_text("lead")
         screenshot(page, "fill.png")

@@ -227,18 +227,6 @@ def test_a_ban_in_a_named_list_holds_and_named_lists_have_an_order(page):
     expect(page.locator("#matches button")).to_have_text(["CAT 20"])
 
 
-def test_improve_brings_in_nothing_that_fill_avoids(page):
-    add_list(page, "COCK;90\nCORK;50\nSPA;90\nSPAN;10\nSPAS;90\nSOAP;50\n")
-    open_grid(page, "C..K#...#S...\n")
-    press(page, "Improve")
-    says(page, "no fill that adds no offensive word or shared root scores more")
-    assert board(page, "#grid").rows == ("CORK#SPA#SOAP",)
-    for rule in ("Shared roots", "Offensive words"):
-        page.get_by_label(rule).select_option("allow")
-    press(page, "Improve")
-    says(page, "Best possible: score 270")
-
-
 def test_a_rule_is_blamed_only_if_lifting_it_helps(page):
     add_list(page, "CAT\nCATS\nCOW\nORE\nWEN\nARE\nTIN\n")
     new_grid(page, 3)

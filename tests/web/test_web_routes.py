@@ -134,11 +134,10 @@ def test_no_fill(ask):
     assert found["reason"] and found["conflict"] and found["cells"]
 
 
-def test_improve(server):
-    body = FILL | {"current": {"cells": cells(OTHER)}, "seed": 1, "min_score": 40}
-    results = [event["result"] for event in server.events("improve", body) if "result" in event]
-    holds(results[0], fill=cells(OTHER), score=220)
-    holds(results[-1], fill=cells(BEST), score=230, entries=4, bound=230, optimal=True)
+def test_polish_mends_a_broken_rule_unless_the_entry_is_kept(ask):
+    body = FILL | {"current": {"cells": cells(OTHER)}, "min_score": 45}
+    holds(ask("polish", body), fill=cells(BEST), gone=["TAN"], new=["TEN"], blocks_added=0)
+    holds(ask("polish", body, keep=["2D"]), fill=cells(OTHER), gone=[], new=[])
 
 
 def test_candidates(ask):
@@ -193,13 +192,13 @@ def test_each_download(kind, sign, ask):
 
 
 def test_progress_notes_and_errors(server):
-    # Far too many fills, with unrelated scores, for the best to be proved within the time.
+    # Words with no pattern to them, so that whether they fill the grid is not settled in the time.
     chance = random.Random(0)
-    words = ("".join(chance.choices("ABCDE", k=7)) for _ in range(10_000))
+    words = ("".join(chance.choices("ABCDE", k=9)) for _ in range(30_000))
     scored = "\n".join(f"{word};{chance.randint(1, 100)}" for word in words)
-    body = {"grid": {"cells": [["."] * 7] * 7}, "lists": [upload("words", scored)], "seconds": 1}
-    said = server.events("improve", FILL | body | {"current": body["grid"]})
-    assert any("progress" in event for event in said) and not said[-1]["result"].get("optimal")
+    body = {"grid": {"cells": [["."] * 9] * 9}, "lists": [upload("words", scored)], "seconds": 1}
+    said = server.events("fill", FILL | body)
+    assert any("progress" in event for event in said) and not said[-1]["result"]["complete"]
     said = server.events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
     assert any("mine.dict" in event.get("note", "") for event in said)
     assert "9A" in server.events("candidates", FILL | {"slot": "9A"})[-1]["error"]

@@ -92,7 +92,7 @@ def sees_the_fill_tab(page, folder, title, author, clues):
     assert board(page, "#grid") == TYPED
 
     # This total needs both lists, in their order: the first raises WIN from 70 to 75.
-    press(page, "Improve")
+    press(page, "Fill")
     says(page, "score 235")
     assert board(page, "#grid") == FILLED
 

@@ -15,12 +15,13 @@ import {
   draftOf,
   drawing,
   hasFill,
+  isFull,
   isTypedInFull,
-  shownCells,
   sizeOf,
 } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Entry } from "./entry.js";
+import { markedCells } from "./marks.js";
 import { Preview } from "./preview.js";
 import { PuzzleFiles } from "./puzzle-files.js";
 import { Review } from "./review.js";
@@ -35,6 +36,8 @@ export class Desk {
   #pointed = [];
   #shownSize;
 
+  /** The `kind` and the `reason` of each word that the last review found weak. */
+  weak = new Map();
   editor = new Editor({
     draft: () => this.draft,
     symmetry: () => this.settings.values.symmetry,
@@ -65,7 +68,9 @@ export class Desk {
       if (draft === this.draft) this.#amendClues(withReferences(draft, clues));
     },
     onOutlook: (outlook) => this.#showOutlook(outlook),
-    onReview: (result, scores) => {
+    onReview: (result, scores, weak) => {
+      this.weak = weak;
+      this.#drawGrid();
       this.clueEditor.show(result);
       this.entry.show(scores);
       this.#offerMending(result.scores);
@@ -88,7 +93,7 @@ export class Desk {
 
   /** Change the grid. Edits in a row that name the same `run` are one step to undo. */
   edit(draft, run) {
-    const searched = (each) => [each.id, drawing(each), each.pencil];
+    const searched = (each) => [each.id, drawing(each), each.pencil, each.favourites];
     const isMarking = isSame(searched(draft), searched(this.draft));
     this.#store(draft, run);
     // A circle or a shade leaves every search and its result as true as before.
@@ -107,6 +112,7 @@ export class Desk {
   begin(draft, headline, settings = {}) {
     this.shelf.hold(this.draft);
     this.settings.set(settings);
+    this.#review.pause();
     this.edit({ ...draft, id: newId() });
     this.status.say("idle", headline, "Undo brings the last puzzle back.");
     this.editor.select(slotsOf(draft)[0] ?? { cells: [[0, 0]], direction: "A" });
@@ -145,13 +151,11 @@ export class Desk {
     return result;
   }
 
-  /** Show a search's fill. Returns whether it is a new one. */
-  takeFill(draft, run) {
-    const isNew = this.#store(draft, run);
-    if (isNew) this.#review.pause();
+  /** Show a search's fill. */
+  takeFill(draft) {
+    if (this.#store(draft)) this.#review.pause();
     this.#outlook = {};
     this.#draw();
-    return isNew;
   }
 
   highlight(groups) {
@@ -171,9 +175,9 @@ export class Desk {
     this.status.forgetNotes();
     this.#amendClues(withCluesSettled(this.draft));
     [this.#found, this.#outlook, this.#pointed] = [{}, {}, []];
-    if (shownCells(this.draft).flat().includes(EMPTY))
+    if (!isFull(this.draft))
       this.status.rest("idle", "Ready to fill", "Draw blocks and type entries, then press Fill.");
-    else this.status.rest("idle", "The grid is full", "Rework any entry, or write the clues.");
+    else this.status.rest("idle", "The grid is full", "Polish it, rework an entry, or write the clues.");
     if (wasSearching) this.status.warn("The search was stopped", `${cause}, so start it again.`);
     this.#redraw();
     this.wordSearch.update();
@@ -232,7 +236,8 @@ export class Desk {
   #drawGrid() {
     const { faint, ...outlook } = this.#outlook;
     const isFound = Object.values(this.#found).some((cells) => cells.length);
-    const groups = { ...(isFound ? this.#found : outlook), pointed: this.#pointed };
+    const marks = markedCells(this.preview.draft ?? this.draft, this.preview.weak ?? this.weak);
+    const groups = { ...marks, ...(isFound ? this.#found : outlook), pointed: this.#pointed };
     const wild = Object.fromEntries((this.draft.wild ?? []).map((cell) => [cell, "*"]));
     this.editor.show({ draft: this.preview.draft, groups, faint: { ...faint, ...wild } });
   }

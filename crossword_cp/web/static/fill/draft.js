@@ -2,7 +2,8 @@
 //
 // `cells` holds the blocks and the letters that the user typed. `pencil` holds the filler's
 // letters, which show where `cells` is empty and bind nothing. `wild` cells, which come only from a
-// file, are left empty by a fill; a stored draft may lack that field.
+// file, are left empty by a fill. `favourites` are words that Polish and Replace leave alone. A
+// stored draft may lack those two fields.
 
 import { newId } from "../common/history.js";
 import { BLOCK, EMPTY, among, filledWith, slotsOf } from "../common/slots.js";
@@ -52,6 +53,11 @@ export function drawing(draft, cells = draft.cells) {
 }
 
 export const entryOf = (cells, slot) => slot.cells.map(([row, column]) => cells[row][column]);
+
+export const wordOf = (cells, slot) => entryOf(cells, slot).join("");
+
+/** The fields that a search may change, as a choice of `Preview.offer` holds them. */
+export const lettersOf = ({ cells, pencil }) => ({ cells, pencil });
 
 /** `changes` are pairs of a cell and its new text. */
 export function withCells(draft, changes) {
@@ -113,6 +119,17 @@ export function withFill(draft, fill) {
   );
   return { ...draft, pencil };
 }
+
+/** Take a fill whose blocks may lie elsewhere. It has none on a typed letter. */
+export function withFillAndBlocks(draft, fill) {
+  const isBlock = (cells, [row, column]) => cells[row][column] === BLOCK;
+  const changes = allCells(draft)
+    .filter((cell) => isBlock(fill, cell) !== isBlock(draft.cells, cell))
+    .map((cell) => [cell, isBlock(fill, cell) ? BLOCK : EMPTY]);
+  return withFill(withCells(draft, changes), fill);
+}
+
+export const isFull = (draft) => !shownCells(draft).flat().includes(EMPTY);
 
 export const withoutFill = (draft) => ({ ...draft, pencil: filledWith(...sizeOf(draft), EMPTY) });
 

@@ -1,4 +1,4 @@
-// The entry under the cursor: replace it, refill its corner, lock it, ban it or score it.
+// The entry under the cursor: replace it, refill its corner, or lock, favour, ban or score it.
 
 import { byId, numberIn, onPress, setEnabled } from "../common/dom.js";
 import { EMPTY, slotTitle } from "../common/slots.js";
@@ -6,21 +6,21 @@ import { explanation } from "../common/status.js";
 import { cutShort, figure } from "../common/text.js";
 import { Candidates } from "./candidates.js";
 import {
-  drawing,
-  entryOf,
   hasFill,
+  isFull,
   isTypedInFull,
+  lettersOf,
   ownCells,
   shownCells,
   withFill,
   withLock,
   withSlotOpen,
   withWord,
+  wordOf,
 } from "./draft.js";
-import { randomSeed } from "./outcome.js";
-
-const isFull = (draft) => !shownCells(draft).flat().includes(EMPTY);
-const lettersOf = ({ cells, pencil }) => ({ cells, pencil });
+import { isFavourite, markOf, markText, withFavourite } from "./marks.js";
+import { UNCHANGED, randomSeed } from "./outcome.js";
+import { fillToChange } from "./puzzle-files.js";
 
 export class Entry {
   #scores = new Map();
@@ -37,6 +37,7 @@ export class Entry {
     onAttempt("replace-entry", () => this.#replace());
     onAttempt("refill-corner", () => this.#refill());
     onAttempt("lock-entry", () => this.#toggleLock());
+    onAttempt("favourite-entry", () => this.#toggleFavourite());
     onAttempt("ban-entry", () => this.#score(this.#word, 0));
     const field = byId("entry-score");
     field.addEventListener("input", () => (this.#rescored ??= this.#word));
@@ -57,7 +58,13 @@ export class Entry {
     byId("slot-heading").textContent = slot ? slotTitle(slot) : "No slot";
     byId("slot-pattern").textContent = word.replaceAll(EMPTY, "·");
     byId("lock-entry").textContent = slot && isTypedInFull(draft, slot) ? "Unlock" : "Lock";
-    for (const id of ["lock-entry", "ban-entry"]) setEnabled(byId(id), isWhole);
+    const mark = markOf(draft, this.#desk.weak, word);
+    const verdict = mark ? markText(mark) : new Text();
+    // A screen reader would read the same words out again after every key.
+    if (byId("entry-verdict").textContent !== verdict.textContent)
+      byId("entry-verdict").replaceChildren(verdict);
+    byId("favourite-entry").ariaPressed = isFavourite(draft, word);
+    for (const id of ["lock-entry", "ban-entry", "favourite-entry"]) setEnabled(byId(id), isWhole);
     for (const id of ["replace-entry", "refill-corner"])
       setEnabled(byId(id), isWhole && isFull(draft));
     if (this.#rescored) return;
@@ -76,7 +83,7 @@ export class Entry {
 
   get #word() {
     const { draft, editor } = this.#desk;
-    return editor.slot ? entryOf(shownCells(draft), editor.slot).join("") : "";
+    return editor.slot ? wordOf(shownCells(draft), editor.slot) : "";
   }
 
   #toggleLock() {
@@ -88,7 +95,17 @@ export class Entry {
     this.#desk.edit(withLock(draft, cells, !isLocked));
   }
 
+  #toggleFavourite() {
+    const [desk, word] = [this.#desk, this.#word];
+    const isOn = !isFavourite(desk.draft, word);
+    desk.edit(withFavourite(desk.draft, word, isOn));
+    if (isOn)
+      desk.status.say("good", `${word} is a favourite`, "Polish and Replace leave it alone.");
+  }
+
   async #score(word, score) {
+    if (score === 0 && isFavourite(this.#desk.draft, word))
+      this.#desk.edit(withFavourite(this.#desk.draft, word, false));
     await this.#desk.rescore(word, score);
     const { draft, editor } = this.#desk;
     const isFree = word === this.#word && !isTypedInFull(draft, editor.slot);
@@ -99,6 +116,8 @@ export class Entry {
     const { draft, editor, status } = this.#desk;
     if (isTypedInFull(draft, editor.slot))
       return status.warn(`${this.#word} is locked`, "Press Unlock first, if it is to be replaced.");
+    if (isFavourite(draft, this.#word))
+      return status.warn(`${this.#word} is a favourite`, "Press Favourite again to let it go.");
     await this.#rework(draft, { replace: { [editor.slot.name]: null } }, "No other word fits here");
   }
 
@@ -128,8 +147,7 @@ export class Entry {
     const body = {
       ...desk.settings.search(),
       ...question,
-      grid: drawing(before),
-      current: drawing(before, shownCells(before)),
+      ...fillToChange(before, Object.keys(question.replace ?? {})),
       seed: randomSeed(),
     };
     let found = [];
@@ -142,13 +160,13 @@ export class Entry {
       }));
       desk.preview.offer(choices, "Alternatives, with the change in score");
     };
-    const unchanged = "The fill is as it was.";
     const onResult = ({ alternatives }) => (found = alternatives);
-    const onStop = () => (found.length ? offer() : desk.status.say("open", "Stopped", unchanged));
+    const onStop = () => (found.length ? offer() : desk.status.say("open", "Stopped", UNCHANGED));
     const result = await desk.search("Reworking the fill", "rework", body, { onResult, onStop });
     if (!result) return;
+    const sparing = body.keep.length ? " Your favourites were not touched." : "";
     if (found.length) offer(result.objections);
-    else if (result.complete) desk.status.say("bad", refusal, unchanged);
-    else desk.status.say("open", cutShort(result.status), unchanged);
+    else if (result.complete) desk.status.say("bad", refusal, UNCHANGED + sparing);
+    else desk.status.say("open", cutShort(result.status), UNCHANGED);
   }
 }

@@ -1,13 +1,13 @@
-// Say how a fill or an improvement stands. The last two functions give the arguments of `say`.
+// Say how a fill stands. The last two functions give the arguments of `say`.
 
 import { explanation } from "../common/status.js";
 import { cutShort, figure, plural } from "../common/text.js";
 
+export const UNCHANGED = "The fill is as it was.";
+
 export const randomSeed = () => Math.floor(Math.random() * 2 ** 30);
 
 export const meanOf = ({ score, entries }) => (score / Math.max(entries, 1)).toFixed(1);
-
-export const standing = (result) => `score ${figure(result.score)}, mean ${meanOf(result)}`;
 
 function aboutTheConflict({ cells, minimal }) {
   if (!cells?.length) return "";
@@ -16,7 +16,7 @@ function aboutTheConflict({ cells, minimal }) {
     : "The conflict lies among the red slots. There was no time to narrow it down.";
 }
 
-export function outcome(result, { isImproving, isBetter, offerOf }) {
+export function outcome(result, offerOf) {
   const lists = explanation(result, offerOf);
   if (result.status === "impossible")
     return ["bad", "This grid cannot be filled", aboutTheConflict(result), lists];
@@ -25,25 +25,14 @@ export function outcome(result, { isImproving, isBetter, offerOf }) {
     return ["open", `${cutShort(result.status)} with no fill`, advice, lists];
   }
   if (!result.entries) return ["good", "Nothing to fill", "Every entry is typed in full."];
-  if (!isImproving) {
-    const added = `${plural(result.entries, "entry", "entries")} added.`;
-    const advice = `${added} Improve looks for a higher score.`;
-    return ["good", `Filled: ${standing(result)}`, advice, lists];
-  }
-  const rival = result.avoided.length ? `fill that adds no ${result.avoided.join(" or ")}` : "fill";
-  if (result.optimal) {
-    const proved = `It is proved that no ${rival} scores more.`;
-    return ["good", `Best possible: ${standing(result)}`, proved, lists];
-  }
-  const bound =
-    typeof result.bound === "number" ? `; no ${rival} beats ${figure(result.bound)}` : "";
-  const headline = `${isBetter ? "Best found" : "Not bettered"}: ${standing(result)}`;
-  return ["good", headline, `A better fill may exist${bound}.`, lists];
+  const headline = `Filled: score ${figure(result.score)}, mean ${meanOf(result)}`;
+  const added = `${plural(result.entries, "entry", "entries")} added.`;
+  return ["good", headline, `${added} Polish replaces any weak ones.`, lists];
 }
 
+/** `last` is the last result that came before Stop was pressed, if any did. */
 export function stopped(last) {
-  const kept = "The best fill so far is kept. A better one may exist.";
-  if (last?.fill) return ["open", `Stopped: ${standing(last)}`, kept];
-  if (last?.reason) return outcome({ ...last, status: "impossible" }, {});
+  if (last?.fill) return outcome(last);
+  if (last?.reason) return outcome({ ...last, status: "impossible" });
   return ["open", "Stopped with no fill", "There may still be one."];
 }

@@ -2,7 +2,7 @@
 
 import { slotsOf } from "../common/slots.js";
 import { plural, some } from "../common/text.js";
-import { allCells, entryOf, isLetter, shownCells } from "./draft.js";
+import { allCells, isLetter, shownCells, wordOf } from "./draft.js";
 
 const ENTRIES_NAMED = 5;
 
@@ -19,12 +19,18 @@ export class Preview {
     return this.#choice && { ...this.#desk.draft, ...this.#choice.change };
   }
 
+  /** The weak entries of the draft on show, if its choice tells them. */
+  get weak() {
+    return this.#choice?.weak;
+  }
+
   /**
    * Show one of `choices`, and list the others. Nothing is stored unless Apply is pressed, and
    * whatever the page says next withdraws the offer.
    *
    * A choice has its `change`, which holds new fields for the draft, such as `cells` and `pencil`.
-   * It may have a `remark` to follow its entries in the list, and `lists` as for `Status.say`.
+   * It may have a `remark` to follow its entries in the list, a `gist` for the status line, its
+   * `weak` entries as in `Desk.weak`, and `lists` as for `Status.say`.
    */
   offer(choices, heading = "Alternatives", chosen = choices[0]) {
     const desk = this.#desk;
@@ -39,9 +45,10 @@ export class Preview {
       };
     });
     const count = plural(entries.length, "entry", "entries");
-    const caution = locked ? `This replaces ${plural(locked, "locked letter")}. ` : "";
+    const caution = locked && `This replaces ${plural(locked, "locked letter")}.`;
+    const detail = [caution, chosen.gist, "The green cells would be new."].filter(Boolean);
     const lists = { [heading]: offers.length > 1 && offers, ...chosen.lists };
-    desk.status.ask(`Change ${count}?`, `${caution}The green cells would be new.`, lists, {
+    desk.status.ask(`Change ${count}?`, detail.join(" "), lists, {
       answers: {
         Apply: () => {
           desk.edit(this.draft);
@@ -74,7 +81,7 @@ export class Preview {
     return {
       cells,
       locked: cells.filter(([row, column]) => isLetter(draft.cells[row][column])).length,
-      entries: slots.sort((a, b) => weight(b) - weight(a)).map((s) => entryOf(now, s).join("")),
+      entries: slots.sort((a, b) => weight(b) - weight(a)).map((s) => wordOf(now, s)),
     };
   }
 }

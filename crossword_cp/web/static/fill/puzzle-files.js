@@ -4,11 +4,12 @@ import { ask } from "../common/api.js";
 import { byId, onPress } from "../common/dom.js";
 import { acceptFiles, asUpload, download, downloadButtons } from "../common/files.js";
 import { isSame } from "../common/history.js";
-import { EMPTY, slotsOf } from "../common/slots.js";
+import { slotsOf } from "../common/slots.js";
 import { PREFIX, recallFiles, transact } from "../common/storage.js";
-import { plural, some } from "../common/text.js";
+import { some } from "../common/text.js";
 import { clueFor, cluesOf } from "./clues.js";
 import { allCells, draftOf, drawing, hasFill, isLetter, shownCells, withLock } from "./draft.js";
+import { favouriteSlots } from "./marks.js";
 
 /**
  * Read a puzzle file. One that has parts which the page does not hold, such as comments, is kept
@@ -51,6 +52,14 @@ export function wholePuzzle(draft) {
       given: hasFill(draft) ? typed : [],
     },
   };
+}
+
+/** The fields of a request to change the fill. A favourite in an `asked` slot may go. */
+export function fillToChange(draft, asked = []) {
+  const { grid: current, document } = wholePuzzle(draft);
+  const favourites = favouriteSlots(draft).map((slot) => slot.name);
+  const keep = favourites.filter((name) => !asked.includes(name));
+  return { grid: drawing(draft), current, document, keep };
 }
 
 export class PuzzleFiles {
@@ -110,7 +119,10 @@ export class PuzzleFiles {
     const { paper, contact } = settings.values;
     const words = draft.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["crossword"];
     const stem = words.join("-").slice(0, 60) + (unsolved ? "-unsolved" : "");
-    const notes = omissionsIn(draft, extension === "pdf" && !unsolved);
+    const notes = [];
+    const unclued = cluesOf(draft).flatMap(({ slot, former }) => (former ? [slot.name] : []));
+    if (unclued.length)
+      notes.push(`these entries have changed, so they have no clue: ${some(unclued)}`);
     const digest = draft.others.source;
     const source = digest && (await recallFiles(PREFIX, `source ${digest}`));
     if (digest && !source)
@@ -119,18 +131,6 @@ export class PuzzleFiles {
     const name = await download(stem, extension, body, (note) => notes.push(note));
     status.forgetNotes();
     if (!status.isRunning) status.say("good", `Downloaded ${name}`);
-    notes.forEach((note) => status.note(note));
+    notes.forEach((note) => status.note(note.replace(/^the download: /, "")));
   }
-}
-
-/** Say what a download lacks that the user may take it to have. */
-function omissionsIn(draft, isManuscript) {
-  const unclued = cluesOf(draft).filter(({ former }) => former);
-  const names = some(unclued.map(({ slot }) => slot.name));
-  const cells = shownCells(draft).flat();
-  const empty = cells.filter((text) => text === EMPTY).length;
-  return [
-    unclued.length && `these entries have changed, so they have no clue: ${names}`,
-    isManuscript && empty && `the manuscript's grid has ${plural(empty, "empty cell")}`,
-  ].filter(Boolean);
 }

@@ -2,30 +2,31 @@
 
 import { Latest, ask } from "../common/api.js";
 import { button, byId, element } from "../common/dom.js";
-import { BLOCK, EMPTY, among, slotsOf } from "../common/slots.js";
+import { BLOCK, among, slotTitle, slotsOf } from "../common/slots.js";
 import { capitalised, figure, plural } from "../common/text.js";
-import { WordButtons } from "../words/buttons.js";
-import { drawing, entryOf, isUntouched, shownCells, sizeOf } from "./draft.js";
+import { drawing, isFull, isUntouched, shownCells, sizeOf, wordOf } from "./draft.js";
+import { favouriteSlots, markText } from "./marks.js";
 import { wholePuzzle } from "./puzzle-files.js";
 
 const PAUSE_MILLISECONDS = 250;
-const WEAKEST_SHOWN = 4;
 
 export class Review {
   #latest = new Latest();
-  #weakest = new WordButtons(byId("weakest"));
   #desk;
   #host;
 
-  /** `host` has `onReferences(draft, clues)`, `onOutlook(result)`, `onReview(result, scores)`. */
+  /**
+   * `host` has `onReferences(draft, clues)`, `onOutlook(result)` and
+   * `onReview(result, scores, weak)`. The last two arguments are maps from words.
+   */
   constructor(desk, host) {
     [this.#desk, this.#host] = [desk, host];
   }
 
-  /** What was said of the last grid is not true of the ones that a search passes through. */
+  /** What was said of the last grid is not true of a new fill, or of another puzzle. */
   pause() {
     this.#latest.cancel();
-    this.#show(["Waiting for the search to end"], []);
+    this.#show(["Reviewing…"]);
   }
 
   count() {
@@ -49,7 +50,7 @@ export class Review {
         this.#host.onReferences(draft, clues);
       }
       const words = settings.words();
-      if (shownCells(draft).flat().includes(EMPTY) && !isUntouched(draft)) {
+      if (!isFull(draft) && !isUntouched(draft)) {
         const outlook = await ask("fillability", { ...words, grid: drawing(draft) });
         if (signal.aborted) return;
         this.#host.onOutlook(outlook);
@@ -57,57 +58,52 @@ export class Review {
       const { symmetry, style } = settings.values;
       // The desk's draft differs from this one only in its clues' new numbers.
       const puzzle = wholePuzzle(this.#desk.draft);
+      // A favourite is meant, as a locked entry is, so it is not blamed.
+      puzzle.document.given.push(...favouriteSlots(draft).flatMap((slot) => slot.cells));
       const result = await ask("review", { ...words, ...puzzle, symmetry, style });
       if (!signal.aborted) this.#report(draft, result);
     };
     this.#latest.soon(PAUSE_MILLISECONDS, consult, (error) => {
       byId("word-count").textContent = "";
-      this.#show([error.message], []);
+      this.#show([error.message]);
     });
   }
 
   #report(draft, result) {
-    const { editor } = this.#desk;
     const [cells, slots] = [shownCells(draft), slotsOf(draft)];
-    const scored = slots
-      .map((slot) => ({
-        slot,
-        word: entryOf(cells, slot).join(""),
-        score: result.scores[slot.name],
-      }))
-      .filter(({ score }) => typeof score === "number");
-    const weakest = scored
-      .toSorted((one, other) => one.score - other.score)
-      .slice(0, WEAKEST_SHOWN);
+    const scored = slots.filter((slot) => typeof result.scores[slot.name] === "number");
+    const scores = new Map(scored.map((slot) => [wordOf(cells, slot), result.scores[slot.name]]));
+    const [weak, remarks] = [new Map(), []];
+    for (const mark of result.weak) {
+      const slot = slots.find(({ name }) => name === mark.slot);
+      const word = wordOf(cells, slot);
+      weak.set(word, mark);
+      remarks.push(this.#link(markText(mark, `${slotTitle(slot)} ${word}`), slot.cells, slot));
+    }
+    remarks.push(...result.points.map((point) => this.#remark(point, slots)));
     byId("word-count").textContent = figure(result.words);
-    this.#show(
-      result.points.map((point) => this.#remark(point, slots)),
-      weakest.map(({ slot, word, score }) => ({
-        text: `${slot.name} ${word}`,
-        score,
-        onPress: () => editor.select(slot),
-      })),
-    );
-    this.#host.onReview(result, new Map(scored.map(({ word, score }) => [word, score])));
+    this.#show(remarks);
+    this.#host.onReview(result, scores, weak);
   }
 
-  /** A remark about some cells shows them when pointed at, and takes the cursor there. */
   #remark({ text, cells }, slots) {
-    const desk = this.#desk;
     if (!cells.length) return capitalised(text);
     const isIn = among(cells);
     const slot = slots.find((each) => each.cells.every((cell) => isIn(...cell)));
-    const go = () => desk.editor.select(slot ?? { cells, direction: "A" });
-    const made = button(capitalised(text), go, { className: "link" });
+    return this.#link(capitalised(text), cells, slot ?? { cells, direction: "A" });
+  }
+
+  /** A remark about some cells shows them when pointed at, and takes the cursor to `slot`. */
+  #link(label, cells, slot) {
+    const desk = this.#desk;
+    const made = button(label, () => desk.editor.select(slot), { className: "link" });
     made.onmouseenter = made.onfocus = () => desk.point(cells);
     made.onmouseleave = made.onblur = () => desk.point([]);
     return made;
   }
 
-  #show(remarks, weakest) {
+  #show(remarks) {
     const shown = remarks.length ? remarks : ["Nothing to remark on"];
     byId("remarks").replaceChildren(...shown.map((line) => element("li", {}, line)));
-    byId("weakest-heading").hidden = !weakest.length;
-    this.#weakest.show(weakest);
   }
 }

@@ -8,7 +8,7 @@ import { SYMMETRIES } from "../common/symmetry.js";
 import { WordLists } from "../words/lists.js";
 
 // A change in one of these leaves every search and its result as true as before.
-const HARMLESS = ["seconds", "contact", "paper", "symmetry", "style"];
+const HARMLESS = ["seconds", "contact", "paper", "symmetry", "style", "move_blocks"];
 const NAMED = "named:";
 // What the API is told for each choice of "Shared roots" and "Offensive words".
 const RULES = { avoid: null, never: true, allow: false };

@@ -8,13 +8,13 @@ import { startTabs } from "../common/tabs.js";
 import { Desk } from "./desk.js";
 import { CREDITS, allCells, draftOf, withFillKept, withLock, withoutFill } from "./draft.js";
 import { wholePuzzle } from "./puzzle-files.js";
-import { search } from "./searches.js";
+import { fill, polish } from "./searches.js";
 import { ThemeDesigner } from "./theme.js";
 
 const GRID_KEYS = /^([\p{L}\p{Nd}.#[]|Backspace|Delete)$/u;
 
 const desk = new Desk();
-const run = (task) => desk.attempt(() => search(desk, task));
+const run = (search) => desk.attempt(() => search(desk));
 
 /** Resolves to what to do when the tab is shown. */
 export async function startFill() {
@@ -25,8 +25,8 @@ export async function startFill() {
       desk.write({ ...desk.draft, [name]: byId(name).value }),
     );
   }
-  onPress("run-fill", () => run("fill"));
-  onPress("run-improve", () => run("improve"));
+  onPress("run-fill", () => run(fill));
+  onPress("run-polish", () => run(polish));
   onPress("undo", () => desk.travel(-1));
   onPress("redo", () => desk.travel(1));
   onPress("keep-fill", () => desk.edit(withFillKept(desk.draft)));
@@ -74,7 +74,7 @@ function newGrid() {
 function tryExample() {
   const settings = { symmetry: "rotational", bundled: true, min_score: "" };
   desk.begin(draftOf(FILL_EXAMPLE.map((row) => [...row])), "The example", settings);
-  run("fill");
+  run(fill);
 }
 
 /** The grid's keys work wherever the focus is, unless that is a field of text. */
@@ -82,7 +82,7 @@ function pressKey(event) {
   const isOthers = event.target.id !== "caret" && takesKeys(event.target);
   const isCommand = event.ctrlKey || event.metaKey;
   if (document.querySelector("dialog[open]")) return;
-  if (isCommand && event.key === "Enter" && !isOthers) run(event.shiftKey ? "improve" : "fill");
+  if (isCommand && event.key === "Enter" && !isOthers) run(event.shiftKey ? polish : fill);
   else if (travelOf(event) && !isOthers) desk.travel(travelOf(event));
   else {
     const isArrow = event.key.startsWith("Arrow") && !event.target.matches("input");
