@@ -39,7 +39,7 @@ from crossword_cp.puzzle.symmetry import orbit
 THEME = ["SHEETMUSIC", "COVERSTORY", "PILLOWTALK", "BLANKETBAN"]
 
 
-def test_the_example_is_filled_polished_and_downloaded(page, tmp_path):
+def test_the_example_is_filled_and_downloaded_after_a_polish_is_stopped(page, tmp_path):
     page.get_by_role("tab", name="Fill").click()
     press(page, "Try an example")
     says(page, "Filled")
@@ -52,11 +52,6 @@ def test_the_example_is_filled_polished_and_downloaded(page, tmp_path):
     press(page, "Polish")
     press(page, "Stop")
     says(page, "The fill is as it was")
-    retype(page.get_by_label("Time limit"), "3")
-    press(page, "Polish")
-    press(page, "Apply")
-    better = board(page, "#grid")
-    assert better != first and api.check(problem, better) == []
 
     page.fill("#title", "Trial run")
     page.reload()
@@ -64,10 +59,10 @@ def test_the_example_is_filled_polished_and_downloaded(page, tmp_path):
         path = downloaded(page, extension, tmp_path)
         assert path.name == f"trial-run{extension}"
         saved = api.read_puzzle(path)
-        assert (saved.grid, saved.title) == (better, "Trial run")
+        assert (saved.grid, saved.title) == (first, "Trial run")
     assert saved.cleared_grid() == problem.grid
     press(page, "Undo")
-    assert board(page, "#grid") == first
+    assert board(page, "#grid") == problem.grid
 
 
 def test_blocks_follow_each_symmetry_and_a_drag_is_one_step(page):

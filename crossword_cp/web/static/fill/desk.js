@@ -177,7 +177,7 @@ export class Desk {
     [this.#found, this.#outlook, this.#pointed] = [{}, {}, []];
     if (!isFull(this.draft))
       this.status.rest("idle", "Ready to fill", "Draw blocks and type entries, then press Fill.");
-    else this.status.rest("idle", "The grid is full", "Polish it, rework an entry, or write the clues.");
+    else this.status.rest("idle", "The grid is full", "Polish it, or write the clues.");
     if (wasSearching) this.status.warn("The search was stopped", `${cause}, so start it again.`);
     this.#redraw();
     this.wordSearch.update();

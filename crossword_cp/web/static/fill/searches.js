@@ -80,7 +80,9 @@ export async function polish(desk) {
   } else {
     const advice = move_blocks ? "" : ", above all with “Polish may move blocks”";
     const detail = `${UNCHANGED} Another try may do better${advice}.`;
-    status.say("open", "Polish found nothing better", detail, left);
+    const isCutShort = result.status !== "solved";
+    const headline = isCutShort ? cutShort(result.status) : "Polish found nothing better";
+    status.say("open", headline, detail, left);
   }
 }
 
