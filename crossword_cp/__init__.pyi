@@ -38,6 +38,7 @@ from .api.proofs import ProofFile as ProofFile
 from .api.proofs import check_proof as check_proof
 from .api.review import PuzzleCheck as PuzzleCheck
 from .api.review import check_puzzle as check_puzzle
+from .api.review import judge as judge
 from .api.searches import check as check
 from .api.searches import count as count
 from .api.searches import explain as explain

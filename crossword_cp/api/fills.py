@@ -79,14 +79,23 @@ def rework(
 
 
 def refill(
-    problem: FillProblem, fill: Grid, slot: str, *, limit: int = 5, **options: Unpack[SearchOptions]
+    problem: FillProblem,
+    fill: Grid,
+    slot: str,
+    *,
+    keep: Collection[str] = (),
+    limit: int = 5,
+    **options: Unpack[SearchOptions],
 ) -> Search:
-    """Yield fills that differ from `fill`, and from each other, in a slot and those crossing it."""
+    """Yield fills that differ from `fill`, and from each other, in a slot and those crossing it.
+
+    The entries to `keep` stay, as in `rework`.
+    """
     from crossword_cp.fill.optimise.rework import Rework, corner
 
     problem.grid.require_ordinary("refilling a corner")
     _require_no_typed_ban(problem)
-    return Rework(problem, fill, *prepare(options, limit)).refilling(corner(fill, slot))
+    return Rework(problem, fill, *prepare(options, limit), keep=keep).refilling(corner(fill, slot))
 
 
 def candidates(

@@ -9,6 +9,7 @@ from crossword_cp.api.searches import check
 from crossword_cp.errors import Message, Parameter, joined, note
 from crossword_cp.fill.analysis.remark import Remark
 from crossword_cp.fill.analysis.review import review
+from crossword_cp.fill.editing import Editor, Verdict
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tabulate import spaces
 from crossword_cp.formats.puzzles.read import read_puzzle
@@ -170,6 +171,12 @@ def check_puzzle(
         blocks=sum(row.count(BLOCK) for row in grid.cells),
         scores=_worst_first(grid, words) if scores and words is not None else (),
     )
+
+
+def judge(puzzle: Grid | Puzzle, words: WordList) -> Verdict:
+    """Give an editor's verdict on the whole entries. One that is locked is never blamed."""
+    puzzle = puzzle if isinstance(puzzle, Puzzle) else Puzzle(puzzle)
+    return Editor(words).judge(puzzle.grid, puzzle.given)
 
 
 def _is_meant_as_a_fill(grid: Grid) -> bool:

@@ -54,11 +54,14 @@ def puzzle_pdf(
         raise InputError(
             f"a clue, note or credit is past the limit of {_LONGEST_TEXT:,} characters"
         )
-    is_empty = all(puzzle.grid[cell] == EMPTY for cell in puzzle.grid.white_cells())
-    if is_empty and not (unsolved or lines):
+    white = [puzzle.grid[cell] for cell in puzzle.grid.white_cells()]
+    empty = white.count(EMPTY)
+    if empty == len(white) and not (unsolved or lines):
         puzzle, unsolved = replace(puzzle, diagramless=False), True
     else:
         _warn_of_blank_clues(puzzle, warn)
+    if empty and not unsolved:
+        warn(f"the manuscript's grid has {empty} empty {'cell' if empty == 1 else 'cells'}")
     if unsolved and puzzle.diagramless and (puzzle.circles or puzzle.shading or puzzle.revealed):
         warn("circles, shading and revealed letters are left out, since they give the layout away")
     margin = solver_copy.MARGIN if unsolved else manuscript.MARGIN
