@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from crossword_cp.api.options import SearchOptions, prepare
-from crossword_cp.errors import Message, Parameter
+from crossword_cp.errors import InputError, Message, Parameter
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.family import LayoutFamily
-from crossword_cp.layout.problem import LayoutProblem
+from crossword_cp.layout.problem import MEASURES, LayoutProblem
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Answer, Search
@@ -74,17 +74,31 @@ def solve(
 
 
 def count(
-    problem: Problem, *, proof: "ProofPath" = None, **options: Unpack[SearchOptions]
+    problem: Problem,
+    *,
+    by: str | None = None,
+    proof: "ProofPath" = None,
+    **options: Unpack[SearchOptions],
 ) -> Summary:
     """Count the solutions. The count is all of them only if the summary is `complete`.
 
-    A complete count of fills writes its proof to the file `proof`.
+    With `by`, which is `entries` or `blocks`, a complete count of layouts also has the summary's
+    `by`: how many layouts have each number of those. A complete count of fills writes its proof
+    to the file `proof`.
     """
+    problem = _narrowed(problem)
+    if by is not None:
+        if by not in MEASURES:
+            raise InputError(Parameter("by"), f" is {' or '.join(MEASURES)}, not {by!r}")
+        if not isinstance(problem, LayoutProblem):
+            raise InputError(Parameter("by"), " is for the layouts of one size and one symmetry")
+        if proof is not None:
+            raise InputError(Parameter("proof"), " is for fills, so it cannot be used with a tally")
+        return _finder(problem, *prepare(options, takes=_SPREAD), needs_all=True).count_by(by)
     if proof is not None:
         from crossword_cp.api.proofs import Prover
 
         return Prover(problem, *prepare(options, takes=_SPREAD), proof).count()
-    problem = _narrowed(problem)
     if isinstance(problem, LayoutFamily):
         from crossword_cp.api.families import count_each
 

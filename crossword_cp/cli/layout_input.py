@@ -30,6 +30,13 @@ class Known:
     """What you know so far."""
 
     start: options.Start = None
+    entries: Annotated[
+        str | None,
+        Option("--entries", metavar="N|N-M", help="How many entries, Across and Down together."),
+    ] = None
+    blocks: Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")] = (
+        None
+    )
     length: Annotated[
         Texts, repeatable("--length", "1A=5", "An entry's length, or a range as 1A=5-7.")
     ] = None
@@ -64,6 +71,8 @@ class Known:
     def keywords(self, reading: Reading) -> dict[str, Any]:
         return {
             "start": self.start,
+            "entries": None if self.entries is None else parse_range(self.entries, "--entries"),
+            "blocks": None if self.blocks is None else parse_range(self.blocks, "--blocks"),
             "positions": dict(map(_position, self.at or ())),
             "drawn": cw.read_drawn(self.drawn, **reading) if self.drawn else (),
             "fragments": [cw.Fragment(cw.read_drawn(f, **reading), n) for f, n in self.pieces()],

@@ -13,6 +13,7 @@ from crossword_cp.cli.report import Report
 from crossword_cp.cli.terminal import is_unicode, plural, print_text
 
 _LONGEST_CONFLICT_SHOWN = 8
+_LONGEST_BAR = 32
 
 
 class LayoutReport(Report):
@@ -66,9 +67,24 @@ class LayoutReport(Report):
             self.finish(found.summary, assumed.format(**found.assumed))
         self.finish(summary)
 
+    def show_tally(self, name: str, tally: dict[int, int]) -> None:
+        """Print a line for each number of entries or blocks; on a terminal, with a bar."""
+        if self.as_json:
+            return
+        if not sys.stdout.isatty():
+            print_text("\n".join(f"{value}\t{count}" for value, count in tally.items()))
+            return
+        largest, mark = max(tally.values()), "█" if is_unicode() else "#"
+        width = max(len(f"{largest:,}"), len("layouts"))
+        print_text(f"{name:>7}  {'layouts':>{width}}")
+        for value, count in tally.items():
+            bar = mark * round(_LONGEST_BAR * count / largest)
+            print_text(f"{value:>7}  {count:>{width},}  {bar}".rstrip())
+
     def finish_count(self, summary: cw.Summary) -> NoReturn:
         if summary.counts is None:
-            self.show_count(summary)
+            if not summary.by:
+                self.show_count(summary)
             self.conclude(summary)
         for case in summary.counts:
             # Among many sizes, those with no layout would bury the rest.

@@ -2,7 +2,7 @@
 
 from crossword_cp.layout.encodings import ENCODINGS
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.symmetry import Symmetry, implied, needs_square
+from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.encoding import Encoding, choose
 
 
@@ -22,8 +22,8 @@ def encoding_for(
         # SAT pays for each layout that it lists, and the diagram only for being built.
         widest = max(widest, 15)
     if not problem.grid_style.checks_every_cell:
-        # A lattice has far more states, and a diagonal or a quarter turn rules none of them out.
-        pays_off = (needs_all or lists_all) and not needs_square(problem.symmetry)
+        # A lattice has far more states.
+        pays_off = needs_all or lists_all
         widest = 9 if pays_off else 5
         are_few = not pays_off or problem.has_hints or problem.words is not None
     favourite = "frontier" if width <= widest or (needs_all and not are_few) else "sat"

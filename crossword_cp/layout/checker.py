@@ -49,6 +49,13 @@ def has_symmetry(rows: Rows, symmetry: str) -> bool:
     return all(image == rows for image in _IMAGES[symmetry](rows))
 
 
+def measure(rows: Rows, name: str) -> int:
+    """Count the `entries` or the `blocks` in rows of `#` and `.`."""
+    if name == "blocks":
+        return "".join(rows).count("#")
+    return sum(f"#{line}".count("#..") for line in rows + _transposed(rows))
+
+
 def layout_faults(problem: LayoutProblem, grid: Grid) -> list[str]:
     """List what is wrong with the grid's blocks, and with its letters as far as hints give them."""
     if grid.bars_right or grid.bars_below:
@@ -84,6 +91,9 @@ def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
     start = text.index(".") % (problem.width + 1) + 1
     if problem.start not in (None, start):
         faults.append(f"square 1 is in column {start}, not {problem.start}")
+    for name, (least, most) in problem.spans.items():
+        if not least <= (found := measure(rows, name)) <= most:
+            faults.append(f"the number of {name} is {found}, not {span_text(least, most)}")
     if problem.numbering:
         across, down = _clue_numbers(text, problem.width + 1)
         faults += _wrong_numbers("Across", across, problem.numbering.across)
@@ -187,7 +197,7 @@ def _wrong_numbers(direction: str, found: Sequence[int], wanted: Sequence[int]) 
 
 
 def all_pass(problem: LayoutProblem, patterns: Sequence[Pattern]) -> bool:
-    """Whether `block_faults` would find none. It knows only grids with every cell checked.
+    """Whether `block_faults` would find none. It knows no `spans` and no British style.
 
     Each cell is an integer with a bit for each layout, so one operation applies a rule to them all.
     """

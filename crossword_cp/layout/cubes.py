@@ -43,6 +43,7 @@ class Layouts(SearchSpace):
             yield "fragments", sorted(map(str, problem.fragments))
         if problem.grid_style != AMERICAN:
             yield "style", problem.style
+        yield from problem.spans.items()
 
     def roots(self, counting: bool) -> list[Cube]:
         return super().roots(counting) if self.encoding.divides_well else [Cube((), 1.0)]

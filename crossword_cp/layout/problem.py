@@ -15,6 +15,11 @@ from crossword_cp.puzzle.words import WordList
 
 Pattern = str
 """A solution as encodings give it: `#` or `.` for each cell, in reading order."""
+Span = tuple[int, int]
+"""The least and the most that a number may be."""
+
+MEASURES = ("entries", "blocks")
+"""What a problem can limit, and a count can be broken down by."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class LayoutProblem:
     """With words, a solution is a layout together with a fill of it."""
     min_score: float | None = None
     allow_repeats: bool = False
+    entries: Span | None = None
+    """The fewest and the most entries, Across and Down together."""
+    blocks: Span | None = None
+    """The fewest and the most blocks."""
 
     def __post_init__(self) -> None:
         require_size(self.height, self.width)
@@ -67,6 +76,8 @@ class LayoutProblem:
         if self.words is None and (self.min_score is not None or self.allow_repeats):
             unusable = Parameter("allow_repeats" if self.allow_repeats else "min_score")
             raise InputError(unusable, " needs ", Parameter("words"))
+        for name, span in self.spans.items():
+            object.__setattr__(self, name, _checked_span(name, span))
         self._require_hints_inside()
 
     @property
@@ -82,8 +93,27 @@ class LayoutProblem:
         return STYLES[self.style]
 
     @property
+    def spans(self) -> dict[str, Span]:
+        """The ranges that are given for `entries` and `blocks`, under those names."""
+        given = {"entries": self.entries, "blocks": self.blocks}
+        return {name: span for name, span in given.items() if span is not None}
+
+    def span_of(self, name: str) -> Span:
+        """Give the range of `entries` or `blocks`, cut down to what the grid has room for."""
+        least, most = self.spans.get(name, (0, self.cells))
+        return min(least, self.cells + 1), min(most, self.cells)
+
+    @property
+    def has_wrong_number_of_clues(self) -> bool:
+        """Whether the clue numbers alone put the entries outside their range."""
+        if not self.numbering or not self.entries:
+            return False
+        clues = len(self.numbering.across) + len(self.numbering.down)
+        return not self.entries[0] <= clues <= self.entries[1]
+
+    @property
     def has_hints(self) -> bool:
-        """Whether anything is known beyond the clue numbers and the starting square."""
+        """Whether anything is known beyond the clue numbers, the starting square and `spans`."""
         lengths = self.numbering and self.numbering.length_bounds()
         return bool(self.drawn or self.positions or self.fragments or lengths)
 
@@ -151,3 +181,10 @@ class LayoutProblem:
                 raise InputError(f"{number} has a position, but is not one of the clue numbers")
             if not (0 <= r < self.height and 0 <= c < self.width):
                 raise InputError(f"{describe_cell((r, c))} is outside the {size} grid")
+
+
+def _checked_span(name: str, span: object) -> Span:
+    match span:
+        case [int(least), int(most)] if 0 <= least <= most:
+            return least, most
+    raise InputError(Parameter(name), f" is a least and a most, such as (30, 38), not {span!r}")

@@ -9,11 +9,17 @@ from crossword_cp.puzzle.grid import BLOCK
 from crossword_cp.solvers.run import Run
 
 
-class SolutionSet(Protocol):
+class Ranking(Protocol):
+    """All the layouts, numbered, so that any can be drawn."""
+
     total: int
 
     def pattern(self, rank: int) -> Pattern:
         """Give the layout at this place, counted from 0, in some fixed order."""
+
+
+class SolutionSet(Ranking, Protocol):
+    """A ranking that also knows what the layouts have in common."""
 
     def odds(self) -> list[float]:
         """Give each cell's share of layouts with a block there. It is 0 or 1 only if certain."""
@@ -26,6 +32,15 @@ class Surveys(Protocol):
     """An encoding that holds all the layouts at once, without listing them."""
 
     def solution_set(self, problem: LayoutProblem, run: Run) -> SolutionSet: ...
+
+    def ranking(self, problem: LayoutProblem, run: Run) -> Ranking:
+        """Give only a ranking, which may reach larger problems."""
+
+    def tally(self, problem: LayoutProblem, by: str | None, run: Run) -> dict[int, int]:
+        """Count the layouts with each number of `entries` or `blocks`. With None, all are at 0."""
+
+    def has_layers(self, problem: LayoutProblem) -> bool:
+        """Whether `tally` itself uses the run's cluster and checkpoint, and needs no cubes."""
 
 
 class ListedSet:

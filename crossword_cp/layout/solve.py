@@ -1,5 +1,6 @@
 """Find and count layouts, and say why there are none."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -7,14 +8,15 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from crossword_cp.errors import Message, joined
+from crossword_cp.errors import InputError, Message, Parameter, joined
 from crossword_cp.layout.auto import encoding_for
 from crossword_cp.layout.batches import in_batches, patterns_from
-from crossword_cp.layout.checker import all_pass, block_faults, hint_faults
+from crossword_cp.layout.checker import all_pass, block_faults, blocks_of, hint_faults, measure
 from crossword_cp.layout.problem import LayoutProblem, Pattern
-from crossword_cp.layout.solution_set import ListedSet, SolutionSet, Surveys
+from crossword_cp.layout.solution_set import ListedSet, Ranking, SolutionSet, Surveys
 from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid, plain_grid
+from crossword_cp.puzzle.numbering import span_text
 from crossword_cp.puzzle.partial import written_in
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square
 from crossword_cp.solvers.run import Run
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
     from crossword_cp.parallel.cubes import SearchSpace
 
 _FEWEST_CHECKED_TOGETHER = 24
+_ONLY_BY_ROWS = (
+    " only in a count by rows, begun as one: an American grid with no clue numbers or hints, "
+    "and no diagonal or quarter-turn symmetry"
+)
 
 
 class LayoutFinder:
@@ -53,9 +59,28 @@ class LayoutFinder:
 
     def count(self) -> Summary:
         alone = partial(self.encoding.count, self.problem)
-        if self._is_spread:
+        if self._is_spread and not self._spreads_in_layers():
             return self.recorder.count(lambda: head_start.count(alone, self._space, self.run))
         return self.recorder.count(lambda: alone(self.run))
+
+    def count_by(self, name: str) -> Summary:
+        """Count the layouts with each number of `entries` or `blocks`."""
+        tally: Counter[int] = Counter()
+
+        def total() -> int:
+            if self._has_sweep:
+                tally.update(self.encoding.load(Surveys).tally(self.problem, name, self.run))
+            else:
+                grids = self._spread_grids(self.run, False) if self._is_spread else self.grids()
+                listed = self.recorder.listing(grids, None)
+                tally.update(measure(blocks_of(grid), name) for grid in listed)
+            return tally.total()
+
+        if self._has_sweep and self._is_spread and not self._spreads_in_layers():
+            spread = Parameter("cluster" if self.run.cluster else "checkpoint")
+            raise InputError(Parameter("by"), " takes a ", spread, _ONLY_BY_ROWS)
+        summary = self.recorder.count(total)
+        return replace(summary, by=dict(sorted(tally.items()))) if summary.complete else summary
 
     def grids(self, run: Run | None = None) -> Generator[Grid]:
         with closing(self._patterns(run or self.run)) as patterns:
@@ -66,6 +91,11 @@ class LayoutFinder:
         if self.encoding.can(Surveys):
             return self.encoding.load(Surveys).solution_set(self.problem, run)
         return ListedSet(self._patterns(run), run)
+
+    def ranking(self) -> Ranking:
+        if self._has_sweep:
+            return self.encoding.load(Surveys).ranking(self.problem, replace(self.run, wanted=None))
+        return self.solution_set()
 
     def checked(self, pattern: Pattern) -> Grid:
         """The layout as a grid, with the letters that are known."""
@@ -91,7 +121,8 @@ class LayoutFinder:
         problem, run = self.problem, self.run
         # A checkpoint takes a layout as shown once the next is asked for, and words steer a search.
         may_read_ahead = run.wanted is None and not run.checkpoint and problem.words is None
-        if not may_read_ahead or self._has_hints or not problem.grid_style.checks_every_cell:
+        is_plain = problem.grid_style.checks_every_cell and not (self._has_hints or problem.spans)
+        if not may_read_ahead or not is_plain:
             yield from map(self.checked, patterns)
             return
         width = problem.width
@@ -107,6 +138,18 @@ class LayoutFinder:
         run = self.run
         is_worthwhile = self.encoding.divides_well or bool(run.cluster or run.checkpoint)
         return run.is_spread and is_worthwhile
+
+    @property
+    def _has_sweep(self) -> bool:
+        return self.encoding.can(Surveys) and self.problem.words is None
+
+    def _spreads_in_layers(self) -> bool:
+        """Whether a count is divided by its states. One that was begun in cubes goes on in them."""
+        if not self._has_sweep or not self.encoding.load(Surveys).has_layers(self.problem):
+            return False
+        from crossword_cp.parallel.snapshot import suits_a_snapshot
+
+        return not self.run.checkpoint or suits_a_snapshot(self.run.checkpoint)
 
     def _patterns(self, run: Run) -> Generator[Pattern]:
         return patterns_from(self.encoding, self.problem, run)
@@ -135,6 +178,7 @@ def why_no_layout(problem: LayoutProblem) -> str:
         f"{problem.style} checking" if not problem.grid_style.checks_every_cell else "",
         Message(problem.symmetry, " symmetry") if problem.symmetry != Symmetry.NONE else "",
         f"square 1 in column {problem.start}" if problem.start else "",
+        *(f"{span_text(*span)} {name}" for name, span in problem.spans.items()),
         "these hints" if problem.has_hints else "",
         "a fill from these words" if problem.words is not None else "",
     ]
@@ -150,6 +194,8 @@ def plain_obstacle(problem: LayoutProblem) -> str | None:
     if not numbering:
         return None
     across, down = numbering.across, numbering.down
+    if problem.entries and problem.has_wrong_number_of_clues:
+        return f"the clues are for {len(across + down)} entries, not {span_text(*problem.entries)}"
     is_checked = problem.grid_style.checks_every_cell
     if is_checked and (across[0] != 1 or down[0] != 1):
         return "square 1 always starts both an Across and a Down entry, except in a British grid"

@@ -18,6 +18,8 @@ from crossword_cp.parallel.cubes import Cube, Outcome
 VERSION = 1
 _TITLE = b"crossword-cp checkpoint "
 _FIRST_LINE = _TITLE + b"%d\n" % VERSION
+SNAPSHOT_LINE = _TITLE + b"2\n"
+"""Version 2 is the other kind of checkpoint, which `snapshot` keeps."""
 _SECONDS_BETWEEN_SYNCS = 5.0
 _FAR_BYTE = 1 << 40
 _GOALS = {"all": "a listing", "count": "a count"}
@@ -46,8 +48,11 @@ class Checkpoint:
         if not _FIRST_LINE.startswith(title):
             if not title.startswith(_TITLE):
                 raise located(self._path, None, "this is not a checkpoint, so it is left alone")
+            if title == SNAPSHOT_LINE:
+                cause = "this checkpoint is of a count by rows (version 2), and this search is not"
+                raise located(self._path, None, f"{cause}; name another file, or delete it")
             version = title.removeprefix(_TITLE).decode(errors="replace").strip()
-            cause = f"this checkpoint has version {version}, and only {VERSION} can be read"
+            cause = f"this checkpoint has version {version}, and only 1 and 2 can be read"
             raise located(self._path, None, cause)
         if not (line := self._reader.readline()).endswith(b"\n"):
             cubes = first()

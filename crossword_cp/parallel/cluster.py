@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, suppress
+from operator import getitem
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -90,20 +91,51 @@ class Cluster(Pool):
         return sum(self._threads.values())
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> None:
-        # Left to itself, Dask would queue every task on the first worker to hold what they share.
-        tasks = Counter(self._running.copy().values())
-        worker = max(self._threads, key=lambda each: self._threads[each] - tasks[each])
-        there = {"workers": [worker], "allow_other_workers": True}
-        if worker not in self._loaded:
-            self._loaded[worker] = self._submit(_load, __version__, self._pickled, **there)
-        # As bytes, or Dask would search the arguments for tasks of its own.
-        call = pickle.dumps((function, arguments))
-        future = self._submit(_perform, self._loaded[worker], call, **there)
+        worker = self._idlest()
+        self.fetch(self._start(worker, function, arguments), worker)
+
+    def submit_keeping(
+        self, kept: int, function: Callable[..., Any], *arguments: object, inputs: list[Any]
+    ) -> list[Any]:
+        """Submit a task that gives a list: its result, and then `kept` values that stay behind.
+
+        This returns handles on those. A task gets the values of `inputs` after its arguments.
+        """
+        worker = self._idlest()
+        values = self._start(worker, function, arguments, inputs)
+        result, *handles = (self._submit(getitem, values, place) for place in range(1 + kept))
+        self.fetch(result, worker)
+        return handles
+
+    def store(self, value: bytes) -> Any:
+        """Give a handle on a value that is sent to a worker. It is lost if that worker dies."""
+        try:
+            return self._client.scatter(value, direct=False, hash=False)
+        except OSError:
+            raise self._lost("a worker could not be given its share") from None
+
+    def fetch(self, future: Any, worker: str = "") -> None:
+        """Let a handle's value come in among the `results`. Until then, `worker` is busy."""
         self._running[future] = worker
         self.busy += 1
         future.add_done_callback(
             lambda done: Thread(target=self._collect, args=(done,), daemon=True).start()
         )
+
+    def _idlest(self) -> str:
+        # Left to itself, Dask would queue every task on the first worker to hold what they share.
+        tasks = Counter(self._running.copy().values())
+        return max(self._threads, key=lambda each: self._threads[each] - tasks[each])
+
+    def _start(
+        self, worker: str, function: Callable[..., Any], arguments: object, *inputs: list[Any]
+    ) -> Any:
+        there = {"workers": [worker], "allow_other_workers": True}
+        if worker not in self._loaded:
+            self._loaded[worker] = self._submit(_load, __version__, self._pickled, **there)
+        # As bytes, or Dask would search the arguments for tasks of its own.
+        call = pickle.dumps((function, arguments))
+        return self._submit(_perform, self._loaded[worker], call, *inputs, **there)
 
     def results(self, wait: float = 0.0) -> list[Any]:
         self._require_alive()
@@ -177,7 +209,7 @@ class _Opaque:
         self.value = value
 
 
-def _perform(shared: _Opaque, call: bytes) -> Any:
+def _perform(shared: _Opaque, call: bytes, *inputs: object) -> Any:
     from distributed import get_worker
 
     worker = get_worker()
@@ -189,7 +221,7 @@ def _perform(shared: _Opaque, call: bytes) -> Any:
         if task is not None and task.state == "cancelled":
             raise Cancelled
 
-    return function(shared.value, *arguments, Run(watch=stop_if_cancelled))
+    return function(shared.value, *arguments, *inputs, Run(watch=stop_if_cancelled))
 
 
 class LocalCluster:

@@ -87,10 +87,7 @@ class SearchSpace(ABC):
         return started_child(self.encoding.module, run)
 
     def fingerprint(self) -> str:
-        digest = sha256()
-        for value in self.identity():
-            digest.update(ascii(value).encode() + b"\n")
-        return digest.hexdigest()
+        return fingerprint_of(self.identity())
 
     def roots(self, counting: bool) -> list[Cube]:
         parts = self.divide(())
@@ -114,6 +111,13 @@ class SearchSpace(ABC):
                 else:
                     return Outcome(0, found, [])
         return Outcome(0, found, [(part, 1 / len(parts)) for part in parts], afresh=True)
+
+
+def fingerprint_of(identity: Iterable[object]) -> str:
+    digest = sha256()
+    for value in identity:
+        digest.update(ascii(value).encode() + b"\n")
+    return digest.hexdigest()
 
 
 def work_through(

@@ -123,6 +123,11 @@ def case(kind, seed):
             brute_force.layouts(5, 5, "rotational", style=style),
         )
         return problem, {Grid(rows).cells for rows in grids}
+    if kind == "ranged":
+        style = ("american", "british")[seed % 2]
+        problem = LayoutProblem(5, 5, style=style, entries=(6, 10 - seed), blocks=(3, 6 + 3 * seed))
+        grids = map(Grid, brute_force.layouts(5, 5, "rotational", style=style))
+        return problem, {grid.cells for grid in grids if not check(problem, grid)}
     problem = layout_problem(seed) if seed else APART
     return problem, {Grid(rows).cells for rows in all_layouts(problem)}
 
@@ -135,6 +140,9 @@ def case(kind, seed):
         ("mzn", "british", range(2)),
         ("mzn", "hinted", range(8)),
         ("cnf", "hinted", range(15)),
+        ("mzn", "ranged", range(2)),
+        ("cnf", "ranged", range(2)),
+        ("xcsp", "ranged", [1]),
         ("xcsp", "fill", [3]),
         ("xcsp", "hinted", [1]),
     ],

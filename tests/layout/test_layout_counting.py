@@ -6,8 +6,12 @@ import brute_force
 import pytest
 
 from crossword_cp import LayoutProblem, Symmetry, count, solve
+from crossword_cp.layout.encodings import frontier
 from crossword_cp.layout.encodings.frontier import solution_set, transfer
+from crossword_cp.layout.encodings.frontier.diagram import tally_by_cells
+from crossword_cp.parallel.layers import MemoryWatch
 from crossword_cp.puzzle.symmetry import needs_square
+from crossword_cp.solvers.memory import TooLarge
 from crossword_cp.solvers.run import OutOfTime, Run
 
 
@@ -42,21 +46,30 @@ def test_every_symmetry_of_small_grids():
         assert counted(problem) == len(by_brute_force(problem)), problem
 
 
-def test_rows_and_diagram_agree_where_regions_can_part_and_join():
+BY_ROWS = ["rotational", "none", "left-right", "up-down", "three-way"]
+
+
+def test_rows_and_cells_agree_where_regions_can_part_and_join():
     sizes = [(7, 7), (8, 8), (7, 10), (9, 8)]
-    turned = problems([*sizes, (14, 8), (10, 11)], ["rotational"])
-    for problem in [*turned, *problems(sizes, ["none", "up-down"])]:
+    larger = [*problems([(14, 8), (10, 11)], ["rotational"]), *problems([(15, 14)], ["three-way"])]
+    for problem in [*larger, *problems(sizes, BY_ROWS)]:
         assert counted(problem) == solution_set(problem, Run()).total, problem
 
 
 def test_counts_of_several_words_are_exact():
     for problem in problems([(64, 7), (63, 7)], ["none", "rotational"]):
-        assert counted(problem) == solution_set(problem, Run()).total > 2**64
+        by_cells = tally_by_cells(problem, None, Run())[0]
+        assert counted(problem) == by_cells == solution_set(problem, Run()).total > 2**64
+    for problem in problems([(64, 9)], ["left-right"]):
+        tally = count(problem, by="entries").by
+        assert tally == tally_by_cells(problem, "entries", Run()) and max(tally.values()) > 2**64
 
 
-def test_rows_of_four_runs():
-    wide, narrow = (transfer._Sweep(width, True, Run()) for width in (15, 13))
-    assert wide.count({5: 1}) - narrow.count({5: 1}) == counted(LayoutProblem(15, 5))
+def test_rows_of_four_runs(monkeypatch):
+    wide = [LayoutProblem(5, 15), LayoutProblem(6, 27, symmetry="three-way")]
+    expected = list(map(counted, wide))
+    monkeypatch.setattr(transfer, "_narrowest", lambda problem: problem)
+    assert list(map(counted, wide)) == expected
 
 
 def test_a_count_by_rows_can_be_stopped_at_any_tick():
@@ -69,17 +82,41 @@ def test_a_count_by_rows_can_be_stopped_at_any_tick():
 
     run = Run(watch=watch)
     with pytest.raises(OutOfTime):
-        transfer.count(LayoutProblem(11, 11), run)
+        frontier.count(LayoutProblem(11, 11), run)
     assert sum("row 3" in note for note in notes) > 50
 
 
-def test_a_count_by_rows_keeps_to_the_memory_budget(monkeypatch):
+def test_a_count_by_rows_says_early_that_it_will_not_fit(monkeypatch):
     monkeypatch.setenv("CROSSWORD_CP_MEMORY", "3")
     assert counted(LayoutProblem(11, 11)) == 17_438_702
-    # The same states, but their counts outgrow a word.
-    for problem in (LayoutProblem(64, 11), LayoutProblem(12, 12)):
-        summary = count(problem)
-        assert (summary.status, summary.complete) == ("out-of-memory", False)
+    summary = count(LayoutProblem(13, 13))
+    assert (summary.status, summary.complete) == ("out-of-memory", False)
+    assert "of 7 needs" in summary.reason
+    # A forecast stops a far larger count before it has used its budget.
+    memory = MemoryWatch()
+    memory.record(0, 2**20, 99, 1000)
+    with pytest.raises(TooLarge, match="needs 10 MB"):
+        memory.record(0, 0, 100, 1000)
+
+
+@pytest.mark.parametrize(
+    ("size", "symmetry", "style"),
+    [
+        (7, "diagonal-top-left", "american"),
+        (7, "diagonal-top-right", "american"),
+        (9, "dual-rotational", "american"),
+        (10, "dual-rotational", "american"),
+        (11, "super", "american"),
+        (12, "super", "american"),
+        (6, "diagonal-top-right", "british"),
+        (8, "dual-rotational", "british-loose"),
+        (9, "dual-rotational", "british"),
+        (11, "super", "british"),
+    ],
+)
+def test_the_sweep_of_a_triangle_and_sat_agree(size, symmetry, style):
+    for problem in problems([(size, size)], [symmetry], style=style):
+        assert counted(problem) == counted(problem, "sat") > 0, problem
 
 
 @pytest.mark.parametrize("style", ["british", "british-loose"])

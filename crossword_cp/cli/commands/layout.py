@@ -22,6 +22,10 @@ command = Modes(
     """
 )
 
+By = Annotated[
+    str | None,
+    Option("--by", metavar="entries|blocks", help="Count the layouts with each number of these."),
+]
 Sample = Annotated[
     int | None, Option("--sample", metavar="N", min=1, help="Draw N different layouts, uniformly.")
 ]
@@ -132,6 +136,7 @@ def _list(
 @command.mode("count")
 def how_many(
     count: options.Count,
+    by: By,
     checkpoint: options.Checkpoint,
     layout: LayoutOptions,
     whole: WholePuzzle,
@@ -140,7 +145,10 @@ def how_many(
 ) -> None:
     with LayoutReport(searching, layout, whole) as report:
         family = report.load()
-        report.finish_count(cw.count(family, **report.options(spreading, checkpoint)))
+        summary = cw.count(family, by=by, **report.options(spreading, checkpoint))
+        if by and summary.by:
+            report.show_tally(by, summary.by)
+        report.finish_count(summary)
 
 
 @command.mode("sample")

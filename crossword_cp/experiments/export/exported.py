@@ -53,7 +53,7 @@ _HELD = {
     "fill": "grid words min_score allow_repeats slots banned rules "
     "screen allowed_roots min_score_by_length",
     "layout": "height width numbering symmetry style start allow_blank_edges min_length "
-    "drawn positions fragments",
+    "drawn positions fragments entries blocks",
 }
 
 

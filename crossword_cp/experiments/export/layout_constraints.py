@@ -22,7 +22,7 @@ from crossword_cp.experiments.export.constraints import (
 from crossword_cp.layout.fragment import Fragment
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, parse_slot_name
-from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.numbering import Numbering, span_text
 from crossword_cp.puzzle.partial import ANY, ONE
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 
@@ -108,6 +108,16 @@ class Board:
             rule = "Two unchecked cells in a row lie between checked ones"
             require(rule, implies(is_pair, is_enclosed))
 
+    def require_totals(self) -> None:
+        counted: dict[str, list[Term]] = {
+            "entries": [*self.starts["A"], *self.starts["D"]],
+            "blocks": [negation(cell) for cell in self.white],
+        }
+        for name, (least, most) in self.problem.spans.items():
+            total = call("add", 0, *counted[name])
+            rule = f"The number of {name} is {span_text(least, most)}"
+            self.model.require(rule, call("le", least, total), call("le", total, most))
+
     def require_connected(self) -> None:
         """Give each white cell its shortest distance; any other would repeat the layout."""
         problem, white, model = self.problem, self.white, self.model
@@ -160,6 +170,7 @@ def layout_constraints(problem: LayoutProblem) -> ConstraintModel:
     board = Board(problem)
     board.require_shape()
     board.require_entries()
+    board.require_totals()
     board.require_connected()
     if problem.numbering:
         board.require_numbering(problem.numbering)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from crossword_cp.layout.fragment import Fragment
-from crossword_cp.layout.problem import UNKNOWN, LayoutProblem
+from crossword_cp.layout.problem import UNKNOWN, LayoutProblem, Span
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, describe_cell
-from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.numbering import Numbering, span_text
 from crossword_cp.solvers.explanation import Premise
 
 _COLOURS = {BLOCK: "a block", EMPTY: "white"}
@@ -18,7 +18,7 @@ class Hint(Premise):
     """One fact about a layout, beyond its clue numbers. `clue` only points at an entry."""
 
     kind: Literal[
-        "start", "length", "answer", "position", "row", "cell", "fragment",
+        "start", "length", "answer", "position", "row", "cell", "fragment", "entries", "blocks",
         "size", "symmetry", "clue",
     ]  # fmt: skip
     subject: str
@@ -48,6 +48,8 @@ class Hint(Premise):
             "row": f"row {subject} is {value}",
             "cell": f"{where} is {_COLOURS.get(value, value)}",
             "fragment": f"{value} lies {f'at number {subject}' if subject else 'somewhere'}",
+            "entries": f"the number of entries is {value}",
+            "blocks": f"the number of blocks is {value}",
             "size": f"the likeliest size is {value}",
             "symmetry": f"the likeliest symmetry is {value}",
             "clue": f"the length of {subject} would settle most",
@@ -62,6 +64,10 @@ def hints_in(problem: LayoutProblem) -> Iterator[Hint]:
         yield from (Hint("answer", name, answer) for name, answer in numbering.answers.items())
         for name, span in numbering.length_ranges.items():
             yield Hint("length", name, "{}-{}".format(*span))
+    if problem.entries:
+        yield Hint("entries", "", span_text(*problem.entries))
+    if problem.blocks:
+        yield Hint("blocks", "", span_text(*problem.blocks))
     for each in problem.fragments:
         yield Hint("fragment", str(each.number or ""), "/".join(each.rows))
     for number, (r, c) in problem.positions.items():
@@ -76,6 +82,12 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
 
     def of(kind: str) -> dict[str, str]:
         return {hint.subject: hint.value for hint in hints if hint.kind == kind}
+
+    def range_of(kind: str) -> Span | None:
+        if not of(kind):
+            return None
+        ends = of(kind)[""].split("-")
+        return int(ends[0]), int(ends[-1])
 
     spans = [(hint.subject, hint.value.split("-")) for hint in hints if hint.kind == "length"]
     numbering = problem.numbering and Numbering(
@@ -100,4 +112,6 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
             if hint.kind == "fragment"
         ],
         drawn=list(map("".join, rows)),
+        entries=range_of("entries"),
+        blocks=range_of("blocks"),
     )

@@ -72,13 +72,13 @@ def draw_sample(finder: LayoutFinder) -> Search:
     limit = finder.run.wanted
 
     def draws() -> Generator[Grid]:
-        solution_set, random = finder.solution_set(), Random(finder.run.seed)
+        ranking, random = finder.ranking(), Random(finder.run.seed)
         # A shuffle of all the ranks that remembers only the places it has touched.
         moved: dict[int, int] = {}
-        for drawn in range(solution_set.total):
-            place = random.randrange(drawn, solution_set.total)
+        for drawn in range(ranking.total):
+            place = random.randrange(drawn, ranking.total)
             rank, moved[place] = moved.get(place, place), moved.get(drawn, drawn)
-            yield finder.checked(solution_set.pattern(rank))
+            yield finder.checked(ranking.pattern(rank))
 
     return Search(finder.recorder, finder.recorder.listing(draws(), limit), limit)
 

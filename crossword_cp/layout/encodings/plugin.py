@@ -35,7 +35,8 @@ class LayoutTask(plugins.PluginTask):
         clues = problem.numbering
         numbering = clues and Numbering(clues.across, clues.down)
         bare = LayoutProblem(**vars(problem)).without_words()
-        self.problem = replace(bare, numbering=numbering, drawn=(), positions={}, fragments=())
+        bare = replace(bare, drawn=(), positions={}, fragments=(), entries=None, blocks=None)
+        self.problem = replace(bare, numbering=numbering)
 
 
 def declare(name: str, source: str) -> Encoding:

@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from crossword_cp.layout.encodings.known import require_known
 from crossword_cp.layout.encodings.lattice import in_an_entry, require_british_checking
 from crossword_cp.layout.encodings.lazy_rules import layouts_of
+from crossword_cp.layout.encodings.totals import require_totals
 from crossword_cp.layout.encodings.windows import count_windows, mirrored_boundaries
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import BLOCK, describe_cell
@@ -68,6 +69,7 @@ def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], lis
         require_first_white_in_column(formula, rows, problem.start - 1)
     for cell, text in problem.known_cells():
         formula.add(-white[cell] if text == BLOCK else white[cell])
+    require_totals(formula, white, [start for line in across + down for start in line], problem)
     cells = product(range(problem.height), range(problem.width))
     return white, [(across[r][c], down[c][r]) for r, c in cells]
 

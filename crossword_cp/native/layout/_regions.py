@@ -1,7 +1,8 @@
 """The second sweep: follow the first one's diagram, adding connectivity, edges and symmetry.
 
 A key's bytes are: the node of the first diagram (four), flags (one), the region of each column's
-last cell (0 for a block, numbered from the left), and the colours that later cells must repeat.
+last cell (0 for a block, numbered from the left), the colours that later cells must repeat, and
+the blocks so far (two) if they are counted.
 """
 
 import cython
@@ -18,16 +19,18 @@ RIGHT = cython.declare(cython.int, 2)
 BEGUN = cython.declare(cython.int, 4)
 FINISHED = cython.declare(cython.int, 8)
 NEW_REGION = cython.declare(cython.int, 65)
-HALF_TURN = cython.declare(cython.int, 2)
 
 
 class Regions(Rule):
     def __init__(self, sweep: Sweep, runs: Diagram) -> None:
         self.runs, self.depth = runs, len(sweep.colours)
-        self.width, self.fold, self.start = sweep.width, sweep.fold, sweep.start
-        self.blank_edges = sweep.blank_edges
+        self.width, self.is_folded, self.start = sweep.width, sweep.is_folded, sweep.start
+        self.blank_edges, self.branches = sweep.blank_edges, 2
         self.recalls, self.remembers = sweep.recalls, sweep.remembers
-        self.key_words = (REGIONS + self.width + (max(sweep.remembers) + 8) // 8 + 7) // 8
+        self.sizes, self.counts_blocks = sweep.sizes, sweep.blocks is not None
+        self.fewest_blocks, self.most_blocks = sweep.blocks or (0, 0)
+        self.blocks_at = REGIONS + self.width + (max(sweep.remembers) + 8) // 8
+        self.key_words = (self.blocks_at + 2 * self.counts_blocks + 7) // 8
 
     def step(
         self, cell: cython.int, key: cython.pointer[uint64_t], white: cython.int
@@ -42,6 +45,11 @@ class Regions(Rule):
         if node < 0 or not self.follows_symmetry(cell, region + self.width, white):
             return False
         memcpy(state, cython.address(node), 4)
+        if self.counts_blocks and not white:
+            blocks: cython.int = self.measure(key) + self.sizes[cell]
+            if blocks > self.most_blocks:
+                return False
+            state[self.blocks_at], state[self.blocks_at + 1] = blocks & 255, blocks >> 8
 
         column: cython.int = cell % self.width
         above: cython.int = region[column]
@@ -54,7 +62,7 @@ class Regions(Rule):
             state[FLAGS] |= BEGUN
             if not self.blank_edges and column in (0, self.width - 1):
                 side: cython.int = RIGHT if column else LEFT
-                state[FLAGS] |= LEFT | RIGHT if self.fold == HALF_TURN else side
+                state[FLAGS] |= LEFT | RIGHT if self.is_folded else side
         region[column] = (above or left or NEW_REGION) if white else 0
 
         memset(renamed, 0, 66)
@@ -70,7 +78,7 @@ class Regions(Rule):
         if above and not renamed[above]:
             # A region is closed off, so it has to be the whole layout.
             state[FLAGS] |= FINISHED
-            return regions == 0 and not self.fold and self.blank_edges
+            return regions == 0 and not self.is_folded and self.blank_edges
         return True
 
     def follows_symmetry(
@@ -86,15 +94,22 @@ class Regions(Rule):
             memory[place >> 3] |= white << (place & 7)
         return True
 
+    def measure(self, key: cython.pointer[cython.const[uint64_t]]) -> cython.int:
+        """Give the blocks so far, or 0 if they are not counted."""
+        state: cython.pointer[cython.const[uint8_t]] = cython.cast(cython.pointer[uint8_t], key)
+        return state[self.blocks_at] | state[self.blocks_at + 1] << 8 if self.counts_blocks else 0
+
     def accepts(self, key: cython.pointer[cython.const[uint64_t]]) -> cython.bint:
         at: cython.int
         state: cython.pointer[cython.const[uint8_t]] = cython.cast(cython.pointer[uint8_t], key)
+        if self.measure(key) < self.fewest_blocks:
+            return False
         if not self.blank_edges and state[FLAGS] & (LEFT | RIGHT) != LEFT | RIGHT:
             return False
         regions: cython.int = 0
         for at in range(self.width):
             regions = max(regions, state[REGIONS + at])
-        if self.fold:
+        if self.is_folded:
             return self.joins_its_image(state + REGIONS, regions)
         return regions == 1 or state[FLAGS] & FINISHED != 0
 
@@ -109,7 +124,7 @@ class Regions(Rule):
         apart: cython.int = 2 * regions
         for at in range(self.width):
             top: cython.int = region[at]
-            bottom: cython.int = region[self.width - 1 - at if self.fold == HALF_TURN else at]
+            bottom: cython.int = region[self.width - 1 - at]
             if top and bottom:
                 bottom += regions
                 while parent[top] != top:

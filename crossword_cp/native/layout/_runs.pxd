@@ -3,7 +3,8 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from crossword_cp.native.layout._diagram cimport Rule
 
 cdef class Runs(Rule):
-    cdef int width, height, shortest, last, fold, bits, fields
+    cdef int width, height, shortest, last, bits
+    cdef bint is_folded
     cdef const uint8_t[::1] colours, kinds, windows
     cdef const int32_t[::1] copies, across_lengths, down_lengths
     cdef int word_of[65]

@@ -1,4 +1,4 @@
-"""The first sweep of a layout's cells: run lengths and clue numbers. Branch 1 is a white cell.
+"""The first sweep of a numbered layout: run lengths and clue numbers. Branch 1 is a white cell.
 
 A key has, in its low 32 bits, how many numbers are used from the start of the list and from its
 end. Then comes a field for each column's open run, and one for the row's. A run is 0 after a
@@ -15,14 +15,14 @@ from crossword_cp.native.layout.sweep import Sweep
 
 ACROSS = cython.declare(cython.int, 1)
 DOWN = cython.declare(cython.int, 2)
-HALF_TURN = cython.declare(cython.int, 2)
 SLACK = cython.declare(cython.int, SWEEP_SLACK)
 
 
 class Runs(Rule):
     def __init__(self, sweep: Sweep) -> None:
         self.width, self.height, self.depth = sweep.width, sweep.height, len(sweep.colours)
-        self.shortest, self.fold, self.last = sweep.shortest, sweep.fold, len(sweep.kinds) - 2
+        self.shortest, self.last = sweep.shortest, len(sweep.kinds) - 2
+        self.is_folded, self.branches = sweep.is_folded, 2
         self.colours, self.copies = sweep.colours, sweep.copies
         self.kinds, self.windows = sweep.kinds, sweep.windows
         self.across_lengths, self.down_lengths = sweep.across_lengths, sweep.down_lengths
@@ -69,19 +69,18 @@ class Runs(Rule):
         across: cython.int = self.get(key, self.width)
         down: cython.int = self.get(key, column)
         count: cython.int = key[0] & 0xFFFF
-        if self.last:
-            kind: cython.int = ACROSS * (across == 0) + DOWN * (down == 0) if white else 0
-            count += kind != 0
-            if kind and self.kinds[count] != kind:
+        kind: cython.int = ACROSS * (across == 0) + DOWN * (down == 0) if white else 0
+        count += kind != 0
+        if kind and self.kinds[count] != kind:
+            return False
+        if not self.windows[(cell + 1) * (self.last + 1) + count]:
+            return False
+        back: cython.int = key[0] >> 16 & 0xFFFF
+        if self.is_folded and cell >= self.width:
+            back = self.count_back(key, cell - self.width, white, back)
+            if back < 0:
                 return False
-            if not self.windows[(cell + 1) * (self.last + 1) + count]:
-                return False
-            back: cython.int = key[0] >> 16 & 0xFFFF
-            if self.fold == HALF_TURN and cell >= self.width:
-                back = self.count_back(key, cell - self.width, white, back)
-                if back < 0:
-                    return False
-            key[0] = key[0] >> 32 << 32 | back << 16 | count
+        key[0] = key[0] >> 32 << 32 | back << 16 | count
         across = self.extended(across, white, self.across_lengths[count])
         down = self.extended(down, white, self.down_lengths[count])
         if column == self.width - 1 and across > 0:
@@ -117,16 +116,14 @@ class Runs(Rule):
         back: cython.int = key[0] >> 16 & 0xFFFF
         for column in range(self.width):
             run: cython.int = self.get(key, column)
-            if not self.fold:
+            if not self.is_folded:
                 if self.extended(run, False, 0) < 0:
                     return False
                 continue
-            image: cython.int = self.get(
-                key, self.width - 1 - column if self.fold == HALF_TURN else column
-            )
+            image: cython.int = self.get(key, self.width - 1 - column)
             if run and run + image - shared < self.shortest:
                 return False
-            if self.last and not shared:
+            if not shared:
                 back = self.count_back(key, self.depth - self.width + column, image > 0, back)
                 if back < 0:
                     return False

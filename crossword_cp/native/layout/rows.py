@@ -1,4 +1,4 @@
-"""What the compiled count is told about the rows of one width, as flat tables.
+"""What the compiled count by rows is told about the rows of one width, as flat tables.
 
 A row is the set of its white columns. A partition says which of a row's runs are joined by the
 rows above: its nibble i is the set of runs in the region of run i.
@@ -6,10 +6,19 @@ rows above: its nibble i is the set of runs in the region of run i.
 
 from array import array
 from dataclasses import dataclass
+from struct import Struct
 
 MOST_RUNS, MOST_PARTITIONS = 4, 14
 WIDEST = 18
 """A wider row could hold more runs."""
+
+GROUP = Struct("<IHB")
+"""A packet starts with the columns where its row starts Down entries, and two marks.
+
+The marks are the caller's own, and describe the rows above: a number, and two bits for the sides.
+"""
+SOURCE = Struct("<7xBH")
+"""Then comes whether the packet was mirrored on its way, and the place of the row above."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,15 +26,11 @@ class Rows:
     width: int
     whites: "array[int]"
     """Every row that is not blank and has no short run, in ascending order."""
-    images: "array[int]"
-    """For each row: the place of its mirror image. Only the earlier of the two holds counts."""
+    keepers: "array[int]"
+    """For each row: the place of the row that keeps its counts, itself or its mirror image."""
     runs: "array[int]"
     """For each row: `MOST_RUNS` sets of columns, the unused ones empty."""
     partitions: "array[int]"
     """For each row: `MOST_PARTITIONS` partitions, the unused ones 0. The first joins nothing."""
-    starts: "array[int]"
-    """Row after row: the sets of columns in which it can start Down entries."""
-    first_starts: "array[int]"
-    """Where each row's part of `starts` begins, and where the last one ends."""
     reversals: "array[int]"
     """For each set of columns: its mirror image."""

@@ -1,14 +1,16 @@
 """Sweep the grid from the top, merging the partial layouts that the rest cannot tell apart.
 
 The technique is frontier-based search, as described at https://github.com/junkawahara/frontier.
+A sweep goes cell by cell (`diagram`), or where the rules allow it, row by row (`transfer`).
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
 
 from crossword_cp.errors import Message, Parameter, joined
-from crossword_cp.layout.encodings.frontier.diagram import LayoutDiagram
+from crossword_cp.layout.encodings.frontier.diagram import LayoutDiagram, tally_by_cells
 from crossword_cp.layout.problem import LayoutProblem, Pattern
+from crossword_cp.layout.solution_set import Ranking
 from crossword_cp.layout.veto import veto_of
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.memory import TooLarge
@@ -20,40 +22,60 @@ def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
 
 
 def count(problem: LayoutProblem, run: Run) -> int:
-    if problem.numbering or problem.start or problem.has_hints:
-        return solution_set(problem, run).total
-    from crossword_cp.layout.encodings.frontier import transfer
+    return sum(tally(problem, None, run).values())
 
-    try:
-        if transfer.can_count(problem):
-            return transfer.count(problem, run)
-        # On its side it has as many layouts, and a left-right mirror halves the frontier.
-        if problem.symmetry == Symmetry.UP_DOWN and problem.height < 2 * problem.width:
-            height, width, symmetry = problem.width, problem.height, Symmetry.LEFT_RIGHT
-            problem = replace(problem, height=height, width=width, symmetry=symmetry)
-        return LayoutDiagram(problem, run).total
-    except MemoryError:
-        raise TooLarge(_advice(problem)) from None
+
+def tally(problem: LayoutProblem, by: str | None, run: Run) -> dict[int, int]:
+    with _advice_on_memory(problem):
+        if not has_layers(problem):
+            return tally_by_cells(problem, by, run)
+        from crossword_cp.layout.encodings.frontier.transfer import RowSweep
+        from crossword_cp.parallel.layers import count_in_layers
+
+        return count_in_layers(RowSweep(problem, by), run)
+
+
+def has_layers(problem: LayoutProblem) -> bool:
+    # A diagramless never goes by rows, and so is spared loading that code.
+    if problem.numbering:
+        return False
+    from crossword_cp.layout.encodings.frontier.transfer import can_count
+
+    return can_count(problem)
 
 
 def solution_set(problem: LayoutProblem, run: Run) -> LayoutDiagram:
-    try:
+    with _advice_on_memory(problem):
         return LayoutDiagram(problem, run)
+
+
+def ranking(problem: LayoutProblem, run: Run) -> Ranking:
+    if not has_layers(problem):
+        return solution_set(problem, run)
+    from crossword_cp.layout.encodings.frontier.row_ranking import RowRanking
+
+    with _advice_on_memory(problem):
+        return RowRanking(problem, run)
+
+
+@contextmanager
+def _advice_on_memory(problem: LayoutProblem) -> Iterator[None]:
+    try:
+        yield
+    except TooLarge:
+        raise
     except MemoryError:
-        raise TooLarge(_advice(problem)) from None
-
-
-def _advice(problem: LayoutProblem) -> str:
-    hints = [
-        "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
-        "a symmetry" if problem.symmetry == Symmetry.NONE else "",
-        Parameter("start") if not problem.start else "",
-        "some drawn rows",
-    ]
-    return Message(
-        "the diagram of all layouts is too large; it would shrink with ",
-        joined(", ", filter(None, hints)),
-        "; ",
-        Parameter("encoding", "sat"),
-        " finds layouts without one",
-    )
+        hints = [
+            "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
+            "a symmetry" if problem.symmetry == Symmetry.NONE else "",
+            Parameter("start") if not problem.start else "",
+            "some drawn rows",
+        ]
+        advice = Message(
+            "the diagram of all layouts is too large; it would shrink with ",
+            joined(", ", filter(None, hints)),
+            "; ",
+            Parameter("encoding", "sat"),
+            " finds layouts without one",
+        )
+        raise TooLarge(advice) from None

@@ -1,86 +1,123 @@
 """A decision diagram over the cells in reading order: every path is a layout.
 
 Partial layouts that the remaining cells cannot tell apart share a node, so billions of layouts
-fit in a small diagram. A first sweep knows only runs and clue numbers. Connectivity multiplies the
-states, so it is added in a second sweep, over what is left once the dead ends are gone.
+fit in a small diagram. With clue numbers, a first sweep knows only runs and numbers. Connectivity
+multiplies the states, so it is added in a second sweep, over what is left once the dead ends are
+gone. Without them few states are dead ends, and one sweep over the `orbits` does it all.
 """
 
 import math
 from array import array
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import product
 from operator import itemgetter
-from typing import NamedTuple
 
 from crossword_cp.layout.encodings.windows import count_windows
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.veto import Veto
 from crossword_cp.native.layout._diagram import Diagram, Rule
-from crossword_cp.native.layout._lattice import Lattice
 from crossword_cp.native.layout._regions import Regions
 from crossword_cp.native.layout._runs import Runs
-from crossword_cp.native.layout.sweep import SLACK, Automaton, Fold, Sweep
+from crossword_cp.native.layout.sweep import SLACK, Sweep
 from crossword_cp.puzzle.grid import BLOCK
+from crossword_cp.puzzle.numbering import Numbering
 from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.memory import memory_budget
 from crossword_cp.solvers.run import Run
 
 _NODES_BETWEEN_TICKS, _NODES_PER_EFFORT = 100_000, 10_000_000
-_AS_PATTERN = bytes.maketrans(b"\0\1", b"#.")
+_AS_PATTERN = bytes.maketrans(b"\0\1\2\3", b"#...")
 _MAY_BE_BLOCK, _MAY_BE_WHITE = 1, 2
+
+
+def tally_by_cells(problem: LayoutProblem, by: str | None, run: Run) -> dict[int, int]:
+    """Count the layouts with each number of entries or blocks, keeping only a layer at a time."""
+    rule, cells = _last_rule(problem, by, run)
+    if rule is None:
+        return {}
+    found = _grown(rule, "counting", cells, problem.width, run, only_counts=True).tally()
+    if problem.numbering and by == "entries" and found:
+        return {len(problem.numbering.across) + len(problem.numbering.down): sum(found.values())}
+    return found if by else {0: sum(found.values())}
+
+
+def _last_rule(
+    problem: LayoutProblem, by: str | None, run: Run
+) -> tuple[Rule | None, Sequence[int]]:
+    """Give the rule whose paths are the layouts, if any may be, and the cell of each layer."""
+    orbits = problem.orbits()
+    if not problem.numbering:
+        from crossword_cp.layout.encodings.frontier.orbits import encode_orbits
+        from crossword_cp.native.layout._orbits import Orbits
+
+        return Orbits(encode_orbits(problem, by, run)), sorted({cells[0] for cells in orbits})
+    sweep = encode(problem, problem.numbering, orbits, by)
+    cells = range(len(sweep.colours))
+    if problem.has_wrong_number_of_clues:
+        return None, cells
+    runs = _grown(Runs(sweep), "numbering", cells, problem.width, run)
+    return None if runs.is_empty() else Regions(sweep, runs), cells
+
+
+def _grown(
+    rule: Rule, doing: str, cells: Sequence[int], width: int, run: Run, only_counts: bool = False
+) -> Diagram:
+    """Grow a diagram to its end. If it keeps its arcs, drop its dead ends."""
+    diagram, progress = Diagram(rule, memory_budget(), only_counts), run.progress
+    while not diagram.grow(_NODES_BETWEEN_TICKS):
+        progress.note = f"{doing} row {cells[diagram.grown] // width + 1}, {diagram.nodes:,} states"
+        run.tick()
+        run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
+    progress.statistics["nodes"] = progress.statistics.get("nodes", 0) + diagram.nodes
+    if not only_counts:
+        for layer in reversed(range(diagram.depth + 1)):
+            run.tick()
+            diagram.prune(layer)
+    progress.note = ""
+    return diagram
 
 
 class LayoutDiagram:
     """The diagram of all of a problem's layouts. It is a `SolutionSet`."""
 
     def __init__(self, problem: LayoutProblem, run: Run) -> None:
-        orbits = problem.orbits()
-        sweep = encode(problem, orbits)
-        self._run = run
-        self._sources = [cells[0] for cells in orbits]
+        rule, self._cells = _last_rule(problem, None, run)
+        self._run, self.total = run, 0
+        if rule is None:
+            return
+        layers = {cell: layer for layer, cell in enumerate(self._cells)}
+        self._sources = [layers[cells[0]] for cells in problem.orbits()]
+        """For each cell: the layer that decides it."""
         self._unfold = itemgetter(*self._sources)
-        is_lattice = not problem.grid_style.checks_every_cell
-        first_rule = Lattice(sweep, automaton(problem)) if is_lattice else Runs(sweep)
-        self._diagram = self._grow(first_rule, "numbering", problem.width)
-        if not self._diagram.is_empty():
-            self._diagram = self._grow(Regions(sweep, self._diagram), "connecting", problem.width)
+        self._branches = range(rule.branches)
+        self._diagram = _grown(rule, "connecting", self._cells, problem.width, run)
         for layer in reversed(range(self._diagram.depth + 1)):
             run.tick()
             self._diagram.count(layer)
         self.total = self._diagram.paths(0, 0)
 
-    def _grow(self, rule: Rule, doing: str, width: int) -> Diagram:
-        diagram, progress = Diagram(rule, memory_budget()), self._run.progress
-        while not diagram.grow(_NODES_BETWEEN_TICKS):
-            progress.note = f"{doing} row {diagram.grown // width + 1}, {diagram.nodes:,} states"
-            self._run.tick()
-            self._run.spend(_NODES_BETWEEN_TICKS / _NODES_PER_EFFORT)
-        progress.statistics["nodes"] = progress.statistics.get("nodes", 0) + diagram.nodes
-        for layer in reversed(range(diagram.depth + 1)):
-            self._run.tick()
-            diagram.prune(layer)
-        progress.note = ""
-        return diagram
-
     def patterns(self, veto: Veto | None) -> Iterator[Pattern]:
-        depth = self._diagram.depth
         path = self._diagram.next_path(-1) if self.total else None
         while path is not None:
             pattern = self._decode(path)
             hopeless = veto(pattern) if veto else None
             if hopeless is None:
                 yield pattern
-            path = self._diagram.next_path(depth if hopeless is None else min(hopeless, depth))
+            layers = len(path) if hopeless is None else bisect_left(self._cells, hopeless)
+            path = self._diagram.next_path(layers)
 
     def pattern(self, rank: int) -> Pattern:
         path, node = bytearray(), 0
         for layer in range(self._diagram.depth):
-            with_block = self._diagram.paths(layer + 1, self._diagram.arc(layer, node, 0))
-            is_white = rank >= with_block
-            if is_white:
-                rank -= with_block
-            path.append(is_white)
-            node = self._diagram.arc(layer, node, is_white)
+            for branch in self._branches:
+                child = self._diagram.arc(layer, node, branch)
+                if rank < (paths := self._diagram.paths(layer + 1, child)):
+                    break
+                rank -= paths
+            path.append(branch)
+            node = child
         return self._decode(bytes(path))
 
     def odds(self) -> list[float]:
@@ -93,12 +130,17 @@ class LayoutDiagram:
         return [odds[source] for source in self._sources]
 
     def choices(self, pattern: Pattern) -> set[int]:
-        found, node = set(), 0
-        for layer in range(self._diagram.depth):
-            white = pattern[layer] != BLOCK
-            if self._diagram.arc(layer, node, not white) >= 0:
-                found.add(layer)
-            node = self._diagram.arc(layer, node, white)
+        # A white cell of a British grid has several branches, so the cells lead to several nodes.
+        found, nodes = set(), {0}
+        for layer, cell in enumerate(self._cells):
+            children: dict[bool, set[int]] = {False: set(), True: set()}
+            for node, branch in product(nodes, self._branches):
+                if (child := self._diagram.arc(layer, node, branch)) >= 0:
+                    children[branch > 0].add(child)
+            is_white = pattern[cell] != BLOCK
+            if children[not is_white]:
+                found.add(cell)
+            nodes = children[is_white]
         return found
 
     def _decode(self, path: bytes) -> Pattern:
@@ -106,14 +148,18 @@ class LayoutDiagram:
         return swept if len(swept) == len(self._sources) else "".join(self._unfold(swept))
 
 
-def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
-    numbering, fold = problem.numbering, _fold(problem)
-    swept = (problem.height + 1) // 2 * problem.width if fold else problem.cells
-    numbers = range(numbering.last + 2 if numbering else 2)
-    across, down = (set(numbering.across), set(numbering.down)) if numbering else (set(), set())
-    bounds = numbering.length_bounds() if numbering else {}
+def encode(
+    problem: LayoutProblem, numbering: Numbering, orbits: list[list[int]], by: str | None
+) -> Sweep:
+    bounds = numbering.length_bounds()
+    # Known lengths need a sweep of the whole grid.
+    is_folded = Symmetry.ROTATIONAL in implied(problem.symmetry) and not bounds
+    swept = (problem.height + 1) // 2 * problem.width if is_folded else problem.cells
+    numbers = range(numbering.last + 2)
+    across, down = set(numbering.across), set(numbering.down)
+    sizes = [len(orbits[cell]) if orbits[cell][0] == cell else 0 for cell in range(swept)]
     lengths = {name: _length_code(*span, problem, name[-1]) for name, span in bounds.items()}
-    windows = count_windows(problem, numbering) if numbering else []
+    windows = count_windows(problem, numbering)
     counts = len(numbers) - 1
     window_digits = "".join(f"{window:0{counts}b}"[::-1] for window in windows)
     copies, recalls, remembers = _symmetry_links(orbits, swept, problem.width)
@@ -121,13 +167,15 @@ def encode(problem: LayoutProblem, orbits: list[list[int]]) -> Sweep:
         height=problem.height,
         width=problem.width,
         shortest=problem.min_length,
-        fold=fold,
+        is_folded=is_folded,
         blank_edges=problem.allow_blank_edges,
         start=(problem.start or 0) - 1,
         colours=_colours(problem, orbits)[:swept],
         copies=copies,
         recalls=recalls,
         remembers=remembers,
+        sizes=array("i", sizes),
+        blocks=problem.span_of("blocks") if problem.blocks or by == "blocks" else None,
         kinds=bytes((n in across) + 2 * (n in down) for n in numbers),
         across_lengths=array("i", [lengths.get(f"{n}A", 0) for n in numbers]),
         down_lengths=array("i", [lengths.get(f"{n}D", 0) for n in numbers]),
@@ -140,14 +188,6 @@ def _length_code(least: int, most: int, problem: LayoutProblem, direction: str) 
     least = max(least, problem.min_length)
     most = min(most, problem.width if direction == "A" else problem.height)
     return most + SLACK * (most - least) if least <= most else 1
-
-
-def _fold(problem: LayoutProblem) -> Fold:
-    """Choose whether to sweep only the top half. Known lengths need a sweep of the whole grid."""
-    moves, numbering = implied(problem.symmetry), problem.numbering
-    if Symmetry.ROTATIONAL in moves and not (numbering and numbering.length_bounds()):
-        return Fold.HALF_TURN
-    return Fold.MIRROR if Symmetry.UP_DOWN in moves and not numbering else Fold.NONE
 
 
 def _colours(problem: LayoutProblem, orbits: list[list[int]]) -> bytes:
@@ -174,59 +214,3 @@ def _symmetry_links(orbits: list[list[int]], swept: int, width: int) -> list["ar
         elif following is not None:
             remembers[cell] = recalls[following] = heappop(free_bits)
     return [copies, recalls, remembers]
-
-
-class _OpenRun(NamedTuple):
-    """What matters of the white cells since the last block."""
-
-    length: int = 0
-    """Its cells, counted only as far as the minimum length, or 3 if that is more."""
-    lead: int = 0
-    """The crossed cells less the others."""
-    uncrossed: int = 0
-    """How many uncrossed cells it ends with."""
-
-
-def automaton(problem: LayoutProblem) -> Automaton:
-    """Write the rules of a British grid as an automaton, which reads one row or column."""
-    longest = max(problem.height, problem.width)
-    states, moves, arrivals, lengths = [_OpenRun()], [], [0], [0]
-    places = {_OpenRun(): 0}
-    for place, run in enumerate(states):
-        moves.append(0 if _may_end(run, problem) else -1)
-        for following in _extensions(run, problem):
-            if following and following not in places and lengths[place] < longest:
-                places[following] = len(states)
-                states.append(following)
-                arrivals.append(len(moves))
-                lengths.append(lengths[place] + 1)
-            moves.append(places.get(following, -1) if following else -1)
-    needs = [0 if after_block == 0 else longest for after_block in moves[::3]]
-    for _ in range(longest):
-        for at, target in enumerate(moves):
-            if target > 0:
-                needs[at // 3] = min(needs[at // 3], needs[target] + 1)
-    return Automaton(
-        moves=array("i", moves),
-        arrivals=array("i", arrivals),
-        lengths=array("i", lengths),
-        needs=array("i", needs),
-    )
-
-
-def _extensions(run: _OpenRun, problem: LayoutProblem) -> tuple[_OpenRun | None, _OpenRun]:
-    """Give the run after an uncrossed cell, and after a crossed one.
-
-    The first is None if it would have three uncrossed cells in a row, or two at its start.
-    """
-    length = min(run.length + 1, max(problem.min_length, 3))
-    uncrossed = _OpenRun(length, run.lead - 1, run.uncrossed + 1)
-    is_allowed = uncrossed.uncrossed < (2 if length == 2 else 3)
-    return uncrossed if is_allowed else None, _OpenRun(length, run.lead + 1)
-
-
-def _may_end(run: _OpenRun, problem: LayoutProblem) -> bool:
-    if run.length < 2:
-        return not run.uncrossed
-    least = -1 if problem.grid_style.rounds_down else 0
-    return run.length >= problem.min_length and least <= run.lead <= 1 and run.uncrossed < 2

@@ -1,194 +1,251 @@
-"""Count every grid of a size by a transfer over whole rows, which keeps only two layers of counts.
+"""Count American grids by a transfer over whole rows, which is far faster than cell by cell.
 
 With entries of three cells a row has few runs, so few rows are valid and their runs can be joined
-in few ways. The states then fit in dense arrays, with no keys to store or hash.
+in few ways. A left-right mirror halves each row, and a half turn or an up-down mirror halves the
+number of rows. Entries or blocks are tallied by keeping each count as a polynomial, with the number
+so far as the exponent. If both are needed, the blocks are the exponent and the entries are a mark
+that keeps states apart.
 """
 
-from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
-from itertools import accumulate, chain, product
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
 
+from crossword_cp.layout.encodings.frontier.row_tables import (
+    connecting_partitions,
+    rows_of,
+    runs_in,
+)
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.native.layout._transfer import Transfer
-from crossword_cp.native.layout.rows import MOST_PARTITIONS, MOST_RUNS, WIDEST, Rows
-from crossword_cp.puzzle.symmetry import Symmetry
-from crossword_cp.solvers.memory import memory_budget
+from crossword_cp.native.layout.rows import GROUP, WIDEST, Rows
+from crossword_cp.parallel.layers import Layer, MemoryWatch, Share
+from crossword_cp.puzzle.symmetry import Symmetry, implied, needs_square
 from crossword_cp.solvers.run import Run
 
 _SHORTEST = 3
-_STATES_PER_EFFORT = 50_000_000
-_CROSSED_PARTITION = 0xA5A5
-"""Regions cannot join the first run to the third, and apart from them the second to the fourth."""
+_BYTES_PER_EFFORT = 200_000_000
+_LEFT, _RIGHT = 1, 2
+_TRANSPOSED = {Symmetry.LEFT_RIGHT: Symmetry.UP_DOWN, Symmetry.UP_DOWN: Symmetry.LEFT_RIGHT}
 
 
 def can_count(problem: LayoutProblem) -> bool:
-    """Whether the problem has the rules that this count knows. It ignores numbers and hints."""
-    return (
-        problem.symmetry in (Symmetry.ROTATIONAL, Symmetry.NONE)
-        and problem.grid_style.checks_every_cell
-        and problem.min_length == _SHORTEST
-        and min(problem.height, problem.width) <= WIDEST
-    )
+    """Whether this method knows all of the problem's rules."""
+    if problem.numbering or problem.start or problem.has_hints or needs_square(problem.symmetry):
+        return False
+    is_usual = problem.grid_style.checks_every_cell and problem.min_length == _SHORTEST
+    return is_usual and _breadth(_narrowest(problem)) <= WIDEST
 
 
-def count(problem: LayoutProblem, run: Run) -> int:
-    """Count the grids, as a weighted sum of sweeps of several sizes.
-
-    A sweep allows no blank row, so blank edges add the counts of lower grids. It does allow blank
-    sides, which inclusion and exclusion over narrower grids takes out.
-    """
-    width, height = sorted((problem.height, problem.width))
-    is_turned = problem.symmetry == Symmetry.ROTATIONAL
-    heights, widths = {height: 1}, {0: 1}
-    if not problem.allow_blank_edges:
-        widths = {0: 1, 2: -1} if is_turned else {0: 1, 1: -2, 2: 1}
-    elif is_turned:
-        heights = dict.fromkeys(range(height, _SHORTEST - 1, -2), 1)
-    else:
-        heights = {rows: height - rows + 1 for rows in range(_SHORTEST, height + 1)}
-    total = sum(
-        weight * _Sweep(width - blank, is_turned, run).count(heights)
-        for blank, weight in widths.items()
-        if width - blank >= _SHORTEST
-    )
-    run.progress.note = ""
-    return total
+def _narrowest(problem: LayoutProblem) -> LayoutProblem:
+    """Lay the grid on its side if that shortens the swept rows. It has as many layouts."""
+    symmetry = _TRANSPOSED.get(Symmetry(problem.symmetry), problem.symmetry)
+    on_its_side = replace(problem, height=problem.width, width=problem.height, symmetry=symmetry)
+    return min(problem, on_its_side, key=_breadth)
 
 
-class _Sweep:
-    def __init__(self, width: int, is_turned: bool, run: Run) -> None:
-        self._is_turned, self._run, self._budget = is_turned, run, memory_budget()
-        self._rows = rows = _rows(width, run)
-        self._transfer = Transfer(rows)
-        self._states: dict[int, int] = {}
-        """The number of states of each row that comes no later than its mirror image."""
-        for row, image in enumerate(rows.images):
-            if row <= image:
-                self._states[row] = self._transfer.lay_out(row)
-                self._require_room(digits=1)
-                run.tick()
-
-    def count(self, heights: dict[int, int]) -> int:
-        """Add up the counts for these heights, each times its weight."""
-        last_rows = {(h + 1) // 2 if self._is_turned else h: h for h in heights}
-        run, total = self._run, 0
-        for row in range(2, max(last_rows) + 1):
-            states = sum(self._states.values())
-            run.progress.note = f"counting row {row} of width {self._rows.width}, {states:,} states"
-            run.progress.statistics["nodes"] = run.progress.statistics.get("nodes", 0) + states
-            self._carry()
-            for upper in self._kept_rows():
-                self._transfer.step(upper, row == 2)
-                run.spend(self._states[upper] / _STATES_PER_EFFORT)
-            self._transfer.end_step()
-            if height := last_rows.get(row):
-                total += heights[height] * sum(self._completions(height))
-        return total
-
-    def _kept_rows(self) -> Iterator[int]:
-        for row in self._states:
-            self._run.tick()
-            yield row
-
-    def _require_room(self, digits: int) -> None:
-        if 2 * 8 * digits * sum(self._states.values()) > self._budget:
-            raise MemoryError
-
-    def _carry(self) -> None:
-        if (digits := self._transfer.digits_needed()) > 1:
-            self._require_room(digits)
-            for row in self._kept_rows():
-                self._transfer.carry(row, digits)
-            self._transfer.end_carry(digits)
-
-    def _completions(self, height: int) -> Iterator[int]:
-        """Count the grids that can end with each pair of last rows, given the rows that follow."""
-        whites, images, image_of = self._rows.whites, self._rows.images, self._rows.reversals
-        has_middle = self._is_turned and height % 2
-        last_rows = [row for row, image in enumerate(images) if row == image or not has_middle]
-        accepted = {row: self._connecting_partitions(row) for row in last_rows}
-        for upper in self._kept_rows():
-            above = whites[upper]
-            for lower in last_rows:
-                following = later = 0
-                if has_middle:
-                    # An entry that starts in the middle row is the image of one that starts above.
-                    following = later = image_of[above]
-                elif self._is_turned:
-                    following, later = image_of[whites[lower]], image_of[above]
-                if not whites[lower] & ~above & ~(following & later):
-                    found = self._transfer.total(upper, lower, following, accepted[lower])
-                    yield found if upper == images[upper] else 2 * found
-
-    def _connecting_partitions(self, row: int) -> int:
-        """Give a bit for each partition of the last row that leaves the grid in one piece."""
-        runs = _runs(self._rows.whites[row])
-        seam = [
-            (top, bottom)
-            for top, bottom in product(range(len(runs)), repeat=2)
-            if runs[top] & self._rows.reversals[runs[bottom]]
-        ]
-        every, accepted = (1 << len(runs)) - 1, 0
-        rounds = 2 * len(runs) if self._is_turned else 0
-        for rank, partition in enumerate(_partitions(len(runs))):
-            above, below = partition & 15, 0 if self._is_turned else every
-            # Flood from the first run's region, back and forth across the seam between the halves.
-            for top, bottom in seam * rounds:
-                if above >> top & 1:
-                    below |= partition >> 4 * bottom & 15
-                if below >> bottom & 1:
-                    above |= partition >> 4 * top & 15
-            if above == below == every:
-                accepted |= 1 << rank
-        return accepted
+def _breadth(problem: LayoutProblem) -> int:
+    """Give the swept columns. A half row counts one more, since its last run may be shorter."""
+    if Symmetry.LEFT_RIGHT in implied(problem.symmetry):
+        return (problem.width + 1) // 2 + 1
+    return problem.width
 
 
-def _rows(width: int, run: Run) -> Rows:
-    reversals = [0]
-    for column in reversed(range(width)):
-        reversals += [image | 1 << column for image in reversals]
-    whites = [row for row in range(1, 1 << width) if not row & ~(row << 1) & ~(row >> 1 & row >> 2)]
-    places = {white: place for place, white in enumerate(whites)}
-    runs, starts = list(map(_runs, whites)), []
-    blocks = [-1, *(~white for white in whites)]
-    for white in whites:
-        run.tick()
-        # Only the row that holds the counts of a mirror pair needs them.
-        starts.append(sorted(set(map(white.__and__, blocks))) if white <= reversals[white] else [])
-    return Rows(
-        width=width,
-        whites=array("i", whites),
-        images=array("i", [places[reversals[white]] for white in whites]),
-        runs=_padded(runs, MOST_RUNS),
-        partitions=_padded([_partitions(len(each)) for each in runs], MOST_PARTITIONS),
-        starts=array("i", chain.from_iterable(starts)),
-        first_starts=array("i", accumulate(map(len, starts), initial=0)),
-        reversals=array("i", reversals),
-    )
+class Group(NamedTuple):
+    """What the states of a row have in common, if they are passed on together."""
+
+    mark: int
+    """The entries so far, if they are kept apart; or else 0."""
+    sides: int
+    """A bit for each side of the swept part that a white cell has touched."""
+    starts: int
+    """The columns in which the row starts Down entries."""
 
 
-def _padded(lists: list[list[int]], length: int) -> "array[int]":
-    return array("i", chain.from_iterable(each + [0] * (length - len(each)) for each in lists))
+class Ending(NamedTuple):
+    """Some states that are whole grids if they stop at their row. The fields are `Transfer`'s."""
+
+    packets: list[bytes]
+    accepted: int
+    fixed: int
+    exponent: int
+    count: int
+    value: int
+    """The number of what the tally is broken down by."""
 
 
-def _runs(white: int) -> list[int]:
-    runs = []
-    while white:
-        runs.append(white & ~(white + (white & -white)))
-        white ^= runs[-1]
-    return runs
+class RowSweep:
+    """The steps of one count, which is a `Layered`. A layer has the packets for each row."""
 
+    def __init__(self, problem: LayoutProblem, by: str | None) -> None:
+        self._asked, self._by = problem, by
+        self.problem = _narrowest(problem)
+        self.is_transposed = self.problem != problem
+        moves = implied(self.problem.symmetry)
+        self.is_halved = Symmetry.LEFT_RIGHT in moves
+        self.is_turned = self.problem.symmetry == Symmetry.ROTATIONAL
+        self.is_folded = self.is_turned or Symmetry.UP_DOWN in moves
+        self.steps = (self.problem.height + 1) // 2 if self.is_folded else self.problem.height
+        self._has_middle = self.is_folded and self.problem.height % 2 == 1
+        counted = [name for name in ("blocks", "entries") if name in (*problem.spans, by)]
+        self._exponent = counted[0] if counted else None
+        self._mark = counted[1] if counted[1:] else None
 
-@cache
-def _partitions(runs: int) -> list[int]:
-    """List the ways to group runs into regions, starting with the one that joins none."""
-    found = {
-        sum(
-            1 << 4 * one + other
-            for one, other in product(range(runs), repeat=2)
-            if regions[one] == regions[other]
-        )
-        for regions in product(range(runs), repeat=runs)
-    }
-    return sorted(found - {_CROSSED_PARTITION})
+    @property
+    def rows(self) -> Rows:
+        return rows_of(self.problem.width, self.is_halved)
+
+    def identity(self) -> Iterator[object]:
+        problem = self._asked
+        yield "rows", problem.height, problem.width, str(problem.symmetry)
+        yield problem.allow_blank_edges, problem.entries, problem.blocks, self._by
+
+    def transfer(self) -> Transfer:
+        return Transfer(self.rows, self._exponent is not None)
+
+    def step(
+        self, number: int, layer: Layer, share: Share, memory: MemoryWatch, run: Run
+    ) -> tuple[Layer, Counter[int]]:
+        transfer, tally = self.transfer(), Counter[int]()
+        below: Layer = defaultdict(list)
+        self.add_top_rows(transfer, number, layer, share)
+        next_rows = self._next_rows(number)
+        # In a random order, the rows so far say how large the whole layer will be.
+        order = Random(0).sample(sorted(layer), len(layer))
+        for done, row in enumerate(order):
+            run.progress.share = (number + done / len(order)) / self.steps
+            run.tick()
+            packets = layer.pop(row)
+            groups, read = self.groups(row, packets), sum(map(len, packets))
+            for ending in self.endings(transfer, number, row, groups):
+                tally[ending.value] += ending.count
+            transfer.begin(row, next_rows)
+            written = self._advance(transfer, row, groups, below, run) if next_rows else 0
+            memory.record(read, written, done + 1, len(order))
+            run.progress.statistics["nodes"] = run.progress.statistics.get("nodes", 0) + len(groups)
+            run.spend(written / _BYTES_PER_EFFORT)
+        return below, tally
+
+    def add_top_rows(self, transfer: Transfer, number: int, layer: Layer, share: Share) -> None:
+        """Let grids begin at this row, if the rows above may be blank."""
+        if number == 0 or self.problem.allow_blank_edges:
+            exponent = number * self.problem.width if self._exponent == "blocks" else 0
+            for row, keeper in enumerate(self.rows.keepers):
+                if share.has(keeper):
+                    layer.setdefault(keeper, []).append(transfer.top(row, exponent))
+
+    def _next_rows(self, number: int) -> list[int]:
+        rows, left = self.rows, self.steps - 1 - number
+        if left == 1 and self.is_turned and self._has_middle:
+            return [row for row, white in enumerate(rows.whites) if white == rows.reversals[white]]
+        return list(range(len(rows.whites))) if left else []
+
+    def groups(self, row: int, packets: list[bytes]) -> dict[Group, list[bytes]]:
+        """Sort a row's packets into groups, counting in what the row itself adds."""
+        by_header = defaultdict(list)
+        for packet in packets:
+            by_header[packet[: GROUP.size]].append(packet)
+        white, groups = self.rows.whites[row], defaultdict(list)
+        own_sides = self._sides(white)
+        for header, alike in by_header.items():
+            starts, mark, sides = GROUP.unpack(header)
+            mark += self._gain(self._mark, white, starts)
+            groups[Group(mark, sides | own_sides, starts)] += alike
+        return groups
+
+    def _sides(self, white: int) -> int:
+        """Say which sides a row touches, or excuses. The right side of a half row is the mirror."""
+        sides = _LEFT * (white & 1) | _RIGHT * (white >> self.rows.width - 1)
+        if self.problem.allow_blank_edges:
+            return sides | _LEFT if self.is_halved else _LEFT | _RIGHT
+        return _LEFT | _RIGHT if sides and self.is_turned else sides
+
+    def _advance(
+        self, transfer: Transfer, row: int, groups: dict[Group, list[bytes]], below: Layer, run: Run
+    ) -> int:
+        """Pass a row's groups on to the next layer, and say how many bytes that adds to it."""
+        white, written = self.rows.whites[row], 0
+        highest_exponent, highest_mark = self._highest(self._exponent), self._highest(self._mark)
+        batches = defaultdict(list)
+        for group in groups:
+            if group.mark <= highest_mark:
+                batches[group.mark, group.sides].append(group)
+        for (mark, sides), batch in batches.items():
+            for group in batch:
+                gain = self.exponent_gain(white, group.starts)
+                transfer.advance(groups[group], group.starts, gain, highest_exponent)
+            written += transfer.send(below, mark, sides)
+            run.tick()
+        return written
+
+    def _highest(self, name: str | None) -> int:
+        """Bound the entries or the blocks of the rows before the last swept one."""
+        if name is None:
+            return 0
+        _, most = self.problem.span_of(name)
+        if not self.is_folded:
+            return most
+        # The Down entries that cross the fold are in both halves, and count only once.
+        return (most + self.problem.width) // 2 if name == "entries" else most // 2
+
+    def exponent_gain(self, white: int, starts: int) -> int:
+        return self._gain(self._exponent, white, starts)
+
+    def _gain(self, name: str | None, white: int, starts: int) -> int:
+        """Count the blocks of a whole row, or the entries that start in it."""
+        if name is None:
+            return 0
+        if name == "blocks":
+            return self.problem.width - self.whole(white).bit_count()
+        return len(runs_in(self.whole(white))) + self.whole(starts).bit_count()
+
+    def whole(self, columns: int) -> int:
+        """Add to some swept columns their images, if the rows are halved."""
+        if not self.is_halved:
+            return columns
+        return columns | self.rows.reversals[columns] << self.problem.width // 2
+
+    def endings(
+        self, transfer: Transfer, number: int, row: int, groups: dict[Group, list[bytes]]
+    ) -> Iterator[Ending]:
+        """Find the whole grids in which this is the last swept row with a white cell."""
+        rows_left, rows = self.steps - 1 - number, self.rows
+        if rows_left and (self.is_folded or not self.problem.allow_blank_edges):
+            return
+        white = rows.whites[row]
+        accepted = connecting_partitions(rows, white, self.is_turned)
+        for (mark, sides, starts), packets in groups.items():
+            continued = self._continued(white, starts)
+            # An entry that starts here needs two more cells, so its image cannot start here too.
+            too_short = starts & (~continued | rows.reversals[starts]) if self.is_turned else starts
+            if too_short or sides != _LEFT | _RIGHT:
+                continue
+            gain = self.exponent_gain(white, starts)
+            for exponent, count in transfer.total(packets, accepted, ~continued, 0).items():
+                so_far = {self._exponent: exponent + gain, self._mark: mark}
+                totals = {n: self._total(n, so_far[n], white, rows_left) for n in so_far if n}
+                spans = self.problem.spans.items()
+                if all(least <= totals[name] <= most for name, (least, most) in spans):
+                    value = totals[self._by] if self._by else 0
+                    yield Ending(packets, accepted, ~continued, exponent, count, value)
+
+    def _continued(self, white: int, starts: int) -> int:
+        """Give the white columns of the last swept row in which the row below is white too."""
+        if not self.is_folded:
+            return 0
+        if not self.is_turned:
+            return white & ~starts if self._has_middle else white
+        return white & self.rows.reversals[white & ~starts if self._has_middle else white]
+
+    def _total(self, name: str, swept: int, white: int, rows_left: int) -> int:
+        """Count the entries or the blocks of the whole grid, given those of the swept rows."""
+        if not self.is_folded:
+            return swept + (rows_left * self.problem.width if name == "blocks" else 0)
+        if self._has_middle:
+            in_both_halves = self._gain(name, white, white)
+        else:
+            crossing = self.whole(self._continued(white, 0))
+            in_both_halves = crossing.bit_count() if name == "entries" else 0
+        return 2 * swept - in_both_halves
