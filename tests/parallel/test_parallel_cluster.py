@@ -12,12 +12,12 @@ from contextlib import closing
 
 import pytest
 from conftest import COMMAND
-from parallel_problems import ENDLESS, HOPELESS, SQUARES
+from parallel_problems import ENDLESS, HOPELESS, SQUARES, stopped_at
 from processes import living_members
 from random_problems import all_fills, all_layouts
 
 from crossword_cp import InputError, LayoutProblem, best, count, solve
-from crossword_cp.parallel import cluster, head_start, split
+from crossword_cp.parallel import cluster, head_start, layers, split
 from crossword_cp.parallel.cluster import LocalCluster
 
 distributed = pytest.importorskip("distributed")
@@ -69,6 +69,27 @@ def test_fills_and_layouts(lasting, tmp_path):
     for encoding in ("frontier", "sat"):
         search = solve(problem, encoding=encoding, cluster=lasting.address)
         assert sorted(grid.rows for grid in search) == sorted(all_layouts(problem))
+
+
+def test_a_count_by_rows_resumes_on_a_cluster_and_from_it(lasting, tmp_path, monkeypatch):
+    monkeypatch.setattr(layers, "SHARES_PER_JOB", 2)
+    problem, kept = LayoutProblem(9, 9, allow_blank_edges=True), tmp_path / "kept"
+    stopped_at("row 3", problem, by="blocks", checkpoint=kept)
+    stopped_at("row 5", problem, by="blocks", checkpoint=kept, cluster=lasting.address)
+    assert count(problem, by="blocks", checkpoint=kept).by == count(problem, by="blocks").by
+
+
+def test_a_count_by_rows_survives_a_killed_worker(monkeypatch):
+    monkeypatch.setattr(layers, "SHARES_PER_JOB", 2)
+    with closing(TwoWorkers()) as doomed:
+        victims = doomed.workers[:1]
+
+        def kill_a_worker(progress):
+            if "row 4" in progress.note and victims:
+                victims.pop().kill()
+
+        summary = count(LayoutProblem(11, 11), cluster=doomed.address, on_progress=kill_a_worker)
+    assert (summary.count, summary.complete, victims) == (17_438_702, True, [])
 
 
 def test_every_port_is_on_loopback(lasting):

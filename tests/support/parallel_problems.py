@@ -2,7 +2,9 @@
 
 import random
 
-from crossword_cp import FillProblem, Grid, WordList, read_words
+import pytest
+
+from crossword_cp import FillProblem, Grid, Interrupted, WordList, count, read_words
 from crossword_cp.fill.encodings.bitset import parameters
 from crossword_cp.parallel import head_start, split
 
@@ -15,6 +17,17 @@ def random_words(how_many, letters, length):
 SQUARES = FillProblem(Grid(["..."] * 3), WordList(random_words(50, "ABCDE", 3)))
 ENDLESS = FillProblem(Grid(["....#...."] * 3), read_words())
 HOPELESS = FillProblem(Grid(["." * 9] * 9), read_words())
+
+
+def stopped_at(note, problem, **options):
+    """Begin a count, and interrupt it when its progress has this note."""
+
+    def interrupt(progress):
+        if note in progress.note:
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted):
+        count(problem, on_progress=interrupt, **options)
 
 
 def split_finely(monkeypatch):
