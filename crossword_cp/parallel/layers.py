@@ -205,7 +205,7 @@ def _divided(layer: Layer, shares: int) -> Iterator[bytes]:
 
 def _packed(layer: Layer, keys: Iterable[int]) -> bytes:
     """Make a chunk: each packet of these keys, after its key and its size."""
-    pieces = []
+    pieces: list[bytes] = []
     for key in keys:
         for packet in layer[key]:
             pieces += _KEY_AND_SIZE.pack(key, len(packet)), packet

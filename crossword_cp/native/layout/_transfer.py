@@ -27,9 +27,6 @@ from cython.cimports.libc.string import memset
 
 from crossword_cp.native.layout.rows import MOST_PARTITIONS, MOST_RUNS, Rows
 
-Bytes = cython.typedef(cython.pointer[uint8_t])
-Words = cython.typedef(cython.pointer[uint64_t])
-
 RUNS = cython.declare(cython.int, MOST_RUNS)
 PARTITIONS = cython.declare(cython.int, MOST_PARTITIONS)
 HALF_WIDTH = cython.declare(cython.int, 9)
@@ -40,7 +37,9 @@ MOST_ADDITIONS = 2**28
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def put_fixed(out: Bytes, value: cython.int, size: cython.int) -> Bytes:
+def put_fixed(
+    out: cython.pointer[uint8_t], value: cython.int, size: cython.int
+) -> cython.pointer[uint8_t]:
     at: cython.int
     for at in range(size):
         out[at] = value >> 8 * at & 255
@@ -50,14 +49,16 @@ def put_fixed(out: Bytes, value: cython.int, size: cython.int) -> Bytes:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def get_pair(data: Bytes) -> cython.int:
+def get_pair(data: cython.pointer[uint8_t]) -> cython.int:
     return data[0] | data[1] << 8
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def put_number(out: Bytes, number: Words, digits: cython.int) -> Bytes:
+def put_number(
+    out: cython.pointer[uint8_t], number: cython.pointer[uint64_t], digits: cython.int
+) -> cython.pointer[uint8_t]:
     """Write a number whose digits may have outgrown their 35 bits. Returns where it ends."""
     digit: cython.int
     while digits > 1 and not number[digits - 1]:
@@ -80,7 +81,9 @@ def put_number(out: Bytes, number: Words, digits: cython.int) -> Bytes:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def add_number(data: Bytes, total: Words) -> Bytes:
+def add_number(
+    data: cython.pointer[uint8_t], total: cython.pointer[uint64_t]
+) -> cython.pointer[uint8_t]:
     """Add a written number to the digits of a total. Returns where it ends."""
     shift: cython.int = 0
     digit: uint64_t = data[0] & 127
@@ -98,11 +101,11 @@ def add_number(data: Bytes, total: Words) -> Bytes:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def sum_subsets(sums: Words, size: int64_t, step: int64_t) -> cython.void:
+def sum_subsets(sums: cython.pointer[uint64_t], size: int64_t, step: int64_t) -> cython.void:
     """Add to each set's counts, which take `step` words, those of all its subsets."""
     at: int64_t
     while step < size:
-        without: Words = sums
+        without: cython.pointer[uint64_t] = sums
         while without < sums + size:
             for at in range(step):
                 without[step + at] += without[at]
@@ -224,14 +227,14 @@ class Transfer:
         columns: cython.int,
         fixed: cython.int,
         value: cython.int,
-    ) -> Words:
+    ) -> cython.pointer[uint64_t]:
         """Add up the packets' counts, by their starts in `columns`, partition, term and digit.
 
         A record counts only if its starts in the `fixed` columns are `value`. After the sums comes
         room for one more count of each partition.
         """
         packet: bytes
-        data: Bytes
+        data: cython.pointer[uint8_t]
         highest: cython.int = 0
         longest: cython.int = 0
         additions: int64_t = 0
@@ -250,16 +253,18 @@ class Transfer:
         size: int64_t = self.pack_within(columns) * ways * lanes
         if len(self.scratch) < 8 * (size + PARTITIONS * lanes):
             self.scratch = bytearray(8 * (size + PARTITIONS * lanes))
-        sums: Words = cython.cast(Words, cython.cast(cython.p_char, self.scratch))
+        sums: cython.pointer[uint64_t] = cython.cast(
+            cython.pointer[uint64_t], cython.cast(cython.p_char, self.scratch)
+        )
         memset(sums, 0, 8 * size)
         for packet in packets:
             data = packet
-            end: Bytes = data + len(packet)
+            end: cython.pointer[uint8_t] = data + len(packet)
             data += HEADER
             while data < end:
                 head: cython.int = get_pair(data) | data[2] << 16
                 data += 3
-                total: Words = sums + size
+                total: cython.pointer[uint64_t] = sums + size
                 if head >> 4 & fixed == value:
                     total = sums + (self.pack(head >> 4) * ways + (head & 15)) * lanes
                 terms: cython.int = 1
@@ -288,24 +293,24 @@ class Transfer:
         lane: int64_t
         ways: cython.int = self.ways[self.upper]
         columns: cython.int = self.whites[self.upper] & ~starts
-        sums: Words = self.gather(packets, ways, columns, 0, 0)
+        sums: cython.pointer[uint64_t] = self.gather(packets, ways, columns, 0, 0)
         lanes: int64_t = self.terms * self.digits
         size: int64_t = (self.pack(columns) + 1) * ways * lanes
         terms: cython.int = min(self.terms, most - gain - self.lowest + 1)
         if terms <= 0:
             return
         sum_subsets(sums, size, ways * lanes)
-        merged: Words = sums + size
+        merged: cython.pointer[uint64_t] = sums + size
         for target in range(self.targets):
             box: cython.pointer[Outbox] = self.outboxes + target
             if starts & ~box.white:
                 continue
-            source: Words = sums + self.pack(box.white) * ways * lanes
+            source: cython.pointer[uint64_t] = sums + self.pack(box.white) * ways * lanes
             reached: cython.int = 0
             for way in range(ways):
                 joined: cython.int = box.joined[way]
                 if joined >= 0:
-                    total: Words = merged + joined * lanes
+                    total: cython.pointer[uint64_t] = merged + joined * lanes
                     if reached >> joined & 1:
                         for lane in range(lanes):
                             total[lane] += source[lane]
@@ -325,7 +330,7 @@ class Transfer:
         self,
         box: cython.pointer[Outbox],
         head: cython.int,
-        count: Words,
+        count: cython.pointer[uint64_t],
         lowest: cython.int,
         terms: cython.int,
     ) -> cython.int:
@@ -349,13 +354,13 @@ class Transfer:
             grown: cython.p_void = realloc(box.data, 2 * needed)
             if not grown:
                 raise MemoryError
-            box.data, box.room = cython.cast(Bytes, grown), 2 * needed
-        out: Bytes = put_fixed(box.data + box.size, head, 3)
+            box.data, box.room = cython.cast(cython.pointer[uint8_t], grown), 2 * needed
+        out: cython.pointer[uint8_t] = put_fixed(box.data + box.size, head, 3)
         if self.has_terms:
             out = put_fixed(put_fixed(out, lowest + first, 2), last - first + 1, 2)
         longest: cython.int = box.longest
         for term in range(first, last + 1):
-            end: Bytes = put_number(out, count + term * digits, digits)
+            end: cython.pointer[uint8_t] = put_number(out, count + term * digits, digits)
             longest = max(longest, cython.cast(cython.int, end - out))
             out = end
         box.lowest, box.highest = min(box.lowest, lowest + first), max(box.highest, lowest + last)
@@ -371,7 +376,7 @@ class Transfer:
             if not box.size:
                 continue
             starts: cython.int = box.white & ~self.whites[self.upper]
-            out: Bytes = box.data
+            out: cython.pointer[uint8_t] = box.data
             out = put_fixed(out, self.reversals[starts] if box.is_mirrored else starts, 4)
             out = put_fixed(out, mark, 2)
             out = put_fixed(out, (sides >> 1 | sides << 1) & 3 if box.is_mirrored else sides, 1)
@@ -387,7 +392,9 @@ class Transfer:
         data = cython.declare(uint8_t[24])
         memset(data, 0, 24)
         put_fixed(data, self.whites[self.keepers[row]], 4)
-        out: Bytes = put_fixed(cython.address(data[7]), self.keepers[row] != row, 3)
+        out: cython.pointer[uint8_t] = put_fixed(
+            cython.address(data[7]), self.keepers[row] != row, 3
+        )
         out = put_fixed(put_fixed(put_fixed(out, exponent, 2), exponent, 2), 1, 2) + 3
         if self.has_terms:
             out = put_fixed(put_fixed(out, exponent, 2), 1, 2)
@@ -409,16 +416,16 @@ class Transfer:
         term: cython.int
         digit: cython.int
         way: cython.int
-        sums: Words = self.gather(packets, PARTITIONS, 0, fixed, value)
+        sums: cython.pointer[uint64_t] = self.gather(packets, PARTITIONS, 0, fixed, value)
         found = {}
         for term in range(self.terms):
-            coefficient: object = 0
+            coefficient: Any = 0
             for digit in reversed(range(self.digits)):
                 column: uint64_t = 0
                 for way in range(PARTITIONS):
                     if accepted >> way & 1:
                         column += sums[(way * self.terms + term) * self.digits + digit]
-                coefficient = (coefficient << 35) + column  # type: ignore[operator]
+                coefficient = (coefficient << 35) + column
             if coefficient:
                 found[self.lowest + term] = coefficient
-        return found  # type: ignore[return-value]
+        return found

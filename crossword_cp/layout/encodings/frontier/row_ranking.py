@@ -34,7 +34,7 @@ class RowRanking:
             if number < sweep.steps - 1:
                 layer, _ = sweep.step(number, layer, Share(), memory, run)
         run.progress.note, run.progress.share = "", None
-        self._ranks = list(accumulate((ending.count for *_, ending in self._endings), initial=0))
+        self._ranks = list(accumulate((ending.grids for *_, ending in self._endings), initial=0))
         self.total = self._ranks[-1]
 
     def pattern(self, rank: int) -> Pattern:

@@ -65,13 +65,13 @@ class Group(NamedTuple):
 
 
 class Ending(NamedTuple):
-    """Some states that are whole grids if they stop at their row. The fields are `Transfer`'s."""
+    """Some states that are whole grids, picked out as in `Transfer.total`."""
 
     packets: list[bytes]
     accepted: int
     fixed: int
     exponent: int
-    count: int
+    grids: int
     value: int
     """The number of what the tally is broken down by."""
 
@@ -89,7 +89,9 @@ class RowSweep:
         self.is_folded = self.is_turned or Symmetry.UP_DOWN in moves
         self.steps = (self.problem.height + 1) // 2 if self.is_folded else self.problem.height
         self._has_middle = self.is_folded and self.problem.height % 2 == 1
-        counted = [name for name in ("blocks", "entries") if name in (*problem.spans, by)]
+        counted: list[str] = [
+            name for name in ("blocks", "entries") if name in (*problem.spans, by)
+        ]
         self._exponent = counted[0] if counted else None
         self._mark = counted[1] if counted[1:] else None
 
@@ -120,7 +122,7 @@ class RowSweep:
             packets = layer.pop(row)
             groups, read = self.groups(row, packets), sum(map(len, packets))
             for ending in self.endings(transfer, number, row, groups):
-                tally[ending.value] += ending.count
+                tally[ending.value] += ending.grids
             transfer.begin(row, next_rows)
             written = self._advance(transfer, row, groups, below, run) if next_rows else 0
             memory.record(read, written, done + 1, len(order))
@@ -147,7 +149,8 @@ class RowSweep:
         by_header = defaultdict(list)
         for packet in packets:
             by_header[packet[: GROUP.size]].append(packet)
-        white, groups = self.rows.whites[row], defaultdict(list)
+        white = self.rows.whites[row]
+        groups: dict[Group, list[bytes]] = defaultdict(list)
         own_sides = self._sides(white)
         for header, alike in by_header.items():
             starts, mark, sides = GROUP.unpack(header)
@@ -225,7 +228,11 @@ class RowSweep:
             gain = self.exponent_gain(white, starts)
             for exponent, count in transfer.total(packets, accepted, ~continued, 0).items():
                 so_far = {self._exponent: exponent + gain, self._mark: mark}
-                totals = {n: self._total(n, so_far[n], white, rows_left) for n in so_far if n}
+                totals = {
+                    name: self._total(name, swept, white, rows_left)
+                    for name, swept in so_far.items()
+                    if name
+                }
                 spans = self.problem.spans.items()
                 if all(least <= totals[name] <= most for name, (least, most) in spans):
                     value = totals[self._by] if self._by else 0
