@@ -55,10 +55,10 @@ class MemoryWatch:
         # A forecast is rough, so it must be well past the budget to stop a count.
         if self._held > self._budget or expected > 2 * self._budget:
             needed, budget = max(expected, self._held) / 2**20, self._budget / 2**20
-            cause = f"{self._row} needs {needed:,.0f} MB or more, and the budget is {budget:,.0f}"
-            remedy = Message(", or divide the count with ", Parameter("cluster"))
-            advice = "; raise CROSSWORD_CP_MEMORY", "" if self._keeps_all else remedy
-            raise TooLarge(Message(cause, *advice))
+            cause = f"at {self._row}, the diagram needs about {needed:,.0f} MB or more"
+            limit = f", and the budget (CROSSWORD_CP_MEMORY) is {budget:,.0f} MB"
+            remedy = Message("; ", Parameter("cluster"), " divides a count among machines")
+            raise TooLarge(Message(cause, limit, "" if self._keeps_all else remedy))
 
 
 class Layered(Protocol):

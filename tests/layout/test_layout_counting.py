@@ -91,11 +91,11 @@ def test_a_count_by_rows_says_early_that_it_will_not_fit(monkeypatch):
     assert counted(LayoutProblem(11, 11)) == 17_438_702
     summary = count(LayoutProblem(13, 13))
     assert (summary.status, summary.complete) == ("out-of-memory", False)
-    assert "of 7 needs" in summary.reason
+    assert "of 7, the diagram needs" in summary.reason
     # A forecast stops a far larger count before it has used its budget.
     memory = MemoryWatch()
     memory.record(0, 2**20, 99, 1000)
-    with pytest.raises(TooLarge, match="needs 10 MB"):
+    with pytest.raises(TooLarge, match="needs about 10 MB"):
         memory.record(0, 0, 100, 1000)
 
 

@@ -16,6 +16,8 @@ from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.memory import TooLarge
 from crossword_cp.solvers.run import Run
 
+_TOO_LARGE = "the diagram of all layouts is too large"
+
 
 def solutions(problem: LayoutProblem, run: Run) -> Iterator[Pattern]:
     return solution_set(problem, run).patterns(veto_of(problem, run))
@@ -62,9 +64,7 @@ def ranking(problem: LayoutProblem, run: Run) -> Ranking:
 def _advice_on_memory(problem: LayoutProblem) -> Iterator[None]:
     try:
         yield
-    except TooLarge:
-        raise
-    except MemoryError:
+    except MemoryError as error:
         hints = [
             "the clue numbers" if not problem.numbering else "entry lengths (the strongest hint)",
             "a symmetry" if problem.symmetry == Symmetry.NONE else "",
@@ -72,7 +72,8 @@ def _advice_on_memory(problem: LayoutProblem) -> Iterator[None]:
             "some drawn rows",
         ]
         advice = Message(
-            "the diagram of all layouts is too large; it would shrink with ",
+            error.args[0] if isinstance(error, TooLarge) else _TOO_LARGE,
+            "; it would shrink with ",
             joined(", ", filter(None, hints)),
             "; ",
             Parameter("encoding", "sat"),
