@@ -87,6 +87,8 @@ class Summary:
     """Whether a first layout is the only one; None if that was not asked, or not settled."""
     counts: tuple[ShapeCount, ...] | None = None
     """After a count over several sizes or symmetries: the count under each."""
+    by: dict[int, int] | None = None
+    """After a complete count by entries or by blocks: the layouts with each number of them."""
     score: float | None = None
     """After a search for the best fill: the sum of the scores of the entries that it filled."""
     bound: float | None = None
