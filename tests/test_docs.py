@@ -18,7 +18,7 @@ import crossword_cp
 from crossword_cp.cli.app import build
 
 RUN = ["README.md", "examples/README.md"] + [
-    f"docs/{name}.md" for name in ("guide", "generate", "fill", "layout", "json")
+    f"docs/{name}.md" for name in ("guide", "generate", "fill", "layout", "census", "json")
 ]
 PAGES = [
     ROOT / "README.md",

@@ -36,7 +36,7 @@ class DesignedGrid:
     @property
     def cost(self) -> float:
         """What the search lowers: the verdict's cost, and more for a shape beyond the usual."""
-        of_shape = _COST_OF_AN_UNUSUAL_SHAPE * self.proposal.assessment.objections
+        of_shape = _COST_OF_AN_UNUSUAL_SHAPE * self.proposal.assessment.excesses
         return round(of_shape + (self.verdict.cost if self.verdict else 0), 2)
 
     @property
@@ -45,9 +45,9 @@ class DesignedGrid:
         return -self.preferred_letters, self.cost, -(self.mean_score or 0)
 
     @property
-    def gravest_fault(self) -> float:
+    def worst_single_cost(self) -> float:
         """The most that any one thing about the grid costs. It is 0 for a clean grid."""
-        if self.proposal.assessment.objections:
+        if self.proposal.assessment.excesses:
             return _COST_OF_AN_UNUSUAL_SHAPE
         if not self.verdict:
             return 0.0
@@ -124,7 +124,7 @@ class DesignedGrid:
             named[_WEAK_ENTRIES_NAMED:] = [f"and {more} more"]
         weak = f"weak: {', '.join(named)}" if named else "no weak entries"
         faults = [weak, *map(str, self.verdict.objections)]
-        if self.proposal.assessment.objections:
+        if self.proposal.assessment.excesses:
             faults.append("an unusual shape")
         return "; ".join([text, f"editor's cost {self.cost:g}", *faults])
 

@@ -1,11 +1,12 @@
 """Design blocks and fill together: propose a pattern, try to fill it, and learn where it failed.
 
-`Designer.step` is called until it returns a grid. Each step takes a pattern from one of four
-phases, the first that applies:
+`Designer.step` is called until it returns a grid. Each step takes a pattern from the first of these
+phases that has one:
 
 1. *Retry.* Every few steps, a pattern whose fill ran out of effort gets a longer try.
-2. *List.* When annealing has stalled, a SAT solver lists legal patterns, however ugly.
-3. *Repair.* The pattern that failed last is tried with its blocks moved, a few times in a row.
+2. *List.* When annealing has stalled, a SAT solver lists legal patterns, however ugly. It may try
+   several, and if none fills, the step goes on to the next phase.
+3. *Repair.* The last pattern is tried with blocks moved near its failed slots or weak entries.
 4. *Propose.* The annealer searches on, and offers its most promising pattern.
 
 The pattern goes to the filler. If that fails, the slots where it failed most get a penalty, and
@@ -13,14 +14,16 @@ annealing near them gives the pattern that the next step repairs. With no words,
 is a grid.
 
 The words come from a *floor*, which at first has only the sound entries. It is lowered when it has
-brought no acceptable grid for some steps. Each fill is then polished by the editor's objective.
+brought no acceptable grid for some steps. Each fill is judged by the editor's objective, and the
+one that costs least is *held*. Only the held grid is polished, once, from the user's whole list.
 
-A clean grid is returned at once. Any other is *held* while the search looks for one that costs
-less, until `_should_wait` runs out of steps or time.
+A grid with a usual shape and little blame is returned at once. Any other is held until
+`_should_wait` runs out of steps, stalls, effort or time.
 
-Only the listing proves anything, and it runs only on the floor that has every word. If it ends
-before any grid was found, the search starts again with a looser arrangement of the theme, and last
-without a screen that was only preferred. With nothing left, or after a grid, it raises `Exhausted`.
+`Exhausted` is the only proof. It needs a finished listing on the floor that has every word, with no
+pattern or retry waiting. If no grid was found, looser arrangements of the theme are tried first,
+and then offensive words, unless the user forbade them. `generate.py` reports it as impossible only
+if there has been no grid.
 """
 
 import math
@@ -55,8 +58,8 @@ _STEPS_PER_RETRY, _STEPS_BEFORE_REPEATS = 8, 60
 _STALLS_BEFORE_LISTING, _LISTED_PER_STEP = 4, 8
 # The steps that a held grid waits: always, and for each theme entry that might lie elsewhere.
 _PATIENCE, _PATIENCE_PER_ENTRY = 3, 12
-# It waits at least this long if it has many objections, or if a better pattern has been seen.
-_MANY_OBJECTIONS, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
+# It waits at least this long if it has many excesses, or if a better pattern has been seen.
+_MANY_EXCESSES, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
 # A held grid with a usual shape waits for this effort for each unit of blame on its entries.
 _EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_EFFORT_OF_WAITING, _MOST_STEPS_OF_WAITING = 0.5, 1.0, 3.0, 70
 _STEPS_BEFORE_POLISHING = 50
@@ -101,13 +104,14 @@ class Designer:
         """What is left to fall back on: whether to screen, and an arrangement of the theme."""
         self._listing = _Listing(problem.design, [])
         self._start_next_plan()
-        self._fewest_objections = math.inf
-        """The fewest objections to any pattern that was tried, whether or not it filled."""
+        self._fewest_excesses = math.inf
+        """The fewest excesses of any pattern that was tried, whether or not it filled."""
         self._set_aside: list[Proposal] = []
         """The patterns whose grids lost to the held one. They may be the best once it has gone."""
         self._steps = self._patterns_tried = 0
-        self._held_at: int | None = None
-        """The step that found the latest held grid. It is None until there has been one."""
+        self._has_found_a_grid = False
+        self._held_at = 0
+        """The step that found the held grid."""
 
     @property
     def may_do_better(self) -> bool:
@@ -132,7 +136,7 @@ class Designer:
 
     def release(self) -> DesignedGrid | None:
         """Give up the held grid, if there is one."""
-        held, self.held, self.patterns.objection_limit = self.held, None, math.inf
+        held, self.held, self.patterns.excess_limit = self.held, None, math.inf
         self._listing.queue += self._set_aside
         self._set_aside.clear()
         self._steps_on_floor = 0
@@ -141,6 +145,7 @@ class Designer:
     def accept(self, designed: DesignedGrid) -> None:
         """Add a grid to the batch, so that those that follow differ from it."""
         self.batch.grids.append(designed)
+        self._has_found_a_grid = True
         self._steps = self._stalls = self._held_at = 0
         if self._depth and self.scale > _SMALL:
             self._start_on_floor(0)
@@ -172,7 +177,7 @@ class Designer:
         if self._retries and (is_spent or self._steps % _STEPS_PER_RETRY == 0):
             return next(self._retries.retry(), None)
         if is_spent and not self.held:
-            if self._held_at is not None or not self.looser_plans:
+            if self._has_found_a_grid or not self.looser_plans:
                 raise Exhausted
             self._start_next_plan()
         if self._stalls >= _STALLS_BEFORE_LISTING and (found := self._list()):
@@ -191,9 +196,9 @@ class Designer:
         self.patterns = PatternSearch(design, self._groups, self.odds, self._run)
         if self._floors and self._floors[depth].level >= Merit.GLUE:
             self.patterns.annealing.risk_weight = _FIRST_RISK_WEIGHT
-        self._limit_objections()
+        self._limit_excesses()
         self._tried: set[Grid] = set()
-        self._retries = Retries(self._fills, self._run, _FIRST_EFFORT * self.scale)
+        self._retries = Retries(self._fill_and_judge, self._run, _FIRST_EFFORT * self.scale)
         self._repairs: list[Proposal] = []
         """The patterns that came of the latest failures in a row."""
         self._listing.close()
@@ -208,7 +213,10 @@ class Designer:
         """Whether a lower floor has words that cost less than the held grid's worst fault."""
         if self._has_every_word:
             return False
-        return not self.held or COSTS[self._floors[self._depth + 1].level] < self.held.gravest_fault
+        return (
+            not self.held
+            or COSTS[self._floors[self._depth + 1].level] < self.held.worst_single_cost
+        )
 
     def _should_lower_the_floor(self) -> bool:
         if not self._lower_floor_may_help:
@@ -244,7 +252,7 @@ class Designer:
         """Return what came of the last failure, if it is new and as good as any pattern so far."""
         if self._repairs and len(self._repairs) <= _REPAIRS_IN_A_ROW * self.scale:
             moved = self._repairs[-1]
-            is_as_good = moved.assessment.objections <= self._fewest_objections
+            is_as_good = moved.assessment.excesses <= self._fewest_excesses
             if is_as_good and self._is_usable(moved) and self._grid(moved) not in self._tried:
                 return moved
         self._repairs.clear()
@@ -272,7 +280,7 @@ class Designer:
         self._tried.add(pattern)
         self._patterns_tried += 1
         self.has_legal_pattern = True
-        self._fewest_objections = min(self._fewest_objections, proposal.assessment.objections)
+        self._fewest_excesses = min(self._fewest_excesses, proposal.assessment.excesses)
         if self.problem.words is None:
             return DesignedGrid(proposal, pattern, pattern)
         filler = self.filler(proposal)
@@ -288,15 +296,15 @@ class Designer:
         self._repairs.append(self.patterns.penalise(proposal, penalties))
         return None
 
-    def _weigh_risk_after(self, failed: Proposal) -> None:
+    def _weigh_risk_after(self, tried: Proposal) -> None:
         """Care more for ease of filling, unless a lower floor would be better than such a shape."""
         annealing = self.patterns.annealing
-        if failed.assessment.objections and not self._has_every_word:
+        if tried.assessment.excesses and not self._has_every_word:
             annealing.risk_weight = max(annealing.risk_weight * _RISK_DECAY, _LEAST_RISK_WEIGHT)
         else:
             annealing.risk_weight = min(annealing.risk_weight * _RISK_GROWTH, _MOST_RISK_WEIGHT)
 
-    def _fills(self, proposal: Proposal, trial: Run) -> Generator[DesignedGrid]:
+    def _fill_and_judge(self, proposal: Proposal, trial: Run) -> Generator[DesignedGrid]:
         filler = self.filler(proposal)
         if (choice := filler.first(trial)) is None:
             return
@@ -316,41 +324,42 @@ class Designer:
         worse: DesignedGrid | None = found
         if not self.held or (self._is_usable(found.proposal) and found.cost < self.held.cost):
             worse, self.held, self._held_at = self.held, found, self._steps
+            self._has_found_a_grid = True
             self._is_held_polished, self._effort_when_held = False, self._run.meter.spent
-            self._limit_objections()
+            self._limit_excesses()
         if worse:
             self._set_aside.append(worse.proposal)
 
-    def _limit_objections(self) -> None:
-        """Ask for a shape with fewer objections than the held grid's, or with none."""
+    def _limit_excesses(self) -> None:
+        """Ask for a shape with fewer excesses than the held grid's, or with none."""
         if self.held:
-            self.patterns.objection_limit = max(self.held.proposal.assessment.objections, 1)
+            self.patterns.excess_limit = max(self.held.proposal.assessment.excesses, 1)
 
     def _is_polish_due(self, held: DesignedGrid) -> bool:
         """Polishing is dear, so it is for a grid that has lasted, or one that it may save."""
         if self._is_held_polished or not held.verdict:
             return False
-        has_lasted = self._steps >= (self._held_at or 0) + _STEPS_BEFORE_POLISHING
+        has_lasted = self._steps >= self._held_at + _STEPS_BEFORE_POLISHING
         shares_a_root = any(objection.kind == "root" for objection in held.verdict.objections)
-        may_be_saved = shares_a_root and not held.proposal.assessment.objections
+        may_be_saved = shares_a_root and not held.proposal.assessment.excesses
         return has_lasted or may_be_saved or not self._should_wait(held)
 
     def _should_wait(self, held: DesignedGrid) -> bool:
         """Whether to keep the held grid, in the hope of a better one."""
-        if self._lower_floor_may_help and held.gravest_fault > COSTS[Merit.POOR]:
+        if self._lower_floor_may_help and held.worst_single_cost > COSTS[Merit.POOR]:
             return True
-        if objections := held.proposal.assessment.objections:
-            return self._should_wait_for_a_shape(objections)
+        if excesses := held.proposal.assessment.excesses:
+            return self._should_wait_for_a_shape(excesses)
         most_stalls = _MANY_STALLS if self.scale > _SMALL else _STALLS_BEFORE_LISTING
         if not held.verdict or self._stalls >= most_stalls:
             return False
         blame = sum(held.verdict.blame.values())
         effort = min(_EFFORT_PER_BLAME * (blame - _BLAME_BORNE), _MOST_EFFORT_OF_WAITING)
         has_effort_left = self._run.meter.spent < self._effort_when_held + effort * self.scale
-        return has_effort_left and self._steps < (self._held_at or 0) + _MOST_STEPS_OF_WAITING
+        return has_effort_left and self._steps < self._held_at + _MOST_STEPS_OF_WAITING
 
-    def _should_wait_for_a_shape(self, objections: int) -> bool:
-        """Whether to go on looking for a pattern with fewer objections than these.
+    def _should_wait_for_a_shape(self, excesses: int) -> bool:
+        """Whether to go on looking for a pattern with fewer excesses than these.
 
         It waits for some steps. Under a time limit, it also waits out this grid's share of the
         time, unless the listing has shown that no pattern is better.
@@ -360,11 +369,11 @@ class Designer:
         patience = _PATIENCE
         if self.problem.words is not None:
             patience += _PATIENCE_PER_ENTRY * len(self.problem.design.theme)
-        if objections >= _MANY_OBJECTIONS:
+        if excesses >= _MANY_EXCESSES:
             patience = max(patience, _PATIENCE_IF_POOR)
-        if self._fewest_objections < objections:
+        if self._fewest_excesses < excesses:
             patience = max(patience, _PATIENCE_WITH_HOPE)
-        if self._steps < (self._held_at or 0) + patience:
+        if self._steps < self._held_at + patience:
             return True
         run = self._run
         if run.timeout is None or run.timeout == math.inf or run.wanted is None:
@@ -374,7 +383,7 @@ class Designer:
     def _is_usable(self, proposal: Proposal) -> bool:
         """Whether a pattern is legal, and might be better than the held grid if it filled."""
         assessment, removed = proposal.assessment, self.patterns.template.removed_from
-        if assessment.faults or assessment.objections >= self.patterns.objection_limit:
+        if assessment.faults or assessment.excesses >= self.patterns.excess_limit:
             return False
         # To mend an objection is not worth one more of the blocks that the user drew.
         return not self.held or removed(self._grid(proposal)) <= removed(self.held.pattern)

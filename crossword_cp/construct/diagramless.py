@@ -84,7 +84,7 @@ def search_for_diagramless(
         try:
             if reason:
                 raise Exhausted
-            yield from (_ever_better if best else _different)(designer, run)
+            yield from (_ever_better if best else _distinct_grids)(designer, run)
         except Exhausted:
             recorder.complete = True
         except OutOfTime:
@@ -94,7 +94,7 @@ def search_for_diagramless(
     return search_over(grids(), problem, recorder, fillable)
 
 
-def _different(designer: "_FairDesigner", run: Run) -> Generator[DesignedGrid]:
+def _distinct_grids(designer: "_FairDesigner", run: Run) -> Generator[DesignedGrid]:
     """Yield grids with different patterns, each the best of a few."""
     spare: list[DesignedGrid] = []
     while run.progress.count != run.wanted:

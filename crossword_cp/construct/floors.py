@@ -11,7 +11,7 @@ from operator import itemgetter, neg
 from weakref import WeakKeyDictionary
 
 from crossword_cp.construct.blocks.odds import Odds
-from crossword_cp.fill.problem import FillProblem, floor_of
+from crossword_cp.fill.problem import FillProblem, min_score_for
 from crossword_cp.lexicon.cache import remembered
 from crossword_cp.lexicon.kinds import EntryKind, kinds_of, table_heading
 from crossword_cp.lexicon.merit import COSTS, Merit, is_english, ranked
@@ -77,7 +77,7 @@ class Floor:
         for word in lively.intersection(scores):
             scores[word] += _WORTH_OF_A_LIVELY_WORD
         rows = sorted(scores.items(), key=itemgetter(1), reverse=True)
-        if (least := floor_of(self._rules, length)) is not None:
+        if (least := min_score_for(self._rules, length)) is not None:
             allowed = set(_best_rows(parts(self._rules.words)[1][length], least))
             rows = [row for row in rows if row[0] in allowed]
         text = "\n".join(["", *map(itemgetter(0), rows), ""])

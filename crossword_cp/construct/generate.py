@@ -56,7 +56,7 @@ def search_for_grids(
         recorder.complete = bool(remarks.impossible_at_sight(problem))
         if recorder.complete:
             return
-        found = (_ever_better if best else _different)(designer, recorder)
+        found = (_ever_better if best else _distinct_grids)(designer, recorder)
         with closing(designer), closing(found):
             for latest in found:
                 designed.append(latest)
@@ -72,7 +72,7 @@ def _allow_time_for_a_grid(run: Run) -> None:
         run.stop_within(SECONDS_FOR_EACH)
 
 
-def _different(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
+def _distinct_grids(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
     """Yield grids that differ, each with its remarks."""
     problem, run = designer.problem, recorder.run
     with closing(_OtherJobs(problem, run, are_improving=False)) as others:

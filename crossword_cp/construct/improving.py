@@ -46,7 +46,7 @@ class GridImprover:
         if removed(new.pattern) > removed(old.pattern):
             return False
         # No number of preferred letters is worth a shape that an editor would send back.
-        is_odder = new.proposal.assessment.objections > old.proposal.assessment.objections
+        is_odder = new.proposal.assessment.excesses > old.proposal.assessment.excesses
         if new.preferred_letters > old.preferred_letters and is_odder:
             return False
         return new.standing < old.standing
@@ -80,7 +80,7 @@ class GridImprover:
         )
         old, new = designed.proposal.assessment, proposal.assessment
         has_moved = proposal.white != designed.proposal.white
-        if new.faults or new.objections > old.objections or not has_moved:
+        if new.faults or new.excesses > old.excesses or not has_moved:
             return None
         filler = designer.filler(proposal, like=designed)
         tables, kept = filler.tables, filler.rows_in(designed.grid)

@@ -29,8 +29,8 @@ def about(designed: DesignedGrid, designer: Designer, run: Run) -> Iterator[str]
         yield f"{both} differ in length, so they do not mirror each other"
     elif not placement.is_from(symmetric):
         yield "no grid has the whole theme in symmetric places, so some of it lies elsewhere"
-    if designed.proposal.assessment.objections:
-        remark = f"this grid has {'; '.join(_objections(designed, designer))}"
+    if designed.proposal.assessment.excesses:
+        remark = f"this grid has {'; '.join(_excesses(designed, designer))}"
         if run.timeout is None and designer.may_do_better:
             remark = Message(remark, "; give ", Parameter("timeout"), " to search for that long")
         yield remark
@@ -41,7 +41,7 @@ def about(designed: DesignedGrid, designer: Designer, run: Run) -> Iterator[str]
             yield f"{word} is in the theme {times} times"
 
 
-def _objections(designed: DesignedGrid, designer: Designer) -> list[str]:
+def _excesses(designed: DesignedGrid, designer: Designer) -> list[str]:
     taste, grid, theme = designer.patterns.taste, designed.pattern, designer.problem.design.theme
     counts = {
         "entries": (designed.entries, taste.usual_entries[1]),

@@ -17,7 +17,7 @@ from typing import Any
 from crossword_cp.fill.abilities import Probes
 from crossword_cp.fill.choices import choices_of
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.problem import FillProblem, floor_of
+from crossword_cp.fill.problem import FillProblem, min_score_for
 from crossword_cp.fill.repair import ANY_EFFORT, NEARBY, Fault, Flaw, Repair
 from crossword_cp.fill.root_rule import RootRule
 from crossword_cp.fill.solve import Filler
@@ -79,7 +79,7 @@ class FlawFinder:
         problem, space = self._problem, self._spaces[slot]
         rule = problem.rules.get(space.name)
         has_own_list = rule is not None and rule.words is not None
-        if has_own_list or floor_of(problem, len(space.pattern), rule) is not None:
+        if has_own_list or min_score_for(problem, len(space.pattern), rule) is not None:
             return None
         return self._preferences.get("min_score")
 

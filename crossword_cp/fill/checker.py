@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, combinations
 from operator import itemgetter
 
-from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test
+from crossword_cp.fill.problem import FillProblem, SlotRule, min_score_for, pattern_test
 from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.puzzle.grid import BLOCK, EITHER, EMPTY, Cell, Grid
@@ -162,7 +162,7 @@ class FillChecker:
         if word in rule.extra or (is_wanted and rule.words is None):
             return None
         score = words.score(word)
-        floor = floor_of(problem, len(word), rule)
+        floor = min_score_for(problem, len(word), rule)
         if score is None:
             return "is not in the word list"
         if floor is not None and score < floor:

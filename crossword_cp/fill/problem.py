@@ -124,7 +124,7 @@ def score_of(problem: FillProblem, word: str) -> float:
     return next((score for score in scores if score is not None), 0.0)
 
 
-def floor_of(problem: FillProblem, length: int, rule: SlotRule | None = None) -> float | None:
+def min_score_for(problem: FillProblem, length: int, rule: SlotRule | None = None) -> float | None:
     if rule is not None and rule.min_score is not None:
         return rule.min_score
     return problem.min_score_by_length.get(length, problem.min_score)

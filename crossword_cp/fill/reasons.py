@@ -4,7 +4,7 @@ from functools import reduce
 from operator import or_
 
 from crossword_cp.errors import Message, Parameter, joined
-from crossword_cp.fill.problem import FillProblem, floor_of
+from crossword_cp.fill.problem import FillProblem, min_score_for
 from crossword_cp.fill.tables import OpenSlot, SlotTables, original_of
 from crossword_cp.lexicon.matching import best_row, rows_matching
 from crossword_cp.lexicon.screen import offensive_rows
@@ -51,7 +51,7 @@ def _why_no_word(problem: FillProblem, slot: OpenSlot) -> str:
         return f"no word fits {subject}"
     best = best_row(fitting)
     word, score = word_tables[length].word(best), word_tables[length].scores[best]
-    if (floor := floor_of(problem, length)) is not None and score < floor:
+    if (floor := min_score_for(problem, length)) is not None and score < floor:
         best_word = f"the best word for {subject} is {word}, whose score {score:g} is under "
         if length in problem.min_score_by_length:
             return f"{best_word}the minimum for its length"

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from crossword_cp.fill.helper_slots import with_helpers
-from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, pattern_test, score_of
+from crossword_cp.fill.problem import FillProblem, SlotRule, min_score_for, pattern_test, score_of
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.lexicon.matching import (
     each_row,
@@ -145,7 +145,7 @@ class Tabulator:
     def _offered(self, rule: SlotRule, length: int) -> WordTable:
         words = self.problem.words if rule.words is None else rule.words
         word_table = parts(words)[1].get(length) or WordTable(length)
-        floor = floor_of(self.problem, length, rule)
+        floor = min_score_for(self.problem, length, rule)
         return word_table if floor is None else word_table.at_least(floor)
 
     def _unlisted(self, rule: SlotRule, length: int) -> set[str]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from crossword_cp.errors import InputError, InputWarning, Parameter, located
 from crossword_cp.formats.files import MAX_PUZZLE_BYTES, MEGABYTE, Source
+from crossword_cp.formats.player_stamp import is_unedited_player
 from crossword_cp.formats.puzzles.grid_rows import has_remarks
 from crossword_cp.formats.puzzles.read import digest_of, open_puzzle
-from crossword_cp.formats.render.player.stamp import is_unedited_player
 from crossword_cp.puzzle.document import CREDITS, ClueSheet, Puzzle, listed, split_hints
 from crossword_cp.puzzle.enumeration import is_blank
 from crossword_cp.puzzle.grid import BLOCK, MAX_SIDE, Grid

@@ -46,7 +46,7 @@ def solvable(seeds):
             yield problem, fills
 
 
-def test_one_fill_has_the_fewest_objections_and_names_them():
+def test_one_fill_has_the_fewest_excesses_and_names_them():
     named, avoided = [], []
     for problem, fills in solvable(range(250)):
         answer = cw.first(problem, jobs=1)

@@ -165,6 +165,10 @@ def test_what_cannot_record_a_proof_is_refused_by_name(path):
     for name, value in {"jobs": 2, "checkpoint": path.with_name("work"), "encoding": "mdd"}.items():
         with pytest.raises(InputError, match=name):
             cw.count(SQUARE, proof=path, **{name: value})
+    with_a_path = replace(SQUARE, grid=SQUARE.grid.with_path([(0, 0), (1, 1)]))
+    for call in (cw.count, cw.check_proof):
+        with pytest.raises(InputError, match="paths"):
+            call(with_a_path, proof=path)
     many = WordList([chr(0x4E00 + code) * 2 for code in range(65)], keep_accents=True)
     with pytest.raises(InputError, match="more than 64 different letters"):
         cw.count(replace(SQUARE, words=many), proof=path)

@@ -182,6 +182,7 @@ def test_a_text_grid_imports_no_other_format(file):
         b"files",
         b"grid_rows",
         b"grid_text",
+        b"player_stamp",
         b"puzzles",
         b"read",
     ]

@@ -207,7 +207,7 @@ def test_an_option_that_would_do_nothing_is_refused(cli, tmp_path, arguments, ca
     assert cause in cli("convert", "a.ipuz", *arguments.split()).err
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.PNG", "a.html", "a.rtf", "a.txt.gz"])
+@pytest.mark.parametrize("name", ["a.docx", "a.PNG", "a.xhtml", "a.rtf", "a.txt.gz"])
 def test_a_format_that_is_not_written_is_refused(tmp_path, name):
     for write in (lambda path: write_puzzle(MINI, path), GridOutput):
         with pytest.raises(InputError, match="files cannot be written; write"):

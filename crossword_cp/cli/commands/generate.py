@@ -89,14 +89,14 @@ class Designing:
 def new_grids(
     limit: HowMany,
     fillable: Fillable,
-    grid: DesignOptions,
+    shape: DesignOptions,
     filling: Filling,
     designing: Designing,
     writing: Writing,
 ) -> None:
     with designing.report() as report:
         goal = {"limit": 1 if limit is None else limit, "fillable": fillable}
-        search = _start(grid, filling, designing, writing, report, fillable, goal)
+        search = _start(shape, filling, designing, writing, report, fillable, goal)
         _finish(report.list(search), search, report)
 
 
@@ -105,29 +105,29 @@ def best_grid(
     best: Best,
     prefer: Prefer,
     fillable: Fillable,
-    grid: DesignOptions,
+    shape: DesignOptions,
     filling: Filling,
     designing: Designing,
     writing: Writing,
 ) -> None:
     with designing.report() as report:
         goal = {"best": True, "fillable": fillable}
-        search = _start(grid, filling, designing, writing, report, True, goal, prefer)
+        search = _start(shape, filling, designing, writing, report, True, goal, prefer)
         summary = report.last_of(search, lambda _: search.designed[-1].description)
         _finish(summary, search, report)
 
 
 @command.mode("clueless")
 def answers_among_decoys(
-    hiding: Decoys, grid: DesignOptions, filling: Filling, designing: Designing, writing: Writing
+    hiding: Decoys, shape: DesignOptions, filling: Filling, designing: Designing, writing: Writing
 ) -> None:
     assert hiding.clueless is not None
-    inputs = [grid.template, grid.theme.pool, *(filling.words or ())]
+    inputs = [shape.template, shape.theme.pool, *(filling.words or ())]
     cw.require_replaceable(
         hiding.clueless, inputs=inputs, outputs=[writing.path], force=writing.force
     )
     with designing.report() as report:
-        search = _start(grid, filling, designing, Writing(), report, True, {"limit": 1})
+        search = _start(shape, filling, designing, Writing(), report, True, {"limit": 1})
         report.write_to(writing, inputs=inputs)
         answer = search.last()
         if answer.grid and search.problem.words:
@@ -148,12 +148,12 @@ def answers_among_decoys(
 def new_numbers(
     numbers: Numbers,
     fillable: Fillable,
-    grid: DesignOptions,
+    shape: DesignOptions,
     filling: Filling,
     designing: Designing,
 ) -> None:
     with designing.report() as report:
-        answer = _start(grid, filling, designing, Writing(), report, fillable, {"limit": 1}).last()
+        answer = _start(shape, filling, designing, Writing(), report, fillable, {"limit": 1}).last()
         if answer.grid:
             _print_numbers(answer.grid, designing.as_json)
         report.finish(answer.summary)
@@ -166,7 +166,7 @@ def numbers_in_a_grid(numbers_of: NumbersOf, reading: Reading, designing: Design
 
 
 def _start(
-    grid: DesignOptions,
+    shape: DesignOptions,
     filling: Filling,
     designing: Designing,
     writing: Writing,
@@ -176,14 +176,14 @@ def _start(
     prefer: str | None = None,
 ) -> "cw.DesignSearch":
     """Read the input, open the output, and return the search, which has not yet begun."""
-    inputs = [grid.template, grid.theme.pool, prefer, *(filling.words or ())]
+    inputs = [shape.template, shape.theme.pool, prefer, *(filling.words or ())]
     options.require_one_stdin(*inputs)
     with report.reading():
-        design, template = grid.load()
-        keywords = filling.load(grid.reading, needs_words or grid.theme.pool is not None)
-        keywords |= grid.theme.choice(grid.reading)
+        design, template = shape.load()
+        keywords = filling.load(shape.reading, needs_words or shape.theme.pool is not None)
+        keywords |= shape.theme.choice(shape.reading)
         if prefer is not None:
-            keywords["preferred"] = cw.read_words(prefer, **grid.reading)
+            keywords["preferred"] = cw.read_words(prefer, **shape.reading)
     keywords |= {**goal, **report.options(), "cluster": designing.cluster}
     search = cw.generate(design, **keywords)
     name = (writing.path or "").lower()

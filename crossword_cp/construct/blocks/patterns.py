@@ -34,8 +34,8 @@ class PatternSearch:
         self.template = self.placer.template
         self.taste = taste_for(design, len(self.template.blocks | self.template.mended))
         self.annealing = Annealing(self.placer, self.taste, odds, self._random, run.tick)
-        self.objection_limit = math.inf
-        """Patterns with this many objections are of no more use."""
+        self.excess_limit = math.inf
+        """Patterns with this many excesses are of no more use."""
         self._best: dict[tuple[Option, ...], Proposal] = {}
 
     def propose(self) -> Proposal | None:
@@ -110,6 +110,6 @@ class PatternSearch:
 
     def _cost(self, proposal: Proposal) -> tuple[bool, bool, float]:
         assessment = proposal.assessment
-        is_no_use = assessment.objections >= self.objection_limit
+        is_no_use = assessment.excesses >= self.excess_limit
         cost = assessment.cost + self.annealing.risk_weight * assessment.risk
         return assessment.faults > 0, is_no_use, cost

@@ -37,7 +37,7 @@ from crossword_cp.fill.optimise.refilling import (
     slots_meeting,
     surcharge,
 )
-from crossword_cp.fill.problem import FillProblem, SlotRule, floor_of, slot_named
+from crossword_cp.fill.problem import FillProblem, SlotRule, min_score_for, slot_named
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables, first_of
 from crossword_cp.lexicon.matching import rows_of
@@ -310,7 +310,7 @@ class Rework:
         grid, rules, chosen = fill.with_cells(dict.fromkeys(area, EMPTY)), {}, []
         for slot in (slot for slot in fill.slots if not area.isdisjoint(slot.cells)):
             rule, entry = problem.rules.get(slot.name, SlotRule()), fill.entry(slot)
-            score, floor = problem.words.score(entry), floor_of(problem, len(entry), rule)
+            score, floor = problem.words.score(entry), min_score_for(problem, len(entry), rule)
             if EMPTY not in entry and (score is None or (floor is not None and score < floor)):
                 rule = replace(rule, extra=[*rule.extra, entry])
             if rule != SlotRule():

@@ -45,6 +45,7 @@ class ProofCheck:
 
 def require_checkable(problem: FillProblem) -> None:
     """Refuse the rules that the checker does not know, by name."""
+    problem.grid.require_ordinary("a proof")
     unknown = [
         Parameter(field.name)
         for field in fields(problem)

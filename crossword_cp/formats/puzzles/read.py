@@ -22,8 +22,8 @@ from crossword_cp.formats.files import (
     source_name,
     unpack,
 )
+from crossword_cp.formats.player_stamp import PLAYER_OPENING
 from crossword_cp.formats.puzzles.grid_text import parse_drawn_rows, parse_grid
-from crossword_cp.formats.render.player.stamp import PLAYER_OPENING
 from crossword_cp.puzzle.document import ClueSheet, Puzzle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.letters import Spelling, alphabet_of

@@ -16,7 +16,8 @@ ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS = range(7)
 
 class Assessment(NamedTuple):
     faults: int
-    objections: int
+    excesses: int
+    """How far the shape goes beyond what is usual, as in too many blocks or threes."""
     cost: float
     """What the faults, the objections and the looks cost together."""
     risk: float

@@ -8,9 +8,9 @@ from importlib.resources import files
 from string import Template
 
 from crossword_cp.formats.markup import escape, one_line
+from crossword_cp.formats.player_stamp import stamped
 from crossword_cp.formats.render.figure import emphasised
 from crossword_cp.formats.render.player.content import content_of
-from crossword_cp.formats.render.player.stamp import stamped
 from crossword_cp.puzzle.document import Puzzle
 
 # They are joined into one script, in which each may use what an earlier one defines.
