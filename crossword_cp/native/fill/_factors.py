@@ -15,9 +15,11 @@ import cython
 from cython.cimports.crossword_cp.native.fill._factors import Factor
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot, Table
 from cython.cimports.crossword_cp.native.fill.kernels import (
+    SPARE_ROWS,
     add_beliefs,
     bit,
     bit_count,
+    blocks_for,
     has_several,
     lowest_bit,
     multiply_messages,
@@ -49,10 +51,10 @@ class BeliefPropagator:
         for index in range(network.slot_count):
             longest = max(longest, network.slots[index].table.size)
             widest = max(widest, network.slots[index].table.width)
-        self.rows = cython.cast(cython.pointer[int32_t], network.allocate(longest + 2, 4))
+        self.rows = cython.cast(cython.pointer[int32_t], network.allocate(longest + SPARE_ROWS, 4))
         self.open = cython.cast(cython.pointer[int32_t], network.allocate(widest, 4))
         self.allowed = network.allowed
-        self.bits = cython.cast(cython.pointer[uint64_t], network.allocate(longest // 64 + 1, 8))
+        self.bits = cython.cast(cython.pointer[uint64_t], network.allocate(blocks_for(longest), 8))
         self.beliefs = cython.cast(cython.p_double, network.allocate(longest, 8))
         self.incoming = cython.cast(cython.p_double, network.allocate(64 * widest, 8))
         self.totals = cython.cast(cython.p_double, network.allocate(64 * widest, 8))

@@ -1,7 +1,7 @@
 """What is worked out once for a table, whichever slots use it."""
 
 import cython
-from cython.cimports.crossword_cp.native.fill.kernels import bit
+from cython.cimports.crossword_cp.native.fill.kernels import bit, blocks_for, first_mask
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
 
@@ -12,9 +12,9 @@ def build_masks(
     """Build a bitset of rows for each column and symbol. Rows lie `width + 1` bytes apart."""
     row: int64_t
     column: cython.int
-    blocks: int64_t = size // 64 + 1
-    buffer = bytearray(8 * blocks * width * alphabet)
-    masks = cython.cast(cython.pointer[uint64_t], cython.cast(cython.p_char, buffer))
+    blocks: int64_t = blocks_for(size)
+    buffer = bytearray(8 * blocks * width * alphabet + 64)
+    masks: cython.pointer[uint64_t] = first_mask(cython.cast(cython.p_char, buffer))
     cells = cython.cast(cython.pointer[uint8_t], cython.cast(cython.p_char, symbols))
     for row in range(size):
         for column in range(width):

@@ -72,10 +72,12 @@ cdef class Network:
     cdef int propagate(self) except -1 nogil
     cdef int revise(self, int index, int forced_place, uint64_t forced) except -1 nogil
     cdef int copy_rows(self, int index, int32_t *rows) noexcept nogil
-    cdef void select(self, Table *table, int column, uint64_t held, uint64_t kept, uint64_t *rows,
-                     uint64_t *out) noexcept nogil
+    cdef int select(self, Table *table, int column, uint64_t held, uint64_t kept, uint64_t *rows,
+                    uint64_t *out) noexcept nogil
     cdef int sift(self, Table *table, int32_t *rows, int count, int32_t *out) noexcept nogil
     cdef int settle_bits(self, int index) except -1 nogil
+    cdef int revise_bits(self, int index, int64_t source) except -1 nogil
+    cdef int conclude_bits(self, int index) except -1 nogil
     cdef int settle_list(self, int index) except -1 nogil
     cdef int conclude(self, int index) except -1 nogil
     cdef void drop_taken_rows(self, int index) noexcept nogil

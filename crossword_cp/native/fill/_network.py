@@ -20,9 +20,12 @@ from cython.cimports.cpython.bytearray import PyByteArray_AS_STRING
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.crossword_cp.native.fill._network import Levels, Mark, Slot, Table
 from cython.cimports.crossword_cp.native.fill.kernels import (
+    SPARE_ROWS,
     bit,
     bit_count,
+    blocks_for,
     choose_kernels,
+    first_mask,
     has_several,
     highest_bit,
     lowest_bit,
@@ -45,9 +48,13 @@ class Network:
         slots: list[tuple[int, bytes]],
         mates: list[int],
         alphabet: int,
+        widest_vector: int = 512,
     ) -> None:
-        """Each table is an `IndexedTable`. A slot is its table's index and a bitset of its rows."""
-        self.kernels = choose_kernels()
+        """Each table is an `IndexedTable`. A slot is its table's index and a bitset of its rows.
+
+        `widest_vector` is the most bits to handle in one instruction. It changes only the speed.
+        """
+        self.kernels = choose_kernels(widest_vector)
         self.buffers: list[object] = []
         self.alphabet = alphabet
         self.slot_count, self.place_count = len(slots), len(mates)
@@ -88,7 +95,7 @@ class Network:
         self.allowed = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
         self.narrowed = cython.cast(cython.pointer[int32_t], self.allocate(widest + 1, 4))
         self.scratch = cython.cast(cython.pointer[uint64_t], self.allocate(most_blocks, 8))
-        self.listed = cython.cast(cython.pointer[int32_t], self.allocate(longest_list + 2, 4))
+        self.listed = cython.cast(cython.pointer[int32_t], self.allocate(longest_list + SPARE_ROWS, 4))
 
         first = 0
         for index, (table, _) in enumerate(slots):
@@ -116,10 +123,10 @@ class Network:
         self.buffers.append(indexed)
         table.width, table.stride = indexed.width, indexed.width + 1
         table.size = len(indexed.scores)
-        table.blocks = table.size // 64 + 1
-        table.list_limit = 48 + table.blocks
+        table.blocks = blocks_for(table.size)
+        table.list_limit = 49 + table.size // 64
         table.symbols = cython.cast(cython.pointer[uint8_t], PyBytes_AS_STRING(indexed.symbols))
-        table.masks = cython.cast(cython.pointer[uint64_t], PyByteArray_AS_STRING(indexed.masks))
+        table.masks = first_mask(PyByteArray_AS_STRING(indexed.masks))
         address: cython.size_t = indexed.scores.buffer_info()[0]
         table.scores = cython.cast(cython.p_double, address)
         table.holder = cython.cast(cython.pointer[int32_t], self.allocate(table.size, 4))
@@ -134,7 +141,8 @@ class Network:
     def start_slot(self, index: cython.int, allowed: bytes) -> cython.int:
         slot: cython.pointer[Slot] = self.slots + index
         slot.live = self.claim(slot.table.blocks)
-        memcpy(self.arena + slot.live, PyBytes_AS_STRING(allowed), 8 * slot.table.blocks)
+        memset(self.arena + slot.live, 0, 8 * slot.table.blocks)
+        memcpy(self.arena + slot.live, PyBytes_AS_STRING(allowed), len(allowed))
         self.enqueue(index)
         return self.settle_bits(index)
 
@@ -226,7 +234,7 @@ class Network:
         return self.settle_bits(index) if dense else self.settle_list(index)
 
     def copy_rows(self, index: cython.int, rows: cython.pointer[int32_t]) -> cython.int:
-        """List a slot's rows, given room for two more than it has, and return their number."""
+        """List a slot's rows, given room for `SPARE_ROWS` more, and return their number."""
         slot: cython.pointer[Slot] = self.slots + index
         if slot.count > slot.table.list_limit:
             return self.kernels.list_bits(rows, self.arena + slot.live, slot.table.blocks)
@@ -286,19 +294,43 @@ class Network:
             rows = cython.cast(cython.pointer[int32_t], self.arena + source)
             slot.count = self.sift(table, rows, slot.count, self.rows_of(index))
             return self.conclude(index)
+        return self.revise_bits(index, source)
+
+    def revise_bits(self, index: cython.int, source: int64_t) -> cython.int:
+        """Keep the `allowed` rows of the bitset at `source`, a column at a time.
+
+        Columns with the fewest symbols go first, since they drop the most rows. Once few enough
+        are left for a list, one pass over it deals with all the other columns. Meanwhile
+        `found` has the symbols that each column's rows may still have.
+        """
+        column: cython.int
+        slot: cython.pointer[Slot] = self.slots + index
+        table: cython.pointer[Table] = slot.table
+        held: cython.pointer[uint64_t] = self.symbols + slot.first
         for column in range(table.width):
-            kept: uint64_t = held[column] & allowed[column]
-            if kept == held[column]:
-                continue
-            if not kept:
+            self.allowed[column] &= held[column]
+            self.found[column] = held[column]
+        while slot.count > table.list_limit:
+            best: cython.int = -1
+            fewest: cython.int = 65
+            for column in range(table.width):
+                if self.allowed[column] != self.found[column]:
+                    size: cython.int = bit_count(self.allowed[column])
+                    if size < fewest:
+                        best, fewest = column, size
+            if best < 0:
+                break
+            if not fewest:
                 slot.count = 0
                 return self.conclude(index)
             self.work += table.blocks
-            self.select(
-                table, column, held[column], kept, self.arena + source, self.arena + slot.live
+            kept: uint64_t = self.allowed[best]
+            self.found[best] = kept
+            slot.count = self.select(
+                table, best, held[best], kept, self.arena + source, self.arena + slot.live
             )
             source = slot.live
-        return self.settle_bits(index)
+        return self.conclude_bits(index)
 
     def select(
         self,
@@ -308,13 +340,13 @@ class Network:
         kept: uint64_t,
         rows: cython.pointer[uint64_t],
         out: cython.pointer[uint64_t],
-    ) -> cython.void:
-        """Of a bitset of rows whose symbols in a column are `held`, write those with `kept`."""
+    ) -> cython.int:
+        """Write and count the `rows` with a `kept` symbol in a column, where all have a `held`."""
         exclude: cython.bint = bit_count(held ^ kept) < bit_count(kept)
         masks: cython.pointer[uint64_t] = (
             table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks
         )
-        self.kernels.select_bits(
+        return self.kernels.select_bits(
             out, rows, masks, held ^ kept if exclude else kept, exclude, self.scratch, table.blocks
         )
 
@@ -342,25 +374,30 @@ class Network:
 
     def settle_bits(self, index: cython.int) -> cython.int:
         """Bring a slot up to date with its bitset of rows. 0 is a conflict."""
+        slot: cython.pointer[Slot] = self.slots + index
+        slot.count = self.kernels.count_bits(self.arena + slot.live, slot.table.blocks)
+        memcpy(self.allowed, self.symbols + slot.first, 8 * slot.table.width)
+        return self.conclude_bits(index)
+
+    def conclude_bits(self, index: cython.int) -> cython.int:
+        """Find which `allowed` symbols a counted bitset supports, or sift it into a list."""
         column: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         table: cython.pointer[Table] = slot.table
         self.work += table.blocks
-        slot.count = self.kernels.count_bits(self.arena + slot.live, table.blocks)
         if slot.count <= table.list_limit:
             self.kernels.list_bits(self.listed, self.arena + slot.live, table.blocks)
             slot.live = self.claim(slot.count // 2 + 1)
-            memcpy(self.rows_of(index), self.listed, 4 * slot.count)
-            return self.settle_list(index)
+            slot.count = self.sift(table, self.listed, slot.count, self.rows_of(index))
+            return self.conclude(index)
         for column in range(table.width):
-            place: cython.int = slot.first + column
-            self.found[column] = self.symbols[place]
-            if has_several(self.symbols[place]):
+            self.found[column] = self.allowed[column]
+            if has_several(self.allowed[column]):
                 self.found[column] = self.kernels.supported_symbols(
                     self.arena + slot.live,
                     table.masks + cython.cast(int64_t, column * self.alphabet) * table.blocks,
-                    self.symbols[place],
-                    self.residues + place * self.alphabet,
+                    self.allowed[column],
+                    self.residues + (slot.first + column) * self.alphabet,
                     table.blocks,
                 )
         return self.conclude(index)
@@ -385,15 +422,21 @@ class Network:
             self.drop_taken_rows(index)
             if slot.count < count:
                 return self.settle_list(index)
+        # The compiler would read each of these again after every store.
+        symbols: cython.pointer[uint64_t] = self.symbols
+        slots: cython.pointer[Slot] = self.slots
+        first: cython.int = slot.first
         queued: cython.int = self.queued
         for column in range(slot.table.width):
-            mate: cython.int = self.mate[slot.first + column]
+            found: uint64_t = self.found[column]
+            mate: cython.int = self.mate[first + column]
             other: cython.int = self.slot_of[mate]
-            self.symbols[slot.first + column] = self.found[column]
-            differs: cython.int = (self.symbols[mate] & ~self.found[column]) != 0
+            symbols[first + column] = found
+            differs: cython.int = (symbols[mate] & ~found) != 0
+            was_queued: cython.int = slots[other].queued
             self.queue[queued] = other
-            queued += differs & ~self.slots[other].queued
-            self.slots[other].queued |= differs
+            queued += differs & ~was_queued
+            slots[other].queued = was_queued | differs
         self.queued = queued
         return 1
 

@@ -74,7 +74,7 @@ INLINE int sift_packed_portable(uint32_t *out, uint32_t *found, const uint32_t *
 }
 
 #ifdef HAS_AVX2_KERNELS
-#define AVX512 __attribute__((target("avx512f,avx512vl,avx2,bmi,bmi2,popcnt")))
+#define AVX512F __attribute__((target("avx512f,avx512vl,avx2,bmi,bmi2,popcnt")))
 
 /* For each set of eight lanes, their numbers, a byte each. */
 static uint64_t lanes_in[256];
@@ -119,8 +119,8 @@ AVX2 INLINE int sift_packed_avx2(uint32_t *out, uint32_t *found, const uint32_t 
     return kept;
 }
 
-AVX512 INLINE int sift_packed_avx512(uint32_t *out, uint32_t *found, const uint32_t *rows,
-                                     int count, const uint32_t *allowed) {
+AVX512F INLINE int sift_packed_avx512(uint32_t *out, uint32_t *found, const uint32_t *rows,
+                                      int count, const uint32_t *allowed) {
     const __m512i one = _mm512_set1_epi32(1);
     __m512i allow[COLUMNS], seen[COLUMNS], sets[COLUMNS];
     for (int c = 0; c < COLUMNS; c++) {
@@ -246,7 +246,7 @@ typedef int (*Explorer)(Region *, int64_t, int);
 DEFINE_EXPLORER(portable, )
 #ifdef HAS_AVX2_KERNELS
 DEFINE_EXPLORER(avx2, AVX2)
-DEFINE_EXPLORER(avx512, AVX512)
+DEFINE_EXPLORER(avx512, AVX512F)
 #endif
 
 /* The quickest that the processor has, of those with vectors of at most that many bits. */

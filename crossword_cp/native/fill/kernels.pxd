@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 cdef extern from "../bits.h" nogil:
     int lowest_bit(uint64_t bits)
@@ -9,9 +9,15 @@ cdef extern from "../bits.h" nogil:
     uint64_t scrambled(uint64_t bits)
 
 cdef extern from "kernels.h" nogil:
+    enum:
+        SPARE_ROWS
+
+    int64_t blocks_for(int64_t rows)
+    uint64_t *first_mask(char *buffer)
+
     ctypedef struct Kernels:
-        void select_bits(uint64_t *out, const uint64_t *live, const uint64_t *masks,
-                         uint64_t symbols, int exclude, uint64_t *scratch, int blocks) noexcept nogil
+        int select_bits(uint64_t *out, const uint64_t *live, const uint64_t *masks,
+                        uint64_t symbols, int exclude, uint64_t *scratch, int blocks) noexcept nogil
         int count_bits(const uint64_t *live, int blocks) noexcept nogil
         uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, uint64_t symbols,
                                    int32_t *residues, int blocks) noexcept nogil
@@ -20,7 +26,7 @@ cdef extern from "kernels.h" nogil:
                       const uint64_t *allowed, const uint8_t *symbols, int stride,
                       int width, int alphabet) noexcept nogil
 
-    Kernels choose_kernels()
+    Kernels choose_kernels(int widest_vector)
 
 cdef extern from "weighing.h" nogil:
     double multiply_messages(double *beliefs, const int32_t *rows, int count, const uint8_t *symbols,
