@@ -10,6 +10,7 @@ cdef class Branching:
     cdef int cell_count
     cdef int32_t *cells
     cdef double *failures
+    cdef double *crossings
     cdef double increment, portion
     cdef double fading, memory_per_failure, symbol_noise, smaller_slot_weight
     cdef public bint adapts_weights

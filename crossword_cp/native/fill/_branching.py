@@ -1,17 +1,23 @@
 """Choose which place to decide next, and which symbol to try first.
 
-Places are chosen by dom/wdeg, with weights that fade. See Boussemart, Hemery, Lecoutre and Sais,
-"Boosting Systematic Search by Weighting Constraints" (ECAI 2004).
+A search for one solution chooses places by dom/wdeg, with weights that fade. See Boussemart,
+Hemery, Lecoutre and Sais, "Boosting Systematic Search by Weighting Constraints" (ECAI 2004).
+
+An exhaustive search goes by dom/deg. It prefers a place with few symbols, whose slots have few rows
+and many crossings, since deciding it makes few branches and narrows many other slots.
 """
 
 from typing import Any
 
 import cython
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
-from cython.cimports.crossword_cp.native.fill.kernels import has_several, lowest_bit
+from cython.cimports.crossword_cp.native.fill.kernels import bit_count, has_several, lowest_bit
 from cython.cimports.libc.math import expf
 from cython.cimports.libc.stdint import int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memset
+
+# This is added to a place's number of symbols, which matters less than in proportion.
+SYMBOL_OFFSET = cython.declare(cython.int, 3)
 
 
 class Branching:
@@ -27,8 +33,10 @@ class Branching:
         self.cell_count = 0
         self.cells = cython.cast(cython.pointer[int32_t], network.allocate(network.place_count, 4))
         self.failures = cython.cast(cython.p_double, network.allocate(network.place_count, 8))
+        self.crossings = cython.cast(cython.p_double, network.allocate(network.slot_count, 8))
         for place in range(network.place_count):
             self.failures[place] = 1
+            self.crossings[network.slot_of[place]] += network.mate[place] != place
             if network.mate[place] >= place and has_several(network.symbols[place]):
                 self.cells[self.cell_count] = place
                 self.cell_count += 1
@@ -45,7 +53,7 @@ class Branching:
         return (self.random_state >> 11) / 9007199254740992.0
 
     def choose_place(self) -> cython.int:
-        """Choose the open place whose slots have the fewest rows, and most failures; -1 if none."""
+        """Choose an open place, and a crossing before any other; -1 if there is none."""
         at: cython.int
         best: cython.int = -1
         lowest: cython.double = 1e300
@@ -56,13 +64,17 @@ class Branching:
             symbols: uint64_t = self.network.symbols[place]
             if not has_several(symbols):
                 continue
-            rows: cython.double = slots[self.network.slot_of[place]].count
-            mate_rows: cython.double = slots[self.network.slot_of[mate]].count
+            index: cython.int = self.network.slot_of[place]
+            other: cython.int = self.network.slot_of[mate]
+            rows: cython.double = slots[index].count
+            mate_rows: cython.double = slots[other].count
             key: cython.double
             if self.adapts_weights:
                 key = rows * mate_rows / (self.failures[place] * self.failures[place])
             else:
                 key = self.smaller_slot_weight * min(rows, mate_rows) + max(rows, mate_rows)
+                key *= bit_count(symbols) + SYMBOL_OFFSET
+                key /= max(self.crossings[index] * self.crossings[other], 1)
             if mate == place:
                 key *= 1e30
             if key < lowest:
