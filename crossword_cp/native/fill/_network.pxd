@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from crossword_cp.native.fill.kernels cimport Kernels
+from crossword_cp.native.fill.kernels cimport Kernels, Residue
 
 # A set of levels, as bits.
 ctypedef const uint64_t *Levels
@@ -39,7 +39,7 @@ cdef class Network:
     cdef Slot *slots
     cdef int32_t *mate
     cdef int32_t *slot_of
-    cdef int32_t *residues
+    cdef Residue *residues
     cdef uint64_t *symbols
     cdef uint64_t *limits
     cdef uint64_t *conflict_set

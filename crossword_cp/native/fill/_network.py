@@ -21,6 +21,7 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.crossword_cp.native.fill._network import Levels, Mark, Slot, Table
 from cython.cimports.crossword_cp.native.fill.kernels import (
     SPARE_ROWS,
+    Residue,
     bit,
     bit_count,
     blocks_for,
@@ -70,7 +71,7 @@ class Network:
         self.mate = cython.cast(cython.pointer[int32_t], self.allocate(len(mates), 4))
         self.slot_of = cython.cast(cython.pointer[int32_t], self.allocate(len(mates), 4))
         self.residues = cython.cast(
-            cython.pointer[int32_t], self.allocate(len(mates), 4 * alphabet)
+            cython.pointer[Residue], self.allocate(len(mates), cython.sizeof(Residue) * alphabet)
         )
         self.queue = cython.cast(cython.pointer[int32_t], self.allocate(len(slots) + 1, 4))
         self.symbols = cython.cast(cython.pointer[uint64_t], self.allocate(len(mates), 8))

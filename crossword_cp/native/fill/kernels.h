@@ -69,19 +69,27 @@ INLINE int first_meeting(const uint64_t *one, const uint64_t *other, int blocks)
     return at;
 }
 
-/* Those of `symbols` whose mask meets `live`. A residue is the block where one last did. */
+/* The block where a symbol's mask last met the live rows, with a copy of the mask's part there. The
+   copies of one place lie together, whereas each mask would cost a cache line of its own. */
+typedef struct {
+    uint64_t rows;
+    int block;
+} Residue;
+
+/* Those of `symbols` whose mask meets `live`. */
 INLINE uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, uint64_t symbols,
-                                  int32_t *residues, int blocks, Meet meet) {
+                                  Residue *residues, int blocks, Meet meet) {
     uint64_t doubtful = 0;
     for (uint64_t rest = symbols; rest; rest &= rest - 1) {
-        int symbol = lowest_bit(rest), at = residues[symbol];
-        doubtful |= (uint64_t)!(live[at] & masks[(size_t)symbol * blocks + at]) << symbol;
+        int symbol = lowest_bit(rest);
+        doubtful |= (uint64_t)!(live[residues[symbol].block] & residues[symbol].rows) << symbol;
     }
     for (; doubtful; doubtful &= doubtful - 1) {
         int symbol = lowest_bit(doubtful);
-        int at = meet(live, masks + (size_t)symbol * blocks, blocks);
-        if (at >= 0) residues[symbol] = at;
-        else symbols ^= (uint64_t)1 << symbol;
+        const uint64_t *mask = masks + (size_t)symbol * blocks;
+        int at = meet(live, mask, blocks);
+        if (at >= 0) residues[symbol] = (Residue){mask[at], at};
+        else symbols ^= bit(symbol);
     }
     return symbols;
 }
@@ -235,7 +243,7 @@ AVX512 INLINE int first_meeting_avx512(const uint64_t *one, const uint64_t *othe
 }
 
 AVX512 static uint64_t supported_symbols_avx512(const uint64_t *live, const uint64_t *masks,
-                                                uint64_t symbols, int32_t *residues, int blocks) {
+                                                uint64_t symbols, Residue *residues, int blocks) {
     return supported_symbols(live, masks, symbols, residues, blocks, first_meeting_avx512);
 }
 
@@ -297,7 +305,7 @@ AVX512 INLINE __m512i column_unions(__m512i seen0, __m512i seen1, __m512i seen2,
     return _mm512_maskz_permutexvar_epi32(0x5555, order, both);
 }
 
-/* Sift at least eight rows, eight at a time, for an alphabet of at most 32. Each vector has the
+/* Sift eight rows or more, eight at a time, for an alphabet of at most 32. Each vector has the
    sets of two columns, four apart. `vectors` is a constant, 4 or 8. */
 AVX512 INLINE int sift_eights(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                               const uint64_t *allowed, const uint8_t *symbols, int stride,
@@ -340,6 +348,7 @@ AVX512 INLINE int sift_eights(int32_t *out, uint64_t *found, const int32_t *rows
 AVX512 static int sift_rows_avx512(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                                    const uint64_t *allowed, const uint8_t *symbols, int stride,
                                    int width, int alphabet) {
+    /* A short list would not repay the setting up. */
     if (alphabet > 32 || width > 16 || count < 16)
         return sift_rows_avx2(out, found, rows, count, allowed, symbols, stride, width, alphabet);
     if (width <= 8) return sift_eights(out, found, rows, count, allowed, symbols, stride, 4);
@@ -351,7 +360,7 @@ typedef struct {
     int (*select_bits)(uint64_t *, const uint64_t *, const uint64_t *, uint64_t, int, uint64_t *,
                        int);
     int (*count_bits)(const uint64_t *, int);
-    uint64_t (*supported_symbols)(const uint64_t *, const uint64_t *, uint64_t, int32_t *, int);
+    uint64_t (*supported_symbols)(const uint64_t *, const uint64_t *, uint64_t, Residue *, int);
     int (*list_bits)(int32_t *, const uint64_t *, int);
     int (*sift_rows)(int32_t *, uint64_t *, const int32_t *, int, const uint64_t *, const uint8_t *,
                      int, int, int);
@@ -367,7 +376,7 @@ typedef struct {
         return count_bits(live, blocks);                                                          \
     }                                                                                             \
     target static uint64_t supported_symbols_##name(const uint64_t *live, const uint64_t *masks,  \
-                                                    uint64_t symbols, int32_t *residues,          \
+                                                    uint64_t symbols, Residue *residues,          \
                                                     int blocks) {                                 \
         return supported_symbols(live, masks, symbols, residues, blocks, first_meeting);          \
     }                                                                                             \

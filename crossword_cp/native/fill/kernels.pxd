@@ -15,12 +15,15 @@ cdef extern from "kernels.h" nogil:
     int64_t blocks_for(int64_t rows)
     uint64_t *first_mask(char *buffer)
 
+    ctypedef struct Residue:
+        pass
+
     ctypedef struct Kernels:
         int select_bits(uint64_t *out, const uint64_t *live, const uint64_t *masks,
                         uint64_t symbols, int exclude, uint64_t *scratch, int blocks) noexcept nogil
         int count_bits(const uint64_t *live, int blocks) noexcept nogil
         uint64_t supported_symbols(const uint64_t *live, const uint64_t *masks, uint64_t symbols,
-                                   int32_t *residues, int blocks) noexcept nogil
+                                   Residue *residues, int blocks) noexcept nogil
         int list_bits(int32_t *out, const uint64_t *live, int blocks) noexcept nogil
         int sift_rows(int32_t *out, uint64_t *found, const int32_t *rows, int count,
                       const uint64_t *allowed, const uint8_t *symbols, int stride,
