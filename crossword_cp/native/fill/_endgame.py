@@ -45,7 +45,9 @@ class Endgame:
         self.most_rows = most_rows = settings.endgame_rows
         self.region.smaller_slot_weight = round(settings.smaller_slot_weight)
         self.conflict_set = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
-        self.rows = cython.cast(cython.pointer[int32_t], network.allocate(most_rows + SPARE_ROWS, 4))
+        self.rows = cython.cast(
+            cython.pointer[int32_t], network.allocate(most_rows + SPARE_ROWS, 4)
+        )
         # Each position on the stack copies a list at most once.
         words: cython.size_t = (MOST_CELLS + 2) * (most_rows + MOST_SLOTS * PADDING)
         self.region.arena = cython.cast(cython.pointer[uint32_t], malloc(4 * words))

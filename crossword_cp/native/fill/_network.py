@@ -96,7 +96,9 @@ class Network:
         self.allowed = cython.cast(cython.pointer[uint64_t], self.allocate(widest + 8, 8))
         self.narrowed = cython.cast(cython.pointer[int32_t], self.allocate(widest + 1, 4))
         self.scratch = cython.cast(cython.pointer[uint64_t], self.allocate(most_blocks, 8))
-        self.listed = cython.cast(cython.pointer[int32_t], self.allocate(longest_list + SPARE_ROWS, 4))
+        self.listed = cython.cast(
+            cython.pointer[int32_t], self.allocate(longest_list + SPARE_ROWS, 4)
+        )
 
         first = 0
         for index, (table, _) in enumerate(slots):
