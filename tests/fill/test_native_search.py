@@ -78,6 +78,18 @@ def test_a_paused_search_names_exactly_what_is_left():
     assert splits > 20
 
 
+def test_restarts_that_take_turns_with_a_count_never_change_it():
+    turns = {"head_start_of_restarts": 0, "work_between_ticks": 1, "first_restart": 0.5}
+    counts, work = [], {0: 0, 100: 0}
+    for seed, share in product(range(40), work):
+        problem = square(seed)
+        solver = filler(problem, seed, restart_share=share, **turns)
+        counts.append(solver.count().count)
+        assert counts[-1] == len(all_fills(problem))
+        work[share] += solver.run.progress.statistics["work"]
+    assert 0 in counts and any(counts) and work[0] != work[100]
+
+
 def test_counting_half_of_a_symmetric_problem():
     for seed in range(40):
         problem = square(seed)

@@ -109,7 +109,8 @@ class Model:
         return model
 
     def network(self) -> Network:
-        return Network(self.tables, self._distinct, self._slots, self.mates, self._symbols)
+        widest = self.parameters.widest_vector
+        return Network(self.tables, self._distinct, self._slots, self.mates, self._symbols, widest)
 
     def weights(self, inverse_temperature: float) -> list[bytearray]:
         return [table.weights(inverse_temperature / self._spread) for table in self.tables]

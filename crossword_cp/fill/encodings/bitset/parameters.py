@@ -35,7 +35,7 @@ class DepthFirstSettings:
     endgame_rows: int = 32_000
     """The most open cells, and rows in all their slots, that the packed search takes over."""
     widest_vector: int = 512
-    """The most bits that the endgame handles in one instruction. It changes only the speed."""
+    """The most bits that the search handles in one instruction. It changes only the speed."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -53,6 +53,12 @@ class RestartSettings:
     late_restart_growth: float = 1.7
     """The allowance grows faster after the quick restarts, since each sets a proof back."""
     restarts_before_beams: int = 3
+    head_start_of_restarts: float = 1e7
+    """The work that restarts may take before a count begins."""
+    restart_share: float = 0.05
+    """Until a count meets a fill, restarts may take this part of the work that it expects."""
+    least_share_counted: float = 0.005
+    """In that expectation, the count is taken to have done at least this share of its search."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -152,32 +152,47 @@ def _the_others(
 
 
 def count(tables: SlotTables, run: Run, keep_proof: KeepProof | None = None) -> int:
-    engine, total, done = Engine(tables, run, proving=keep_proof is not None), 0, 0
+    """Count by a search that the sizes of the slots lead, which is quickest in an open grid.
+
+    Restarts are quicker to find a corner that has no fill, so until a fill is known it takes turns
+    with a second engine, the *scout*, which restarts.
+    """
+    engine, scout = (Engine(tables, run, proving=keep_proof is not None) for _ in range(2))
+    parameters = engine.parameters
 
     def tick() -> None:
-        run.progress.statistics.update(engine.statistics._asdict())
+        run.progress.statistics.update(engine.statistics.plus(scout.statistics)._asdict())
         run.tick()
 
-    def report() -> None:
-        run.progress.count = total + multiplier * engine.solutions
-        run.progress.share = (done + multiplier * (1 - engine.share_left())) / weights
-        tick()
+    def finish(finisher: Engine, total: int) -> int:
+        run.progress.statistics.update(engine.statistics.plus(scout.statistics)._asdict())
+        if keep_proof:
+            keep_proof(finisher.proof_log.steps())
+        return total
 
-    # Restarts first settle whether there is a fill. Beams could not shorten a count.
-    for _ in _undecided_restarts(engine, tick):
-        pass
-    parts: list[tuple[Path, int]] = []
-    if engine.solutions:
-        parts = [((), 1)] if keep_proof else halves(tables, engine)
-    weights = sum(multiplier for _, multiplier in parts)
+    restarts = _undecided_restarts(scout, tick)
+
+    def is_refuted_within(work: float) -> bool:
+        while scout.work < work and next(restarts, None):
+            pass
+        return scout.exhausted and not scout.solutions
+
+    if is_refuted_within(scout.work + parameters.head_start_of_restarts):
+        return finish(scout, 0)
+    parts: list[tuple[Path, int]] = [((), 1)] if keep_proof else halves(tables, engine)
+    total, done, weights = 0, 0, sum(multiplier for _, multiplier in parts)
     for path, multiplier in parts:
         engine.follow(path)
-        engine.count_the_rest(report)
+        while not engine.exhausted:
+            run.progress.count = so_far = total + multiplier * engine.solutions
+            run.progress.share = share = (done + multiplier * (1 - engine.share_left())) / weights
+            tick()
+            expected_work = engine.work / max(share, parameters.least_share_counted)
+            if not so_far and is_refuted_within(parameters.restart_share * expected_work):
+                return finish(scout, 0)
+            engine.count_within(parameters.work_between_ticks)
         total, done = total + multiplier * engine.solutions, done + multiplier
-    run.progress.statistics.update(engine.statistics._asdict())
-    if keep_proof:
-        keep_proof(engine.proof_log.steps())
-    return total
+    return finish(engine, total)
 
 
 def samples(tables: SlotTables, run: Run) -> Iterator[Sample]:
