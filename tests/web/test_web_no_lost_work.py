@@ -148,8 +148,11 @@ def test_every_sample_that_the_library_reads_comes_back_as_it_would_write_it(
                 puzzle = api.read_puzzle(path, keep_accents=True)
             except api.InputError:
                 continue
-            api.write_puzzle(puzzle, tmp_path / "expected.ipuz")
+            api.write_puzzle(puzzle, tmp_path / "expected.ipuz", force=True)
         page.locator("#open-puzzle + input").set_input_files(path)
+        if puzzle.grid.paths:
+            says(page, "cannot take a grid with paths")
+            continue
         says(page, f"Opened {path.name}")
         saved = downloaded(page, ".ipuz", tmp_path)
         assert saved.read_bytes() == (tmp_path / "expected.ipuz").read_bytes(), path.name
