@@ -61,7 +61,7 @@ _PATIENCE, _PATIENCE_PER_ENTRY = 3, 12
 # It waits at least this long if it has many excesses, or if a better pattern has been seen.
 _MANY_EXCESSES, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
 # A held grid with a usual shape waits for this effort for each unit of blame on its entries.
-_EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_EFFORT_OF_WAITING, _MOST_STEPS_OF_WAITING = 0.5, 1.0, 3.0, 70
+_EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_EFFORT_OF_WAITING, _MOST_STEPS_OF_WAITING = 0.4, 1.0, 2.3, 55
 _STEPS_BEFORE_POLISHING = 50
 # A floor is lowered after this many steps without an acceptable grid, or stalls in a row.
 _STEPS_ON_A_FLOOR = {Merit.SOUND: 25, Merit.GLUE: 60, Merit.POOR: 50}
