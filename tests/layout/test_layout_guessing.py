@@ -11,7 +11,7 @@ from crossword_cp.layout.analysis import fits
 WEATHER = cw.Numbering.of(cw.read_grid(Path(__file__).parents[2] / "examples/weather.xd"))
 DAILY = cw.LayoutFamily(WEATHER, [(15, 15)], style="american")
 MINI = cw.Numbering((1, 4, 6, 7, 8), (1, 2, 3, 4, 5))
-BIRTH_OF_THE_COOL = Path("/work/shared/formats/crosswordnexus/BirthOfTheCool_Diagramless.ipuz")
+BIRTH_OF_THE_COOL = "formats/crosswordnexus/BirthOfTheCool_Diagramless.ipuz"
 
 
 def misread(across, down):
@@ -54,9 +54,8 @@ def test_a_guess_that_stops_at_a_correction_proves_nothing(monkeypatch):
     assert found.corrections[0].hint.subject == "1A"
 
 
-@pytest.mark.skipif(not BIRTH_OF_THE_COOL.exists(), reason="the published puzzle is not here")
-def test_an_oblong_is_likelier_than_a_large_lattice():
-    found = cw.guess(cw.read_diagramless(BIRTH_OF_THE_COOL)[0])
+def test_an_oblong_is_likelier_than_a_large_lattice(shared):
+    found = cw.guess(cw.read_diagramless(shared / BIRTH_OF_THE_COOL)[0])
     assert (str(found.fits[0]), found.corrections) == ("15x9 rotational american", ())
 
 

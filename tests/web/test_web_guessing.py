@@ -23,7 +23,7 @@ WEATHER = "\n".join(
     for heading in ("Across", "Down")
 )
 SOLVED = re.compile(r"layouts? at 15×15, rotational(?!, British)")
-BIRTH_OF_THE_COOL = Path("/work/shared/formats/crosswordnexus/BirthOfTheCool_Diagramless.ipuz")
+BIRTH_OF_THE_COOL = "formats/crosswordnexus/BirthOfTheCool_Diagramless.ipuz"
 
 
 def take_first_offer(page, text):
@@ -69,9 +69,8 @@ def test_a_wrong_size_is_named(page, symmetry):
     says(page, SOLVED)
 
 
-@pytest.mark.skipif(not BIRTH_OF_THE_COOL.exists(), reason="the published puzzle is not here")
-def test_an_oblong_is_found_from_its_clues(page):
-    give_clues(page, clue_text(api.read_grid(BIRTH_OF_THE_COOL)))
+def test_an_oblong_is_found_from_its_clues(page, shared):
+    give_clues(page, clue_text(api.read_grid(shared / BIRTH_OF_THE_COOL)))
     press(page, "Find layouts")
     says(page, "3 layouts at 15×9, rotational")
 
