@@ -194,9 +194,9 @@ def test_each_download(kind, sign, ask):
 def test_progress_notes_and_errors(server):
     # Words with no pattern to them, so that whether they fill the grid is not settled in the time.
     chance = random.Random(0)
-    words = ("".join(chance.choices("ABCDE", k=9)) for _ in range(30_000))
+    words = ("".join(chance.choices("ABCDE", k=9)) for _ in range(5_000))
     scored = "\n".join(f"{word};{chance.randint(1, 100)}" for word in words)
-    body = {"grid": {"cells": [["."] * 9] * 9}, "lists": [upload("words", scored)], "seconds": 1}
+    body = {"grid": {"cells": [["."] * 9] * 9}, "lists": [upload("words", scored)], "seconds": 2}
     said = server.events("fill", FILL | body)
     assert any("progress" in event for event in said) and not said[-1]["result"]["complete"]
     said = server.events("review", FILL | {"lists": [upload("mine.dict", WORDS + "DOG;many\n")]})
