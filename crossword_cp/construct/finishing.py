@@ -7,12 +7,12 @@ from statistics import fmean
 from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import Batch, DesignedGrid
+from crossword_cp.fill.avoiding import may_be_english
 from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.optimise.polish import Polisher
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import scores
 from crossword_cp.puzzle.grid import EMPTY, Grid
-from crossword_cp.puzzle.words import spelling_of
 from crossword_cp.solvers.run import OutOfTime, Run
 
 _PRICE_OF_A_PREFERRED_WORD = 1000.0
@@ -22,7 +22,7 @@ def is_screened(rules: FillProblem) -> bool:
     """Whether offensive entries are avoided. They are, unless the list names another language."""
     if rules.screen is not None:
         return rules.screen
-    return (spelling_of(rules.words).language or "en").lower().startswith("en")
+    return may_be_english(rules.words)
 
 
 def _editor_for(rules: FillProblem) -> Editor:

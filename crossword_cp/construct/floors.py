@@ -14,7 +14,7 @@ from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.fill.problem import FillProblem, min_score_for
 from crossword_cp.lexicon.cache import remembered
 from crossword_cp.lexicon.kinds import EntryKind, kinds_of, table_heading
-from crossword_cp.lexicon.merit import COSTS, Merit, is_english, ranked
+from crossword_cp.lexicon.merit import COSTS, Merit, is_english, level_of, ranked
 from crossword_cp.puzzle.words import WordList, WordTable, parts, rescored
 
 _LEVELS = Merit.SOUND, Merit.GLUE, Merit.POOR, Merit.BAD
@@ -98,7 +98,7 @@ def floors_of(rules: FillProblem) -> list[Floor]:
 
 
 def _score_of(rank: float) -> float:
-    level = max(merit for merit in Merit if merit <= rank)
+    level = level_of(rank)
     return _SCORE_OF_A_SOUND_WORD - COSTS[level] + _WORTH_OF_A_RANK * (rank - level)
 
 

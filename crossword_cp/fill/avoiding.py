@@ -45,13 +45,19 @@ def lowest_good_score(words: WordList) -> float:
     return DEFAULT_SCORE if top >= DEFAULT_SCORE else top - abs(top) / 2
 
 
+def may_be_english(words: WordList) -> bool:
+    """Whether a list names no other language, so that the screen and the roots apply to it."""
+    return (spelling_of(words).language or "en").lower().startswith("en")
+
+
 def preferences(problem: Any, words: WordList) -> dict[str, float | bool]:
     """The arguments that a problem leaves open, with the values that would make them rules.
 
     The one that matters least comes last.
     """
-    is_english = (spelling_of(words).language or "en").lower().startswith("en")
-    rules: dict[str, float | bool] = {"screen": True, "no_shared_roots": True} if is_english else {}
+    rules: dict[str, float | bool] = {}
+    if may_be_english(words):
+        rules = {"screen": True, "no_shared_roots": True}
     rules["min_score"] = lowest_good_score(words)
     return {name: value for name, value in rules.items() if getattr(problem, name) is None}
 

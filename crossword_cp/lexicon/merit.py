@@ -148,6 +148,11 @@ def ranked(words: WordList) -> WordList:
     return _rankings[words]
 
 
+def level_of(rank: float) -> Merit:
+    """The level of merit of a word that has this score in a ranked list."""
+    return max(merit for merit in Merit if merit <= rank)
+
+
 def _weigh(score: float | None, knowledge: Knowledge, scale: _Scale) -> Weakness:
     """Combine the list's score for an entry, which is None if it lacks it, with what is known."""
     kinds = knowledge.kinds

@@ -58,20 +58,6 @@ class Draft(NamedTuple):
     """The verdict's cost, the surcharge on weak entries, and the price of all that has changed."""
 
 
-def polished(
-    problem: FillProblem, fill: Grid, editor: Editor, run: Run, effort: float = EFFORT
-) -> Grid:
-    """The best fill that this effort finds from `fill`, with no price on change.
-
-    The problem's typed letters are the theme. If time runs out, `OutOfTime` is raised; to keep the
-    best so far, iterate `Polisher.improvements` instead.
-    """
-    polisher = Polisher(problem, fill, editor, run)
-    for _ in polisher.improvements(effort):
-        pass
-    return polisher.best.grid
-
-
 class Polisher:
     """Improves one fill of a problem, whose grid holds the locked letters.
 

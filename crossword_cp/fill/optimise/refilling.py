@@ -24,7 +24,7 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
 from crossword_cp.fill.tabulate import Tabulator
 from crossword_cp.lexicon.matching import rows_matching, rows_of, rows_where
-from crossword_cp.lexicon.merit import COSTS, Merit, least_acceptable, ranked
+from crossword_cp.lexicon.merit import COSTS, Merit, least_acceptable, level_of, ranked
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
@@ -209,5 +209,5 @@ def _value_of(merit: Merit) -> float:
 
 def _value_of_rank(rank: float, length: int) -> float:
     """The value of a word that has this score in a ranked list."""
-    level = max(merit for merit in Merit if merit <= rank)
+    level = level_of(rank)
     return _value_of(level) + _VALUE_OF_A_RANK * length * (rank - level)
