@@ -22,7 +22,7 @@ from crossword_cp.layout.solve import LayoutFinder
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.style import AMERICAN, STYLES
+from crossword_cp.puzzle.style import AMERICAN, GUESSED_STYLES
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.solvers.search import Search
 
@@ -120,7 +120,7 @@ def fairness(
     symmetry = told.symmetry or symmetry_of(grid)
     if not told.symmetry and symmetry != Symmetry.ROTATIONAL:
         note(f"the grid's symmetry is {symmetry}, which solvers are taken to know")
-    obeyed = (name for name, style in STYLES.items() if not style.badly_checked_slots(grid))
+    obeyed = (style.name for style in GUESSED_STYLES if not style.badly_checked_slots(grid))
     told = replace(
         told,
         numbering=told.numbering or Numbering.of(grid),

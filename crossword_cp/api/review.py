@@ -11,6 +11,7 @@ from crossword_cp.fill.analysis.remark import Remark
 from crossword_cp.fill.analysis.review import review
 from crossword_cp.fill.editing import Editor, Verdict
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.styled import in_style
 from crossword_cp.fill.tabulate import spaces
 from crossword_cp.formats.puzzles.read import read_puzzle
 from crossword_cp.formats.words.read import read_words
@@ -19,11 +20,11 @@ from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Grid
 from crossword_cp.puzzle.letters import spell
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.style import AMERICAN, style_named
 from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.summary import ScoredEntry
 
 _FILES_THAT_HOLD_CLUES = (".puz", ".ipuz", ".xd", ".jpz", ".cfp")
-_USUAL_STYLE, _USUAL_MIN_LENGTH = "american", 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class PuzzleCheck:
     blocks: int
     scores: tuple[ScoredEntry, ...] = ()
     """Every whole entry, worst first, if scores were asked for. An unlisted one scores 0."""
+    preferred_letters: int | None = None
+    """The total length of the entries that are preferred words, if any were given."""
 
     @property
     def valid(self) -> bool:
@@ -48,6 +51,8 @@ class PuzzleCheck:
     def __str__(self) -> Message:
         verdict = f"{'a' if self.valid else 'not a'} valid {' and '.join(self.checked)}"
         lines: list[str] = [f"{verdict}: {self.entries} entries, {self.blocks} blocks"]
+        if self.preferred_letters is not None:
+            lines[0] += f", {self.preferred_letters} letters in preferred words"
         lines += [Message("  ", fault) for fault in self.faults]
         lines += [Message("  warning: ", warning.text) for warning in self.warnings]
         width = max((len(entry.word) for entry in self.scores), default=0)
@@ -67,13 +72,14 @@ def check_puzzle(
     allow_repeats: bool = False,
     no_shared_roots: bool = False,
     screen: bool = False,
+    preferred: WordList | None = None,
     numbering: Numbering | None = None,
     size: tuple[int, int] | None = None,
     symmetry: str | None = None,
     start: int | None = None,
     allow_blank_edges: bool = False,
-    min_length: int = _USUAL_MIN_LENGTH,
-    style: str = _USUAL_STYLE,
+    min_length: int | None = None,
+    style: str = AMERICAN.name,
     allowed_roots: Collection[str] = (),
     familiar: float | None = None,
     scores: bool = False,
@@ -84,10 +90,11 @@ def check_puzzle(
 ) -> PuzzleCheck:
     """Check a grid, a puzzle or a puzzle's file, and review it as an editor would.
 
-    Any argument from `words` to `screen` has the letters checked as in a `FillProblem`, against
+    Any argument from `words` to `preferred` has the letters checked as in a `FillProblem`, against
     the bundled list if no other is given. Any from `numbering` to `min_length` has the blocks
     checked as in a `LayoutProblem`. With neither, a grid that has letters is checked as a fill,
     and one that has none as a layout. A `style` other than the usual adds the check of the blocks.
+    The Romanian style also asks for its own size, unless another is given.
 
     `given` is the grid before it was filled; without it, the puzzle's locked letters are the typed
     ones. The last four arguments say how a file is read, as for `read_puzzle`.
@@ -106,14 +113,14 @@ def check_puzzle(
     else:
         has_clues = isinstance(puzzle, Puzzle)
     document = puzzle if isinstance(puzzle, Puzzle) else Puzzle(puzzle)
-    grid = document.grid
+    grid, rules = document.grid, style_named(style)
     allowed_roots = [spell(word, keep_accents, language) or word for word in allowed_roots]
 
-    as_fill = any(value is not None for value in (words, given, min_score)) or any(
+    as_fill = any(value is not None for value in (words, given, min_score, preferred)) or any(
         [min_score_by_length, allow_repeats, no_shared_roots, screen]
     )
     as_layout = any(value is not None for value in (numbering, size, symmetry, start)) or any(
-        [allow_blank_edges, min_length != _USUAL_MIN_LENGTH]
+        [allow_blank_edges, min_length not in (None, rules.min_length)]
     )
     if not as_fill and not as_layout:
         as_fill = _is_meant_as_a_fill(grid)
@@ -123,14 +130,14 @@ def check_puzzle(
 
     checked: list[Literal["layout", "fill"]] = []
     faults = []
-    if as_layout or style != _USUAL_STYLE:
+    if as_layout or rules != AMERICAN:
         layout = LayoutProblem(
-            *(size or (grid.height, grid.width)),
+            *(size or rules.size or (grid.height, grid.width)),
             numbering,
             symmetry=symmetry or "none",
             start=start,
             allow_blank_edges=allow_blank_edges,
-            min_length=min_length,
+            min_length=rules.min_length if min_length is None else min_length,
             style=style,
         )
         checked.append("layout")
@@ -151,9 +158,12 @@ def check_puzzle(
             no_shared_roots=no_shared_roots,
             allowed_roots=allowed_roots,
             screen=screen,
+            preferred=preferred,
         )
         checked.append("fill")
-        faults += check(fill, grid)
+        # The grid's own letters may stand in a free run, even if no listed word has them.
+        lettered = in_style(replace(fill, grid=grid), rules)
+        faults += check(replace(lettered, grid=fill.grid), grid)
     warnings = review(
         document if has_clues else grid,
         words,
@@ -162,6 +172,7 @@ def check_puzzle(
         style=style,
         allowed_roots=allowed_roots,
         familiar=familiar,
+        preferred=preferred,
     )
     return PuzzleCheck(
         tuple(checked),
@@ -170,6 +181,7 @@ def check_puzzle(
         entries=len(grid.slots),
         blocks=sum(row.count(BLOCK) for row in grid.cells),
         scores=_worst_first(grid, words) if scores and words is not None else (),
+        preferred_letters=None if preferred is None else _letters_in(grid, preferred),
     )
 
 
@@ -186,6 +198,10 @@ def _is_meant_as_a_fill(grid: Grid) -> bool:
         advice = "to check only the blocks of an unfinished grid, add "
         note(advice, Parameter("symmetry", "rotational"))
     return any(is_lettered)
+
+
+def _letters_in(grid: Grid, words: WordList) -> int:
+    return sum(len(space.pattern) for space in spaces(grid) if space.pattern in words)
 
 
 def _worst_first(grid: Grid, words: WordList) -> tuple[ScoredEntry, ...]:

@@ -80,7 +80,7 @@ def block_faults(problem: LayoutProblem, rows: Rows) -> list[str]:
         *_short_entries(columns, "Down", too_short),
     ]
     if not style.checks_every_cell:
-        faults += _checking_faults(style, Grid(rows))
+        faults += _style_faults(style, Grid(rows))
     if not problem.allow_blank_edges:
         edges = {"top": rows[0], "bottom": rows[-1], "left": columns[0], "right": columns[-1]}
         faults += [f"the {side} edge has no white cell" for side in edges if "." not in edges[side]]
@@ -157,9 +157,13 @@ def _is_connected(rows: Rows) -> bool:
     return reached == white
 
 
-def _checking_faults(style: GridStyle, grid: Grid) -> Iterator[str]:
+def _style_faults(style: GridStyle, grid: Grid) -> Iterator[str]:
     yield from (f"{describe_cell(cell)} is in no entry" for cell in style.unchecked_cells(grid))
     yield from (f"{slot} {fault}" for slot, fault in style.badly_checked_slots(grid).items())
+    for cell in style.touching_blocks(grid):
+        yield f"the block at {describe_cell(cell)} shares an edge with another"
+    for cell in style.semi_closures(grid):
+        yield f"{describe_cell(cell)} is a semi-closure: it alone joins two areas of white cells"
 
 
 def _short_entries(lines: Rows, direction: str, too_short: range) -> Iterator[str]:
@@ -197,7 +201,7 @@ def _wrong_numbers(direction: str, found: Sequence[int], wanted: Sequence[int]) 
 
 
 def all_pass(problem: LayoutProblem, patterns: Sequence[Pattern]) -> bool:
-    """Whether `block_faults` would find none. It knows no `spans` and no British style.
+    """Whether `block_faults` would find none. It knows no `spans`, and only the American style.
 
     Each cell is an integer with a bit for each layout, so one operation applies a rule to them all.
     """

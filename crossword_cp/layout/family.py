@@ -11,7 +11,14 @@ from crossword_cp.errors import InputError, Parameter, note
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import MAX_SIDE
 from crossword_cp.puzzle.numbering import Numbering
-from crossword_cp.puzzle.style import AMERICAN, BRITISH, BRITISH_LOOSE, STYLES, style_named
+from crossword_cp.puzzle.style import (
+    AMERICAN,
+    BRITISH,
+    BRITISH_LOOSE,
+    GUESSED_STYLES,
+    GridStyle,
+    style_named,
+)
 from crossword_cp.puzzle.symmetry import Symmetry, implied, needs_square, symmetry_named
 
 ANY = "any"
@@ -30,7 +37,7 @@ SYMMETRY_COSTS = {
     Symmetry.UP_DOWN: 3.5,
     Symmetry.NONE: 8.0,
 }
-_STYLE_COSTS = {AMERICAN.name: 0.0, BRITISH.name: 2.5, BRITISH_LOOSE.name: 4.0}
+_STYLE_COSTS = {BRITISH.name: 2.5, BRITISH_LOOSE.name: 4.0}
 _STANDARD_SIDES = (5, 15, 21)
 
 
@@ -39,7 +46,8 @@ class LayoutFamily:
     """A diagramless whose shape is not fully known: one `LayoutProblem` for each that it may have.
 
     A search takes the squares from 3 to 25 if there are no `sizes`, a half turn if there is no
-    `symmetry`, and the American style if there is no `style`. A guess at the shape tries them all.
+    `symmetry`, and the American style if there is no `style`. A guess at the shape tries them all,
+    but for the Romanian style. That has its own default size and symmetry.
     """
 
     numbering: Numbering | None = None
@@ -55,6 +63,12 @@ class LayoutFamily:
     def __post_init__(self) -> None:
         # A size that is given twice must not be counted twice.
         object.__setattr__(self, "sizes", tuple(dict.fromkeys(map(tuple, self.sizes))))
+        if not self.sizes and self._style.size:
+            object.__setattr__(self, "sizes", (self._style.size,))
+
+    @property
+    def _style(self) -> GridStyle:
+        return style_named(self.style or AMERICAN.name)
 
     @classmethod
     def of(cls, problem: LayoutProblem) -> "LayoutFamily":
@@ -86,9 +100,9 @@ class LayoutFamily:
                 raise InputError("give clue numbers, or a ", Parameter("size"), ", or both")
             note("no ", Parameter("size"), " was given, so the squares 3-25 are searched")
             sizes = [(side, side) for side in _USUAL_SIDES]
-        named = self.symmetry or Symmetry.ROTATIONAL
+        named = self.symmetry or self._style.symmetry
         symmetries = list(Symmetry) if self.has_any_symmetry else [symmetry_named(named)]
-        style = self.style or AMERICAN.name
+        style = self._style.name
         shapes = [Shape(*size, symmetry, style) for size in sizes for symmetry in symmetries]
         # From the largest down, since a refusal of the largest size says the most.
         return list(self.usable(reversed(shapes)))[::-1]
@@ -172,12 +186,13 @@ def likely_shapes(
         sizes = [size for size in product(sides, sides) if _size_cost(*size) < highest]
     kinds = list(map(symmetry_named, symmetries or SYMMETRY_COSTS))
     square_only, shapes = set(filter(needs_square, kinds)), []
-    for (height, width), style in product(sizes, [style_named(s).name for s in styles or STYLES]):
+    tried = tuple(map(style_named, styles)) if styles else GUESSED_STYLES
+    for (height, width), style in product(sizes, tried):
         cost = _size_cost(height, width) + _style_cost(style, height * width, entries)
         shapes += [
             (
                 cost + SYMMETRY_COSTS.get(symmetry, 0),
-                Shape(height, width, symmetry, style),
+                Shape(height, width, symmetry, style.name),
             )
             for symmetry in kinds
             if cost < highest and (height == width or symmetry not in square_only)
@@ -193,11 +208,11 @@ def _size_cost(height: int, width: int) -> float:
     return 0.6 * unusual + 0.4 * even + oblong + 0.2 * max(0, max(height, width) - 25)
 
 
-def _style_cost(style: str, cells: int, entries: int) -> float:
+def _style_cost(style: GridStyle, cells: int, entries: int) -> float:
     """A grid cannot be much denser than usual, but a picture may have far more blocks."""
-    is_lattice = not STYLES[style].checks_every_cell
+    is_lattice = style.is_lattice
     usual = max(8.5 * entries - 28, 9) if is_lattice else max(3.1 * entries - 6, 9)
     excess = math.log(cells / usual)
     # A large lattice is rare, and fits many lists by chance.
     jumbo = 0.8 * max(0, math.sqrt(cells) - 15) if is_lattice else 0
-    return _STYLE_COSTS[style] + jumbo + max(7 * excess, -20 * (excess + 0.1), 0)
+    return _STYLE_COSTS.get(style.name, 0.0) + jumbo + max(7 * excess, -20 * (excess + 0.1), 0)

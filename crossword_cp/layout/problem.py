@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
 
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.layout.fragment import UNKNOWN as UNKNOWN
@@ -20,6 +21,7 @@ Span = tuple[int, int]
 
 MEASURES = ("entries", "blocks")
 """What a problem can limit, and a count can be broken down by."""
+_AS_IN_THE_STYLE: Any = None
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,15 @@ class LayoutProblem:
     width: int
     numbering: Numbering | None = None
     _: KW_ONLY
-    symmetry: Symmetry | str = Symmetry.ROTATIONAL
+    symmetry: Symmetry | str = _AS_IN_THE_STYLE
+    """By default a half turn, or none in the Romanian style."""
     style: str = AMERICAN.name
-    """`american`, `british` or `british-loose`: which cells lie in two entries."""
+    """`american`, `british`, `british-loose` or `romanian`: the rules that the blocks keep."""
     start: int | None = None
     """The column of square 1, counted from 1 as puzzles print it."""
     allow_blank_edges: bool = False
-    min_length: int = AMERICAN.min_length
+    min_length: int = _AS_IN_THE_STYLE
+    """By default 3, or 2 in the Romanian style."""
     drawn: Sequence[str] = ()
     """The top rows as far as known: `#` a block, `.` or a letter a white cell, `?` unknown."""
     positions: Mapping[int, Cell] = field(default_factory=dict, hash=False)
@@ -50,12 +54,11 @@ class LayoutProblem:
     entries: Span | None = None
     """The fewest and the most entries, Across and Down together."""
     blocks: Span | None = None
-    """The fewest and the most blocks."""
+    """The fewest and the most blocks. The Romanian style has a default."""
 
     def __post_init__(self) -> None:
         require_size(self.height, self.width)
-        object.__setattr__(self, "symmetry", symmetry_named(self.symmetry))
-        object.__setattr__(self, "style", style_named(self.style).name)
+        self._take_defaults(style_named(self.style))
         if isinstance(self.drawn, str):
             raise InputError("the drawn grid is a list of rows")
         object.__setattr__(self, "drawn", tuple(self.drawn))
@@ -131,8 +134,8 @@ class LayoutProblem:
         asked = {
             "answers": self.letters_may_clash,
             "fragments": self.fragments,
-            "a British style with clue numbers": self.numbering
-            and not self.grid_style.checks_every_cell,
+            "a British style with clue numbers": self.numbering and self.grid_style.is_lattice,
+            f"the {self.style} style": self.grid_style != AMERICAN,
         }
         return [option for option, is_asked in asked.items() if is_asked]
 
@@ -159,6 +162,16 @@ class LayoutProblem:
 
     def without_words(self) -> "LayoutProblem":
         return replace(self, words=None, min_score=None, allow_repeats=False)
+
+    def _take_defaults(self, style: GridStyle) -> None:
+        object.__setattr__(self, "style", style.name)
+        symmetry = style.symmetry if self.symmetry is None else symmetry_named(self.symmetry)
+        object.__setattr__(self, "symmetry", symmetry)
+        if self.min_length is None:
+            object.__setattr__(self, "min_length", style.min_length)
+        if self.blocks is None and style.limits_blocks:
+            most = style.usual_most_blocks(self.height, self.width)
+            object.__setattr__(self, "blocks", (0, most))
 
     def _require_hints_inside(self) -> None:
         size = self.size

@@ -172,10 +172,11 @@ def some_layouts(problem: LayoutProblem, most: int, encoding: str, run: Run) -> 
 
 def why_no_layout(problem: LayoutProblem) -> str:
     """Word the reason, once a search has shown that there is no layout."""
-    numbering = problem.numbering
+    numbering, style = problem.numbering, problem.grid_style
+    rules = "checking" if style.is_lattice else "style"
     conditions = [
         "these clue numbers" if numbering else "",
-        f"{problem.style} checking" if not problem.grid_style.checks_every_cell else "",
+        f"{problem.style} {rules}" if not style.checks_every_cell else "",
         Message(problem.symmetry, " symmetry") if problem.symmetry != Symmetry.NONE else "",
         f"square 1 in column {problem.start}" if problem.start else "",
         *(f"{span_text(*span)} {name}" for name, span in problem.spans.items()),

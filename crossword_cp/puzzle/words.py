@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
 from operator import neg
 
 from crossword_cp.errors import InputError
@@ -155,6 +156,15 @@ def rescored(words: WordList, word_tables: dict[int, WordTable]) -> WordList:
     """The list with other tables of its own words. It keeps its alphabet, spelling and phrases."""
     result = assemble(words._alphabet, word_tables, words._spelling)
     result._phrases = words._phrases
+    return result
+
+
+def with_any_letters(words: WordList, longest: int, letters: str) -> WordList:
+    """The list in which every string of these letters, up to this length, is a word."""
+    strings = (each for n in range(1, longest + 1) for each in product(letters, repeat=n))
+    _, added = tables_by_length(dict.fromkeys(map("".join, strings), DEFAULT_SCORE))
+    result = rescored(words, words._word_tables | added)
+    result._alphabet = "".join(sorted({*words._alphabet, *letters}))
     return result
 
 

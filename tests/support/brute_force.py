@@ -153,6 +153,41 @@ def british_grids(height, width, loose, min_length=3):
     return [rows for rows in grids if has_fair_columns(rows) and is_connected(rows)]
 
 
+def has_semi_closure(rows):
+    white = {(r, c) for r, row in enumerate(rows) for c, x in enumerate(row) if x != "#"}
+    for door in white:
+        rest, sizes = white - {door}, []
+        while rest:
+            area = [rest.pop()]
+            for r, c in area:
+                area += {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)} & rest
+                rest.difference_update(area)
+            sizes.append(len(area))
+        if sum(size > 1 for size in sizes) > 1:
+            return True
+    return False
+
+
+@cache
+def grids_with_blocks_apart(height, width):
+    lines = [line for line in map("".join, product("#.", repeat=width)) if "##" not in line]
+    grids = [(line,) for line in lines]
+    for _ in range(height - 1):
+        grids = [
+            (*g, x) for g in grids for x in lines if ("#", "#") not in zip(g[-1], x, strict=True)
+        ]
+    return grids
+
+
+@cache
+def romanian_grids(height, width):
+    """Every Romanian grid, with any number of blocks."""
+    grids = grids_with_blocks_apart(height, width)
+    return [
+        g for g in grids if any(clue_numbers(g)) and is_connected(g) and not has_semi_closure(g)
+    ]
+
+
 @cache
 def layouts(
     height,

@@ -53,6 +53,10 @@ NoSharedRoots = Annotated[
 Screen = Annotated[
     bool, Option("--screen", help="An offensive entry is a fault, not only a warning.")
 ]
+Prefer = Annotated[
+    options.Texts,
+    options.repeatable("--prefer", "FILE", "Allow these words too, and count the letters in them."),
+]
 Scores = Annotated[bool, Option("--scores", help="List every entry with its score, worst first.")]
 Familiar = Annotated[
     float | None,
@@ -79,6 +83,7 @@ class AsFill(Listed):
     allow_root: AllowRoot = None
     screen: Screen = False
     familiar: Familiar = None
+    prefer: Prefer = None
 
 
 @dataclass
@@ -106,7 +111,7 @@ def puzzle(
     scores: Scores,
     as_json: options.Json,
 ) -> None:
-    require_one_stdin(grid, fill.given, layout.clues, *fill.words or ())
+    require_one_stdin(grid, fill.given, layout.clues, *fill.words or (), *fill.prefer or ())
     result = cw.check_puzzle(
         grid,
         cw.read_words(*fill.words, **reading) if fill.words else None,
@@ -117,6 +122,7 @@ def puzzle(
         no_shared_roots=fill.no_shared_roots,
         allowed_roots=fill.allow_root or (),
         screen=fill.screen,
+        preferred=cw.read_words(*fill.prefer, **reading) if fill.prefer else None,
         numbering=read_numbers(layout.clues, layout.across, layout.down, reading)[0],
         size=options.parse_size(layout.size) if layout.size else None,
         symmetry=layout.symmetry,
@@ -137,6 +143,8 @@ def puzzle(
             "entries": result.entries,
             "blocks": result.blocks,
         }
+        if fill.prefer:
+            record["preferred_letters"] = result.preferred_letters
         if scores:
             record["scores"] = [
                 asdict(each) | {"score": each.score or None} for each in result.scores

@@ -80,7 +80,7 @@ class Board:
         for cell in self.cells:
             entries = combine(*(self.in_entry(cell, way) for way in _WAYS))
             require("Each white cell is in enough entries", implies(white[cell], entries))
-        if not problem.grid_style.checks_every_cell:
+        if problem.grid_style.is_lattice:
             self._require_half_checked("A", "D")
             self._require_half_checked("D", "A")
 
@@ -167,6 +167,9 @@ class Board:
 
 
 def layout_constraints(problem: LayoutProblem) -> ConstraintModel:
+    style = problem.grid_style
+    if not (style.blocks_may_touch and style.allows_semi_closures):
+        raise InputError(f"MiniZinc and XCSP3 cannot hold the {style.name} style; write .cnf")
     board = Board(problem)
     board.require_shape()
     board.require_entries()

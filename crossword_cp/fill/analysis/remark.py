@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from crossword_cp.puzzle.grid import Cell, Slot
+from crossword_cp.puzzle.grid import Cell, Slot, describe_cell
 
 _SHOWN = 6
 
@@ -16,6 +16,8 @@ Kind = Literal[
     "entries",
     "blocks",
     "short",
+    "touching",
+    "semi-closure",
     "unlisted",
     "weak",
     "glue",
@@ -60,6 +62,12 @@ def about_slots(
     if details:
         listed = some([f"{slot} {detail}".rstrip() for slot, detail in details.items()], shown)
         yield Remark.on(kind, f"{heading}: {listed}", details)
+
+
+def about_cells(kind: Kind, heading: str, cells: Collection[Cell]) -> Iterator[Remark]:
+    """Give one remark that lists these cells, or none if there are none."""
+    if cells:
+        yield Remark(kind, f"{heading}: {some(list(map(describe_cell, cells)))}", (), tuple(cells))
 
 
 def some(items: list[str], shown: int = _SHOWN) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from crossword_cp.errors import Message, Parameter
 from crossword_cp.fill.analysis.clue_review import clue_remarks
-from crossword_cp.fill.analysis.remark import Remark, about_slots, some
+from crossword_cp.fill.analysis.remark import Remark, about_cells, about_slots, some
 from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece, symmetry_of
 from crossword_cp.fill.editing import OFFENSIVE, Editor, Verdict, crossings_of
 from crossword_cp.lexicon.merit import Merit, least_acceptable
@@ -21,6 +21,7 @@ from crossword_cp.puzzle.symmetry import Symmetry, symmetry_named
 from crossword_cp.puzzle.words import WordList
 
 _WEAK_ENTRIES_SHOWN = 12
+_ONLY_IN_ENGLISH = ("root", "offensive", "answer in clue", "offensive clue")
 
 
 def review(
@@ -32,14 +33,16 @@ def review(
     style: str = "american",
     allowed_roots: Collection[str] = (),
     familiar: float | None = None,
+    preferred: WordList | None = None,
 ) -> list[Remark]:
     """What an editor would remark on in the blocks, the entries and, for a `Puzzle`, the clues.
 
-    The blocks should have the `symmetry` that is named, or else the usual rotational one, and suit
+    The blocks should have the `symmetry` that is named, or else the usual one, and suit
     the `style`. With `words`, the review names unlisted entries, weak ones and glue. It also names
     two entries that cross and score under `familiar`, which is 50 on the usual scale of scores.
     Entries that are typed in the `given` grid or locked in the puzzle are taken to be meant, so
-    they may be unlisted, weak or like each other.
+    they may be unlisted, weak or like each other. The `preferred` words may be unlisted or weak.
+    A style that is not English has no remarks on roots, offence or weak entries.
     """
     puzzle = grid if isinstance(grid, Puzzle) else Puzzle(grid)
     filled, locked = puzzle.grid, set(puzzle.given)
@@ -51,11 +54,22 @@ def review(
     declared = {slot for slot in whole if locked.issuperset(slot.cells)}
     roots = Roots(words, [spell(word, keep_accents=True) for word in allowed_roots])
 
-    found = list(_symmetry(filled, None if symmetry is None else symmetry_named(symmetry)))
-    found += _shape(filled, style_named(style))
+    rules = style_named(style)
+    found = list(_symmetry(filled, None if symmetry is None else symmetry_named(symmetry), rules))
+    found += _shape(filled, rules)
     if words is not None:
-        fill = {slot: entry for slot, entry in whole.items() if slot not in declared}
-        found += _entries(fill, words, Editor(words).judge(filled, locked), familiar)
+        meant = declared | {slot for slot in whole if preferred and whole[slot] in preferred}
+        locked.update(*(slot.cells for slot in meant))
+        fill = {slot: entry for slot, entry in whole.items() if slot not in meant}
+        unlisted = {
+            slot: entry
+            for slot, entry in fill.items()
+            if len(entry) > rules.longest_free_run and entry not in words
+        }
+        found += about_slots("unlisted", "entries that are not in the list", unlisted)
+        if rules.is_english:
+            verdict = Editor(words).judge(filled, locked)
+            found += _entries(fill, unlisted, words, verdict, familiar)
     found += _duplicates(whole, declared, roots)
     letters = letters_of(filled)
     offensive = {
@@ -67,10 +81,12 @@ def review(
     found += about_slots("offensive", "offensive entries", offensive)
     if isinstance(grid, Puzzle):
         found += clue_remarks(grid, whole, roots)
-    return found
+    return [each for each in found if rules.is_english or each.kind not in _ONLY_IN_ENGLISH]
 
 
-def _symmetry(grid: Grid, declared: Symmetry | None) -> Iterator[Remark]:
+def _symmetry(grid: Grid, declared: Symmetry | None, style: GridStyle) -> Iterator[Remark]:
+    if declared is None and style.symmetry == Symmetry.NONE:
+        return
     if declared is not None and has_symmetry(grid, declared):
         return
     if (symmetry := symmetry_of(grid)) == Symmetry.NONE:
@@ -86,34 +102,37 @@ def _shape(grid: Grid, style: GridStyle) -> Iterator[Remark]:
         yield Remark("connection", "the white cells are not all connected")
     if unchecked := style.unchecked_cells(grid):
         heading = "unchecked cells" if style.checks_every_cell else "cells in no entry"
-        text = f"{heading}: {some(list(map(describe_cell, unchecked)))}"
-        yield Remark("unchecked", text, cells=tuple(unchecked))
+        yield from about_cells("unchecked", heading, unchecked)
         if (
             style is AMERICAN
             and len(grid.slots) > 9
             and not BRITISH_LOOSE.badly_checked_slots(grid)
         ):
             yield Remark("style", Message("this is a British lattice; see ", Parameter("style")))
-    if not style.checks_every_cell:
+    if style.is_lattice:
         yield from about_slots("checking", "badly checked entries", style.badly_checked_slots(grid))
+    yield from about_cells("touching", "blocks that share an edge", style.touching_blocks(grid))
+    yield from about_cells("semi-closure", "semi-closures", style.semi_closures(grid))
     most = style.most_entries.get((grid.height, grid.width))
     if most and len(grid.slots) > most:
         yield Remark("entries", f"{len(grid.slots)} entries; the usual most at this size is {most}")
     area, blocks = grid.height * grid.width, sum(row.count(BLOCK) for row in grid.cells)
-    if area > 100 and blocks > (most := style.usual_most_blocks(grid.height, grid.width)):
+    most = style.usual_most_blocks(grid.height, grid.width)
+    if blocks > most and (area > 100 or style.limits_blocks):
         yield Remark("blocks", f"{blocks} blocks; the usual most at this size is {most}")
     short = dict.fromkeys(style.short_slots(grid), "")
     yield from about_slots("short", "entries of two cells", short)
 
 
 def _entries(
-    fill: dict[Slot, str], words: WordList, verdict: Verdict, familiar: float | None
+    fill: dict[Slot, str],
+    unlisted: Collection[Slot],
+    words: WordList,
+    verdict: Verdict,
+    familiar: float | None,
 ) -> Iterator[Remark]:
     """Remarks on the entries outside the theme, each alone and as they cross."""
     scores = {slot: words.score(entry) for slot, entry in fill.items()}
-    unlisted = {slot: fill[slot] for slot, score in scores.items() if score is None}
-    yield from about_slots("unlisted", "entries that are not in the list", unlisted)
-
     least = least_acceptable(words) if familiar is None else familiar
     unfamiliar = [slot for slot, score in scores.items() if score is None or score < least]
     unfair = crossings_of(unfamiliar)

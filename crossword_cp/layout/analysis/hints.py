@@ -66,7 +66,7 @@ def hints_in(problem: LayoutProblem) -> Iterator[Hint]:
             yield Hint("length", name, "{}-{}".format(*span))
     if problem.entries:
         yield Hint("entries", "", span_text(*problem.entries))
-    if problem.blocks:
+    if problem.blocks and not problem.grid_style.limits_blocks:
         yield Hint("blocks", "", span_text(*problem.blocks))
     for each in problem.fragments:
         yield Hint("fragment", str(each.number or ""), "/".join(each.rows))
@@ -113,5 +113,6 @@ def with_only(problem: LayoutProblem, hints: Sequence[Hint]) -> LayoutProblem:
         ],
         drawn=list(map("".join, rows)),
         entries=range_of("entries"),
-        blocks=range_of("blocks"),
+        # Where the style limits the blocks, their number is a rule and not a hint.
+        blocks=problem.blocks if problem.grid_style.limits_blocks else range_of("blocks"),
     )

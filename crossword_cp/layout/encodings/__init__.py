@@ -5,7 +5,7 @@ from crossword_cp.solvers.abilities import Counts
 from crossword_cp.solvers.encoding import Encoding
 
 _SAT_AXES = ("solver", "connectivity")
-_NO_ANSWERS = frozenset({"answers"})
+_SAT_ONLY = frozenset({"answers", "the romanian style"})
 
 ENCODINGS = (
     Encoding("sat", f"{__name__}.sat", isolated=True, axes=(*_SAT_AXES, "counts"), exports="cnf"),
@@ -16,9 +16,9 @@ ENCODINGS = (
         (Counts, Surveys),
         divides_well=False,
         compiled=True,
-        lacks=_NO_ANSWERS | {"fragments", "a British style with clue numbers"},
+        lacks=_SAT_ONLY | {"fragments", "a British style with clue numbers"},
     ),
     Encoding("counter", f"{__name__}.counter", isolated=True, axes=_SAT_AXES, exports="cnf"),
     Encoding("binary", f"{__name__}.binary", isolated=True, axes=_SAT_AXES, exports="cnf"),
-    Encoding("integer", f"{__name__}.integer", isolated=True, lacks=_NO_ANSWERS, exports="proto"),
+    Encoding("integer", f"{__name__}.integer", isolated=True, lacks=_SAT_ONLY, exports="proto"),
 )

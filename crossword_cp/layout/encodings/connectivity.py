@@ -8,7 +8,7 @@ _AS_PATTERN = bytes.maketrans(b"01", b"#.")
 
 
 class Cuts:
-    """Finds the islands of a layout, and a clause against each.
+    """Finds a layout's islands and any forbidden semi-closures, and a clause against each.
 
     A set of cells is an integer here, with a spare bit after each row so that shifts cannot wrap.
     """
@@ -27,17 +27,14 @@ class Cuts:
         left = sum(1 << row * self._stride for row in range(problem.height))
         bottom, right = top << (problem.height - 1) * self._stride, left << problem.width - 1
         self._edges = None if problem.allow_blank_edges else (top, bottom, left, right)
+        self._allows_semi_closures = problem.grid_style.allows_semi_closures
 
     def __call__(self, true: set[int]) -> Iterator[list[int]]:
         """Yield for each island: its wall has a gap, or a cell in it or outside it is a block."""
         white = sum(self._cells_of.get(variable, 0) for variable in true)
-        remaining = white
-        while remaining:
-            island, before = remaining & -remaining, 0
-            while island != before:
-                before, island = island, self._grown(island) & white
-            remaining ^= island
+        for island in self._islands(white):
             if island == white:
+                yield from self._against_semi_closures(white)
                 return
             clause = {*self._variables(self._grown(island) & ~island), -self._first(island)}
             # An island that misses an edge cannot be the whole layout, whatever lies outside.
@@ -83,6 +80,35 @@ class Cuts:
 
     def cells_of(self, variable: int) -> int:
         return self._cells_of[variable]
+
+    def _against_semi_closures(self, white: int) -> Iterator[list[int]]:
+        """Yield for each area behind one door: its wall has a gap, or one side loses a cell.
+
+        The door is not in the clause, since a block there would leave an island.
+        """
+        if self._allows_semi_closures:
+            return
+        for door in (cell for cell in self._variable if cell & white):
+            areas = [area for area in self._islands(white ^ door) if area.bit_count() > 1]
+            if len(areas) > 1:
+                inside, outside = sorted(areas, key=int.bit_count)[:2]
+                wall = self._variables(self._grown(inside) & ~white)
+                kept = self._variables(self._neighbours_in(inside) | self._neighbours_in(outside))
+                yield sorted({*wall, *(-variable for variable in kept)})
+
+    def _neighbours_in(self, area: int) -> int:
+        """Give two cells of an area that share an edge."""
+        first = area & -area
+        beside = self._grown(first) & area ^ first
+        return first | beside & -beside
+
+    def _islands(self, white: int) -> Iterator[int]:
+        while white:
+            island, before = white & -white, 0
+            while island != before:
+                before, island = island, self._grown(island) & white
+            white ^= island
+            yield island
 
     def _grown(self, cells: int) -> int:
         stride = self._stride

@@ -35,7 +35,9 @@ class LayoutTask(plugins.PluginTask):
         clues = problem.numbering
         numbering = clues and Numbering(clues.across, clues.down)
         bare = LayoutProblem(**vars(problem)).without_words()
-        bare = replace(bare, drawn=(), positions={}, fragments=(), entries=None, blocks=None)
+        # With None, a style's own limit would hide layouts that the problem allows.
+        blocks = (0, problem.cells) if problem.grid_style.limits_blocks else None
+        bare = replace(bare, drawn=(), positions={}, fragments=(), entries=None, blocks=blocks)
         self.problem = replace(bare, numbering=numbering)
 
 

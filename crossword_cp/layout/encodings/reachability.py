@@ -1,5 +1,6 @@
 """Connectivity written out in full, so that a formula needs no cuts."""
 
+from crossword_cp.layout.encodings.semi_closures import forbid_semi_closures
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.solvers.sat import FALSE, Formula
 
@@ -8,7 +9,8 @@ def require_reachable(formula: Formula, white: list[int], problem: LayoutProblem
     """Paint spreads from the first white cell, and must reach every other.
 
     Passes go right and down, then left and up, by turns. Each carries the paint at least along
-    the next entry of a path, and no path needs an entry twice.
+    the next entry of a path, and no path needs an entry twice. Semi-closures are ruled out too,
+    if the style forbids them.
     """
     width, cells = problem.width, problem.cells
     painted = first_white(formula, white)
@@ -33,6 +35,8 @@ def require_reachable(formula: Formula, white: list[int], problem: LayoutProblem
         for turn, variables in enumerate(passes, 1)
         for cell, variable in enumerate(variables, 1)
     )
+    if not problem.grid_style.allows_semi_closures:
+        forbid_semi_closures(formula, white, problem.width)
 
 
 def first_white(formula: Formula, white: list[int]) -> list[int]:

@@ -12,6 +12,7 @@ from crossword_cp.layout.encodings.windows import count_windows, mirrored_bounda
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.puzzle.grid import BLOCK, describe_cell
 from crossword_cp.puzzle.numbering import Numbering
+from crossword_cp.puzzle.style import GridStyle
 from crossword_cp.puzzle.symmetry import Symmetry, implied
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.sat import FALSE, TRUE, Formula, at_least
@@ -57,11 +58,7 @@ def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], lis
     columns = [white[column :: problem.width] for column in range(problem.width)]
     across = entry_starts(formula, rows, problem)
     down = entry_starts(formula, columns, problem)
-    if not problem.grid_style.checks_every_cell:
-        for lines, others in ((rows, columns), (columns, rows)):
-            crossed = zip(*(in_an_entry(formula, other) for other in others), strict=True)
-            for line, crossings in zip(lines, crossed, strict=True):
-                require_british_checking(formula, line, list(crossings), problem.grid_style)
+    require_style(formula, rows, columns, problem.grid_style)
     # Connected cells that touch all four edges leave no line blank.
     for line in [white] if problem.allow_blank_edges else rows + columns:
         formula.add(*line)
@@ -72,6 +69,23 @@ def grid_rules(formula: Formula, problem: LayoutProblem) -> tuple[list[int], lis
     require_totals(formula, white, [start for line in across + down for start in line], problem)
     cells = product(range(problem.height), range(problem.width))
     return white, [(across[r][c], down[c][r]) for r, c in cells]
+
+
+def require_style(formula: Formula, rows: Lines, columns: Lines, style: GridStyle) -> None:
+    """Add a style's rules on checking and on blocks. Semi-closures go with connectivity."""
+    if style.is_lattice:
+        for lines, others in ((rows, columns), (columns, rows)):
+            crossed = zip(*(in_an_entry(formula, other) for other in others), strict=True)
+            for line, crossings in zip(lines, crossed, strict=True):
+                require_british_checking(formula, line, list(crossings), style)
+    elif not style.checks_every_cell:
+        across, down = ([in_an_entry(formula, x) for x in lines] for lines in (rows, columns))
+        for r, c in product(range(len(rows)), range(len(columns))):
+            formula.add(-rows[r][c], across[r][c], down[c][r])
+    if not style.blocks_may_touch:
+        for line in rows + columns:
+            for cell, following in pairwise(line):
+                formula.add(cell, following)
 
 
 def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[int]:
@@ -88,7 +102,7 @@ def cells_shared_by_symmetry(formula: Formula, problem: LayoutProblem) -> list[i
 def entry_starts(formula: Formula, lines: Lines, problem: LayoutProblem) -> Lines:
     """A white cell after a block starts an entry, which runs on for the minimum length.
 
-    In a lattice it does so only if the next cell is white too.
+    Where cells may be unchecked, it does so only if the next cell is white too.
     """
     shortest, first = problem.min_length, 1 if problem.grid_style.checks_every_cell else 2
     starts: Lines = []
