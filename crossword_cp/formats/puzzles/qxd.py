@@ -29,8 +29,8 @@ _SHORT_FORMS = {
     "UD": "USEDICTIONARY",
     "UN": "UNIQUE",
 }
-_CLASSES = {".": "?", "?": "?", "@": "[AEIOU]", "#": "[B-DF-HJ-NP-TV-Z]"}
-_CONSTRAINT = re.compile(r"\[\^?(?:[^\W_](?:-[^\W_])?)+\]|[^\W_]|[.?@#]")
+_CLASSES = {"@": "AEIOU", "#": "B-DF-HJ-NP-TV-Z"}
+_CONSTRAINT = re.compile(r"\[\^?(?:[^\W_](?:-[^\W_])?|[@#])+\]|[^\W_]|[.?@#]")
 _MAX_PLACES = 50_000
 
 
@@ -70,6 +70,8 @@ class _Reader:
         self._uses = ["1"]
 
     def read(self, line: str) -> None:
+        # A comment may follow a brace, but not a slot's cells.
+        line = re.sub(r"^([{}])\s+#.*", r"\1", line)
         if line.startswith("."):
             self._directive(line)
         elif line == "{":
@@ -100,7 +102,7 @@ class _Reader:
         keyword, value = word[1:].upper(), "".join(rest)
 
         def argument(form: str, example: str) -> re.Match[str]:
-            if found := re.fullmatch(form, value):
+            if found := re.fullmatch(rf"{form}(?:\s+#.*)?", value):
                 return found
             raise InputError(f"{word} is written as in {word} {example}")
 
@@ -109,13 +111,13 @@ class _Reader:
                 found = argument(r"([1-9])\s+(.+)", "1 words.txt")
                 self._deck.dictionaries[found[1]] = found[2]
             case "USEDICTIONARY":
-                self._uses[-1] = "".join(sorted(set(argument("[1-9]+", "12")[0])))
+                self._uses[-1] = "".join(sorted(set(argument("([1-9]+)", "12")[1])))
             case "UNIQUE":
                 if self._deck.slots or len(self._uses) > 1:
                     raise InputError(f"{word} must come before the slots, and outside any block")
-                self._deck.is_unique = argument("[01]", "1")[0] == "1"
+                self._deck.is_unique = argument("([01])", "1")[1] == "1"
             case "RANDOM":
-                if argument("[0-2]", "0")[0] != "0":
+                if argument("([0-2])", "0")[1] != "0":
                     note(f"{self._name}: .RANDOM is ignored; another seed gives another fill")
             case _ if keyword in _SHORT_FORMS.values():
                 raise InputError(f"Qxw's .{keyword} directive is not supported")
@@ -138,17 +140,27 @@ class _Reader:
     def _constrain(self, cells: list[str], text: str) -> None:
         """Apply a pattern to the cells that come just before it, one for each of its parts."""
         parts = _CONSTRAINT.findall(self._spelling.pattern(text))
+        if "-" in _CONSTRAINT.sub("", text):
+            raise InputError(
+                f"Qxw's - for a cell that holds no letter is not supported: ={text[:30]}"
+            )
         if not parts or _CONSTRAINT.sub("", text):
             raise InputError(f"={text[:30]} is not a pattern of letters, . ? @ # and sets as [A-E]")
         if len(parts) > len(cells):
             raise InputError(f"={text[:30]} is longer than the list of cells before it")
         for cell, part in zip(cells[-len(parts) :], parts, strict=True):
-            wanted = _CLASSES.get(part, part)
-            if len(wanted) == len("[A]"):
-                wanted = wanted[1]
+            wanted = _letter_or_set(part)
             if len(wanted) > 1:
-                if any(low > high for low, high in re.findall(r"(\w)-(\w)", wanted)):
-                    raise InputError(f"a range in {wanted[:30]} runs backwards")
                 self._deck.choices.setdefault(cell, []).append(wanted)
-            elif wanted != "?" and self._deck.letters.setdefault(cell, wanted) != wanted:
+            elif wanted and self._deck.letters.setdefault(cell, wanted) != wanted:
                 raise InputError(f"cell {cell} is both {self._deck.letters[cell]} and {wanted}")
+
+
+def _letter_or_set(part: str) -> str:
+    """Give one part of a pattern as a letter, a set for a regular expression, or "" for any."""
+    if part in (".", "?"):
+        return ""
+    # Qxw takes the ends of a range in either order.
+    members = re.sub(r"(\w)-(\w)", lambda ends: "-".join(sorted(ends.groups())), part.strip("[]"))
+    members = "".join(_CLASSES.get(each, each) for each in members)
+    return members if len(members) == 1 else f"[{members}]"
