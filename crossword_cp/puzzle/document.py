@@ -6,7 +6,16 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal
 
 from crossword_cp.errors import InputError, note
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell, short_slot_name
+from crossword_cp.puzzle.grid import (
+    BLOCK,
+    CLUE_HEADINGS,
+    EMPTY,
+    Cell,
+    Grid,
+    Slot,
+    describe_cell,
+    short_slot_name,
+)
 from crossword_cp.puzzle.references import LinkedClue, Links, follow, links_of
 
 CREDITS = ("title", "author", "copyright")
@@ -21,7 +30,8 @@ class Extra:
 
     It is never printed, so it may give answers away. Only the writer of `format` knows what to do
     with `place`, `key` and `value`; a credit such as the editor's has no format, and any writer
-    with room for it may use it.
+    with room for it may use it. A file's own numbering and its headings for paths are the
+    exceptions: pictures print them.
     """
 
     format: str
@@ -56,6 +66,12 @@ class Extra:
 def credit(role: str, person: str) -> Extra:
     """An editor or a publisher, whom both .ipuz and .xd can name."""
     return Extra("", "credit", role, person, f"the {role}")
+
+
+def own_numbering(cells: Mapping[Cell, str], slots: Mapping[str, str]) -> Extra:
+    """What a file prints in its cells, and before the clue of each slot that is named here."""
+    value = {"cells": [[r, c, label] for (r, c), label in cells.items()], "slots": dict(slots)}
+    return Extra("ipuz", "numbering", "", value, "its own numbering", depends_on="numbers")
 
 
 @dataclass(frozen=True)
@@ -110,6 +126,33 @@ class Puzzle:
         for name in ("given", "revealed"):
             lettered = (c for c in getattr(self, name) if self.grid[c] not in (BLOCK, EMPTY))
             object.__setattr__(self, name, frozenset(lettered))
+
+    @property
+    def has_own_numbering(self) -> bool:
+        """Whether its file had other labels than the standard numbers, which name its slots."""
+        return bool(self._own_labels())
+
+    def _own_labels(self) -> dict[str, Any]:
+        return next((extra.value for extra in self.extras if extra.place == "numbering"), {})
+
+    def cell_labels(self) -> dict[Cell, str]:
+        """Give what is printed in the corner of each cell that has a number or another label."""
+        if own := self._own_labels():
+            return {(r, c): label for r, c, label in own["cells"]}
+        return {cell: str(number) for cell, number in self.grid.numbers.items()}
+
+    def clue_lists(self) -> dict[str, dict[Slot, str]]:
+        """Give the slots under each heading, with the label that stands before each one's clue."""
+        own = self._own_labels()
+        headings = {extra.cells: extra.value for extra in self.extras if extra.place == "list"}
+        lists: dict[str, dict[Slot, str]] = {}
+        for slot in self.grid.slots:
+            label = own["slots"].get(slot.name) if own else slot.printed_number
+            # A run that a file neither numbers nor clues is no entry to its solver.
+            if label or slot.name in self.clues or self.grid.paths:
+                heading = headings.get(slot.cells, CLUE_HEADINGS[slot.direction])
+                lists.setdefault(heading, {})[slot] = label or slot.printed_number
+        return lists
 
     def linked_clue(self, name: str, grid: Grid | None = None) -> LinkedClue:
         """Give a clue with its references as they are numbered in this puzzle, or in `grid`."""

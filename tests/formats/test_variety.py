@@ -26,6 +26,10 @@ def deck_fills(tmp_path, text, words=WORDS):
         ("a b c =[^CD]..", ["EMU", "YAK"]),
         ("a b c =[x-z]..", ["YAK"]),
         ("a b c =@#@", ["EMU"]),
+        ("a b c =[Z-X]..", ["YAK"]),
+        ("a b c =[@D]..", ["DOG", "EMU"]),
+        ("a b c =[^#]..", ["EMU"]),
+        (".UN 1 # a remark\n{ # another\na b c =D..\n}", ["DOG"]),
         ("a =[CD] =[DE] b c", ["DOG"]),
         ("# a remark\n\na b c\na =D", ["DOG\nD"]),
         ("a b c =D..\na b c", []),
@@ -52,7 +56,7 @@ def test_a_decks_dictionaries(tmp_path):
         ("a b =DOG", "longer than"),
         ("a b=DO", "a space comes before ="),
         ("a b =D*", "not a pattern"),
-        ("a b =[Z-A]", "backwards"),
+        ("a b =D-", "- for a cell that holds no letter is not supported"),
         ("a =C\na =D", "both C and D"),
         ("a =C\na =@", "both C and"),
         ("{\na b", "never closed"),
@@ -146,3 +150,28 @@ def test_a_fill_keeps_its_path_in_ipuz(tmp_path):
     assert sorted(fill.rows for fill in fills) == [("CAT", "OE#", "W#N"), ("COW", "AE#", "T#N")]
     cw.write_puzzle(puzzle.with_grid(fills[0]), tmp_path / "a.ipuz")
     assert cw.read_grid(tmp_path / "a.ipuz") == fills[0]
+
+
+OWN_LABELS = {
+    "kind": ["http://ipuz.org/crossword#1"],
+    "dimensions": {"width": 2, "height": 2},
+    "puzzle": [["a", 0], [7, 0]],
+    "clues": {
+        "Bends:Round the bend": [
+            {"number": "a", "clue": "Turns", "cells": [[1, 1], [2, 1], [2, 2]]}
+        ],
+        "Rows": [{"number": 7, "clue": "Is straight", "cells": [[1, 2], [2, 2]]}],
+    },
+}
+
+
+def test_a_files_own_labels_and_headings_outlive_a_fill():
+    with pytest.warns(cw.InputWarning):
+        puzzle = cw.puzzle_from_bytes(json.dumps(OWN_LABELS).encode())
+        puzzle = puzzle.with_grid(puzzle.grid.with_cells({(0, 0): "A"}))
+    written = json.loads(cw.puzzle_to_bytes(puzzle, "ipuz"))
+    for (clue,) in written["clues"].values():
+        del clue["crossword-cp:path"]
+    assert (written["puzzle"], written["clues"]) == (OWN_LABELS["puzzle"], OWN_LABELS["clues"])
+    picture = cw.puzzle_to_bytes(puzzle, "svg").decode()
+    assert ">Round the bend<" in picture and picture.count(">7<") == 2 and "1P" not in picture

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from crossword_cp.errors import InputError, note
 from crossword_cp.formats.markup import clue_lines, one_line, printable
 from crossword_cp.formats.puzzles.grid_text import MAX_REBUS, cell_letters
-from crossword_cp.puzzle.document import ClueSheet, Extra, Puzzle
+from crossword_cp.puzzle.document import ClueSheet, Extra, Puzzle, own_numbering
 from crossword_cp.puzzle.grid import (
     BLOCK,
     CLUE_HEADINGS,
@@ -28,6 +28,7 @@ GREY = "#c0c0c0"
 NO_CLUE = "(no clue)"
 """The heading for an entry that a file lists without a clue."""
 MAX_CLUES = 2 * MAX_SIDE**2
+_LONGEST_LABEL = 16
 _AS_WRITTEN = Spelling(keep_accents=True)
 _UNFILLED = {"", "-", "?", "_"}
 
@@ -136,7 +137,7 @@ class PuzzleBuilder:
         white = grid.white_cells()
         if not self.stores_blocks():
             raise InputError("this diagramless does not store its blocks; `layout` can find them")
-        clues, unplaced, about_clues = self._place_clues(grid)
+        clues, unplaced, about_clues, labels = self._place_clues(grid)
         extras = [*self.extras, *about_clues]
         if len(about_clues) < sum(len(clue.extras) for clue in self.clues) and unplaced:
             self.unkept.add("the details of clues that belong to no slot")
@@ -147,7 +148,18 @@ class PuzzleBuilder:
             self.remark(f"runs that have no clue ({len(grid.replaced)}) are not taken as entries")
         if unplaced:
             self.remark(f"clues that belong to no slot ({len(unplaced)}) are moved to the notes")
-        if self.labels and self.labels != {cell: str(n) for cell, n in grid.numbers.items()}:
+        standard = {cell: str(number) for cell, number in grid.numbers.items()}
+        in_cells = self.labels or standard
+        has_own_labels = in_cells != standard or any(
+            labels.get(slot.name, slot.name) != slot.name
+            for slot in grid.slots
+            if slot.direction == "P"
+        )
+        if has_own_labels and any(clue.cells for clue in self.clues):
+            extras.append(own_numbering({c: _label(x) for c, x in in_cells.items()}, labels))
+            if in_cells != standard:
+                self.remark("its own numbering shows only in .ipuz, .pdf and .svg files")
+        elif has_own_labels:
             self.unkept.add("its own numbering, which is replaced by the standard one")
             extras = [extra for extra in extras if extra.depends_on != "numbers"]
         if self.unkept:
@@ -167,23 +179,25 @@ class PuzzleBuilder:
     def _with_paths(self, grid: Grid) -> Grid:
         """Add the paths of a variety puzzle, which is one whose clues list cells that turn or jump.
 
-        In such a file, the cells of each clue are a path unless they are whole runs, and a run
-        that no clue names is no slot.
+        In such a file, the cells of each clue are a path unless they are whole runs Across or
+        Down, and a run that no clue names is no slot.
         """
         by_start = {run.cells[:2]: run for run in grid.runs}
         by_label = self._slots_by_label(grid)
-        paths, clued = [], set()
+        paths, clued, is_variety = [], set(), False
         for clue in sorted(self.clues, key=lambda clue: clue.path_number):
             run = by_label.get((clue.direction, clue.label))
             if clue.cells and not (run and _is_mistyped(clue, run)):
                 runs = [] if clue.path_number else _runs_of(clue, by_start)
-                clued.update(runs)
-                if not runs:
+                is_variety |= bool(clue.path_number) or not (runs or _is_straight(clue))
+                if runs and clue.direction in (*DIRECTION_NAMES, NO_CLUE):
+                    clued.update(runs)
+                else:
                     paths.append(clue)
             elif run:
                 clued.add(run)
             clued.update(_continuations(clue, by_label))
-        if not any(clue.path_number or not _is_straight(clue) for clue in paths):
+        if not is_variety:
             return grid
         return Grid(
             grid.cells,
@@ -204,7 +218,7 @@ class PuzzleBuilder:
             listed = _with_pointers(self.clues)
             clues = {f"{int(c.label)}{c.direction}": clue_lines(c.text) for c in listed}
             return self._sheet(clues, [])
-        clues, unplaced, _ = self._place_clues(self.grid())
+        clues, unplaced, *_ = self._place_clues(self.grid())
         return self._sheet(clues, unplaced)
 
     def remark(self, message: str) -> None:
@@ -227,10 +241,13 @@ class PuzzleBuilder:
             return []
         return [sorted(int(c.label) for c in clues if c.direction == way) for way in "AD"]
 
-    def _place_clues(self, grid: Grid) -> tuple[dict[str, str], list[str], list[Extra]]:
+    def _place_clues(
+        self, grid: Grid
+    ) -> tuple[dict[str, str], list[str], list[Extra], dict[str, str]]:
         """Match each clue to a slot, by its cells or else by its label.
 
-        Return the wording under each slot's name, the clues with no slot, and the clues' extras.
+        Return the wording under each slot's name, the clues with no slot, the clues' extras, and
+        the file's label under each slot's name.
         """
         by_label = self._slots_by_label(grid)
         by_start = {slot.cells[:2]: slot for slot in grid.slots if slot.direction != "P"}
@@ -238,6 +255,7 @@ class PuzzleBuilder:
         placed: dict[str, str] = {}
         pointers: dict[Slot, Slot] = {}
         unplaced, extras = [], []
+        labels: dict[str, str] = {}
         for clue in self.clues:
             slot = by_label.get((clue.direction, clue.label))
             further = _continuations(clue, by_label)
@@ -259,18 +277,24 @@ class PuzzleBuilder:
             text = clue_lines(clue.text)
             if slot and not placed.get(slot.name):
                 placed[slot.name] = text
+                if clue.label and clue.direction != NO_CLUE:
+                    labels[slot.name] = _label(clue.label)
                 extras += [replace(extra, cells=slot.cells) for extra in clue.extras]
                 pointers |= {other: slot for other in further if other != slot}
             elif text:
                 unplaced.append(one_line(f"{_title(clue)}: {text}"))
+        # A file keeps its own numbers only if its clues list their cells.
+        in_cells = self.labels if any(clue.cells for clue in self.clues) else {}
         for other, first in pointers.items():
+            labels.setdefault(other.name, _label(in_cells.get(other.cells[0], "")))
+            number = in_cells.get(first.cells[0], str(first.number))
             if not placed.get(other.name):
-                placed[other.name] = f"See {first}".replace("-", " ")
-            elif not re.search(rf"\b{first.number}(?!\d)", placed[other.name]):
+                placed[other.name] = f"See {number} {DIRECTION_NAMES.get(first.direction, 'Path')}"
+            elif not re.search(rf"\b{re.escape(number)}(?!\d)", placed[other.name]):
                 self.remark(
                     f"not kept: the link from {first} to {other}, which has a clue of its own"
                 )
-        return placed, unplaced, extras
+        return placed, unplaced, extras, labels
 
 
 def without_paragraph(notes: str, paragraph: str) -> str | None:
@@ -280,6 +304,10 @@ def without_paragraph(notes: str, paragraph: str) -> str | None:
     """
     padded, wanted = f"\n\n{notes}\n\n", f"\n\n{printable(paragraph).strip()}\n\n"
     return padded.replace(wanted, "\n\n", 1).strip() if wanted in padded else None
+
+
+def _label(text: str) -> str:
+    return one_line(text)[:_LONGEST_LABEL]
 
 
 def _cell(text: str, cell: Cell, spelling: Spelling) -> str:

@@ -190,7 +190,8 @@ def _read_clues(file: dict[str, Any], builder: PuzzleBuilder) -> None:
             cells = [_place(place) for place in _list(fields.get("cells"))]
             text = from_html(_text(fields.get("clue"))).replace("\n", LINE_BREAK)
             extras, path_number = list(_clue_extras(fields)), _whole(fields.get(_PATH, 0))
-            found = Clue(way, label, text, cells, continued, extras, path_number)
+            listed_under = heading.strip() if cells and way not in DIRECTION_NAMES else way
+            found = Clue(listed_under, label, text, cells, continued, extras, path_number)
             builder.add_clue(found, _text(fields.get("enumeration")))
     # Files disagree on whether cells count from 0 or from 1; only one way lands on white cells.
     white = set(builder.grid().white_cells())
@@ -251,10 +252,14 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _as_number(label: str) -> int | str:
+    return int(label) if re.fullmatch("[1-9][0-9]{0,8}", label) else label
+
+
 class _Writer:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle, self._grid = puzzle, puzzle.grid
-        self._numbers = puzzle.grid.numbers
+        self._labels = puzzle.cell_labels()
         # The usual mark of an empty cell could be taken for the digit.
         self._empty = "_" if any("0" in row for row in puzzle.grid.cells) else 0
         self._extras = [extra for extra in puzzle.extras if extra.format in ("ipuz", "")]
@@ -289,12 +294,14 @@ class _Writer:
 
     def _clue_lists(self) -> dict[str, list[object]]:
         """List every slot, clued or not: beside paths, a run that is left out is no slot."""
-        headings = CLUE_HEADINGS | self._kept("heading")
-        lists: dict[str, list[object]] = {headings[way]: [] for way in DIRECTION_NAMES}
-        for slot in self._grid.slots:
-            heading = self._kept("list", *slot.cells).get("", headings[slot.direction])
-            lists.setdefault(heading, []).append(self._clue(slot))
-        return lists
+        usual = [] if self._puzzle.has_own_numbering else DIRECTION_NAMES.values()
+        lists: dict[str, dict[Slot, str]] = {heading: {} for heading in usual}
+        lists |= self._puzzle.clue_lists()
+        headings = {CLUE_HEADINGS[way]: text for way, text in self._kept("heading").items()}
+        return {
+            headings.get(heading, heading): [self._clue(*each) for each in labels.items()]
+            for heading, labels in lists.items()
+        }
 
     def _texts(self) -> dict[str, str]:
         texts = {key: getattr(self._puzzle, key) for key in CREDITS} | self._kept("credit")
@@ -306,7 +313,9 @@ class _Writer:
     def _face(self, cell: Cell) -> object:
         """What a solver sees of a cell at the start."""
         puzzle = self._puzzle
-        label: object = BLOCK if self._grid[cell] == BLOCK else self._numbers.get(cell, self._empty)
+        label: object = _as_number(self._labels[cell]) if cell in self._labels else self._empty
+        if self._grid[cell] == BLOCK:
+            label = BLOCK
         if cell in puzzle.voids:
             label = None
         elif puzzle.diagramless:
@@ -340,14 +349,15 @@ class _Writer:
             "", written_out(self._grid[cell]).replace(EMPTY, "?")
         )
 
-    def _clue(self, slot: Slot) -> object:
+    def _clue(self, slot: Slot, label: str) -> object:
         text, details = self._puzzle.clues.get(slot.name, ""), self._kept("clue", *slot.cells)
+        if slot.direction == "P" or self._puzzle.has_own_numbering:
+            details = details | {"cells": [[c + 1, r + 1] for r, c in slot.cells]}
         if slot.direction == "P":
-            cells = [[c + 1, r + 1] for r, c in slot.cells]
-            details = details | {"number": slot.name, "cells": cells, _PATH: slot.number}
+            details[_PATH] = slot.number
         if not details:
             return [slot.number, to_html(text)]
         # The reader adds an enumeration of several words to the wording, and will again.
         if not (enumeration := str(details.get("enumeration", 0))).isdigit():
             text = text.removesuffix(f" ({enumeration})")
-        return {"number": slot.number, "clue": to_html(text), **details}
+        return {"number": _as_number(label), "clue": to_html(text), **details}

@@ -7,9 +7,10 @@ from reportlab.lib.enums import TA_CENTER, TA_RIGHT
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, LongTable, Spacer
 
+from crossword_cp.formats.render.figure import clue_lists
 from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
 from crossword_cp.puzzle.document import Puzzle
-from crossword_cp.puzzle.grid import CLUE_HEADINGS, EMPTY, Slot
+from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.letters import written_out
 from crossword_cp.puzzle.pairs import letters_of, readings
 
@@ -50,13 +51,15 @@ def story(
         answers[slot] = written_out(" / ".join(entries)).replace(EMPTY, "_ ")
     widest = max((setter.width(answer, _SIZE) for answer in answers.values()), default=0)
     answer_width = min(max(widest + 2, 0.2 * width), 0.45 * width) + _GAP
-    columns = [_NUMBER_WIDTH, width - _NUMBER_WIDTH - answer_width, answer_width]
+    labelled = [label for _, labels in clue_lists(puzzle) for label in labels.values()]
+    label_width = max([_NUMBER_WIDTH, *(setter.width(each, _SIZE) + 2 for each in labelled)])
+    columns = [label_width, width - label_width - answer_width, answer_width]
     room_needed = _ROOM_FOR_CLUES
-    for direction, name in CLUE_HEADINGS.items():
-        if listed := {s: answer for s, answer in answers.items() if s.direction == direction}:
-            yield CondPageBreak(room_needed)
-            yield _clue_table(name, listed, puzzle, columns, setter)
-            room_needed = 8 * _SIZE
+    for name, labels in clue_lists(puzzle):
+        listed = [(label, puzzle.clues.get(s.name, ""), answers[s]) for s, label in labels.items()]
+        yield CondPageBreak(room_needed)
+        yield _clue_table(name, listed, columns, setter)
+        room_needed = 8 * _SIZE
 
 
 def _counts(puzzle: Puzzle) -> str:
@@ -72,15 +75,14 @@ def _counts(puzzle: Puzzle) -> str:
 
 
 def _clue_table(
-    name: str, answers: dict[Slot, str], puzzle: Puzzle, columns: list[float], setter: Typesetter
+    name: str, listed: list[tuple[str, str, str]], columns: list[float], setter: Typesetter
 ) -> Flowable:
     def double_spaced(text: str, **style: Any) -> Flowable:
         return setter.paragraph(text, _SIZE, leading=2 * _SIZE, **style)
 
     rows: list[list[Flowable | str]] = [[double_spaced(f"<b>{name.upper()}"), "", ""]]
-    for slot, answer in answers.items():
-        clue = puzzle.clues.get(slot.name)
-        number = double_spaced(slot.printed_number, alignment=TA_RIGHT)
+    for label, clue, answer in listed:
+        number = double_spaced(label, alignment=TA_RIGHT)
         text = double_spaced(clue, leftIndent=8) if clue else _WritingLine(columns[1], 2 * _SIZE)
         rows.append([number, text, double_spaced(answer, leftIndent=_GAP)])
     sides = ("LEFT", "RIGHT", "TOP", "BOTTOM")

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from reportlab.platypus import Flowable, HRFlowable, Paragraph
 
+from crossword_cp.formats.render.figure import clue_lists
 from crossword_cp.formats.render.typesetter import GridPicture, Typesetter
 from crossword_cp.puzzle.document import Puzzle, split_hints
-from crossword_cp.puzzle.grid import CLUE_HEADINGS, Grid, describe_cell
+from crossword_cp.puzzle.grid import Grid, describe_cell
 from crossword_cp.puzzle.symmetry import Symmetry, needs_square, orbit
 
 MARGIN = 36
@@ -113,17 +114,16 @@ def _clues(puzzle: Puzzle, setter: Typesetter) -> list[Paragraph]:
     """Set each clue with its number as a bullet, and a heading before each direction."""
     if not puzzle.clues:
         return []
-    digits = max(len(slot.printed_number) for slot in puzzle.grid.slots)
+    lists = clue_lists(puzzle)
+    digits = max(len(label) for _, labels in lists for label in labels.values())
     end = 0.64 * _SIZE * digits
     style = {"bulletIndent": end, "leftIndent": end + 4, "leading": 1.14 * _SIZE}
     paragraphs = []
-    for direction, name in CLUE_HEADINGS.items():
-        slots = [slot for slot in puzzle.grid.slots if slot.direction == direction]
-        if slots:
-            paragraphs.append(setter.paragraph(f"<b>{name.upper()}", 1.1 * _SIZE, keepWithNext=1))
-        for slot in slots:
+    for name, labels in lists:
+        paragraphs.append(setter.paragraph(f"<b>{name.upper()}", 1.1 * _SIZE, keepWithNext=1))
+        for slot, label in labels.items():
             clue = puzzle.clues.get(slot.name, "")
-            paragraphs.append(setter.paragraph(clue, _SIZE, slot.printed_number, **style))
+            paragraphs.append(setter.paragraph(clue, _SIZE, setter.plain(label), **style))
     return paragraphs
 
 

@@ -10,7 +10,7 @@ from crossword_cp.formats.markup import escape, one_line
 from crossword_cp.formats.render import figure
 from crossword_cp.formats.render.figure import BLACK, CELL, WHITE, Bar, Box, Label, Ring, Shape
 from crossword_cp.puzzle.document import Puzzle, split_hints
-from crossword_cp.puzzle.grid import CLUE_HEADINGS, Cell, require_size
+from crossword_cp.puzzle.grid import Cell, require_size
 
 _MARGIN, _LINE = 24, 16
 _COLUMN, _NUMBER_WIDTH = 200, 26
@@ -106,11 +106,13 @@ def _clue_columns(puzzle: Puzzle, width: int, top: int, parts: list[str]) -> int
     column_width = width // columns
     # A heading stays with its first clue, and a clue's lines stay together.
     blocks: list[list[tuple[str, str]]] = []
-    for way, heading in CLUE_HEADINGS.items():
-        lines = [("", "")] * bool(blocks) + [("", f"<tspan {_STYLES['b']}>{heading}</tspan>")]
-        for slot in (slot for slot in puzzle.grid.slots if slot.direction == way):
+    for heading, labels in figure.clue_lists(puzzle):
+        lines = [("", "")] * bool(blocks) + [
+            ("", f"<tspan {_STYLES['b']}>{escape(heading)}</tspan>")
+        ]
+        for slot, label in labels.items():
             clue = _clue_lines(puzzle.clues.get(slot.name, ""), column_width - _NUMBER_WIDTH - 8)
-            blocks.append([*lines, (slot.printed_number, clue[0]), *(("", x) for x in clue[1:])])
+            blocks.append([*lines, (escape(label), clue[0]), *(("", x) for x in clue[1:])])
             lines = []
     share = sum(map(len, blocks)) / columns
     column = row = done = longest = 0
