@@ -8,6 +8,7 @@ modes together. Those that were used then choose the mode, and any that it lacks
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import is_dataclass
+from functools import cache
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, is_typeddict
 
@@ -88,7 +89,7 @@ def _members(owner: Any) -> Iterator[Parameter]:
 def _options(owner: Any, heading: str) -> Iterator[Parameter]:
     for member in _members(owner):
         if _is_group(group := member.annotation):
-            yield from _options(group, group.__doc__.partition("\n")[0].rstrip("."))
+            yield from _options_of_group(group)
             continue
         kind, info = get_args(member.annotation)
         default = member.default
@@ -99,6 +100,12 @@ def _options(owner: Any, heading: str) -> Iterator[Parameter]:
                 default = False if kind is bool else None
         annotation = Annotated[kind, info]  # type: ignore[valid-type]
         yield Parameter(member.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+@cache
+def _options_of_group(group: Any) -> tuple[Parameter, ...]:
+    """List a group's options once, since many modes share it and every run declares them all."""
+    return tuple(_options(group, group.__doc__.partition("\n")[0].rstrip(".")))
 
 
 def _call(owner: Any, values: Mapping[str, Any]) -> Any:

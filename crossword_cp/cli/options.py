@@ -86,7 +86,8 @@ Style = Annotated[
         "--style",
         metavar="NAME",
         help="american (usual): every cell is in two entries. british: a lattice, with half of "
-        "each entry checked, rounded up. british-loose: rounded up or down.",
+        "each entry checked, rounded up. british-loose: rounded up or down. romanian: 13x13 "
+        "with no symmetry, at most 26 blocks, none sharing an edge, and runs of any length.",
     ),
 ]
 

@@ -16,6 +16,7 @@ from crossword_cp.fill.abilities import Probes
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.styled import in_style
 from crossword_cp.fill.tables import OpenSlot, SlotTables
 from crossword_cp.layout.problem import LayoutProblem, Pattern
 from crossword_cp.layout.solve import LayoutFinder
@@ -83,9 +84,10 @@ class PuzzleFinder(LayoutFinder):
 
 def fill_problem(problem: LayoutProblem, layout: Grid) -> FillProblem:
     assert problem.words is not None
-    return FillProblem(
+    plain = FillProblem(
         layout, problem.words, min_score=problem.min_score, allow_repeats=problem.allow_repeats
     )
+    return in_style(plain, problem.grid_style)
 
 
 class WordVeto:
@@ -103,6 +105,7 @@ class WordVeto:
             self._prober is not None
             and len(problem.words) <= _MOST_WORDS
             and not letters
+            and not problem.grid_style.longest_free_run
             and len(answers) < problem.min_length
             and all(map(is_whole, answers.values()))
         )

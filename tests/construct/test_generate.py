@@ -16,7 +16,7 @@ from crossword_cp import (
 from crossword_cp.construct.blocks.taste import taste_for
 from crossword_cp.construct.designer import Designer
 from crossword_cp.fill.analysis.review import _shape
-from crossword_cp.puzzle.style import STYLES
+from crossword_cp.puzzle.style import GUESSED_STYLES, STYLES
 
 
 @pytest.mark.parametrize("symmetry", Symmetry)
@@ -123,7 +123,7 @@ def test_the_size_is_the_templates_or_a_dailys(cli):
     assert cli("generate", "--template", "t", t="....\n" * 3).out.split() == ["...."] * 3
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", [style.name for style in GUESSED_STYLES])
 @pytest.mark.parametrize("side", [15, 21])
 def test_check_and_generate_agree_on_what_is_usual(style, side):
     taste = taste_for(Design(side, side, style=style), 0)

@@ -12,7 +12,7 @@ from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece
 from crossword_cp.fill.optimise.changing import fixed_cells
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
-from crossword_cp.puzzle.style import STYLES, GridStyle
+from crossword_cp.puzzle.style import GUESSED_STYLES, GridStyle
 from crossword_cp.puzzle.symmetry import Symmetry, implied, orbit
 
 MOST_BLOCKS_ADDED = 4
@@ -125,7 +125,7 @@ def fullest_symmetry(grid: Grid) -> Symmetry:
 
 def style_of(grid: Grid) -> GridStyle:
     """The style whose rules the grid breaks least."""
-    return min(STYLES.values(), key=lambda style: len(_breaches(grid, style)))
+    return min(GUESSED_STYLES, key=lambda style: len(_breaches(grid, style)))
 
 
 def _breaches(grid: Grid, style: GridStyle) -> set[object]:
