@@ -91,6 +91,17 @@ class DesignOptions:
     blocks: Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")] = (
         None
     )
+    stack: Annotated[
+        str | None,
+        Option(
+            "--stack",
+            metavar="NxLENGTH",
+            help="Stack N Across entries of at least this length, as in 3x15.",
+        ),
+    ] = None
+    cheaters: Annotated[
+        int | None, Option("--cheaters", metavar="N", help="The most blocks that add no entry.")
+    ] = None
     template: Annotated[
         str | None,
         Option(
@@ -121,6 +132,8 @@ class DesignOptions:
             diagramless=self.diagramless,
             entries=self.entries and options.parse_range(self.entries, "--entries"),
             blocks=self.blocks and options.parse_range(self.blocks, "--blocks"),
+            stack=None if self.stack is None else _stack(self.stack),
+            cheaters=self.cheaters,
             template=drawn and drawn.grid,
             keep_accents=self.reading["keep_accents"],
             language=self.reading["language"],
@@ -154,6 +167,13 @@ class Filling:
             **self.taste.keywords(reading),
             **self.rules.keywords(reading),
         }
+
+
+def _stack(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not found:
+        raise cw.InputError(f"--stack is written NxLENGTH, as in 3x15, not {text!r}")
+    return int(found[1]), int(found[2])
 
 
 def _pin(text: str) -> tuple[str, tuple[int | None, int | None]]:

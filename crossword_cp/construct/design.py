@@ -1,15 +1,17 @@
 """What the user asks of a new grid."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped, parse_entry
 from crossword_cp.errors import InputError, Parameter
+from crossword_cp.fill.editing import count_cheaters
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
-from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
 from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.style import AMERICAN, style_named
 from crossword_cp.puzzle.symmetry import Symmetry
@@ -34,6 +36,10 @@ class Design:
     symmetry: Symmetry | str = Symmetry.ROTATIONAL
     entries: tuple[int, int] | None = None
     blocks: tuple[int, int] | None = None
+    stack: tuple[int, int] | None = None
+    """The rows and columns of a rectangle with no block. (3, 15) asks for a triple stack."""
+    cheaters: int | None = None
+    """The most blocks that may add no entry."""
     theme: Sequence[str] = ()
     """Entries to place, in their order. `POL[ICE]` has a rebus, and `HOT(DOG)` has circles."""
     template: Grid | None = None
@@ -67,6 +73,7 @@ class Design:
             raise InputError(
                 "a diagramless can be designed only in the american ", Parameter("style")
             )
+        self._check_stack_and_cheaters()
         size = self.height, self.width
         if self.template:
             self.template.require_ordinary("designing from a template")
@@ -86,6 +93,18 @@ class Design:
                 unit = "letters" if length == len(word) else "cells"
                 cause = f"the theme entry {word} needs from {shortest} to {room} {unit}"
                 raise InputError(cause, ", or a larger grid" if length > room else "")
+
+    def _check_stack_and_cheaters(self) -> None:
+        if self.cheaters is not None and self.cheaters < 0:
+            raise InputError(Parameter("cheaters"), f" must be 0 or more, not {self.cheaters}")
+        if not self.stack:
+            return
+        if self.is_lattice:
+            raise InputError(Parameter("stack"), " needs the american ", Parameter("style"))
+        (rows, length), shortest = self.stack, self.rules().min_length
+        if not (2 <= rows <= self.height and shortest <= length <= self.width):
+            limits = f"2 to {self.height} entries of {shortest} to {self.width} letters"
+            raise InputError(Parameter("stack"), f" takes {limits}, not {rows} of {length}")
 
     def _spell_theme(self) -> None:
         """Reduce each typed entry to its letters, and keep aside what else it said."""
@@ -119,11 +138,22 @@ class Design:
         return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)
 
     def allows(self, pattern: Grid) -> bool:
-        """Whether the blocks are legal, and give the numbers of entries and blocks asked for."""
+        """Whether the blocks are legal, and give the numbers and the stack that were asked for."""
+        if self.cheaters is not None and count_cheaters(pattern) > self.cheaters:
+            return False
+        if self.stack and not any(map(set(pattern.white_cells()).issuperset, self.stack_places())):
+            return False
         blocks = self.height * self.width - len(pattern.white_cells())
         counts = (len(pattern.slots), self.entries), (blocks, self.blocks)
         is_within = all(span[0] <= count <= span[1] for count, span in counts if span)
         return is_within and not layout_faults(self.rules(), pattern)
+
+    def stack_places(self) -> Iterator[list[Cell]]:
+        """Yield the cells of each place where the stack might lie."""
+        if self.stack:
+            rows, length = self.stack
+            for top, left in product(range(self.height - rows + 1), range(self.width - length + 1)):
+                yield list(product(range(top, top + rows), range(left, left + length)))
 
     @property
     def is_lattice(self) -> bool:
@@ -136,6 +166,11 @@ class Design:
         if not self.entries or not usual or self.is_lattice:
             return False
         return self.entries[1] <= round(_THEMELESS * usual)
+
+    @property
+    def is_wide_open(self) -> bool:
+        """Whether its shape, more than any theme, makes fills rare, so each needs a long search."""
+        return not self.theme and (self.is_themeless or self.stack is not None)
 
 
 @dataclass(frozen=True)

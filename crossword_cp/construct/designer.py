@@ -17,6 +17,8 @@ The words come from a *floor*, which at first has only the sound entries. It is 
 brought no acceptable grid for some steps. Each fill is judged by the editor's objective, and the
 one that costs least is *held*. Only the held grid is polished, once, from the user's whole list.
 
+A themeless or a stack with no theme is *wide open*. It gets fewer steps, each with far more effort.
+
 A grid with a usual shape and little blame is returned at once. Any other is held until
 `_should_wait` runs out of steps, stalls, effort or time.
 
@@ -28,10 +30,11 @@ if there has been no grid.
 
 import math
 from collections import Counter, deque
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import replace
 from itertools import islice, product
 from random import Random
+from typing import NamedTuple
 
 from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.blocks.odds import Odds
@@ -49,8 +52,21 @@ from crossword_cp.puzzle.style import DAILY_AREA
 from crossword_cp.solvers.retries import Retries
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-# Efforts are for a 15x15, and grow with the area.
-_FIRST_EFFORT, _EFFORT_OF_SCORING, _EFFORT_OF_POLISHING = 0.06, 0.2, 0.4
+
+class _Efforts(NamedTuple):
+    """What each part of the search may spend on a 15x15. Efforts grow with the area."""
+
+    first_try: float
+    scoring: float
+    polishing: float
+    most_waiting: float
+    steps_on_a_floor: Mapping[Merit, int]
+    """A floor is lowered after this many steps without an acceptable grid."""
+
+
+_USUAL = _Efforts(0.06, 0.2, 0.4, 2.3, {Merit.SOUND: 25, Merit.GLUE: 60, Merit.POOR: 50})
+# The fills of a wide-open pattern are so rare that only a beam search of some width meets one.
+_WIDE_OPEN = _Efforts(1.5, 1.5, 2.0, 8.0, {Merit.SOUND: 10, Merit.GLUE: 12, Merit.POOR: 20})
 _PENALTY, _REPAIRS_IN_A_ROW = 8.0, 4
 _RISK_GROWTH, _RISK_DECAY = 1.06, 0.9
 _LEAST_RISK_WEIGHT, _FIRST_RISK_WEIGHT, _MOST_RISK_WEIGHT = 0.3, 0.6, 4.0
@@ -61,10 +77,9 @@ _PATIENCE, _PATIENCE_PER_ENTRY = 3, 12
 # It waits at least this long if it has many excesses, or if a better pattern has been seen.
 _MANY_EXCESSES, _PATIENCE_IF_POOR, _PATIENCE_WITH_HOPE = 6, 40, 120
 # A held grid with a usual shape waits for this effort for each unit of blame on its entries.
-_EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_EFFORT_OF_WAITING, _MOST_STEPS_OF_WAITING = 0.4, 1.0, 2.3, 55
+_EFFORT_PER_BLAME, _BLAME_BORNE, _MOST_STEPS_OF_WAITING = 0.4, 1.0, 55
 _STEPS_BEFORE_POLISHING = 50
-# A floor is lowered after this many steps without an acceptable grid, or stalls in a row.
-_STEPS_ON_A_FLOOR = {Merit.SOUND: 25, Merit.GLUE: 60, Merit.POOR: 50}
+# A floor is also lowered after this many stalls in a row.
 _FEW_STALLS, _MANY_STALLS = 9, 24
 # A grid of at most this part of a daily's area has few enough patterns to list.
 _SMALL = 0.5
@@ -84,6 +99,7 @@ class Designer:
         """A caller with few steps to spare, and no grid yet, may skip the highest floors."""
         self.problem, self._run, self._random = problem, run, Random(run.seed)
         self.scale = max(problem.design.height * problem.design.width / DAILY_AREA, 0.2)
+        self._efforts = _WIDE_OPEN if problem.design.is_wide_open else _USUAL
         self.batch = Batch(problem)
         self.held: DesignedGrid | None = None
         self._is_held_polished, self._effort_when_held = False, 0.0
@@ -131,7 +147,7 @@ class Designer:
             return None
         if self._is_polish_due(self.held):
             self._is_held_polished = True
-            self.held = self.finisher.polished(self.held, _EFFORT_OF_POLISHING * self.scale)
+            self.held = self.finisher.polished(self.held, self._efforts.polishing * self.scale)
         return None if self._should_wait(self.held) else self.release()
 
     def release(self) -> DesignedGrid | None:
@@ -139,7 +155,7 @@ class Designer:
         held, self.held, self.patterns.excess_limit = self.held, None, math.inf
         self._listing.queue += self._set_aside
         self._set_aside.clear()
-        self._steps_on_floor = 0
+        self._steps_on_floor, self._floor_began = 0, self._run.seconds
         return held
 
     def accept(self, designed: DesignedGrid) -> None:
@@ -192,13 +208,15 @@ class Designer:
         """Search afresh, since what failed with other words says little about these."""
         design = self.problem.design
         self._depth, self._steps_on_floor, self._stalls = depth, 0, 0
+        self._floor_began = self._run.seconds
         self.odds = self._floors[depth].odds if self._floors else Odds(None, None, 0)
         self.patterns = PatternSearch(design, self._groups, self.odds, self._run)
         if self._floors and self._floors[depth].level >= Merit.GLUE:
             self.patterns.annealing.risk_weight = _FIRST_RISK_WEIGHT
         self._limit_excesses()
         self._tried: set[Grid] = set()
-        self._retries = Retries(self._fill_and_judge, self._run, _FIRST_EFFORT * self.scale)
+        effort = self._efforts.first_try * self.scale
+        self._retries = Retries(self._fill_and_judge, self._run, effort)
         self._repairs: list[Proposal] = []
         """The patterns that came of the latest failures in a row."""
         self._listing.close()
@@ -225,7 +243,14 @@ class Designer:
         # Round a hard theme, the annealer may need many steps to find any usable pattern.
         is_hasty = level == Merit.SOUND or self.scale <= _SMALL
         most_stalls = _FEW_STALLS if is_hasty else _MANY_STALLS
-        return self._steps_on_floor > _STEPS_ON_A_FLOOR[level] or self._stalls >= most_stalls
+        most_steps = self._efforts.steps_on_a_floor[level]
+        return self._steps_on_floor > most_steps or self._stalls >= most_stalls or self._is_late()
+
+    def _is_late(self) -> bool:
+        """Whether the long tries on this floor are using up a time limit, with nothing to show."""
+        if self.held or not self.problem.design.is_wide_open:
+            return False
+        return self._run.seconds - self._floor_began > self._run.remaining / 2
 
     def _list(self) -> DesignedGrid | None:
         """Try the listed patterns until one fills, after asking the SAT solver for more."""
@@ -285,7 +310,7 @@ class Designer:
             return DesignedGrid(proposal, pattern, pattern)
         filler = self.filler(proposal)
         is_refuted, failures = filler.probe(self._run)
-        effort = _FIRST_EFFORT * self.scale * filler.slowness
+        effort = self._efforts.first_try * self.scale * filler.slowness
         if not is_refuted and (found := next(self._retries.turn(proposal, effort), None)):
             self._steer_away_from_blame(found)
             return found
@@ -308,7 +333,7 @@ class Designer:
         filler = self.filler(proposal)
         if (choice := filler.first(trial)) is None:
             return
-        fills = filler.better_fills(choice, _EFFORT_OF_SCORING * self.scale, self._run)
+        fills = filler.better_fills(choice, self._efforts.scoring * self.scale, self._run)
         yield self.finisher.best_of(proposal, filler.pattern, fills)
 
     def _steer_away_from_blame(self, found: DesignedGrid) -> None:
@@ -354,7 +379,7 @@ class Designer:
         if not held.verdict or self._stalls >= most_stalls:
             return False
         blame = sum(held.verdict.blame.values())
-        effort = min(_EFFORT_PER_BLAME * (blame - _BLAME_BORNE), _MOST_EFFORT_OF_WAITING)
+        effort = min(_EFFORT_PER_BLAME * (blame - _BLAME_BORNE), self._efforts.most_waiting)
         has_effort_left = self._run.meter.spent < self._effort_when_held + effort * self.scale
         return has_effort_left and self._steps < self._held_at + _MOST_STEPS_OF_WAITING
 
@@ -395,10 +420,13 @@ class Designer:
             if EMPTY in (entry := pattern.entry(slot)) and not self.odds(entry)[0]:
                 self._count_failure(proposal, slot.cells, 1)
         # Few entries or blocks can be so risky that the annealer would rather break that rule.
+        annealing = self.patterns.annealing
         if self.held and (design.entries or design.blocks or not self._has_every_word):
-            self.patterns.annealing.risk_weight *= _RISK_DECAY
+            annealing.risk_weight *= _RISK_DECAY
             if self._stalls % _STALLS_BEFORE_LISTING == 0:
                 self.patterns.start_afresh()
+        elif design.is_themeless or design.stack or design.cheaters is not None:
+            annealing.risk_weight = max(annealing.risk_weight * _RISK_DECAY, _LEAST_RISK_WEIGHT)
 
     def _count_failure(self, proposal: Proposal, cells: tuple[Cell, ...], share: float) -> None:
         spots = sorted(proposal.placement.spots)

@@ -85,7 +85,9 @@ def what_failed(designer: Designer) -> str | None:
     ]
     if crossings:
         reasons.append(f"the crossings that failed most are {'; '.join(crossings)}")
-    if not designer.has_legal_pattern and (design.entries or design.blocks):
+    if not designer.has_legal_pattern and (design.stack or design.cheaters is not None):
+        reasons.append("no pattern was found with the shape that was asked for")
+    elif not designer.has_legal_pattern and (design.entries or design.blocks):
         reasons.append("no pattern was found with those numbers of entries and blocks")
     elif not designer.has_legal_pattern and not crossings:
         reasons.append("no legal pattern of blocks was found")
@@ -103,6 +105,10 @@ def why_impossible(designer: Designer) -> str:
         if span:
             least, most = span
             conditions.append(f"{least} {noun}" if least == most else f"{least}-{most} {noun}")
+    if design.stack:
+        conditions.append("a stack of {} entries of {} letters or more".format(*design.stack))
+    if design.cheaters is not None:
+        conditions.append(f"at most {design.cheaters} cheaters")
     if design.pins:
         conditions.append(f"this theme, with {' and '.join(design.pins)} as pinned")
     elif design.theme:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crossword_cp.construct.blocks.odds import Odds
 from crossword_cp.construct.blocks.taste import Taste
-from crossword_cp.construct.theme.placement import Placer, ThemePlacement
+from crossword_cp.construct.theme.placement import Placer, ThemePlacement, lines_through
 from crossword_cp.native import is_compiled
 from crossword_cp.native.construct._annealer import Annealer
 from crossword_cp.native.construct._costs import Assessment, Costs
@@ -114,9 +114,8 @@ class Annealing:
                 self._images[self._cells[cell]] = self._cells[image]
         self._of_white = array("d", bytes(8 * self._size))
         for cell, at in self._cells.items():
-            row, column = min(placer.orbits[cell])
             is_sketched = template.is_sketch and cell in template.blocks
-            is_off_lattice = row % 2 == column % 2 == 1
+            is_off_lattice = not lines_through(design, template.lattice, cell)
             self._of_white[at] = taste.undrawn * is_sketched + taste.off_lattice * is_off_lattice
         self._start = bytes(self.mask(c for c, at in self._cells.items() if not self._of_white[at]))
         for at in self._cells.values():

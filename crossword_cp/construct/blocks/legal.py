@@ -13,9 +13,10 @@ from crossword_cp.construct.theme.groups import Group, Option
 from crossword_cp.construct.theme.placement import Placer
 from crossword_cp.layout.encodings.connectivity import Cuts
 from crossword_cp.layout.encodings.sat import grid_rules
+from crossword_cp.layout.encodings.totals import require_between
 from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.run import Run
-from crossword_cp.solvers.sat import Formula, at_least, models
+from crossword_cp.solvers.sat import FALSE, Formula, models
 
 Selectors = list[dict[Option, int]]
 
@@ -30,8 +31,15 @@ def legal_patterns(
     placer = Placer(design, groups)
     chosen = require_theme(formula, white, placer)
     require_order(formula, chosen, placer)
-    require_count(formula, [start for both in starts for start in both], design.entries)
-    require_count(formula, [-variable for variable in variables], design.blocks)
+    if design.entries:
+        require_between(formula, [start for both in starts for start in both], design.entries)
+    if design.blocks:
+        require_between(formula, [-variable for variable in variables], design.blocks)
+    if design.cheaters is not None:
+        require_between(formula, cheaters(formula, white), (0, design.cheaters))
+    if design.stack:
+        places = design.stack_places()
+        formula.add(*(formula.all_of(*(white[cell] for cell in cells)) for cells in places))
     shown = sorted({*variables, *(each for group in chosen for each in group.values())})
     for true in models(formula, shown, run, Cuts(rules, variables)):
         options = [option for group in chosen for option in group if group[option] in true]
@@ -74,8 +82,11 @@ def require_order(formula: Formula, chosen: Selectors, placer: Placer) -> None:
             formula.add(-selector, *(others[other] for other in later))
 
 
-def require_count(formula: Formula, literals: list[int], span: tuple[int, int] | None) -> None:
-    if span:
-        tally = formula.tally(literals)
-        formula.add(at_least(tally, span[0]))
-        formula.add(-at_least(tally, span[1] + 1))
+def cheaters(formula: Formula, white: dict[Cell, int]) -> list[int]:
+    """Give each cell a literal for being a block that parts white cells in neither direction."""
+    literals = []
+    for (r, c), is_white in white.items():
+        beside = formula.all_of(white.get((r, c - 1), FALSE), white.get((r, c + 1), FALSE))
+        above_and_below = formula.all_of(white.get((r - 1, c), FALSE), white.get((r + 1, c), FALSE))
+        literals.append(formula.all_of(-is_white, -beside, -above_and_below))
+    return literals

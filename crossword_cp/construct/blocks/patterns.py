@@ -19,7 +19,7 @@ from crossword_cp.puzzle.grid import Cell
 from crossword_cp.solvers.run import Run
 
 # Steps of annealing for each cell of the grid.
-_BRIEF, _THOROUGH, _LOCAL = 60, 300, 60
+_BRIEF, _THOROUGH, _LONG, _LOCAL = 60, 300, 1500, 60
 _HOT, _WARM, _MILD = 14.0, 6.0, 3.0
 _PLACEMENTS_PER_GROUP, _FINALISTS, _KEPT = 6, 3, 24
 _REACH = 2
@@ -40,6 +40,11 @@ class PatternSearch:
 
     def propose(self) -> Proposal | None:
         """Anneal some more, and return the most promising pattern so far. It may have faults."""
+        if self.placer.design.is_wide_open and not self.placer.groups:
+            # Here a try at a fill costs far more than a pattern, so each is annealed anew.
+            fresh = self.annealing.anneal(self.placer.bare, None, _LONG, _HOT)
+            if not fresh.assessment.faults:
+                return fresh
         if not self._best:
             for _ in range(max(1, _PLACEMENTS_PER_GROUP * len(self.placer.groups))):
                 self._try_another_placement()

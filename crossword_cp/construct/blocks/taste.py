@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from crossword_cp.construct.design import Design
+from crossword_cp.construct.theme.placement import template_of
 from crossword_cp.puzzle.style import DAILY_AREA
 
 Range = tuple[int, int]
 
-_SMALLEST_WITH_USUAL_COUNTS = 11 * 11
+_LARGEST_MINI, _SMALLEST_WITH_USUAL_COUNTS = 5 * 5, 11 * 11
 # A theme entry shorter than this is a revealer, and sets no limit to the other entries.
 _SHORTEST_THAT_LIMITS = 7
 
@@ -17,6 +18,9 @@ class Taste:
     # A grid outside these ranges has a fault.
     entries: Range
     blocks: Range
+    most_cheaters: int
+    stack: tuple[int, int]
+    """The rows and columns of a rectangle that must be white somewhere. It may have none."""
     # A grid over these limits draws an objection. One under a range only costs a little more.
     usual_entries: Range
     usual_blocks: Range
@@ -76,28 +80,68 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
         min_length=style.min_length,
         entries=design.entries or (0, area),
         blocks=design.blocks or (0, area),
+        most_cheaters=area if design.cheaters is None else design.cheaters,
+        stack=design.stack or (0, 0),
         usual_entries=(most_entries - 6, most_entries),
         usual_blocks=(round(30 * scale), style.usual_most_blocks(design.height, design.width)),
         most_threes=round(22 * scale ** (0.8 if scale > 1 else 0)),
-        longest_across=min(limiting, default=None),
+        longest_across=None if design.stack else min(limiting, default=None),
         long_entries=int(4 * scale) // 2 * 2,
     )
     if not style.checks_every_cell:
         taste = _for_a_lattice(replace(taste, rounds_down=style.rounds_down), scale)
+        if any(template_of(design).lattice):
+            # Every unchecked edge cell hangs by one cell, and no entry may join two of them.
+            taste = replace(taste, neck=0.0, off_lattice=30.0)
     if area < _SMALLEST_WITH_USUAL_COUNTS:
         taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area))
+        if style.checks_every_cell and not design.template and area > _LARGEST_MINI:
+            taste = _for_a_midi(taste)
     elif design.is_themeless:
-        taste = replace(taste, longest_across=None, long_ones_run_down=False)
-        taste = replace(taste, usual_blocks=(0, round(36 * scale)))
-        taste = replace(taste, most_threes=round(16 * scale), long_entries=round(12 * scale))
-        # A themeless is judged by how open it is, so blocks must be dearer than ease of filling.
-        taste = replace(taste, block=3.0, cheater=2.0)
+        taste = _for_a_themeless(taste, design, scale)
     # What is usual gives way to what the user asks for, and to what they drew.
     most_blocks = max(taste.usual_blocks[1], drawn_blocks + round(12 * scale))
     if design.entries or design.blocks:
         most_blocks = max(most_blocks, taste.blocks[0])
         return replace(taste, usual_entries=(0, area), usual_blocks=(0, most_blocks))
     return replace(taste, usual_blocks=(taste.usual_blocks[0], most_blocks))
+
+
+def _for_a_midi(taste: Taste) -> Taste:
+    """The easiest small pattern is mostly three-letter entries, and every seed would find it."""
+    return replace(
+        taste,
+        long_entries=4,
+        long_length=7,
+        long_ones_run_down=False,
+        lack_of_long=1.5,
+        three=0.9,
+        cheater=0.5,
+        noise=1.0,
+    )
+
+
+def _for_a_themeless(taste: Taste, design: Design, scale: float) -> Taste:
+    """A themeless is judged by how open it is, so it may have only as many blocks as it needs."""
+    usual_entries = design.rules().grid_style.most_entries
+    entries = taste.entries[1] * usual_entries[15, 15] / usual_entries[design.height, design.width]
+    # Published 15x15s have the fewest blocks at 66 to 70 entries. Under that they need cheaters.
+    most_blocks = 30 + max(entries - 70, 0) + 1.4 * max(66 - entries, 0)
+    taste = replace(
+        taste,
+        longest_across=None,
+        long_ones_run_down=False,
+        most_threes=round(16 * scale),
+        long_entries=round(12 * scale),
+    )
+    if design.theme or design.template or design.stack:
+        # These need more room, so each block is made dear instead.
+        taste = replace(taste, block=3.0, cheater=2.0)
+        most_blocks = max(most_blocks, 36)
+    else:
+        # Every such pattern is risky. That must not make it worth breaking a rule or a limit.
+        taste = replace(taste, tightness=0.015, freedom=0.1, fault=60.0, cheater=0.5, noise=0.2)
+    return replace(taste, usual_blocks=(0, round(most_blocks * scale)))
 
 
 def _for_a_lattice(taste: Taste, scale: float) -> Taste:

@@ -4,7 +4,7 @@ Places for the theme are chosen as constructors do: in order, spread out, clear 
 """
 
 import math
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.puzzle.template import GridWithWhites
 
 _CELLS_NAMED = 12
+# A white cell where a lattice has a block counts this much against choosing that lattice.
+_OFF_THE_LATTICE = 3
 
 # In the units of `Taste`.
 _ON_AN_EDGE, _TOUCHING, _UNEVEN, _INDENTED, _UNSTACKED, _OUT_OF_ORDER = 10, 14, 0.6, 0.4, 90, 60
@@ -36,6 +38,8 @@ class Template(NamedTuple):
     """Whether no legal grid has all of the blocks, so that as few as possible must go."""
     mended: frozenset[Cell]
     """The cells that the blocks leave in runs too short for an entry."""
+    lattice: tuple[int, int]
+    """The first row and the first column that hold entries, if the grid is a lattice."""
 
     def removed_from(self, grid: Grid) -> int:
         """Count the drawn blocks that the grid lacks."""
@@ -59,7 +63,40 @@ def template_of(design: Design) -> Template:
     # A lattice's faults may all be mended by more blocks.
     is_faulty = style.checks_every_cell and block_faults(design.rules(), blocks_of(grid))
     is_sketch = bool(is_faulty or blocks & white)
-    return Template(letters, white, drawn, is_sketch, frozenset(blocks - drawn))
+    lattice = _lattice_for(design, letters, white, drawn) if design.is_lattice else (0, 0)
+    return Template(letters, white, drawn, is_sketch, frozenset(blocks - drawn), lattice)
+
+
+def _lattice_for(
+    design: Design, letters: Collection[Cell], white: Set[Cell], blocks: Set[Cell]
+) -> tuple[int, int]:
+    """Choose the lattice that suits the drawn cells best. The usual one has entries on its edges.
+
+    Letters that stand apart on an edge are a message, so no entry should run along that edge.
+    """
+    size = design.height, design.width
+    apart = [
+        (r, c)
+        for r, c in letters
+        if not any(near in letters for near in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)))
+    ]
+
+    def misfit(lattice: tuple[int, int]) -> float:
+        cost = float(sum(lattice))
+        cost += _OFF_THE_LATTICE * sum(lines_through(design, lattice, cell) == 0 for cell in white)
+        cost += sum(lines_through(design, lattice, cell) == 2 for cell in blocks)
+        for axis in (0, 1):
+            if lattice[axis] == 0:
+                cost += sum(cell[axis] in (0, size[axis] - 1) for cell in apart)
+        return cost
+
+    return min([(0, 0), (0, 1), (1, 0), (1, 1)], key=misfit)
+
+
+def lines_through(design: Design, lattice: tuple[int, int], cell: Cell) -> int:
+    """Count the lattice's lines of entries that pass through a cell. With none, it is a block."""
+    row, column = min(orbit(design.symmetry, cell, design.height, design.width))
+    return (row % 2 == lattice[0]) + (column % 2 == lattice[1])
 
 
 def template_changes(design: Design, template: Template, grid: Grid) -> Iterator[str]:
@@ -247,8 +284,9 @@ class Placer:
                 cost += 0 if self._stack_of(spot) else _UNSTACKED
                 continue
             if self._is_lattice:
-                # Lattices have their entries in every other line, from the edge.
-                cost += _UNSTACKED * (min(line, lines - 1 - line) % 2)
+                # Lattices have their entries in every other line.
+                first = self.template.lattice[spot.is_down]
+                cost += _UNSTACKED * (min(line, lines - 1 - line) % 2 != first)
             elif min(line, lines - 1 - line) < 2:
                 cost += _ON_AN_EDGE
             if spot.is_ordered and not (self.design.any_order or self._is_lattice):

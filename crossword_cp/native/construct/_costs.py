@@ -12,6 +12,8 @@ from crossword_cp.native.construct._lines import Lines
 from crossword_cp.native.construct._shape import Geometry
 
 ENTRIES, THREES, LONG, FAULTS, OBJECTIONS, COST, LOG_MASS = range(7)
+# One block makes a stack so much easier to fill that a single fault would not keep it out.
+FAULTS_OF_A_BLOCK_IN_THE_STACK = 2
 
 
 class Assessment(NamedTuple):
@@ -42,6 +44,8 @@ class Costs:
             self.of_cells += self.lines.white[cell] * self.of_white[cell]
         self.fewest_entries, self.most_entries = taste.entries
         self.fewest_blocks, self.most_blocks = taste.blocks
+        self.most_cheaters = taste.most_cheaters
+        self.stack_rows, self.stack_length = taste.stack
         self.fewest_usual_entries, self.most_usual_entries = taste.usual_entries
         self.fewest_usual_blocks, self.most_usual_blocks = taste.usual_blocks
         self.most_threes, self.long_entries = taste.most_threes, taste.long_entries
@@ -97,10 +101,17 @@ class Costs:
         self.shape.count_blocks()
         cost = self.cheater * self.shape.cheaters + self.clump * self.shape.clumps
         cost += self.wall * self.shape.walls
+        faults = max(self.shape.cheaters - self.most_cheaters, 0.0) / 2
+        if self.stack_rows:
+            faults += FAULTS_OF_A_BLOCK_IN_THE_STACK * self.shape.fewest_blocks_in(
+                self.stack_rows, self.stack_length
+            )
         if self.is_lattice:
-            faults = self.shape.badly_checked(self.rounds_down)
-            self.faults += faults
-            return cost + self.fault * faults
+            faults += self.shape.badly_checked(self.rounds_down)
+        self.faults += faults
+        cost += self.fault * faults
+        if self.is_lattice:
+            return cost
         self.lines.share_out()
         risk = self.tightness * self.shape.shortfall(self.wanted_log_mass, self.window)
         self.risk += risk

@@ -19,6 +19,8 @@ cdef class Geometry:
     @cython.locals(bit=uint64_t, every=uint64_t, white=uint64_t, black=uint64_t, above=uint64_t,
                    below=uint64_t)
     cdef void count_blocks(self) noexcept
+    @cython.locals(bit=uint64_t, window=uint64_t, fewest=int, blocks=int, left=int, row=int)
+    cdef int fewest_blocks_in(self, int rows, int length) noexcept
     @cython.locals(lack=double, total=double, top=int, bottom=int, left=int, right=int, cell=int)
     cdef double shortfall(self, double wanted, int side) noexcept
     @cython.locals(faults=int, along=int, aside=int, cell=int, length=int, checked=int,

@@ -41,6 +41,20 @@ class Geometry:
                 black &= ~above if line else 0
                 self.clumps += ones(black & black >> 1)
 
+    def fewest_blocks_in(self, rows: int, length: int) -> int:
+        """Count the blocks in the whitest rectangle of this size."""
+        bit, fewest = 1, rows * length
+        window = (bit << length - 1) - 1 << 1 | 1
+        for left in range(self.lines.width - length + 1):
+            blocks = 0
+            for row in range(self.lines.height):
+                blocks += ones(window << left & ~self.lines.masks[row])
+                if row >= rows:
+                    blocks -= ones(window << left & ~self.lines.masks[row - rows])
+                if row >= rows - 1:
+                    fewest = min(fewest, blocks)
+        return fewest
+
     def shortfall(self, wanted: float, side: int) -> float:
         """The sum of the squares of what each window's open cells lack of `wanted` log mass each.
 
