@@ -22,6 +22,7 @@ Pin = tuple[int | None, int | None]
 
 # A daily with at most 72 of the usual 78 entries is a themeless.
 _THEMELESS = 72 / 78
+_FEW_SEEDS = 2
 # Few patterns happen to have a slot for a word this long, so the blocks are designed round it.
 _SHORTEST_PLACED = 8
 
@@ -170,7 +171,9 @@ class Design:
     @property
     def is_wide_open(self) -> bool:
         """Whether its shape, more than any theme, makes fills rare, so each needs a long search."""
-        return not self.theme and (self.is_themeless or self.stack is not None)
+        if self.is_themeless:
+            return len(self.theme) <= _FEW_SEEDS
+        return self.stack is not None and not self.theme
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ The words come from a *floor*, which at first has only the sound entries. It is 
 brought no acceptable grid for some steps. Each fill is judged by the editor's objective, and the
 one that costs least is *held*. Only the held grid is polished, once, from the user's whole list.
 
-A themeless or a stack with no theme is *wide open*. It gets fewer steps, each with far more effort.
+A *wide-open* design, such as a themeless, gets fewer steps, each with far more effort.
 
 A grid with a usual shape and little blame is returned at once. Any other is held until
 `_should_wait` runs out of steps, stalls, effort or time.
@@ -67,6 +67,8 @@ class _Efforts(NamedTuple):
 _USUAL = _Efforts(0.06, 0.2, 0.4, 2.3, {Merit.SOUND: 25, Merit.GLUE: 60, Merit.POOR: 50})
 # The fills of a wide-open pattern are so rare that only a beam search of some width meets one.
 _WIDE_OPEN = _Efforts(1.5, 1.5, 2.0, 8.0, {Merit.SOUND: 10, Merit.GLUE: 12, Merit.POOR: 20})
+# A search hardly ever meets a fill if the logarithm of the expected number is under this.
+_HOPELESS_LOG_FILLS = -15.0
 _PENALTY, _REPAIRS_IN_A_ROW = 8.0, 4
 _RISK_GROWTH, _RISK_DECAY = 1.06, 0.9
 _LEAST_RISK_WEIGHT, _FIRST_RISK_WEIGHT, _MOST_RISK_WEIGHT = 0.3, 0.6, 4.0
@@ -244,12 +246,17 @@ class Designer:
         is_hasty = level == Merit.SOUND or self.scale <= _SMALL
         most_stalls = _FEW_STALLS if is_hasty else _MANY_STALLS
         most_steps = self._efforts.steps_on_a_floor[level]
-        return self._steps_on_floor > most_steps or self._stalls >= most_stalls or self._is_late()
+        is_spent = self._steps_on_floor > most_steps or self._stalls >= most_stalls
+        return is_spent or self._are_long_tries_wasted()
 
-    def _is_late(self) -> bool:
-        """Whether the long tries on this floor are using up a time limit, with nothing to show."""
+    def _are_long_tries_wasted(self) -> bool:
+        """Whether a wide-open design has no grid, and no hope or no more time on this floor."""
         if self.held or not self.problem.design.is_wide_open:
             return False
+        if self._tried and self._floors[self._depth].level == Merit.SOUND:
+            log_fills = max(map(self.odds.log_fills, self._tried))
+            if log_fills < _HOPELESS_LOG_FILLS * self.scale:
+                return True
         return self._run.seconds - self._floor_began > self._run.remaining / 2
 
     def _list(self) -> DesignedGrid | None:

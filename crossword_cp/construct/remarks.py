@@ -108,7 +108,7 @@ def why_impossible(designer: Designer) -> str:
     if design.stack:
         conditions.append("a stack of {} entries of {} letters or more".format(*design.stack))
     if design.cheaters is not None:
-        conditions.append(f"at most {design.cheaters} cheaters")
+        conditions.append(f"at most {design.cheaters} cheater{'' if design.cheaters == 1 else 's'}")
     if design.pins:
         conditions.append(f"this theme, with {' and '.join(design.pins)} as pinned")
     elif design.theme:

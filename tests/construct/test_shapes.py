@@ -81,6 +81,11 @@ def test_a_themeless_has_as_few_blocks_as_a_published_one(entries, most_blocks):
     assert found.entries == entries and found.blocks <= most_blocks
 
 
+def test_a_themeless_with_few_blocks_is_filled():
+    found = designed(cw.Design(entries=(70, 70)), cw.read_words())
+    assert found.blocks <= 30 and "." not in str(found.grid) and len(found.objections) <= 2
+
+
 def test_seeds_give_a_7x7_various_patterns():
     found = [designed(cw.Design(7, 7), seed=seed) for seed in range(10)]
     assert len({each.pattern for each in found}) >= 4

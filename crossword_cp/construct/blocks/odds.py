@@ -12,7 +12,7 @@ from array import array
 from collections import Counter
 
 from crossword_cp.native.construct._mass import WordMass
-from crossword_cp.puzzle.grid import EMPTY
+from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 
 _LETTERS_SAMPLED = 20_000
@@ -58,6 +58,11 @@ class Odds:
                 found = 1, found[1]
             self._known[pattern] = found
         return found
+
+    def log_fills(self, pattern: Grid) -> float:
+        """Estimate the logarithm of how many fills a pattern has."""
+        entries = map(pattern.entry, pattern.slots)
+        return sum(self(entry)[1] for entry in entries if EMPTY in entry)
 
     def _weighed(self, pattern: str) -> tuple[int, float]:
         length = len(pattern)

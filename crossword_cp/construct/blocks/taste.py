@@ -96,7 +96,7 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     if area < _SMALLEST_WITH_USUAL_COUNTS:
         taste = replace(taste, usual_entries=(0, area), usual_blocks=(0, area))
         if style.checks_every_cell and not design.template and area > _LARGEST_MINI:
-            taste = _for_a_midi(taste)
+            taste = _for_a_midi(taste, design)
     elif design.is_themeless:
         taste = _for_a_themeless(taste, design, scale)
     # What is usual gives way to what the user asks for, and to what they drew.
@@ -107,7 +107,7 @@ def taste_for(design: Design, drawn_blocks: int) -> Taste:
     return replace(taste, usual_blocks=(taste.usual_blocks[0], most_blocks))
 
 
-def _for_a_midi(taste: Taste) -> Taste:
+def _for_a_midi(taste: Taste, design: Design) -> Taste:
     """The easiest small pattern is mostly three-letter entries, and every seed would find it."""
     return replace(
         taste,
@@ -115,7 +115,8 @@ def _for_a_midi(taste: Taste) -> Taste:
         long_length=7,
         long_ones_run_down=False,
         lack_of_long=1.5,
-        three=0.9,
+        # A theme makes the other patterns riskier, so it takes more to choose them.
+        three=1.4 if design.theme else 0.9,
         cheater=0.5,
         noise=1.0,
     )
@@ -134,11 +135,12 @@ def _for_a_themeless(taste: Taste, design: Design, scale: float) -> Taste:
         most_threes=round(16 * scale),
         long_entries=round(12 * scale),
     )
-    if design.theme or design.template or design.stack:
-        # These need more room, so each block is made dear instead.
+    if design.template or design.stack or not design.is_wide_open:
+        # These, like many seeds, need more room. So each block is made dear instead.
         taste = replace(taste, block=3.0, cheater=2.0)
         most_blocks = max(most_blocks, 36)
     else:
+        most_blocks += 2 if design.theme else 0
         # Every such pattern is risky. That must not make it worth breaking a rule or a limit.
         taste = replace(taste, tightness=0.015, freedom=0.1, fault=60.0, cheater=0.5, noise=0.2)
     return replace(taste, usual_blocks=(0, round(most_blocks * scale)))
