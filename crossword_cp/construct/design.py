@@ -9,11 +9,12 @@ from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped, parse_e
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.editing import count_cheaters
 from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.styled import in_style
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
 from crossword_cp.puzzle.letters import Spelling
-from crossword_cp.puzzle.style import AMERICAN, style_named
+from crossword_cp.puzzle.style import AMERICAN, GridStyle, style_named
 from crossword_cp.puzzle.symmetry import Symmetry
 from crossword_cp.puzzle.words import WordList
 
@@ -25,16 +26,19 @@ _THEMELESS = 72 / 78
 _FEW_SEEDS = 2
 # Few patterns happen to have a slot for a word this long, so the blocks are designed round it.
 _SHORTEST_PLACED = 8
+_AS_IN_THE_STYLE: Any = None
 
 
 @dataclass(frozen=True)
 class Design:
     """What a generated grid must be like. Ranges include both ends."""
 
-    height: int = 15
-    width: int = 15
+    height: int = _AS_IN_THE_STYLE
+    width: int = _AS_IN_THE_STYLE
+    """Each is 15 by default, or 13 in the Romanian style."""
     _: KW_ONLY
-    symmetry: Symmetry | str = Symmetry.ROTATIONAL
+    symmetry: Symmetry | str = _AS_IN_THE_STYLE
+    """By default a half turn, or none in the Romanian style."""
     entries: tuple[int, int] | None = None
     blocks: tuple[int, int] | None = None
     stack: tuple[int, int] | None = None
@@ -64,13 +68,14 @@ class Design:
     """The theme entries that were typed with a rebus or circles. `theme` keeps only letters."""
 
     def __post_init__(self) -> None:
+        self._take_defaults()
         shortest = self.rules().min_length
         for name, span in (("entries", self.entries), ("blocks", self.blocks)):
             if span and not 0 <= span[0] <= span[1]:
                 raise InputError(Parameter(name), f" {span[0]}-{span[1]} is not a rising range")
         if min(self.height, self.width) < shortest:
             raise InputError(f"a grid needs at least {shortest} cells a side")
-        if self.diagramless and self.is_lattice:
+        if self.diagramless and not self.grid_style.checks_every_cell:
             raise InputError(
                 "a diagramless can be designed only in the american ", Parameter("style")
             )
@@ -95,12 +100,19 @@ class Design:
                 cause = f"the theme entry {word} needs from {shortest} to {room} {unit}"
                 raise InputError(cause, ", or a larger grid" if length > room else "")
 
+    def _take_defaults(self) -> None:
+        style = self.grid_style
+        height, width = style.size or (15, 15)
+        for name, default in {"height": height, "width": width, "symmetry": style.symmetry}.items():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, default)
+
     def _check_stack_and_cheaters(self) -> None:
         if self.cheaters is not None and self.cheaters < 0:
             raise InputError(Parameter("cheaters"), f" must be 0 or more, not {self.cheaters}")
         if not self.stack:
             return
-        if self.is_lattice:
+        if not self.grid_style.checks_every_cell:
             raise InputError(Parameter("stack"), " needs the american ", Parameter("style"))
         (rows, length), shortest = self.stack, self.rules().min_length
         if not (2 <= rows <= self.height and shortest <= length <= self.width):
@@ -136,7 +148,10 @@ class Design:
 
     def rules(self) -> LayoutProblem:
         """Give the rules that the blocks must keep."""
-        return LayoutProblem(self.height, self.width, symmetry=self.symmetry, style=self.style)
+        size, blocks = (self.height, self.width), None
+        if self.grid_style.limits_blocks:
+            blocks = self.blocks
+        return LayoutProblem(*size, symmetry=self.symmetry, style=self.style, blocks=blocks)
 
     def allows(self, pattern: Grid) -> bool:
         """Whether the blocks are legal, and give the numbers and the stack that were asked for."""
@@ -157,13 +172,17 @@ class Design:
                 yield list(product(range(top, top + rows), range(left, left + length)))
 
     @property
+    def grid_style(self) -> GridStyle:
+        return style_named(self.style)
+
+    @property
     def is_lattice(self) -> bool:
-        return not style_named(self.style).checks_every_cell
+        return self.grid_style.is_lattice
 
     @property
     def is_themeless(self) -> bool:
         """Whether so few entries are asked for that the theme's are seeds, which go in stacks."""
-        usual = style_named(self.style).most_entries.get((self.height, self.width))
+        usual = self.grid_style.most_entries.get((self.height, self.width))
         if not self.entries or not usual or self.is_lattice:
             return False
         return self.entries[1] <= round(_THEMELESS * usual)
@@ -253,7 +272,7 @@ class DesignProblem:
         """Give the problem of filling one pattern, with these further words banned."""
         rules = self._fill_rules()
         rules["banned"] = [*self.banned, *(word for word in banned if word not in self.required)]
-        return FillProblem(pattern, **rules)
+        return in_style(FillProblem(pattern, **rules), self.design.grid_style)
 
     def _fill_rules(self) -> dict[str, Any]:
         """Every field but `design` is a keyword of a `FillProblem`."""
