@@ -4,9 +4,9 @@ import logging
 import pickle
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from operator import getitem
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
@@ -29,8 +29,10 @@ _WAITING = "waiting for the cluster's workers"
 _LOOPBACK = "127.0.0.1"
 # Dask serves its health checks at the dashboard's address even when there is no dashboard.
 _PRIVATE = {"host": _LOOPBACK, "dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"}
-# On one machine, Dask's watching of itself would take its time from the search.
 _SETTINGS = {
+    # Dask's nanny would set this, which makes the C library give freed memory back to the system.
+    "MALLOC_TRIM_THRESHOLD_": "65536",
+    # On one machine, Dask's watching of itself would take its time from the search.
     "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
     "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
@@ -103,9 +105,11 @@ class Cluster(Pool):
         """
         worker = self._idlest()
         values = self._start(worker, function, arguments, inputs)
-        result, *handles = (self._submit(getitem, values, place) for place in range(1 + kept))
-        self.fetch(result, worker)
-        return handles
+        with self._submitting():
+            places = range(1 + kept)
+            handles = list(self._client.map(getitem, [values] * len(places), places, pure=False))
+        self.fetch(handles[0], worker)
+        return handles[1:]
 
     def store(self, value: bytes) -> Any:
         """Give a handle on a value that is sent to a worker. It is lost if that worker dies."""
@@ -145,10 +149,15 @@ class Cluster(Pool):
         self._stack.close()
 
     def _submit(self, function: Callable[..., Any], *arguments: object, **where: object) -> Any:
+        with self._submitting():
+            return self._client.submit(function, *arguments, pure=False, **where)
+
+    @contextmanager
+    def _submitting(self) -> Iterator[None]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             try:
-                return self._client.submit(function, *arguments, pure=False, **where)
+                yield
             except Exception:
                 self._require_alive()
                 raise

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 Layer = dict[int, list[bytes]]
 """Packets of states, under the key that a step takes them by."""
 
-SHARES_PER_JOB, MOST_SHARES = 6, 128
+SHARES_PER_JOB, MOST_SHARES = 10, 128
+"""A worker holds the share in hand about three times over, but Dask tracks each pair of shares."""
 _KEYS_TO_JUDGE_BY = 100
 _KEY_AND_SIZE = Struct("<II")
 
