@@ -133,6 +133,24 @@ def test_the_sweep_lists_british_grids(style):
         assert (listed, counted(problem)) == (sorted(expected), len(expected)), problem
 
 
+@pytest.mark.parametrize("style", ["british", "british-loose"])
+def test_british_rows_and_cells_agree(style):
+    for size in [(1, 1), (2, 2), (1, 14), (6, 6), (7, 7), (8, 7), (8, 8), (14, 5), (5, 13)]:
+        problem = LayoutProblem(*size, style=style)
+        assert frontier.has_layers(problem)
+        assert counted(problem) == tally_by_cells(problem, None, Run())[0], problem
+    for size, name in product([(7, 7), (6, 7), (6, 5)], ["entries", "blocks"]):
+        problem = LayoutProblem(*size, style=style)
+        assert count(problem, by=name).by == tally_by_cells(problem, name, Run()), problem
+
+
+def test_a_british_count_stops_at_the_memory_budget(monkeypatch):
+    monkeypatch.setenv("CROSSWORD_CP_MEMORY", "3")
+    assert counted(LayoutProblem(9, 9, style="british")) == 68_956
+    summary = count(LayoutProblem(11, 11, style="british"))
+    assert summary.status == "out-of-memory" and "of 6, the diagram needs" in summary.reason
+
+
 def test_the_sweep_and_sat_agree_on_longer_british_entries():
     mirrored = ["rotational", "up-down", "three-way"]
     asked = [

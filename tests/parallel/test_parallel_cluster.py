@@ -71,9 +71,10 @@ def test_fills_and_layouts(lasting, tmp_path):
         assert sorted(grid.rows for grid in search) == sorted(all_layouts(problem))
 
 
-def test_a_count_by_rows_resumes_on_a_cluster_and_from_it(lasting, tmp_path, monkeypatch):
+@pytest.mark.parametrize("rules", [{"allow_blank_edges": True}, {"style": "british"}])
+def test_a_count_by_rows_resumes_on_a_cluster_and_from_it(rules, lasting, tmp_path, monkeypatch):
     monkeypatch.setattr(layers, "SHARES_PER_JOB", 2)
-    problem, kept = LayoutProblem(9, 9, allow_blank_edges=True), tmp_path / "kept"
+    problem, kept = LayoutProblem(9, 9, **rules), tmp_path / "kept"
     stopped_at("row 3", problem, by="blocks", checkpoint=kept)
     stopped_at("row 5", problem, by="blocks", checkpoint=kept, cluster=lasting.address)
     assert count(problem, by="blocks", checkpoint=kept).by == count(problem, by="blocks").by

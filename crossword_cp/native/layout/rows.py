@@ -1,4 +1,4 @@
-"""What the compiled count by rows is told about the rows of one width, as flat tables.
+"""What the compiled counts by rows are told about the rows of one width, as flat tables.
 
 A row is the set of its white columns. A partition says which of a row's runs are joined by the
 rows above: its nibble i is the set of runs in the region of run i.
@@ -34,3 +34,30 @@ class Rows:
     """For each row: `MOST_PARTITIONS` partitions, the unused ones 0. The first joins nothing."""
     reversals: "array[int]"
     """For each set of columns: its mirror image."""
+
+
+WIDEST_LATTICE = 14
+"""A longer line of a British grid would not fit in a `LATTICE_RECORD`."""
+LATTICE_RECORD = Struct("<Q6xHQ")
+"""A state between two rows of a British grid: its columns, regions (skipped), gain and count."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairMoves:
+    """The rules of one row of a British grid. Each list has an item for each pair of columns.
+
+    A branch is 4 times the kind of the left cell, plus that of the right. Kind 0 is a block.
+    """
+
+    width: int
+    row: list[list[int]]
+    """For each state of the row and branch: the next state, plus 2**16 times the gain; or -1."""
+    columns: list[list[int]]
+    """The same for the states of the pair of columns."""
+    images: list[list[int]]
+    """For each state of the pair below the row: its mirror image."""
+    open_sides: list[list[int]]
+    """For each of those: 1 if a white cell may come next on the left, plus 2 if on the right."""
+    most_entries: int
+    most_blocks: int
+    """The limits of a gain's low byte and of its high byte."""

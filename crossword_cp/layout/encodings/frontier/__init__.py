@@ -1,7 +1,8 @@
 """Sweep the grid from the top, merging the partial layouts that the rest cannot tell apart.
 
 The technique is frontier-based search, as described at https://github.com/junkawahara/frontier.
-A sweep goes cell by cell (`diagram`), or where the rules allow it, row by row (`transfer`).
+A sweep goes cell by cell (`diagram`), or where the rules allow it, row by row (`transfer` for
+American grids, and `lattice` for British ones).
 """
 
 from collections.abc import Iterator
@@ -31,19 +32,22 @@ def tally(problem: LayoutProblem, by: str | None, run: Run) -> dict[int, int]:
     with _advice_on_memory(problem):
         if not has_layers(problem):
             return tally_by_cells(problem, by, run)
+        from crossword_cp.layout.encodings.frontier.lattice import LatticeSweep
         from crossword_cp.layout.encodings.frontier.transfer import RowSweep
         from crossword_cp.parallel.layers import count_in_layers
 
-        return count_in_layers(RowSweep(problem, by), run)
+        if problem.grid_style.checks_every_cell:
+            return count_in_layers(RowSweep(problem, by), run)
+        return count_in_layers(LatticeSweep(problem, by, run), run)
 
 
 def has_layers(problem: LayoutProblem) -> bool:
     # A diagramless never goes by rows, and so is spared loading that code.
     if problem.numbering:
         return False
-    from crossword_cp.layout.encodings.frontier.transfer import can_count
+    from crossword_cp.layout.encodings.frontier import lattice, transfer
 
-    return can_count(problem)
+    return transfer.can_count(problem) or lattice.can_count(problem)
 
 
 def solution_set(problem: LayoutProblem, run: Run) -> LayoutDiagram:
@@ -52,7 +56,7 @@ def solution_set(problem: LayoutProblem, run: Run) -> LayoutDiagram:
 
 
 def ranking(problem: LayoutProblem, run: Run) -> Ranking:
-    if not has_layers(problem):
+    if not (problem.grid_style.checks_every_cell and has_layers(problem)):
         return solution_set(problem, run)
     from crossword_cp.layout.encodings.frontier.row_ranking import RowRanking
 
