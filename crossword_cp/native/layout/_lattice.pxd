@@ -5,6 +5,7 @@ cdef extern from "../bits.h" nogil:
     uint64_t scrambled(uint64_t bits)
 
 cdef extern from "../fill/weighing.h" nogil:
+    enum: AHEAD
     void PREFETCH(const void *address)
 
 cdef struct Record:
@@ -12,7 +13,7 @@ cdef struct Record:
 
 cdef struct Table:
     Record *records
-    int64_t room, used
+    int64_t room, used, queued
 
 cdef struct Move:
     uint64_t columns, image
@@ -20,12 +21,10 @@ cdef struct Move:
 
 cdef class StateCounts:
     cdef Table tables[256]
-    cdef Record queue[8]
-    cdef int turn
     cdef readonly int64_t size
 
     cdef int add(self, const Record *record) except -1
-    cdef int insert(self, Record *record) except -1
+    cdef int empty_queue(self, Table *table) except -1
     cdef int grow(self, Table *table) except -1
 
 cdef class Lattice:

@@ -7,9 +7,11 @@ A state and its mirror image have as many futures, so one record has the count o
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import cython
 from cython.cimports.crossword_cp.native.layout._lattice import (
+    AHEAD,
     PREFETCH,
     Move,
     Record,
@@ -23,7 +25,7 @@ from cython.cimports.libc.stdlib import calloc, free
 from crossword_cp.native.layout.rows import WIDEST_LATTICE, PairMoves
 
 WIDEST = cython.declare(cython.int, WIDEST_LATTICE)
-QUEUED = cython.declare(cython.int, 8)
+PLACES_PER_QUEUED = cython.declare(cython.int, 16)
 TABLES = cython.declare(cython.int, 256)
 RECORD = cython.declare(cython.int, cython.sizeof(Record))
 
@@ -38,9 +40,9 @@ def hash_of(record: cython.pointer[cython.const[Record]]) -> uint64_t:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def home_of(table: cython.pointer[Table], hashed: uint64_t) -> int64_t:
+def home_of(table: cython.pointer[Table], record: cython.pointer[cython.const[Record]]) -> int64_t:
     # Each size of table has its own order, or the records of one would crowd together in another.
-    return (scrambled(hashed + table.room) >> 32) * table.room >> 32
+    return (scrambled(hash_of(record) + table.room) >> 32) * table.room >> 32
 
 
 @cython.cfunc
@@ -50,7 +52,7 @@ def place_of(
     table: cython.pointer[Table], record: cython.pointer[cython.const[Record]]
 ) -> cython.pointer[Record]:
     """Find the record with the same state, or the empty place where it belongs."""
-    at: int64_t = home_of(table, hash_of(record))
+    at: int64_t = home_of(table, record)
     while table.records[at].count and (
         table.records[at].columns != record.columns or table.records[at].regions != record.regions
     ):
@@ -61,6 +63,7 @@ def place_of(
 class StateCounts:
     """The sum of some records, in many hash tables, so that no large one is ever copied."""
 
+    tables: Any
     size: int
 
     def __init__(self, packets: Iterable[bytes] = ()) -> None:
@@ -76,38 +79,37 @@ class StateCounts:
             free(self.tables[key].records)
 
     def add(self, record: cython.pointer[cython.const[Record]]) -> cython.int:
-        """Queue a record, and fetch its place into the cache while the next ones are made."""
-        hashed: uint64_t = hash_of(record)
-        table: cython.pointer[Table] = self.tables + (hashed >> 56)
-        home: cython.p_char = cython.cast(cython.p_char, table.records + home_of(table, hashed))
-        PREFETCH(home)
-        PREFETCH(home + 64)
-        self.turn = (self.turn + 1) % QUEUED
-        self.insert(self.queue + self.turn)
-        self.queue[self.turn] = record[0]
+        """Queue a record for its table. The queue lies after the table's places."""
+        table: cython.pointer[Table] = self.tables + (hash_of(record) >> 56)
+        if table.queued == table.room // PLACES_PER_QUEUED:
+            self.empty_queue(table)
+            if 4 * table.used >= 3 * table.room:
+                self.grow(table)
+        table.records[table.room + table.queued] = record[0]
+        table.queued += 1
         return 0
 
-    def insert(self, record: cython.pointer[Record]) -> cython.int:
-        """Move a queued record's count into its table."""
-        if not record.count:
-            return 0
-        table: cython.pointer[Table] = self.tables + (hash_of(record) >> 56)
-        if 4 * table.used >= 3 * table.room:
-            self.grow(table)
-        place: cython.pointer[Record] = place_of(table, record)
-        table.used += place.count == 0
-        place.columns, place.regions = record.columns, record.regions
-        place.count += record.count
-        if place.count < record.count:
-            raise OverflowError("a count of partial grids has outgrown 64 bits")
-        record.count = 0
+    def empty_queue(self, table: cython.pointer[Table]) -> cython.int:
+        """Add up one table's records together, which is far faster than leaping among tables."""
+        at: int64_t
+        queue: cython.pointer[Record] = table.records + table.room
+        for at in range(table.queued):
+            if at + AHEAD < table.queued:
+                PREFETCH(table.records + home_of(table, queue + at + AHEAD))
+            place: cython.pointer[Record] = place_of(table, queue + at)
+            table.used += place.count == 0
+            place.columns, place.regions = queue[at].columns, queue[at].regions
+            place.count += queue[at].count
+            if place.count < queue[at].count:
+                raise OverflowError("a count of partial grids has outgrown 64 bits")
+        table.queued = 0
         return 0
 
     def grow(self, table: cython.pointer[Table]) -> cython.int:
         at: int64_t
         old: Table = table[0]
-        room: int64_t = old.room * 3 // 2 + 8
-        records: cython.p_void = calloc(room, RECORD)
+        room: int64_t = old.room * 4 // 3 + PLACES_PER_QUEUED
+        records: cython.p_void = calloc(room + room // PLACES_PER_QUEUED, RECORD)
         if not records:
             raise MemoryError
         table.records, table.room = cython.cast(cython.pointer[Record], records), room
@@ -115,7 +117,7 @@ class StateCounts:
             if old.records[at].count:
                 place_of(table, old.records + at)[0] = old.records[at]
         free(old.records)
-        self.size += (room - old.room) * RECORD
+        self.size += (room - old.room) * RECORD * (PLACES_PER_QUEUED + 1) // PLACES_PER_QUEUED
         return 0
 
     def packets(self) -> dict[int, list[bytes]]:
@@ -123,10 +125,9 @@ class StateCounts:
         key: cython.int
         at: int64_t
         found = {}
-        for at in range(QUEUED):
-            self.insert(self.queue + at)
         for key in range(TABLES):
             table: cython.pointer[Table] = self.tables + key
+            self.empty_queue(table)
             kept: int64_t = 0
             for at in range(table.room):
                 table.records[kept] = table.records[at]
@@ -142,6 +143,14 @@ class StateCounts:
 
 class Lattice:
     """The step over one row. After the last, a record has only a gain and a count of grids."""
+
+    row_moves: Any
+    column_moves: Any
+    row_branches: list[list[int]]
+    column_branches: list[list[int]]
+    reversals: list[int]
+    states: list[int]
+    regions: list[int]
 
     def __init__(self, moves: PairMoves, is_last: bool) -> None:
         columns: cython.int
