@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 _FEWEST_CHECKED_TOGETHER = 24
 _ONLY_BY_ROWS = (
-    " only in a count by rows, begun as one: an American grid with no clue numbers or hints, "
-    "and no diagonal or quarter-turn symmetry"
+    " only in a count by rows, begun as one: a grid with no clue numbers or hints that is "
+    "American, with no diagonal or quarter-turn symmetry, or British, with a half turn"
 )
 
 

@@ -38,7 +38,7 @@ def can_count(problem: LayoutProblem) -> bool:
     """Whether this method knows all of the problem's rules."""
     if problem.numbering or problem.start or problem.has_hints or problem.allow_blank_edges:
         return False
-    is_usual = not problem.grid_style.checks_every_cell and problem.min_length == _SHORTEST
+    is_usual = problem.grid_style.is_lattice and problem.min_length == _SHORTEST
     fits = max(problem.height, problem.width) <= WIDEST_LATTICE
     return is_usual and fits and problem.symmetry == Symmetry.ROTATIONAL
 
