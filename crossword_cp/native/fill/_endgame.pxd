@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from crossword_cp.native.fill._network cimport Network
+from crossword_cp.native.fill._proof_log cimport ProofLog
 
 cdef extern from "endgame.h" nogil:
     enum:
@@ -10,6 +11,8 @@ cdef extern from "endgame.h" nogil:
         COLUMNS
         CODE_BITS
         PADDING
+        SOLUTION
+        DECISION
 
     ctypedef struct Position:
         uint32_t *codes
@@ -35,6 +38,8 @@ cdef extern from "endgame.h" nogil:
         int *shift
         uint32_t *arena
         Position *stack
+        int step_count
+        uint16_t *steps
 
     ctypedef int (*Explorer)(Region *, int64_t, int) noexcept nogil
     Explorer choose_explorer(int widest_vector)
@@ -49,6 +54,7 @@ cdef class Endgame:
     cdef int slots[MOST_SLOTS]
     cdef int places[MOST_CELLS]
     cdef uint8_t code_of[MOST_CELLS][64]
+    cdef uint8_t symbol_of[MOST_CELLS][64]
     cdef int32_t *rows
     cdef Entry *entries
     cdef uint64_t *conflict_set
@@ -59,6 +65,7 @@ cdef class Endgame:
     cdef int number_of(self, int index) noexcept nogil
     cdef void pack(self, int number, Entry *entries) noexcept nogil
     cdef void depend_on(self, int index) noexcept nogil
+    cdef int log_steps(self, ProofLog log) except -1 nogil
     cdef double share_left(self) noexcept nogil
     cdef list solution(self)
     cdef list unwind(self)

@@ -10,9 +10,11 @@ import cython
 from cython.cimports.crossword_cp.native.fill._endgame import (
     CODE_BITS,
     COLUMNS,
+    DECISION,
     MOST_CELLS,
     MOST_SLOTS,
     PADDING,
+    SOLUTION,
     Entry,
     Position,
     Region,
@@ -20,6 +22,7 @@ from cython.cimports.crossword_cp.native.fill._endgame import (
     entry_of,
 )
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
+from cython.cimports.crossword_cp.native.fill._proof_log import ProofLog
 from cython.cimports.crossword_cp.native.fill.kernels import (
     SPARE_ROWS,
     bit,
@@ -40,6 +43,7 @@ class Endgame:
         self.slots: cython.p_int
         self.places: cython.p_int
         self.code_of: cython.pp_uchar
+        self.symbol_of: cython.pp_uchar
         self.network, self.explore = network, choose_explorer(settings.widest_vector)
         self.most_cells = min(settings.endgame_cells, MOST_CELLS)
         self.most_rows = most_rows = settings.endgame_rows
@@ -137,6 +141,7 @@ class Endgame:
             code: cython.int = 0
             while symbols:
                 self.code_of[cell][lowest_bit(symbols)] = code
+                self.symbol_of[cell][code] = lowest_bit(symbols)
                 symbols &= symbols - 1
                 code += 1
             self.region.stack.codes[cell] = bit(code) - 1
@@ -194,6 +199,19 @@ class Endgame:
         at: cython.int
         for at in range(self.network.span):
             self.conflict_set[at] |= self.network.conflict_set[index * self.network.span + at]
+
+    def log_steps(self, log: ProofLog) -> cython.int:
+        """Add the steps of the latest exploration to a proof."""
+        at: cython.int
+        for at in range(self.region.step_count):
+            step: cython.int = self.region.steps[at]
+            if step < DECISION:
+                log.write_closing(step == SOLUTION)
+                continue
+            cell: cython.int = (step - DECISION) >> CODE_BITS
+            code: cython.int = step - DECISION - (cell << CODE_BITS)
+            log.write_opening(self.places[cell], self.symbol_of[cell][code])
+        return 0
 
     def share_left(self) -> cython.double:
         depth: cython.int

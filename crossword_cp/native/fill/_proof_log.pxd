@@ -17,7 +17,7 @@ cdef class ProofLog:
     cdef bytes names
     cdef const uint8_t *name_of
     cdef uint8_t *buffer
-    cdef int64_t size, capacity, solutions
+    cdef int64_t size, capacity, solutions, end_of_cases
     cdef OpenCase *opened
     cdef Case *closed
     cdef uint64_t *conflict_sets
@@ -25,6 +25,10 @@ cdef class ProofLog:
 
     cdef void clear(self) noexcept nogil
     cdef int append(self, uint8_t byte) except -1 nogil
+    cdef int write_opening(self, int place, int symbol) except -1 nogil
+    cdef int write_closing(self, bint is_solution) except -1 nogil
+    cdef void adopt_steps(self, Levels conflict_set) noexcept nogil
+    cdef void push_closed(self, int64_t start, Levels conflict_set) noexcept nogil
     cdef int open_case(self, int level, int place, int symbol) except -1 nogil
     cdef int close_case(self, int level, Levels conflict_set, int64_t solutions) except -1 nogil
     cdef void abandon_cases(self) noexcept nogil

@@ -29,7 +29,7 @@ class ProofLog:
         self.opened = cython.cast(
             cython.pointer[OpenCase], network.allocate(64 * network.span, cython.sizeof(OpenCase))
         )
-        # Each closed case on the stack has ruled out another symbol of some place.
+        # Each closed case on the stack but the last has ruled out another symbol of some place.
         most = network.place_count * network.alphabet + 1
         self.closed = cython.cast(cython.pointer[Case], network.allocate(most, cython.sizeof(Case)))
         self.conflict_sets = cython.cast(
@@ -47,7 +47,7 @@ class ProofLog:
         return PyBytes_FromStringAndSize(cython.cast(cython.p_char, self.buffer), self.size)
 
     def clear(self) -> cython.void:
-        self.size = self.solutions = self.closed_count = 0
+        self.size = self.end_of_cases = self.solutions = self.closed_count = 0
 
     def append(self, byte: uint8_t) -> cython.int:
         if self.size == self.capacity:
@@ -61,12 +61,36 @@ class ProofLog:
         self.size += 1
         return 0
 
-    def open_case(self, level: cython.int, place: cython.int, symbol: cython.int) -> cython.int:
-        self.opened[level].start = self.size
-        self.opened[level].first_inner = self.closed_count
+    def write_opening(self, place: cython.int, symbol: cython.int) -> cython.int:
         self.append(FIRST_SYMBOL + symbol)
         self.append(self.name_of[2 * place])
         return self.append(self.name_of[2 * place + 1])
+
+    def write_closing(self, is_solution: cython.bint) -> cython.int:
+        self.solutions += is_solution
+        return self.append(SOLUTION if is_solution else DEAD_END)
+
+    def open_case(self, level: cython.int, place: cython.int, symbol: cython.int) -> cython.int:
+        self.opened[level].start = self.size
+        self.opened[level].first_inner = self.closed_count
+        self.end_of_cases = self.size + OPENING_SIZE
+        return self.write_opening(place, symbol)
+
+    def adopt_steps(self, conflict_set: Levels) -> cython.void:
+        """Take the steps that an endgame has written as inner cases, which stand or fall together.
+
+        Its last step is taken back, since `close_case` will write that.
+        """
+        self.size -= 1
+        self.solutions -= self.buffer[self.size] == SOLUTION
+        self.push_closed(self.end_of_cases, conflict_set)
+
+    def push_closed(self, start: int64_t, conflict_set: Levels) -> cython.void:
+        span: cython.int = self.network.span
+        self.closed[self.closed_count].start, self.closed[self.closed_count].end = start, self.size
+        memcpy(self.conflict_sets + self.closed_count * span, conflict_set, 8 * span)
+        self.closed_count += 1
+        self.end_of_cases = self.size
 
     def close_case(self, level: cython.int, conflict_set: Levels, solutions: int64_t) -> cython.int:
         """Close the case of the deepest level in the conflict set. Level 1 is the whole proof.
@@ -88,12 +112,10 @@ class ProofLog:
                 if start != self.size:
                     memmove(self.buffer + self.size, self.buffer + start, length)
                 self.size += length
-        self.append(SOLUTION if solutions > self.solutions else DEAD_END)
-        self.solutions = solutions
-        self.closed[own].start, self.closed[own].end = self.opened[level].start, self.size
-        memcpy(self.conflict_sets + own * span, conflict_set, 8 * span)
+        self.write_closing(solutions > self.solutions)
+        self.closed_count = own
+        self.push_closed(self.opened[level].start, conflict_set)
         self.conflict_sets[own * span + (level >> 6)] &= ~(cython.cast(uint64_t, 1) << (level & 63))
-        self.closed_count = own + 1
         return 0
 
     def abandon_cases(self) -> cython.void:

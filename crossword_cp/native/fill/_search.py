@@ -36,7 +36,7 @@ class DepthFirstSearch:
         )
         self.failed_at_root = network.failed >= 0
         self.conflicts = self.decisions = 0
-        # The caller may set this before a search that has no premises, target or endgame.
+        # The caller may set this before a search that has no premises or target.
         self.proof_log: ProofLog = None
         self.begin()
 
@@ -209,11 +209,15 @@ class DepthFirstSearch:
         self.conflicts += region.conflicts
         self.decisions += region.decisions
         self.solutions += region.solutions
+        if self.proof_log is not None:
+            self.endgame.log_steps(self.proof_log)
         if not found and not region.depth:
             self.in_endgame = False
             self.conflict_with_every_level()
             if self.solutions == self.solutions_before_endgame:
                 memcpy(self.conflict_set, self.endgame.conflict_set, 8 * self.network.span)
+            if self.proof_log is not None:
+                self.proof_log.adopt_steps(self.conflict_set)
         return found
 
     def upper_bound(self) -> cython.double:

@@ -11,8 +11,12 @@ enum {
     MOST_SLOTS = 16,
     COLUMNS = 6,
     CODE_BITS = 5,
-    PADDING = 16 /* vectors read and write this far past a list */
+    PADDING = 16, /* vectors read and write this far past a list */
+    MOST_STEPS = 1024
 };
+
+/* The search notes each step, for a proof. A decision is DECISION + (cell << CODE_BITS | code). */
+enum { CONFLICT, SOLUTION, DECISION };
 
 /* A part of the search that is still to come. Each slot's rows are a list in the arena. */
 typedef struct {
@@ -41,6 +45,8 @@ typedef struct {
     int shift[MOST_SLOTS];
     uint32_t *arena;
     Position stack[MOST_CELLS + 2];
+    int step_count;
+    uint16_t steps[MOST_STEPS];
 } Region;
 
 /* The entry of a packed row or, if it has none, the vacant one that it should have. */
@@ -199,15 +205,18 @@ INLINE int choose_cell(const Region *region, const Position *at) {
     return least == UINT64_MAX ? -1 : (int)(least & 255);
 }
 
-/* Search until the stack is empty or `work` is reached. If it stops at a solution, it returns 1 and
-   the solution lies just above the stack. */
+/* Search until the stack is empty, `steps` is full or `work` is reached. If it stops at a solution,
+   it returns 1 and the solution lies just above the stack. */
 INLINE int explore(Region *region, int64_t work, int stop_at_solution, Sift sift) {
-    while (region->depth && region->work < work) {
+    region->step_count = 0;
+    while (region->depth && region->work < work && region->step_count < MOST_STEPS) {
+        uint16_t *step = region->steps + region->step_count++;
         Position *at = region->stack + region->depth - 1, *next = at + 1;
         int cell = at->cell;
         /* Propagating the loss of each code that has been tried would cost more than it saves. */
         if (cell < 0 || !has_several(at->codes[cell])) {
             if (!settle(region, at, sift)) {
+                *step = CONFLICT;
                 region->conflicts++;
                 region->depth--;
                 continue;
@@ -215,6 +224,7 @@ INLINE int explore(Region *region, int64_t work, int stop_at_solution, Sift sift
             cell = choose_cell(region, at);
         }
         if (cell < 0) {
+            *step = SOLUTION;
             region->solutions++;
             region->depth--;
             if (stop_at_solution) return 1;
@@ -230,6 +240,7 @@ INLINE int explore(Region *region, int64_t work, int stop_at_solution, Sift sift
         next->codes[cell] = codes ^ at->codes[cell];
         next->share = at->share / bit_count(codes);
         at->share -= next->share;
+        *step = DECISION + (cell << CODE_BITS | lowest_bit(codes));
         region->decisions++;
         region->depth++;
     }

@@ -86,9 +86,7 @@ class Engine(DepthFirstSearch):
         self.begin(path)
         # An exhaustive search does best to go by the sizes of the slots alone.
         self.branching.adapts_weights = False
-        # The endgame records no steps of a proof.
-        if self.proof_log is None:
-            self.endgame = self._endgame
+        self.endgame = self._endgame
 
     @cached_property
     def _endgame(self) -> Endgame:
