@@ -11,13 +11,15 @@ cdef class Branching:
     cdef int32_t *cells
     cdef double *failures
     cdef double *crossings
+    cdef double *degrees
     cdef double increment, portion
-    cdef double fading, memory_per_failure, symbol_noise, smaller_slot_weight
+    cdef double fading, memory_per_failure, symbol_noise
     cdef public bint adapts_weights
     cdef int64_t *emptied
 
     cdef double random(self) noexcept nogil
     cdef int choose_place(self) noexcept nogil
-    cdef int choose_symbol(self, int place) noexcept nogil
+    cdef void count_degrees(self) noexcept nogil
+    cdef int choose_symbol(self, int place, uint64_t symbols) noexcept nogil
     cdef void weigh_symbols(self, int place, float *totals) noexcept nogil
     cdef void record_failure(self) noexcept nogil

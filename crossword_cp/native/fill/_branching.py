@@ -26,7 +26,6 @@ class Branching:
         self.fading = settings.failure_growth - 1
         self.memory_per_failure = settings.memory_per_failure
         self.symbol_noise = settings.symbol_noise
-        self.smaller_slot_weight = settings.smaller_slot_weight
         self.network = network
         self.random_state = (seed + 1) * 0x9E3779B97F4A7C15 % 2**64 | 1
         self.increment, self.adapts_weights = 1.0, True
@@ -34,6 +33,7 @@ class Branching:
         self.cells = cython.cast(cython.pointer[int32_t], network.allocate(network.place_count, 4))
         self.failures = cython.cast(cython.p_double, network.allocate(network.place_count, 8))
         self.crossings = cython.cast(cython.p_double, network.allocate(network.slot_count, 8))
+        self.degrees = cython.cast(cython.p_double, network.allocate(network.slot_count, 8))
         for place in range(network.place_count):
             self.failures[place] = 1
             self.crossings[network.slot_of[place]] += network.mate[place] != place
@@ -58,6 +58,8 @@ class Branching:
         best: cython.int = -1
         lowest: cython.double = 1e300
         slots: cython.pointer[Slot] = self.network.slots
+        if not self.adapts_weights:
+            self.count_degrees()
         for at in range(self.cell_count):
             place: cython.int = self.cells[at]
             mate: cython.int = self.network.mate[place]
@@ -72,17 +74,28 @@ class Branching:
             if self.adapts_weights:
                 key = rows * mate_rows / (self.failures[place] * self.failures[place])
             else:
-                key = self.smaller_slot_weight * min(rows, mate_rows) + max(rows, mate_rows)
-                key *= bit_count(symbols) + SYMBOL_OFFSET
-                key /= max(self.crossings[index] * self.crossings[other], 1)
+                key = (rows + mate_rows) * (bit_count(symbols) + SYMBOL_OFFSET)
+                key /= max(self.degrees[index] * self.degrees[other], 1)
             if mate == place:
                 key *= 1e30
             if key < lowest:
                 lowest, best = key, place if rows <= mate_rows else mate
         return best
 
-    def choose_symbol(self, place: cython.int) -> cython.int:
-        """Choose the symbol with the most weight behind it in both slots, give or take some noise.
+    def count_degrees(self) -> cython.void:
+        """Set each slot's degree to its number of crossings times the number that are open."""
+        at: cython.int
+        memset(self.degrees, 0, 8 * self.network.slot_count)
+        for at in range(self.cell_count):
+            place: cython.int = self.cells[at]
+            index: cython.int = self.network.slot_of[place]
+            other: cython.int = self.network.slot_of[self.network.mate[place]]
+            is_open: cython.int = has_several(self.network.symbols[place]) & (index != other)
+            self.degrees[index] += is_open * self.crossings[index]
+            self.degrees[other] += is_open * self.crossings[other]
+
+    def choose_symbol(self, place: cython.int, symbols: uint64_t) -> cython.int:
+        """Choose the one of `symbols` with the most weight in both slots, give or take some noise.
 
         Also sets `portion` to its part of all the weight.
         """
@@ -90,7 +103,6 @@ class Branching:
         there = cython.declare(cython.float[64])
         self.weigh_symbols(place, here)
         self.weigh_symbols(self.network.mate[place], there)
-        symbols: uint64_t = self.network.symbols[place]
         best: cython.int = lowest_bit(symbols)
         highest: cython.double = 0
         total: cython.double = 1e-300

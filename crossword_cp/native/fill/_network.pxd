@@ -25,6 +25,7 @@ cdef struct Slot:
     int count
     int64_t live
     int queued
+    float expected
 
 cdef struct Mark:
     int64_t top
@@ -80,6 +81,7 @@ cdef class Network:
     cdef int conclude_bits(self, int index) except -1 nogil
     cdef int settle_list(self, int index) except -1 nogil
     cdef int conclude(self, int index) except -1 nogil
+    cdef void wake_mates(self, Slot *slot) noexcept nogil
     cdef void drop_taken_rows(self, int index) noexcept nogil
     cdef void extend_conflict_set(self, int index, Levels conflict_set) noexcept nogil
     cdef int holder_of(self, Table *table, int row) noexcept nogil

@@ -27,11 +27,12 @@ from cython.cimports.crossword_cp.native.fill.kernels import (
     blocks_for,
     choose_kernels,
     first_mask,
+    float_order,
     has_several,
     highest_bit,
     lowest_bit,
 )
-from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint64_t
+from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memmove, memset
 
@@ -245,14 +246,16 @@ class Network:
         return slot.count
 
     def propagate(self) -> cython.int:
-        """Revise slots, fewest rows first, until none changes. 0 is a conflict."""
+        """Revise slots until none changes. 0 is a conflict.
+
+        The slot that is expected to keep the fewest rows goes first, as it is likeliest to fail.
+        """
         at: cython.int
         while self.queued and self.failed < 0:
-            least: int64_t = cython.cast(int64_t, 1) << 62
+            least: int64_t = INT64_MAX
             for at in range(self.queued):
-                least = min(
-                    least, cython.cast(int64_t, self.slots[self.queue[at]].count) << 32 | at
-                )
+                expected: cython.float = self.slots[self.queue[at]].expected
+                least = min(least, cython.cast(int64_t, float_order(expected)) << 32 | at)
             best: cython.int = cython.cast(int32_t, least)
             index: cython.int = self.queue[best]
             self.queued -= 1
@@ -414,7 +417,6 @@ class Network:
 
     def conclude(self, index: cython.int) -> cython.int:
         """Take `found` as a slot's symbols, and wake the mates that hold others."""
-        column: cython.int
         slot: cython.pointer[Slot] = self.slots + index
         count: cython.int = slot.count
         self.work += 64
@@ -425,23 +427,29 @@ class Network:
             self.drop_taken_rows(index)
             if slot.count < count:
                 return self.settle_list(index)
+        self.wake_mates(slot)
+        return 1
+
+    def wake_mates(self, slot: cython.pointer[Slot]) -> cython.void:
+        """Queue each slot that loses symbols, and expect it to lose that share of its rows."""
+        column: cython.int
+        at: cython.int
         # The compiler would read each of these again after every store.
         symbols: cython.pointer[uint64_t] = self.symbols
-        slots: cython.pointer[Slot] = self.slots
-        first: cython.int = slot.first
-        queued: cython.int = self.queued
+        held: cython.pointer[uint64_t] = symbols + slot.first
+        mates: cython.pointer[int32_t] = self.mate + slot.first
+        found: cython.pointer[uint64_t] = self.found
+        narrowed: cython.int = 0
         for column in range(slot.table.width):
-            found: uint64_t = self.found[column]
-            mate: cython.int = self.mate[first + column]
-            other: cython.int = self.slot_of[mate]
-            symbols[first + column] = found
-            differs: cython.int = (symbols[mate] & ~found) != 0
-            was_queued: cython.int = slots[other].queued
-            self.queue[queued] = other
-            queued += differs & ~was_queued
-            slots[other].queued = was_queued | differs
-        self.queued = queued
-        return 1
+            held[column] = found[column]
+            self.narrowed[narrowed] = column
+            narrowed += (symbols[mates[column]] & ~found[column]) != 0
+        for at in range(narrowed):
+            column = self.narrowed[at]
+            other: cython.int = self.slot_of[mates[column]]
+            self.enqueue(other)
+            kept: cython.float = bit_count(symbols[mates[column]] & found[column])
+            self.slots[other].expected *= kept / bit_count(symbols[mates[column]])
 
     def drop_taken_rows(self, index: cython.int) -> cython.void:
         """Drop rows that are another slot's last one, and claim this slot's last one."""
@@ -476,10 +484,11 @@ class Network:
             self.conflict_set[index * self.span + at] |= conflict_set[at]
 
     def enqueue(self, index: cython.int) -> cython.void:
-        if not self.slots[index].queued:
-            self.slots[index].queued = True
-            self.queue[self.queued] = index
-            self.queued += 1
+        slot: cython.pointer[Slot] = self.slots + index
+        slot.expected = slot.expected if slot.queued else slot.count
+        self.queue[self.queued] = index
+        self.queued += not slot.queued
+        slot.queued = True
 
     def rows_of(self, index: cython.int) -> cython.pointer[int32_t]:
         return cython.cast(cython.pointer[int32_t], self.arena + self.slots[index].live)

@@ -13,7 +13,8 @@ cdef class DepthFirstSearch:
     cdef bint in_endgame
     cdef int64_t solutions_before_endgame
     cdef int32_t *decided_place
-    cdef int32_t *decided_symbol
+    cdef uint64_t *tried
+    cdef uint64_t *reasons
     cdef uint64_t *conflict_set
     cdef double *share
     cdef uint64_t *phase_hint
@@ -24,12 +25,13 @@ cdef class DepthFirstSearch:
     cdef readonly int64_t solutions, conflicts, decisions
 
     cdef int depth_first(self, int64_t work, int64_t conflicts, bint stop_at_solution) except -1 nogil
-    cdef int search_endgame(self, int64_t work, bint stop_at_solution) noexcept nogil
-    cdef int symbol_for(self, int place) noexcept nogil
+    cdef int search_endgame(self, int64_t work, bint stop_at_solution) except -1 nogil
+    cdef int symbol_for(self, int place, uint64_t symbols) noexcept nogil
     cdef double log_size(self) noexcept nogil
     cdef double upper_bound(self) noexcept nogil
     cdef int drop_poor_rows(self) except -1 nogil
     cdef int decide(self, int place) except -1 nogil
+    cdef int try_next_symbol(self) except -1 nogil
     cdef int refute(self) except -1 nogil
     cdef void record(self, int consistent) noexcept nogil
     cdef void conflict_with_every_level(self) noexcept nogil

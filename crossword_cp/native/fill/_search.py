@@ -13,7 +13,13 @@ from cython.cimports.crossword_cp.native.fill._branching import Branching
 from cython.cimports.crossword_cp.native.fill._endgame import Endgame, Region
 from cython.cimports.crossword_cp.native.fill._network import Network, Slot
 from cython.cimports.crossword_cp.native.fill._proof_log import ProofLog
-from cython.cimports.crossword_cp.native.fill.kernels import bit, bit_count, highest_bit, lowest_bit
+from cython.cimports.crossword_cp.native.fill.kernels import (
+    bit,
+    bit_count,
+    has_several,
+    highest_bit,
+    lowest_bit,
+)
 from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import INT64_MAX, int32_t, int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
@@ -28,7 +34,11 @@ class DepthFirstSearch:
         self.network, self.branching = network, branching
         levels = 64 * network.span
         self.decided_place = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
-        self.decided_symbol = cython.cast(cython.pointer[int32_t], network.allocate(levels, 4))
+        # For each level: the symbols that its place has had, and the levels that refuted them.
+        self.tried = cython.cast(cython.pointer[uint64_t], network.allocate(levels, 8))
+        self.reasons = cython.cast(
+            cython.pointer[uint64_t], network.allocate(levels, 8 * network.span)
+        )
         self.conflict_set = cython.cast(cython.pointer[uint64_t], network.allocate(network.span, 8))
         self.share = cython.cast(cython.p_double, network.allocate(levels, 8))
         self.phase_hint = cython.cast(
@@ -36,7 +46,7 @@ class DepthFirstSearch:
         )
         self.failed_at_root = network.failed >= 0
         self.conflicts = self.decisions = 0
-        # The caller may set this before a search that has no premises or target.
+        # The caller may set this before a search that has no target.
         self.proof_log: ProofLog = None
         self.begin()
 
@@ -88,7 +98,7 @@ class DepthFirstSearch:
             level = self.network.level
             symbols = self.network.all_symbols()
             if not is_deepest:
-                symbols[self.decided_place[level + 1]] &= ~bit(self.decided_symbol[level + 1])
+                symbols[self.decided_place[level + 1]] &= ~self.tried[level + 1]
             states += self.endgame.unwind() if self.in_endgame else [(symbols, self.share[level])]
             is_deepest = self.in_endgame = False
             self.network.return_to(level - 1)
@@ -257,13 +267,23 @@ class DepthFirstSearch:
         return dropped
 
     def decide(self, place: cython.int) -> cython.int:
-        symbol: cython.int = self.symbol_for(place)
+        level: cython.int = self.network.level + 1
+        self.decided_place[level], self.tried[level] = place, 0
+        memset(self.reasons + level * self.network.span, 0, 8 * self.network.span)
+        return self.try_next_symbol()
+
+    def try_next_symbol(self) -> cython.int:
+        """Go down a level, and give that level's place a symbol that it has not yet had."""
+        level: cython.int = self.network.level + 1
+        place: cython.int = self.decided_place[level]
+        symbol: cython.int = self.symbol_for(
+            place, self.network.symbols[place] & ~self.tried[level]
+        )
+        self.tried[level] |= bit(symbol)
         self.decisions += 1
         self.network.descend()
-        level: cython.int = self.network.level
         self.share[level] = self.share[level - 1] * self.branching.portion
         self.share[level - 1] -= self.share[level]
-        self.decided_place[level], self.decided_symbol[level] = place, symbol
         if self.proof_log is not None:
             self.proof_log.open_case(level, place, symbol)
         memset(self.conflict_set, 0, 8 * self.network.span)
@@ -271,18 +291,17 @@ class DepthFirstSearch:
         self.record(self.network.restrict(place, bit(symbol), self.conflict_set))
         return 0
 
-    def symbol_for(self, place: cython.int) -> cython.int:
-        symbols: uint64_t = self.network.symbols[place]
+    def symbol_for(self, place: cython.int, symbols: uint64_t) -> cython.int:
         self.branching.portion = 0.5
         if self.has_phase_hint and self.phase_hint[place] & symbols:
             self.branching.portion = 0
             return lowest_bit(self.phase_hint[place])
         if self.branching.adapts_weights or self.network.level <= self.deepest_weighed:
-            return self.branching.choose_symbol(place)
+            return self.branching.choose_symbol(place, symbols)
         return lowest_bit(symbols)
 
     def refute(self) -> cython.int:
-        """Undo the latest decision in the conflict set, and rule out its symbol."""
+        """Undo the latest decision in the conflict set, and rule out its symbol or try the next."""
         at: cython.int = self.network.level >> 6
         while at >= 0 and not self.conflict_set[at]:
             at -= 1
@@ -294,8 +313,15 @@ class DepthFirstSearch:
             return 0
         self.conflict_set[at] ^= bit(level & 63)
         self.network.return_to(level - 1)
-        symbols: uint64_t = ~bit(self.decided_symbol[level])
-        self.record(self.network.restrict(self.decided_place[level], symbols, self.conflict_set))
+        reasons: cython.pointer[uint64_t] = self.reasons + level * self.network.span
+        for at in range(self.network.span):
+            reasons[at] |= self.conflict_set[at]
+        place: cython.int = self.decided_place[level]
+        untried: uint64_t = self.network.symbols[place] & ~self.tried[level]
+        # An exhaustive search would choose this place again, so propagating the loss saves little.
+        if has_several(untried) and not self.branching.adapts_weights:
+            return self.try_next_symbol()
+        self.record(self.network.restrict(place, untried, reasons))
         return 0
 
     def record(self, consistent: cython.int) -> cython.void:

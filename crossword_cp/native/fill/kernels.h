@@ -24,6 +24,13 @@ INLINE uint64_t *first_mask(char *buffer) {
     return (uint64_t *)(buffer + (64 - (uintptr_t)buffer % 64) % 64);
 }
 
+/* Floats that are not negative have the order of their bits, so an index can be joined to them. */
+INLINE int32_t float_order(float value) {
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 INLINE int count_bits(const uint64_t *live, int blocks) {
     int64_t count = 0;
     for (int i = 0; i < blocks; i++) count += bit_count(live[i]);

@@ -14,6 +14,7 @@ cdef extern from "kernels.h" nogil:
 
     int64_t blocks_for(int64_t rows)
     uint64_t *first_mask(char *buffer)
+    int32_t float_order(float value)
 
     ctypedef struct Residue:
         pass

@@ -28,7 +28,7 @@ class DepthFirstSettings:
     symbol_noise: float = 0.6
     """The random part of the choice of a symbol, which makes one seed differ from another."""
     smaller_slot_weight: float = 3
-    """In an exhaustive search, how much more the smaller of two crossing slots counts."""
+    """In the endgame, how much more the smaller of two crossing slots counts."""
     deepest_weighed: int = 6
     """Below this level, an exhaustive search takes symbols in any order."""
     endgame_cells: int = 36
