@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 from crossword_cp.errors import InputError, Parameter, located
 from crossword_cp.fill.abilities import Proves
@@ -12,14 +13,19 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.proofs import checker, writing
 from crossword_cp.fill.proofs.checker import ProofCheck
 from crossword_cp.fill.solve import Filler
+from crossword_cp.fill.tables import Choice
 from crossword_cp.formats.atomic import AtomicFile
 from crossword_cp.formats.files import MEGABYTE, Source, read_bytes, source_name
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.native import is_compiled
+from crossword_cp.parallel import head_start
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import Run
 from crossword_cp.solvers.search import Recorder, Search
 from crossword_cp.solvers.summary import Summary
+
+if TYPE_CHECKING:
+    from crossword_cp.parallel.cubes import SearchSpace
 
 _LARGEST_PROOF = 65536 * MEGABYTE
 
@@ -55,10 +61,9 @@ class Prover:
         self, problem: object, encoding: str, run: Run, file: ProofFile | str | os.PathLike[str]
     ) -> None:
         problem = _require_provable(problem)
-        spread = {"cluster": run.cluster, "checkpoint": run.checkpoint, "jobs": run.jobs > 1}
-        for name in filter(spread.get, spread):
-            cause = "a proof is recorded by one job in one run, so it cannot be used with "
-            raise InputError(cause, Parameter(name))
+        if run.checkpoint:
+            cause = "a proof is recorded in one run, so it cannot be used with "
+            raise InputError(cause, Parameter("checkpoint"))
         self._filler = filler = Filler(problem, encoding, run)
         if not filler.encoding.can(Proves):
             raise InputError(f"the {filler.encoding.name} encoding records no proof; bitset does")
@@ -77,9 +82,17 @@ class Prover:
         return self._filler.search(self._fills())
 
     def count(self) -> Summary:
+        def alone(run: Run) -> int:
+            return self._encoding.count(self._filler.tables, run, self._keep)
+
         def count() -> int:
             with self._draft() as file:
-                fills = self._encoding.count(self._filler.tables, self._run, self._keep)
+                if self._run.is_spread:
+                    fills = head_start.count(
+                        alone, self._space, self._run, in_threads=True, keep_proof=self._keep
+                    )
+                else:
+                    fills = alone(self._run)
                 self._write(file, fills)
             return fills
 
@@ -89,7 +102,7 @@ class Prover:
         from crossword_cp.fill.avoiding import avoiding_fills
 
         filler, fills = self._filler, 0
-        choices = self._encoding.solutions(filler.tables, self._run, self._keep)
+        choices = self._choices()
         with self._draft() as file, closing(choices):
             for choice in choices:
                 if self._run.wanted == 1:
@@ -99,6 +112,24 @@ class Prover:
                 fills += 1
                 yield filler.checked(choice)
             self._write(file, fills)
+
+    def _choices(self) -> Generator[Choice]:
+        def alone(run: Run) -> Generator[Choice]:
+            with closing(self._encoding.solutions(self._filler.tables, run, self._keep)) as choices:
+                yield from map(tuple, choices)
+
+        # Cubes neither restart nor learn, so they would be slow to settle whether there is a fill.
+        if not self._run.is_spread or self._run.wanted == 1:
+            return alone(self._run)
+        return head_start.solutions(
+            alone, self._space, self._run, racing=False, keep_proof=self._keep
+        )
+
+    def _space(self) -> "SearchSpace":
+        from crossword_cp.fill.cubes import ProvedFills
+
+        filler = self._filler
+        return ProvedFills(filler.problem, filler.tables, filler.encoding, filler.side_rules)
 
     @contextmanager
     def _draft(self) -> Iterator[AtomicFile]:

@@ -106,11 +106,14 @@ class PausingSearch(Protocol):
 
     def unfinished(self) -> Sequence[tuple[Any, float]]: ...
 
+    def steps(self) -> bytes:
+        """Its proof, if it is proving. Those of its unfinished paths follow, the last first."""
+
 
 class Splits(Protocol):
     """Its search can stop anywhere and name what is left, so no work on a cube is lost."""
 
-    def pausing_search(self, tables: SlotTables) -> PausingSearch: ...
+    def pausing_search(self, tables: SlotTables, proving: bool) -> PausingSearch: ...
 
     def counted_parts(self, tables: SlotTables) -> Sequence[tuple[Any, int]]:
         """Paths and multipliers such that the paths' counts, multiplied, add up to the total."""

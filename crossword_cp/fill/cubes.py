@@ -95,6 +95,7 @@ class PausedFills(NarrowedFills):
     """The search space for an encoding that `Splits`, whose search writes and follows the paths."""
 
     resumes = True
+    proving = False
 
     def roots(self, counting: bool) -> list[Cube]:
         if is_evidently_impossible(self.tables):
@@ -124,7 +125,8 @@ class PausedFills(NarrowedFills):
                 while not engine.exhausted and engine.next_solution(tick):
                     found.append(tuple(engine.rows()))
             total = engine.solutions if budget.solutions is None else 0
-            return Outcome(total, found, [] if engine.exhausted else engine.unfinished())
+            parts = [] if engine.exhausted else engine.unfinished()
+            return Outcome(total, found, parts, steps=engine.steps() if self.proving else b"")
 
     @contextmanager
     def _engine(self) -> Iterator[PausingSearch]:
@@ -132,9 +134,18 @@ class PausedFills(NarrowedFills):
         try:
             engine = idle.pop()
         except IndexError:
-            engine = self.encoding.load(Splits).pausing_search(self.tables)
+            engine = self.encoding.load(Splits).pausing_search(self.tables, self.proving)
         yield engine
         idle.append(engine)
+
+
+class ProvedFills(PausedFills):
+    """The search space whose cubes record their steps. It has no short cut that a proof lacks."""
+
+    proving = True
+
+    def roots(self, counting: bool) -> list[Cube]:
+        return [Cube((), 1.0)]
 
 
 def as_checkpointed(

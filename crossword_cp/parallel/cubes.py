@@ -41,6 +41,8 @@ class Outcome(NamedTuple):
     """What is left to search, each part with its share of the cube."""
     afresh: bool = False
     """Whether the parts make up the whole cube, so that what was found will be met again."""
+    steps: bytes = b""
+    """The start of the cube's proof, if it has one. Its parts' proofs follow, the last first."""
 
 
 class Budget(NamedTuple):

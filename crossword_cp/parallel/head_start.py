@@ -59,8 +59,12 @@ def solutions(
     space: "Callable[[], SearchSpace]",
     run: Run,
     racing: bool,
+    keep_proof: Callable[[bytes], None] | None = None,
 ) -> Generator[Any]:
-    """Yield what `alone` would, in some order. Solutions must be hashable."""
+    """Yield what `alone` would, in some order. Solutions must be hashable.
+
+    If cubes finish the search, `keep_proof` is given their proof, which the space must record.
+    """
     given: set[Any] = set()
 
     @cache
@@ -68,7 +72,7 @@ def solutions(
         from crossword_cp.parallel.race import Race
         from crossword_cp.parallel.split import Split
 
-        jobs = Race(space(), run, given) if racing else Split(space(), run, given)
+        jobs = Race(space(), run, given) if racing else Split(space(), run, given, keep_proof)
         return stack.enter_context(closing(jobs))
 
     with ExitStack() as stack:
@@ -93,6 +97,7 @@ def count(
     space: "Callable[[], SearchSpace]",
     run: Run,
     in_threads: bool = False,
+    keep_proof: Callable[[bytes], None] | None = None,
 ) -> int:
     """Give the count that `alone` would. Threads are cheap to start, so they join sooner."""
 
@@ -100,7 +105,7 @@ def count(
     def others() -> "Split":
         from crossword_cp.parallel.split import Split
 
-        return stack.enter_context(closing(Split(space(), run, None)))
+        return stack.enter_context(closing(Split(space(), run, None, keep_proof)))
 
     def is_overtaken() -> bool:
         run.progress.count = max(run.progress.count, lone.run.progress.count)

@@ -2,7 +2,7 @@
 
 import math
 from bisect import insort
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from typing import Any
@@ -12,7 +12,7 @@ from crossword_cp.parallel.cubes import Budget, Cube, Outcome, SearchSpace, work
 from crossword_cp.parallel.pool import Pool
 from crossword_cp.solvers.run import REPORT_INTERVAL, Run
 
-SHORTEST_TURN, SHORTEST_TURN_ON_A_CLUSTER, LONGEST_TURN = 0.05, 0.4, 10.0
+SHORTEST_TURN, SHORTEST_TURN_ON_A_CLUSTER, LONGEST_TURN = 0.02, 0.4, 10.0
 LONGEST_ATTEMPT, ATTEMPT_WHILE_WORKERS_WAIT = 300.0, 2.0
 SOLUTIONS_PER_TURN, SOLUTIONS_PER_ATTEMPT = 2_000, 20_000
 _CUBES_PER_TURN = 64
@@ -35,6 +35,8 @@ class Tally:
         self._given = given
         """Solutions that are already out, though they lie in a cube that is open."""
         self._share = 0.0
+        self._proofs: dict[int, tuple[bytes, range]] = {}
+        """For each closed cube that has them: its steps, and the numbers of its parts."""
 
     @property
     def share(self) -> float:
@@ -43,6 +45,9 @@ class Tally:
     def close(self, number: int, outcome: Outcome) -> list[Any]:
         """Put the cube's parts in its place, and give the solutions that are new."""
         cube = self.open.pop(number)
+        if outcome.steps:
+            parts = range(self.issued, self.issued + len(outcome.parts))
+            self._proofs[number] = outcome.steps, parts
         for path, share in outcome.parts:
             self.open[self.issued] = Cube(path, cube.share * share, cube.weight)
             self.issued += 1
@@ -55,12 +60,27 @@ class Tally:
             self._given.difference_update(outcome.found)
         return new
 
+    def proof(self) -> bytes:
+        """Join the steps of a search that began with one cube, and has none open."""
+        pieces, stack = [], [0]
+        while stack:
+            steps, parts = self._proofs[stack.pop()]
+            pieces.append(steps)
+            stack += parts
+        return b"".join(pieces)
+
 
 class Split:
     """A search by cubes. It lists the solutions not yet `given` or, if that is None, counts all."""
 
-    def __init__(self, space: SearchSpace, run: Run, given: set[Any] | None) -> None:
-        self._space, self._run = space, run
+    def __init__(
+        self,
+        space: SearchSpace,
+        run: Run,
+        given: set[Any] | None,
+        keep_proof: Callable[[bytes], None] | None = None,
+    ) -> None:
+        self._space, self._run, self._keep_proof = space, run, keep_proof
         self._is_counting = given is None
         self._started = run.seconds
         self._new: list[Any] = []
@@ -105,6 +125,8 @@ class Split:
                 self._advance(wait=min(REPORT_INTERVAL, self._run.remaining))
                 if not self._new:
                     self._run.tick()
+        if self._keep_proof:
+            self._keep_proof(self._tally.proof())
 
     def count(self) -> int:
         for _ in self.solutions():

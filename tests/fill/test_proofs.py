@@ -2,15 +2,19 @@
 
 import random
 from dataclasses import replace
+from itertools import cycle
 
 import dratify
 import pytest
+from parallel_problems import split_finely
 from random_problems import all_fills, fill_problem
 
 import crossword_cp as cw
 from crossword_cp import FillProblem, Grid, InputError, WordList
 from crossword_cp.experiments.export.exported import Exported
 from crossword_cp.experiments.exporting import certify
+from crossword_cp.fill.encodings.bitset import parameters
+from crossword_cp.parallel import split
 from crossword_cp.solvers.run import Run
 
 pytestmark = pytest.mark.skipif(not cw.is_compiled(), reason="proofs need the compiled search")
@@ -66,14 +70,38 @@ def test_wild_cells_bars_and_floors_mean_the_same_to_the_checker(path):
 @pytest.mark.parametrize(
     "shape", [{}, {"rows": CORNERS, "short": 125, "long": 2000}], ids=["square", "corners"]
 )
-def test_a_proof_holds_through_restarts_and_backjumps(path, shape):
+@pytest.mark.parametrize("endgame_cells", [0, 12])
+def test_a_proof_holds_through_restarts_backjumps_and_endgames(path, shape, endgame_cells):
     counts = []
     for seed in range(16):
         problem = tight_problem(seed, **shape)
         counts.append(cw.count(problem).count)
-        cw.count(problem, proof=path, encoding="bitset+first_restart=3", seed=seed)
+        # Restarts settle these at once, unless they have no head start.
+        encoding = f"bitset+first_restart=3+endgame_cells={endgame_cells}"
+        if endgame_cells:
+            encoding += "+head_start_of_restarts=0+restart_share=0"
+        cw.count(problem, proof=path, encoding=encoding, seed=seed)
         assert cw.check_proof(problem, path).fills == counts[-1]
     assert 0 in counts and any(counts)
+
+
+def test_the_proofs_of_cubes_join_into_one(path, monkeypatch):
+    split_finely(monkeypatch)
+    monkeypatch.setattr(split.Split, "have_overtaken", lambda *_: True)
+    joins, join = [], split.Tally.proof
+    monkeypatch.setattr(split.Tally, "proof", lambda tally: joins.append(tally) or join(tally))
+    problems = [tight_problem(seed, short=125) for seed in range(3)]
+    problems += [tight_problem(seed, CORNERS, 125, 2000) for seed in range(3)]
+    for problem, cells in zip([*problems, *map(fill_problem, range(12))], cycle([0, 7, 36])):
+        tuning = replace(parameters.DEFAULTS, endgame_cells=cells)
+        monkeypatch.setattr(parameters, "DEFAULTS", tuning)
+        expected = cw.count(problem).count
+        assert cw.count(problem, proof=path, jobs=2).count == expected
+        assert cw.check_proof(problem, path).fills == expected
+        path.unlink()
+        assert len(list(cw.solve(problem, proof=path, jobs=2))) == expected
+        assert cw.check_proof(problem, path).fills == expected
+    assert sum(tally.issued > 5 for tally in joins) >= 6
 
 
 def damaged(proof, rng):
@@ -162,7 +190,7 @@ def test_a_rule_that_the_checker_lacks_is_refused_by_name(path, rule):
 
 
 def test_what_cannot_record_a_proof_is_refused_by_name(path):
-    for name, value in {"jobs": 2, "checkpoint": path.with_name("work"), "encoding": "mdd"}.items():
+    for name, value in {"checkpoint": path.with_name("work"), "encoding": "mdd"}.items():
         with pytest.raises(InputError, match=name):
             cw.count(SQUARE, proof=path, **{name: value})
     with_a_path = replace(SQUARE, grid=SQUARE.grid.with_path([(0, 0), (1, 1)]))

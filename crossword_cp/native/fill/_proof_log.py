@@ -40,7 +40,11 @@ class ProofLog:
         free(self.buffer)
 
     def steps(self) -> bytes:
-        """Return the proof of a search that is exhausted."""
+        """Return the proof of a search that has ended.
+
+        If it was unwound, the proofs of the states that it had left must follow, deepest first.
+        The last step of each closes one of the cases that are still open.
+        """
         if not self.size:
             # Propagation failed before the search began.
             return bytes([DEAD_END])

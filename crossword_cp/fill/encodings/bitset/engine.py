@@ -97,6 +97,10 @@ class Engine(DepthFirstSearch):
         parts = [(self._path_to(symbols), share) for symbols, share in self.unwind()]
         return parts[::-1]
 
+    def steps(self) -> bytes:
+        """Return the proof that a search has recorded, once it has ended."""
+        return bytes(self.proof_log.steps())
+
     def _path_to(self, symbols: list[int]) -> Path:
         return tuple(
             (place, symbols[place] & symbols[mate])

@@ -49,7 +49,7 @@ def solutions(
             yield first
             yield from _the_others(tables, engine, first, run.wanted is None, tick)
         if keep_proof:
-            keep_proof(engine.proof_log.steps())
+            keep_proof(engine.steps())
     finally:
         record()
 
@@ -167,7 +167,7 @@ def count(tables: SlotTables, run: Run, keep_proof: KeepProof | None = None) -> 
     def finish(finisher: Engine, total: int) -> int:
         run.progress.statistics.update(engine.statistics.plus(scout.statistics)._asdict())
         if keep_proof:
-            keep_proof(finisher.proof_log.steps())
+            keep_proof(finisher.steps())
         return total
 
     restarts = _undecided_restarts(scout, tick)
@@ -224,8 +224,8 @@ def probe(tables: SlotTables, conflicts: int, run: Run) -> Probe:
     return Probe(is_refuted, engine.times_emptied())
 
 
-def pausing_search(tables: SlotTables) -> Engine:
-    return Engine(tables, Run())
+def pausing_search(tables: SlotTables, proving: bool = False) -> Engine:
+    return Engine(tables, Run(), proving)
 
 
 def counted_parts(tables: SlotTables) -> list[tuple[Path, int]]:
