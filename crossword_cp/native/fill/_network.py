@@ -439,17 +439,20 @@ class Network:
         held: cython.pointer[uint64_t] = symbols + slot.first
         mates: cython.pointer[int32_t] = self.mate + slot.first
         found: cython.pointer[uint64_t] = self.found
+        before: cython.pointer[uint64_t] = self.allowed
         narrowed: cython.int = 0
         for column in range(slot.table.width):
-            held[column] = found[column]
+            before[column], held[column] = held[column], found[column]
             self.narrowed[narrowed] = column
             narrowed += (symbols[mates[column]] & ~found[column]) != 0
         for at in range(narrowed):
             column = self.narrowed[at]
             other: cython.int = self.slot_of[mates[column]]
             self.enqueue(other)
-            kept: cython.float = bit_count(symbols[mates[column]] & found[column])
-            self.slots[other].expected *= kept / bit_count(symbols[mates[column]])
+            # A mate that is still queued has already been charged for earlier losses.
+            shared: uint64_t = (before[column] & symbols[mates[column]]) | found[column]
+            kept: cython.float = bit_count(found[column])
+            self.slots[other].expected *= kept / bit_count(shared)
 
     def drop_taken_rows(self, index: cython.int) -> cython.void:
         """Drop rows that are another slot's last one, and claim this slot's last one."""
