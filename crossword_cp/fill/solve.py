@@ -161,7 +161,7 @@ class Filler:
         """Whether a brief search fills the problem after these changes; None if it cannot tell."""
         changed = Filler(replace(self.problem, **changes), self.encoding.name, self.run)
         with suppress(MemoryError):
-            found = changed.first(changed.tables, min(max(self.run.seconds, 0.2), 1.0))
+            found = changed.first(changed.tables, min(max(self.run.seconds / 10, 0.2), 1.0))
             return None if found is None else bool(found)
         return None
 

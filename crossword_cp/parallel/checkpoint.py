@@ -90,7 +90,9 @@ class Checkpoint:
             yield number, outcome
 
     def append(self, number: int, outcome: Outcome) -> None:
-        self._write(_to_line({"cube": number, **outcome._asdict()}))
+        record = {"cube": number, **outcome._asdict()}
+        del record["steps"]  # A search that records a proof has no checkpoint.
+        self._write(_to_line(record))
 
     def _write(self, data: bytes) -> None:
         try:

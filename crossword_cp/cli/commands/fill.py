@@ -29,7 +29,7 @@ Proof = Annotated[
         "--proof",
         metavar="FILE",
         help="Write why there is no fill, or no other than those listed or counted, for "
-        "`check --proof`. It uses one job.",
+        "`check --proof`.",
     ),
 ]
 Estimate = Annotated[
@@ -134,6 +134,7 @@ def proved(
     fill: FillOptions,
     erasing: Erasing,
     searching: Searching,
+    spreading: Spreading,
     writing: Writing,
 ) -> None:
     if all_ + count + (limit is not None) > 1:
@@ -144,11 +145,12 @@ def proved(
         _, problem = _load(fill, erasing, writing, report)
         file = cw.ProofFile(proof or "", fill.files, [writing.path], writing.force)
         if count:
-            summary = cw.count(problem, proof=file, **report.options())
+            summary = cw.count(problem, proof=file, **report.options(spreading))
             report.show_count(summary)
         else:
             limit = 1 if limit is None and not all_ else limit
-            summary = report.list(cw.solve(problem, limit=limit, proof=file, **report.options()))
+            search = cw.solve(problem, limit=limit, proof=file, **report.options(spreading))
+            summary = report.list(search)
         report.fields["proof"] = proof if summary.complete else None
         outcome = f"the proof is in {proof}" if summary.complete else "no proof was written"
         report.finish(summary, *_remarks(summary), outcome)
