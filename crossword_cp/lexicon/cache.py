@@ -16,7 +16,7 @@ from typing import Literal, TypeVar, cast
 from crossword_cp import __version__
 
 # Raise this whenever the same input would give another result.
-_FORMAT = 9
+_FORMAT = 10
 # The screen has a small file for each length of each list.
 FILES_KEPT = {"words": 12, "merit": 12, "screen": 200}
 # Less input than this, in bytes, is worked through faster than its file is found.

@@ -10,10 +10,11 @@ from crossword_cp.puzzle.letters import spell
 
 SEPARATORS = ";\t,"
 NUMBER = r"[-+]?\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
-_RARE_SEPARATORS = ("|", " - ", " – ", " — ", "=", ":", "  ")
+_DASHES = (" - ", " – ", " — ")
+_RARE_SEPARATORS = ("|", *_DASHES, "=", ":", "  ")
 _WORD_HEADINGS = {"WORD", "WORDS", "ENTRY", "ENTRIES", "ANSWER", "ANSWERS", "PHRASE", "TERM"}
 _SCORE_HEADINGS = {"SCORE", "SCORES", "RATING", "POINTS", "WEIGHT", "VALUE", "QUALITY"}
-_CLUE_HEADINGS = {"CLUE", "CLUES", "DEFINITION", "HINT", "MEANING", "QUESTION", "NOTE", "NOTES"}
+CLUE_HEADINGS = {"CLUE", "CLUES", "DEFINITION", "HINT", "MEANING", "QUESTION", "NOTE", "NOTES"}
 _LINES_BEFORE_HEADER = 6
 _OPENING = 1 << 17
 _SAMPLE = 200
@@ -51,11 +52,18 @@ def score_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(NUMBER, text) else None
 
 
+def as_typed(separator: str, line: str) -> str:
+    """Give the separator as this line has it. A word processor lengthens only some hyphens."""
+    if separator in _DASHES and separator not in line:
+        return next((dash for dash in _DASHES if dash in line), separator)
+    return separator
+
+
 def fields(line: str, separator: str) -> list[str]:
     if separator == "  ":
         return re.split("  +", line.strip())
     if '"' not in line or len(separator) > 1:
-        return line.split(separator)
+        return line.split(as_typed(separator, line))
     import csv
 
     try:
@@ -78,7 +86,7 @@ def find_columns(text: str, name: str, warn: Callable[[str], None]) -> Columns:
     if len(lines) == 1 and re.fullmatch(r"(?:[^\W\d]+(?:, ?|; ?|\t)){3,}.*", lines[0]):
         raise InputError("its words are all on one line; put each on a line of its own")
     for separator in (*SEPARATORS, *_RARE_SEPARATORS):
-        if _divides(separator, lines):
+        if any(separator in line for line in lines) and _divides(separator, lines):
             found = _from_content(separator, lines)
             if not found.is_usual:
                 warn(_describe(found))
@@ -107,7 +115,7 @@ def from_header(lines: list[str]) -> Columns | None:
             names = [spell(field) for field in row]
             words, scores, clues = (
                 [at for at, name in enumerate(names) if name in headings]
-                for headings in (_WORD_HEADINGS, _SCORE_HEADINGS, _CLUE_HEADINGS)
+                for headings in (_WORD_HEADINGS, _SCORE_HEADINGS, CLUE_HEADINGS)
             )
             if scores and not words and len(names) > 1 and ", " not in line:
                 # The words are in the first other column, unless the table has only their clues.

@@ -15,14 +15,12 @@ _LEGAL = re.compile(r"copyright\W|licen[cs]e(:|d under)|©|https?://", re.IGNORE
 _LINES_OF_LICENCE = 1000
 _LONGEST_ENTRY = 25
 _MOST = 0.8
-# What a line looks like, what is cut from it, and what the note says of that.
-_BESIDE = [
-    (r"\s*\d+[.)]\s+\S.*", r"^ *\d+[.)] +", "the number before each word is left out"),
-    (r"[^;,\t]+ \(.*\)\s*", r" \(.*", "what follows each word in brackets is left out"),
-]
+_NUMBERED = re.compile(r"\s*\d+[.)]\s+\S.*")
+_BRACKETED = re.compile(r"[^;,\t]+ \(.*\)\s*")
 
 
 def without_remarks(text: str, name: str, warn: Callable[[str], None]) -> str:
+    """Take out what is neither a word, a score nor a clue."""
     if _is_hunspell(text, name):
         warn("this is a Hunspell dictionary, so the inflections of its words are missing")
         text = re.sub(r"\A\s*?^\d+ *$", lambda count: "\n" * count[0].count("\n"), text, flags=re.M)
@@ -32,10 +30,17 @@ def without_remarks(text: str, name: str, warn: Callable[[str], None]) -> str:
         text = "\n" * lines + text
         first = next(filter(is_content, skipped)).strip()[:40]
         warn(f"the text above line {lines + 1} ({first!r}) is taken as a heading, not as words")
-    for form, cut, said in _BESIDE:
-        if _mostly(re.compile(form).fullmatch, sample(text)):
-            warn(said)
-            text = re.sub(cut, "", text, flags=re.M)
+    if _mostly(_NUMBERED.fullmatch, sample(text)):
+        warn("the number before each word is left out")
+        text = re.sub(r"^ *\d+[.)] +", "", text, flags=re.M)
+    return text
+
+
+def without_loose_clues(text: str, warn: Callable[[str], None]) -> str:
+    """Take out the clues that no separator parts from their words."""
+    if _mostly(_BRACKETED.fullmatch, sample(text)):
+        warn("what follows each word in brackets is not taken as part of the word")
+        text = re.sub(r" \(.*", "", text)
     return _without_spaced_clues(text, warn)
 
 
@@ -111,10 +116,10 @@ def _without_spaced_clues(text: str, warn: Callable[[str], None]) -> str:
         return word.isupper() and len(word) > 1 and clue != clue.upper()
 
     if _mostly(starts_with_word, lines):
-        warn("what follows the first word of each line is taken as its clue, and left out")
+        warn("what follows the first word of each line is taken as its clue")
         return re.sub(r"(?<=\S) .*", "", text)
     if _mostly(ends_with_word, lines):
-        warn("what precedes the last word of each line is taken as its clue, and left out")
+        warn("what precedes the last word of each line is taken as its clue")
         return re.sub(r"^.* (?=\S)", "", text, flags=re.M)
     if _mostly(lambda line: len(line.split()) > 2, lines):
         warn("each line is read as one phrase; if it is a word and a clue, put ; between them")

@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from crossword_cp.errors import InputError
 from crossword_cp.formats.words.columns import (
     SEPARATORS,
     Columns,
+    as_typed,
     cells,
     fields,
     find_columns,
@@ -16,7 +18,7 @@ from crossword_cp.formats.words.columns import (
     score_in,
 )
 from crossword_cp.formats.words.other_files import refuse_prose
-from crossword_cp.formats.words.remarks import without_remarks
+from crossword_cp.formats.words.remarks import without_loose_clues, without_remarks
 from crossword_cp.puzzle.letters import Spelling
 from crossword_cp.puzzle.words import DEFAULT_SCORE, MAX_WORD_LENGTH, unspaced
 
@@ -32,6 +34,17 @@ _Batch = tuple[list[str], list[str], list[float]]
 """The entries of some lines, the same with their spaces, and their scores."""
 
 
+class Mention(NamedTuple):
+    """A line that names a word."""
+
+    phrase: str
+    """The word as it was typed."""
+    typed: str
+    """The whole line, with any clue."""
+    separator: str
+    """What divides the line into fields. It is empty if nothing does."""
+
+
 def parse_words(
     text: str, name: str, spelling: Spelling, scores: dict[str, float], warn: Callable[[str], None]
 ) -> dict[str, str]:
@@ -39,9 +52,7 @@ def parse_words(
     if text.count("\n") > _MAX_LINES:
         raise InputError(f"past the limit of {_MAX_LINES:,} lines for a word list")
     remarks: list[str] = []
-    text = without_remarks(text, name, remarks.append)
-    columns = find_columns(text, name, remarks.append)
-    refuse_prose(text, name, columns)
+    _, text, columns = _prepare(text, name, remarks.append)
     reader = _Reader(text, spelling, columns)
     own: dict[str, float] = {}
     phrases: dict[str, str] = {}
@@ -72,6 +83,35 @@ def parse_words(
     for problem in remarks + problems:
         warn(problem)
     return phrases
+
+
+def mentions(text: str, name: str) -> tuple[Columns, list[Mention]]:
+    """Give a list's columns, and the lines in which `parse_words` finds its words."""
+    with_clues, text, columns = _prepare(text, name, lambda _: None)
+    lines = zip(with_clues.split("\n"), text.split("\n"), strict=True)
+    uncut = {number: whole for number, (whole, cut) in enumerate(lines, 1) if whole != cut}
+    found = []
+    for number, line in _records(text, 1):
+        phrase, score = _split(line, columns)
+        if number > columns.header_lines and is_content(line) and score is not None:
+            # A usual list may change its separator from line to line.
+            possible = [
+                as_typed(columns.separator, line),
+                *(SEPARATORS if columns.is_usual else ""),
+            ]
+            beside = line.partition(" # ")[0].replace(phrase, "", 1)
+            separator = next((each for each in possible if each and each in beside), "")
+            found.append(Mention(phrase, uncut.get(number, line), separator))
+    return columns, found
+
+
+def _prepare(text: str, name: str, warn: Callable[[str], None]) -> tuple[str, str, Columns]:
+    """Give the text without remarks, then without loose clues too, and the columns of that."""
+    with_clues = without_remarks(text, name, warn)
+    text = without_loose_clues(with_clues, warn)
+    columns = find_columns(text, name, warn)
+    refuse_prose(text, name, columns)
+    return with_clues, text, columns
 
 
 def _ends_with_sum(words: list[str], values: list[float], total: float) -> bool:
@@ -164,7 +204,7 @@ class _Reader:
         for number, line in _records(chunk, first):
             if not is_content(line):
                 continue
-            phrase, score = self._split(line)
+            phrase, score = _split(line, self._columns)
             spaced = self._spaced(phrase)
             word = unspaced(spaced)
             if score is None or not word or ("<" in phrase and re.search(_HTML, phrase)):
@@ -177,23 +217,24 @@ class _Reader:
                 values.append(score)
         return words, phrases, values
 
-    def _split(self, line: str) -> tuple[str, float | None]:
-        separator, word, score, has_header = self._columns
-        if len(line) > _MAX_LINE or "\ufffd" in line:
-            return "", None
-        if " # " in line:
-            line = line.partition(" # ")[0]
-        if self._columns.is_usual:
-            return _word_and_score(line.strip(), separator)
-        if score == -1:
-            phrase, _, last = line.strip().rpartition(separator)
-            is_bare = not phrase or not re.search(r"\d", last)
-            return (line, DEFAULT_SCORE) if is_bare else (phrase, score_in(last))
-        row: dict[int | None, str] = dict(enumerate(cells(line, separator)))
-        if score is None and not has_header and score_in(row.get(word + 1, "")) is not None:
-            score = word + 1
-        text = row.get(score, "").strip()
-        return row.get(word, ""), score_in(text) if text else DEFAULT_SCORE
+
+def _split(line: str, columns: Columns) -> tuple[str, float | None]:
+    separator, word, score, has_header = columns
+    if len(line) > _MAX_LINE or "\ufffd" in line:
+        return "", None
+    if " # " in line:
+        line = line.partition(" # ")[0]
+    if columns.is_usual:
+        return _word_and_score(line.strip(), separator)
+    if score == -1:
+        phrase, _, last = line.strip().rpartition(separator)
+        is_bare = not phrase or not re.search(r"\d", last)
+        return (line, DEFAULT_SCORE) if is_bare else (phrase, score_in(last))
+    row: dict[int | None, str] = dict(enumerate(cells(line, separator)))
+    if score is None and not has_header and score_in(row.get(word + 1, "")) is not None:
+        score = word + 1
+    text = row.get(score, "").strip()
+    return row.get(word, ""), score_in(text) if text else DEFAULT_SCORE
 
 
 def _word_and_score(line: str, usual: str) -> tuple[str, float | None]:
