@@ -8,13 +8,13 @@ from functools import partial
 from itertools import product
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.options import (
     Reading,
     Texts,
+    argument,
+    option,
     parse_range,
     repeatable,
     spelt,
@@ -24,6 +24,8 @@ from crossword_cp.errors import InputError, note
 from crossword_cp.puzzle.grid import Cell, require_size
 from crossword_cp.puzzle.partial import enumerated_length, spell_answer
 
+At = Annotated[Texts, repeatable("--at", "17=ROW,COL", "A number's cell, counted from 1.")]
+
 
 @dataclass
 class Known:
@@ -31,12 +33,9 @@ class Known:
 
     start: options.Start = None
     entries: Annotated[
-        str | None,
-        Option("--entries", metavar="N|N-M", help="How many entries, Across and Down together."),
+        str | None, option("--entries N|N-M", "How many entries, Across and Down together.")
     ] = None
-    blocks: Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")] = (
-        None
-    )
+    blocks: Annotated[str | None, option("--blocks N|N-M", "How many blocks.")] = None
     length: Annotated[
         Texts, repeatable("--length", "1A=5", "An entry's length, or a range as 1A=5-7.")
     ] = None
@@ -46,12 +45,9 @@ class Known:
             "--answer", "1A=WORD", "An answer, in which ? is an unknown letter and * any number."
         ),
     ] = None
-    at: Annotated[Texts, repeatable("--at", "17=ROW,COL", "A number's cell, counted from 1.")] = (
-        None
-    )
+    at: At = None
     drawn: Annotated[
-        str | None,
-        Option("--drawn", metavar="FILE", help="The top rows so far: # block, . white, ? unknown."),
+        str | None, option("--drawn FILE", "The top rows so far: # block, . white, ? unknown.")
     ] = None
     fragment: Annotated[
         Texts,
@@ -114,9 +110,7 @@ class Known:
 class WholePuzzle:
     """A layout together with a fill."""
 
-    words: Annotated[
-        Texts, Option("--words", "-w", metavar="FILE", help="Fill each layout from these lists.")
-    ] = None
+    words: Annotated[Texts, option("--words -w FILE", "Fill each layout from these lists.")] = None
     min_score: options.MinScore = None
     allow_repeats: options.AllowRepeats = False
 
@@ -126,29 +120,24 @@ class LayoutOptions:
     """The clues and the grid's shape."""
 
     clues: Annotated[
-        str | None,
-        Argument(
-            metavar="CLUES", help="The Across and Down lists, or a puzzle file. - reads stdin."
-        ),
+        str | None, argument("CLUES", "The Across and Down lists, or a puzzle file. - reads stdin.")
     ] = None
     across: options.Across = None
     down: options.Down = None
     size: Annotated[
         str | None,
-        Option(
-            "--size",
-            metavar="ROWSxCOLS|N",
-            help="As 15 or 15x16, or a range to search, as 13-17 or 15-17x9-17. Default: the size "
-            "in the puzzle file, else the squares from 3 to 25.",
+        option(
+            "--size ROWSxCOLS|N",
+            "As 15 or 15x16, or a range to search, as 13-17 or 15-17x9-17. Default: the size in "
+            "the puzzle file, else the squares from 3 to 25.",
         ),
     ] = None
     symmetry: Annotated[
         str | None,
-        Option(
-            "--symmetry",
-            metavar="NAME",
-            help=f"{options.SYMMETRIES}. Default: rotational. any counts under each; with no "
-            "--size, it finds the likeliest sizes and symmetries.",
+        option(
+            "--symmetry NAME",
+            f"{options.SYMMETRIES}. Default: rotational. any counts under each; with no --size, it "
+            "finds the likeliest sizes and symmetries.",
         ),
     ] = None
     style: options.Style = None

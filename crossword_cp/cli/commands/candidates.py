@@ -3,12 +3,10 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 import crossword_cp as cw
 from crossword_cp.cli.fill_input import Erasing, FillOptions
 from crossword_cp.cli.modes import Modes
-from crossword_cp.cli.options import Searching
+from crossword_cp.cli.options import Searching, argument, option
 from crossword_cp.cli.report import Report
 from crossword_cp.cli.terminal import print_json, print_text
 
@@ -21,11 +19,9 @@ command = Modes(
     """
 )
 
-SlotName = Annotated[str, Argument(metavar="SLOT", help="The slot, as 17A or 5D.")]
-HowMany = Annotated[
-    int | None, Option("--limit", metavar="N", help="Show the best N words. Default: 20.")
-]
-Every = Annotated[bool, Option("--all", help="Show every word that is not refuted.")]
+SlotName = Annotated[str, argument("SLOT", "The slot, as 17A or 5D.")]
+HowMany = Annotated[int | None, option("--limit N", "Show the best N words. Default: 20.")]
+Every = Annotated[bool, option("--all", "Show every word that is not refuted.")]
 
 
 @command.mode()

@@ -3,14 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Annotated
 
-from typer import Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import AllowRoot, LengthMinScore, floors_by_length
 from crossword_cp.cli.layout_input import read_numbers
 from crossword_cp.cli.modes import Modes
-from crossword_cp.cli.options import Reading, require_one_stdin
+from crossword_cp.cli.options import Reading, option, require_one_stdin
 from crossword_cp.cli.terminal import print_json, print_text, worded
 
 command = Modes(
@@ -27,40 +25,33 @@ command = Modes(
 
 Proof = Annotated[
     str | None,
-    Option(
-        "--proof",
-        metavar="FILE",
-        help="Check this proof from `fill --proof`, against the unfilled grid and the words.",
+    option(
+        "--proof FILE",
+        "Check this proof from `fill --proof`, against the unfilled grid and the words.",
     ),
 ]
 Given = Annotated[
     str | None,
-    Option(
-        "--given",
-        metavar="FILE",
-        help="The grid before it was filled. Entries typed there may be unlisted or repeated.",
+    option(
+        "--given FILE",
+        "The grid before it was filled. Entries typed there may be unlisted or repeated.",
     ),
 ]
-Clues = Annotated[
-    str | None, Option("--clues", metavar="FILE", help="Clue lists that the numbers must match.")
-]
+Clues = Annotated[str | None, option("--clues FILE", "Clue lists that the numbers must match.")]
 RequiredSymmetry = Annotated[
-    str | None, Option("--symmetry", metavar="NAME", help=f"Require {options.SYMMETRIES}.")
+    str | None, option("--symmetry NAME", f"Require {options.SYMMETRIES}.")
 ]
 NoSharedRoots = Annotated[
-    bool, Option("--no-shared-roots", help="A shared root is a fault, not only a warning.")
+    bool, option("--no-shared-roots", "A shared root is a fault, not only a warning.")
 ]
-Screen = Annotated[
-    bool, Option("--screen", help="An offensive entry is a fault, not only a warning.")
-]
+Screen = Annotated[bool, option("--screen", "An offensive entry is a fault, not only a warning.")]
 Prefer = Annotated[
     options.Texts,
     options.repeatable("--prefer", "FILE", "Allow these words too, and count the letters in them."),
 ]
-Scores = Annotated[bool, Option("--scores", help="List every entry with its score, worst first.")]
+Scores = Annotated[bool, option("--scores", "List every entry with its score, worst first.")]
 Familiar = Annotated[
-    float | None,
-    Option("--familiar", metavar="N", help="Warn where two entries under N cross. Usually 50."),
+    float | None, option("--familiar N", "Warn where two entries under N cross. Usually 50.")
 ]
 
 

@@ -2,37 +2,32 @@
 
 from typing import Annotated, TypedDict
 
-from typer import Argument, Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.modes import Modes
+from crossword_cp.cli.options import argument, option
 from crossword_cp.cli.terminal import plural, print_text, say, worded
 
 DISAGREEMENT = 1
 
 Source = Annotated[
     str,
-    Argument(
-        metavar="SOURCE",
-        help="A suite (.toml); a grid, a clue list or a folder of them; instances or stored "
-        "results (.jsonl); or, with --verify, an encoding.",
+    argument(
+        "SOURCE",
+        "A suite (.toml); a grid, a clue list or a folder of them; instances or stored results "
+        "(.jsonl); or, with --verify, an encoding.",
     ),
 ]
 Timeout = Annotated[
-    float | None, Option("--timeout", metavar="SECONDS", help="CPU time for each run. Default: 10.")
+    float | None, option("--timeout SECONDS", "CPU time for each run. Default: 10.")
 ]
 Problem = Annotated[
-    str | None,
-    Option("--problem", metavar="fill|layout", help="Default: fill a grid, lay out a clue list."),
+    str | None, option("--problem fill|layout", "Default: fill a grid, lay out a clue list.")
 ]
-Best = Annotated[bool, Option("--best", help="Search for the best fill, and rank by score.")]
-Seeds = Annotated[
-    int | None, Option("--seeds", metavar="N", min=1, max=10_000, help="Run with seeds 0 to N-1.")
-]
+Best = Annotated[bool, option("--best", "Search for the best fill, and rank by score.")]
+Seeds = Annotated[int | None, option("--seeds N", "Run with seeds 0 to N-1.", min=1, max=10_000)]
 Verify = Annotated[
-    bool,
-    Option("--verify", help="Hold the encoding SOURCE to brute force on small random problems."),
+    bool, option("--verify", "Hold the encoding SOURCE to brute force on small random problems.")
 ]
 
 
@@ -41,32 +36,23 @@ class Settings(TypedDict):
 
     encodings: Annotated[
         list[str] | None,
-        Option(
-            "--encoding",
-            metavar="NAME",
-            help="A name, a plug-in FILE.py or a suite's command. Choices and parameters follow +, "
-            "as in sat+eager or bitset+first_width=20. Repeatable. Default: all.",
+        option(
+            "--encoding NAME",
+            "A name, a plug-in FILE.py or a suite's command. Choices and parameters follow +, as "
+            "in sat+eager or bitset+first_width=20. Repeatable. Default: all.",
         ),
     ]
     solvers: Annotated[
-        list[str] | None,
-        Option("--solver", metavar="NAME", help="Run the SAT encodings with this. Repeatable."),
+        list[str] | None, option("--solver NAME", "Run the SAT encodings with this. Repeatable.")
     ]
-    repeats: Annotated[
-        int | None, Option("--repeats", metavar="N", help="Make each run N times with one seed.")
-    ]
+    repeats: Annotated[int | None, option("--repeats N", "Make each run N times with one seed.")]
     sample: Annotated[
-        int | None,
-        Option("--sample", metavar="N", help="Only N of each group's instances, always the same."),
+        int | None, option("--sample N", "Only N of each group's instances, always the same.")
     ]
     timeout: Timeout
-    memory: Annotated[
-        int | None, Option("--memory", metavar="MB", help="Memory for each run. Default: 4000.")
-    ]
+    memory: Annotated[int | None, option("--memory MB", "Memory for each run. Default: 4000.")]
     problem: Problem
-    symmetry: Annotated[
-        str | None, Option("--symmetry", metavar="NAME", help=f"{options.SYMMETRIES}.")
-    ]
+    symmetry: Annotated[str | None, option("--symmetry NAME", f"{options.SYMMETRIES}.")]
     words: options.Words
     min_score: options.MinScore
     allow_repeats: options.AllowRepeats
@@ -77,24 +63,21 @@ class Running(TypedDict):
 
     out: Annotated[
         str | None,
-        Option(
-            "--out",
-            "-o",
-            metavar="FOLDER",
-            help="For the results, the report and its plots. Default: compare-results.",
+        option(
+            "--out -o FOLDER",
+            "For the results, the report and its plots. Default: compare-results.",
         ),
     ]
-    fresh: Annotated[bool, Option("--fresh", help="Drop the stored results instead of resuming.")]
+    fresh: Annotated[bool, option("--fresh", "Drop the stored results instead of resuming.")]
     force: Annotated[
-        bool, Option("--force", help="Let the report replace files that are not an earlier report.")
+        bool, option("--force", "Let the report replace files that are not an earlier report.")
     ]
     allow_commands: Annotated[
-        bool, Option("--allow-commands", help="Run the solvers and plug-ins that a suite names.")
+        bool, option("--allow-commands", "Run the solvers and plug-ins that a suite names.")
     ]
     cluster: options.Cluster
     jobs: Annotated[
-        int | None,
-        Option("--jobs", metavar="N", help="Runs at a time: 1, or one a core on --cluster local."),
+        int | None, option("--jobs N", "Runs at a time: 1, or one a core on --cluster local.")
     ]
 
 

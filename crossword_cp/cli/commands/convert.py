@@ -3,69 +3,51 @@
 import sys
 from typing import Annotated
 
-from typer import Argument, Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
+from crossword_cp.cli.options import argument, option
 
 Source = Annotated[
-    str,
-    Argument(
-        metavar="PUZZLE",
-        help="Text, .puz, .ipuz, .xd, .jpz, .cfp or Exolve. - is stdin.",
-    ),
+    str, argument("PUZZLE", "Text, .puz, .ipuz, .xd, .jpz, .cfp or Exolve. - is stdin.")
 ]
 Target = Annotated[
     str | None,
-    Argument(
-        metavar="[OUTPUT]",
-        help=".puz, .ipuz, .xd, .html, .pdf, .svg, or else text. Default: stdout.",
-    ),
+    argument("[OUTPUT]", ".puz, .ipuz, .xd, .html, .pdf, .svg, or else text. Default: stdout."),
 ]
-Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The same as OUTPUT.")]
+Output = Annotated[str | None, option("--output -o FILE", "The same as OUTPUT.")]
 Format = Annotated[
     str | None,
-    Option(
-        "--to",
-        metavar="FORMAT",
-        help="text, puz, ipuz, xd, html, svg or pdf, whatever the output's name.",
-    ),
+    option("--to FORMAT", "text, puz, ipuz, xd, html, svg or pdf, whatever the output's name."),
 ]
 Diagramless = Annotated[
     bool | None,
-    Option("--diagramless/--no-diagramless", help="Mark the puzzle as a diagramless, or not."),
+    option("--diagramless/--no-diagramless", "Mark the puzzle as a diagramless, or not."),
 ]
 Unsolved = Annotated[
     bool,
-    Option(
-        "--unsolved", help="Print a PDF or SVG for a solver: no letters, no diagramless blocks."
-    ),
+    option("--unsolved", "Print a PDF or SVG for a solver: no letters, no diagramless blocks."),
 ]
-Title = Annotated[str | None, Option("--title", metavar="TEXT", help="Give the puzzle this title.")]
-Author = Annotated[str | None, Option("--author", metavar="TEXT", help="Give it this byline.")]
+Title = Annotated[str | None, option("--title TEXT", "Give the puzzle this title.")]
+Author = Annotated[str | None, option("--author TEXT", "Give it this byline.")]
 Contact = Annotated[
     list[str] | None,
-    Option(
-        "--contact",
-        metavar="LINE",
-        help="A line of a PDF manuscript's contact block; repeat it for each. Default: the author.",
+    option(
+        "--contact LINE",
+        "A line of a PDF manuscript's contact block; repeat it for each. Default: the author.",
     ),
 ]
-Paper = Annotated[
-    str | None, Option("--paper", metavar="letter|a4", help="A PDF's paper. Default: letter.")
-]
+Paper = Annotated[str | None, option("--paper letter|a4", "A PDF's paper. Default: letter.")]
 NoHints = Annotated[
     bool,
-    Option(
+    option(
         "--no-hints",
-        help="Leave the symmetry and all other hints out of an unsolved or .html diagramless.",
+        "Leave the symmetry and all other hints out of an unsolved or .html diagramless.",
     ),
 ]
 Font = Annotated[
-    str | None,
-    Option("--font", metavar="FILE", help="A TrueType font for the PDF, as for Chinese or Korean."),
+    str | None, option("--font FILE", "A TrueType font for the PDF, as for Chinese or Korean.")
 ]
-Force = Annotated[bool, Option("--force", help="Replace the output even if work in it is lost.")]
+Force = Annotated[bool, option("--force", "Replace the output even if work in it is lost.")]
 
 
 def command(

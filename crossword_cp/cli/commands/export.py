@@ -4,17 +4,18 @@ import sys
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Typer
 
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import Erasing, FillOptions
 from crossword_cp.cli.layout_input import LayoutOptions
 from crossword_cp.cli.modes import one_mode
+from crossword_cp.cli.options import option
 from crossword_cp.cli.report import EXIT_CODES, painter
 from crossword_cp.cli.terminal import print_text, say
 
-Best = Annotated[bool, Option("--best", help="Add the objective: the highest total score.")]
+Best = Annotated[bool, option("--best", "Add the objective: the highest total score.")]
 
 
 @dataclass
@@ -23,40 +24,35 @@ class ModelOptions:
 
     encoding: Annotated[
         str | None,
-        Option(
-            "--encoding",
-            metavar="NAME",
-            help="A SAT or CP-SAT encoding, such as mdd, or a plug-in. Default: by format.",
+        option(
+            "--encoding NAME",
+            "A SAT or CP-SAT encoding, such as mdd, or a plug-in. Default: by format.",
         ),
     ] = None
     form: Annotated[
         str | None,
-        Option(
-            "--format",
-            metavar="NAME",
-            help="cnf (DIMACS), wcnf (MaxSAT), mzn (MiniZinc), xcsp (XCSP3), or pb or pbtxt "
-            "(CP-SAT). Default: by the extension, else by the encoding.",
+        option(
+            "--format NAME",
+            "cnf (DIMACS), wcnf (MaxSAT), mzn (MiniZinc), xcsp (XCSP3), or pb or pbtxt (CP-SAT). "
+            "Default: by the extension, else by the encoding.",
         ),
     ] = None
     output: Annotated[
-        str | None,
-        Option("--output", "-o", metavar="FILE", help="Its file. The extension sets the format."),
+        str | None, option("--output -o FILE", "Its file. The extension sets the format.")
     ] = None
     force: options.Force = False
     decode: Annotated[
-        str | None,
-        Option("--decode", metavar="FILE", help="Check and print the grids in a solver's answer."),
+        str | None, option("--decode FILE", "Check and print the grids in a solver's answer.")
     ] = None
     proof: Annotated[
         str | None,
-        Option(
-            "--proof",
-            metavar="FILE",
-            help="Print every solution, rule each out in the model, and prove it in DRAT.",
+        option(
+            "--proof FILE",
+            "Print every solution, rule each out in the model, and prove it in DRAT.",
         ),
     ] = None
     limit: Annotated[
-        int | None, Option("--limit", metavar="N", help="Most solutions for --proof. Default: 100.")
+        int | None, option("--limit N", "Most solutions for --proof. Default: 100.")
     ] = None
     timeout: options.Timeout = None
 

@@ -5,13 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated, Any, NoReturn
 
-from typer import Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import Erasing, FillOptions
 from crossword_cp.cli.modes import Modes
-from crossword_cp.cli.options import Searching, Spreading, Texts, Writing
+from crossword_cp.cli.options import Searching, Spreading, Texts, Writing, option
 from crossword_cp.cli.report import Report, unavoided
 from crossword_cp.cli.terminal import plural, print_json, print_text, say, worded
 
@@ -22,19 +20,17 @@ command = Modes(
     """
 )
 
-Diverse = Annotated[bool, Option("--diverse", help="With --limit, list fills that really differ.")]
+Diverse = Annotated[bool, option("--diverse", "With --limit, list fills that really differ.")]
 Proof = Annotated[
     str | None,
-    Option(
-        "--proof",
-        metavar="FILE",
-        help="Write why there is no fill, or no other than those listed or counted, for "
-        "`check --proof`.",
+    option(
+        "--proof FILE",
+        "Write why there is no fill, or no other than those listed or counted, for `check "
+        "--proof`.",
     ),
 ]
 Estimate = Annotated[
-    bool,
-    Option("--estimate", help="Estimate the number of fills, by sampling for 5 s or --timeout."),
+    bool, option("--estimate", "Estimate the number of fills, by sampling for 5 s or --timeout.")
 ]
 Replace = Annotated[
     Texts,
@@ -45,12 +41,10 @@ Replace = Annotated[
     ),
 ]
 Polish = Annotated[
-    bool,
-    Option("--polish", help="In a filled grid, replace whatever an editor would object to."),
+    bool, option("--polish", "In a filled grid, replace whatever an editor would object to.")
 ]
 MoveBlocks = Annotated[
-    bool,
-    Option("--move-blocks", help="With --polish, also shift or add blocks, in symmetry."),
+    bool, option("--move-blocks", "With --polish, also shift or add blocks, in symmetry.")
 ]
 Keep = Annotated[
     Texts,
@@ -66,24 +60,20 @@ class Aims:
 
     best: Annotated[
         bool,
-        Option(
-            "--best", help="Maximise the total score, for 30 s unless --timeout says otherwise."
-        ),
+        option("--best", "Maximise the total score, for 30 s unless --timeout says otherwise."),
     ] = False
     raise_worst: Annotated[
-        bool, Option("--raise-worst", help="As --best, but first raise the worst entry's score.")
+        bool, option("--raise-worst", "As --best, but first raise the worst entry's score.")
     ] = False
     weigh_by_length: Annotated[
-        bool,
-        Option("--weigh-by-length", help="As --best, but count each score once for each letter."),
+        bool, option("--weigh-by-length", "As --best, but count each score once for each letter.")
     ] = False
     prefer: Annotated[
         str | None,
-        Option(
-            "--prefer",
-            metavar="FILE",
-            help="As --best, but first pack in this list's words, counting their letters. "
-            "They need not be in --words, nor reach the minimum score.",
+        option(
+            "--prefer FILE",
+            "As --best, but first pack in this list's words, counting their letters. They need not "
+            "be in --words, nor reach the minimum score.",
         ),
     ] = None
 

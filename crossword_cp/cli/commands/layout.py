@@ -3,14 +3,12 @@
 from dataclasses import asdict, replace
 from typing import Annotated, Any
 
-from typer import Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.layout_input import LayoutOptions, WholePuzzle
 from crossword_cp.cli.layout_report import LayoutReport
 from crossword_cp.cli.modes import Modes
-from crossword_cp.cli.options import Searching, Spreading, Writing
+from crossword_cp.cli.options import Searching, Spreading, Writing, option
 from crossword_cp.cli.terminal import print_json, print_text
 
 command = Modes(
@@ -23,36 +21,31 @@ command = Modes(
 )
 
 By = Annotated[
-    str | None,
-    Option("--by", metavar="entries|blocks", help="Count the layouts with each number of these."),
+    str | None, option("--by entries|blocks", "Count the layouts with each number of these.")
 ]
-Sample = Annotated[
-    int | None, Option("--sample", metavar="N", min=1, help="Draw N different layouts, uniformly.")
-]
+Sample = Annotated[int | None, option("--sample N", "Draw N different layouts, uniformly.", min=1)]
 ShowSummary = Annotated[
-    bool, Option("--summary", help="Show the certain cells, and the odds of the rest.")
+    bool, option("--summary", "Show the certain cells, and the odds of the rest.")
 ]
-Hint = Annotated[bool, Option("--hint", help="Reveal one certain step and nothing more.")]
+Hint = Annotated[bool, option("--hint", "Reveal one certain step and nothing more.")]
 Reveal = Annotated[
     str | None,
-    Option(
-        "--reveal",
-        metavar="WHAT",
-        help="Reveal only this: size, symmetry, start, block (the next one), an entry such as 17A "
-        "(its length), clue (the one that would settle most) or cells (all that are certain).",
+    option(
+        "--reveal WHAT",
+        "Reveal only this: size, symmetry, start, block (the next one), an entry such as 17A (its "
+        "length), clue (the one that would settle most) or cells (all that are certain).",
     ),
 ]
 Check = Annotated[
-    bool, Option("--check", help="Is the work so far right? Name its mistakes, and nothing else.")
+    bool, option("--check", "Is the work so far right? Name its mistakes, and nothing else.")
 ]
-Steps = Annotated[bool, Option("--steps", help="Replay a layout row by row, marking the choices.")]
+Steps = Annotated[bool, option("--steps", "Replay a layout row by row, marking the choices.")]
 Intended = Annotated[
     str | None,
-    Option(
-        "--intended",
-        metavar="GRID",
-        help="Is this layout unique, and which hints make it so? -o writes the puzzle as a "
-        "diagramless with those hints.",
+    option(
+        "--intended GRID",
+        "Is this layout unique, and which hints make it so? -o writes the puzzle as a diagramless "
+        "with those hints.",
     ),
 ]
 

@@ -3,30 +3,23 @@
 import math
 from typing import Annotated
 
-from typer import Option
-
+from crossword_cp.cli.options import option
 from crossword_cp.cli.terminal import print_text, say
 from crossword_cp.errors import InputError
 
 Port = Annotated[
     int,
-    Option(
-        "--port",
-        metavar="N",
-        help="The port; 0 takes any free one. The browser keeps your work apart for each port.",
+    option(
+        "--port N",
+        "The port; 0 takes any free one. The browser keeps your work apart for each port.",
     ),
 ]
-NoBrowser = Annotated[bool, Option("--no-browser", help="Print the address, and open nothing.")]
+NoBrowser = Annotated[bool, option("--no-browser", "Print the address, and open nothing.")]
 Host = Annotated[
-    str,
-    Option(
-        "--host", metavar="ADDRESS", help="Where to listen. Off loopback, the link has a token."
-    ),
+    str, option("--host ADDRESS", "Where to listen. Off loopback, the link has a token.")
 ]
-Timeout = Annotated[
-    float, Option("--timeout", metavar="SECONDS", help="The longest that one search may run.")
-]
-Jobs = Annotated[int, Option("--jobs", metavar="N", help="Run at most N searches at once.")]
+Timeout = Annotated[float, option("--timeout SECONDS", "The longest that one search may run.")]
+Jobs = Annotated[int, option("--jobs N", "Run at most N searches at once.")]
 _LAST_PORT = 65535
 _PACKAGES_OF_THE_EXTRA = ("fastapi", "starlette", "pydantic", "uvicorn")
 

@@ -3,74 +3,59 @@
 import re
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Typer
 
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.modes import one_mode
-from crossword_cp.cli.options import Reading, require_one_stdin
+from crossword_cp.cli.options import Reading, argument, option, require_one_stdin
 from crossword_cp.cli.terminal import plural, print_json, print_text, say
 
 Query = Annotated[
     str,
-    Argument(
-        metavar="QUERY",
-        help="A pattern, in quotes: . or ? is a letter, * any letters or none, @ a vowel, "
-        "# a consonant, [ABC] or [^ABC] a choice.",
+    argument(
+        "QUERY",
+        "A pattern, in quotes: . or ? is a letter, * any letters or none, @ a vowel, # a "
+        "consonant, [ABC] or [^ABC] a choice.",
     ),
 ]
-Regex = Annotated[
-    bool, Option("--regex", help="QUERY is a regular expression; anchor it with ^ and $.")
-]
+Regex = Annotated[bool, option("--regex", "QUERY is a regular expression; anchor it with ^ and $.")]
 Anagram = Annotated[
-    bool, Option("--anagram", help="Find anagrams of QUERY; ? is one more letter, * any more.")
+    bool, option("--anagram", "Find anagrams of QUERY; ? is one more letter, * any more.")
 ]
-Hidden = Annotated[bool, Option("--hidden", help="Find QUERY inside a word, at neither end.")]
+Hidden = Annotated[bool, option("--hidden", "Find QUERY inside a word, at neither end.")]
 Spanning = Annotated[
-    bool, Option("--spanning", help="Find QUERY across a space, in a list that has spaces.")
+    bool, option("--spanning", "Find QUERY across a space, in a list that has spaces.")
 ]
-Length = Annotated[
-    str | None, Option("--length", metavar="N|MIN-MAX", help="Only words of this length.")
-]
-Screen = Annotated[bool, Option("--screen", help="Leave out slurs and obscenities.")]
-HowMany = Annotated[
-    int | None, Option("--limit", metavar="N", min=1, help="Show the best N words.")
-]
+Length = Annotated[str | None, option("--length N|MIN-MAX", "Only words of this length.")]
+Screen = Annotated[bool, option("--screen", "Leave out slurs and obscenities.")]
+HowMany = Annotated[int | None, option("--limit N", "Show the best N words.", min=1)]
 Timeout = Annotated[
-    float | None,
-    Option("--timeout", metavar="SECONDS", help="Give up on --regex then. Default: 30."),
+    float | None, option("--timeout SECONDS", "Give up on --regex then. Default: 30.")
 ]
-Lists = Annotated[list[str], Argument(metavar="LIST...", help="Files, or the names of lists.")]
-Old = Annotated[str, Argument(metavar="OLD", help="A file, or the name of a list.")]
-New = Annotated[str, Argument(metavar="NEW", help="The list to hold against it.")]
-Output = Annotated[
-    str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, not to stdout.")
-]
+Lists = Annotated[list[str], argument("LIST...", "Files, or the names of lists.")]
+Old = Annotated[str, argument("OLD", "A file, or the name of a list.")]
+New = Annotated[str, argument("NEW", "The list to hold against it.")]
+Output = Annotated[str | None, option("--output -o FILE", "Write to this file, not to stdout.")]
 Rule = Annotated[
     str,
-    Option(
-        "--keep",
-        metavar="first|highest|lowest",
-        help="The score of a word in several lists. Under highest and lowest, any ban holds.",
+    option(
+        "--keep first|highest|lowest",
+        "The score of a word in several lists. Under highest and lowest, any ban holds.",
     ),
 ]
-NoScores = Annotated[bool, Option("--no-scores", help="Write the words alone.")]
-Name = Annotated[str, Argument(metavar="NAME", help="The name that -w knows the list by.")]
+NoScores = Annotated[bool, option("--no-scores", "Write the words alone.")]
+Name = Annotated[str, argument("NAME", "The name that -w knows the list by.")]
 Origin = Annotated[
-    str | None,
-    Argument(metavar="[FILE|URL]", help="Where the list is; nexus needs none. - is stdin."),
+    str | None, argument("[FILE|URL]", "Where the list is; nexus needs none. - is stdin.")
 ]
 Replace = Annotated[
-    bool, Option("--replace", help="Replace the list of that name, and any edits made to it.")
+    bool, option("--replace", "Replace the list of that name, and any edits made to it.")
 ]
-Own = Annotated[
-    str, Argument(metavar="LIST", help="A name, or a file such as mine.dict; made if need be.")
-]
-Typed = Annotated[list[str], Argument(metavar="WORD...", help="Put a phrase in quotes.")]
-Scored = Annotated[list[str], Argument(metavar="WORD=SCORE...", help="Put a phrase in quotes.")]
-Score = Annotated[
-    float | None, Option("--score", metavar="N", help="The score of the new words. Default: 50.")
-]
+Own = Annotated[str, argument("LIST", "A name, or a file such as mine.dict; made if need be.")]
+Typed = Annotated[list[str], argument("WORD...", "Put a phrase in quotes.")]
+Scored = Annotated[list[str], argument("WORD=SCORE...", "Put a phrase in quotes.")]
+Score = Annotated[float | None, option("--score N", "The score of the new words. Default: 50.")]
 
 
 def show(as_json: options.Json = False) -> None:
