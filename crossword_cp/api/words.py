@@ -325,11 +325,8 @@ def compare_lists(
     charset: str | None = None,
 ) -> ListComparison:
     """Find the words that `new` lacks, gains or scores otherwise. A ban counts as a score of 0."""
-    spelling = Spelling(keep_accents, language)
-    before: dict[str, float] = {}
-    after: dict[str, float] = {}
-    read.add_words(read.read_list_file(old), spelling, charset, before, note)
-    read.add_words(read.read_list_file(new), spelling, charset, after, note)
+    before = read_scores(old, keep_accents=keep_accents, language=language, charset=charset)
+    after = read_scores(new, keep_accents=keep_accents, language=language, charset=charset)
     differing = {word for word, _ in before.items() ^ after.items()}
     changes = [ScoreChange(word, before.get(word), after.get(word)) for word in sorted(differing)]
     return ListComparison(changes, alike=len(before.keys() - differing))

@@ -7,7 +7,7 @@ from contextlib import suppress
 import puz
 
 from crossword_cp.errors import InputError
-from crossword_cp.formats.files import MEGABYTE, as_text
+from crossword_cp.formats.files import MEGABYTE, PUZ_MAGIC, as_text
 from crossword_cp.formats.markup import LINE_BREAK, printable
 from crossword_cp.formats.puzzles.builder import Clue, PuzzleBuilder
 from crossword_cp.puzzle.document import Puzzle
@@ -18,7 +18,6 @@ _REBUS_CELLS, _REBUS_TABLE, _MARKUP = b"GRBS", b"RTBL", b"GEXT"
 _CIRCLED, _REVEALED = 0x80, 0x40
 _MAX_REBUSES = 255
 _MAX_SECTION = 0xFFFF
-_MAGIC = b"ACROSS&DOWN\0"
 # From the magic string on: the width, the height and the number of clues.
 _HEADER = struct.Struct("<42xBBH4x")
 _MAX_TEXT = 2 * MEGABYTE
@@ -89,7 +88,7 @@ def _decoded(stored: str, charset: str | None) -> str:
 def _load(data: bytes, builder: PuzzleBuilder) -> _File:
     """Check the file's size, then load it: `puzpy` reads past the end, and is slow on long text."""
     cut_short = InputError("the .puz file is damaged: it is cut short")
-    start = data.index(_MAGIC)
+    start = data.index(PUZ_MAGIC)
     if start < 2 or len(data) < start + _HEADER.size:
         raise cut_short
     width, height, clues = _HEADER.unpack_from(data, start)

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from crossword_cp.errors import InputError, located
 from crossword_cp.formats.files import (
     MAX_PUZZLE_BYTES,
+    PICTURE_OPENING,
+    PUZ_MAGIC,
     Source,
     decode,
     naming,
@@ -32,13 +34,9 @@ from crossword_cp.puzzle.numbering import Numbering
 if TYPE_CHECKING:
     from crossword_cp.formats.puzzles.builder import PuzzleBuilder
 
-_PUZ_MAGIC = b"ACROSS&DOWN\0"
 _OPENING = 1 << 16
 _PLAIN_GRID = r"[A-Z\n]*+[#.][A-Z#.\n]*+"
-_PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*"
-    rb"|(?s:RIFF....WEBP|BM....\0\0\0\0|....ftyp(?:hei|mif|avi))"
-)
+_PICTURE = re.compile(PICTURE_OPENING + rb"|(?s:....ftyp(?:hei|mif|avi))")
 _ONLY_SHOWN = ", not a puzzle file; type or paste its grid or clues into a text file"
 _SVG = re.compile(r"(?:<[?!][^>]*>\s*)*<svg\b")
 _DECK_DIRECTIVE = re.compile(r"^\.(?:DICTIONARY|UNIQUE|RANDOM|ALPHABET) +\S{1,200}\b", re.MULTILINE)
@@ -156,7 +154,7 @@ def open_puzzle(
         raise located(name, None, f"this is a PDF{_ONLY_SHOWN}")
     if _PICTURE.match(data):
         raise located(name, None, f"this is a picture{_ONLY_SHOWN}")
-    is_puz = _PUZ_MAGIC in data[:_OPENING]
+    is_puz = PUZ_MAGIC in data[:_OPENING]
     text = "" if is_puz else decode(data, name, charset=charset)
     with naming(name):
         kind = "puz" if is_puz else _text_format(text, name)

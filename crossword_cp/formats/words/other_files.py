@@ -8,6 +8,7 @@ that a change to these rules cannot shut a user out of one.
 import re
 
 from crossword_cp.errors import InputError, located
+from crossword_cp.formats.files import PICTURE_OPENING, PUZ_MAGIC
 from crossword_cp.formats.words.columns import Columns, cells, sample
 from crossword_cp.lexicon.named import is_kept
 
@@ -18,8 +19,8 @@ _HOW_TO_SAVE = "save its words as text, with WORD or WORD;SCORE on each line"
 
 # The patterns that betray each kind of file. The first kind that fits is named.
 _BINARY_KINDS = {
-    "a puzzle": rb"ACROSS&DOWN\0",
-    "a picture": rb"\A(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4})",
+    "a puzzle": PUZ_MAGIC,
+    "a picture": PICTURE_OPENING,
     "a document": rb"\A(%PDF-|%!PS|\{\\rtf)",
     "a zip archive, a spreadsheet or a document": rb"\A(PK\x03\x04|\xd0\xcf\x11\xe0)",
 }
