@@ -12,6 +12,7 @@ from crossword_cp.formats.words.read import read_words
 from crossword_cp.puzzle.document import Puzzle
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.letters import Spelling
+from crossword_cp.puzzle.template import GridWithWhites, with_stretches_replaced
 from crossword_cp.puzzle.words import WordList
 
 
@@ -20,6 +21,7 @@ def add_path(
     text: str,
     *,
     replaces: bool = False,
+    is_template: bool = False,
     keep_accents: bool = False,
     language: str | None = None,
 ) -> tuple[Puzzle, dict[str, SlotRule]]:
@@ -28,10 +30,16 @@ def add_path(
     `text` lists cells by row and column from 1, as in `1,1:2,2:3,3`. A dash stands for a straight
     line, as in `1,1-1,5-5,5`. After `=` may come a word, which is typed in and locked, or a
     pattern, which becomes a rule. `replaces` is as in `Grid.with_path`.
+
+    If the puzzle `is_template` for a `Design`, its runs are not settled. A path then `replaces`
+    each of its own straight stretches of three cells or more, which the design makes into runs.
     """
     route, has_entry, entry = map(str.strip, text.partition("="))
     cells = _route(route)
-    grid = puzzle.grid.with_path(cells, replaces)
+    if replaces and is_template:
+        grid = with_stretches_replaced(puzzle.grid, cells)
+    else:
+        grid = puzzle.grid.with_path(cells, replaces)
     if has_entry and not entry:
         raise InputError(f"the path {route} needs a word or a pattern after its =")
     rules, typed = {}, {}
@@ -39,7 +47,13 @@ def add_path(
         rules[f"{grid.paths.index(cells) + 1}P"] = SlotRule(pattern=entry)
     elif entry:
         typed = _typed_along(grid, cells, Spelling(keep_accents, language)(entry))
-    changed = puzzle.with_grid(grid.with_cells(typed))
+    grid = grid.with_cells(typed)
+    if is_template and isinstance(puzzle.grid, GridWithWhites):
+        grid = GridWithWhites(grid, puzzle.grid.kept_white)
+    changed = puzzle.with_grid(grid)
+    if is_template and not puzzle.given:
+        # A design locks every letter of a template that has no locks of its own.
+        return changed, rules
     return replace(changed, given={*changed.given, *typed}), rules
 
 

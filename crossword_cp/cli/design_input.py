@@ -1,15 +1,16 @@
 """The options that describe a new grid, and the words that fill it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from typer import Option
 
 import crossword_cp as cw
 from crossword_cp.cli import options
-from crossword_cp.cli.fill_input import Rules, Taste
+from crossword_cp.cli.fill_input import Paths, Rules, Taste
 from crossword_cp.cli.options import Reading, Texts, repeatable
+from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.letters import spell
 
 
@@ -22,7 +23,8 @@ class Theme:
         repeatable(
             "--theme",
             "WORD",
-            "An Across entry to place, in this order. POL[ICE] has a rebus, HOT(DOG) circles.",
+            "An Across entry to place, in this order. POL[ICE] has a rebus, HOT(DOG) circles, "
+            "and WATER{F}ALL turns Down at its F.",
         ),
     ] = None
     theme_down: Annotated[Texts, repeatable("--theme-down", "WORD", "A Down entry.")] = None
@@ -107,7 +109,7 @@ class DesignOptions:
         Option(
             "--template",
             metavar="GRID",
-            help="Keep its letters and blocks, and each cell marked + white; design the rest.",
+            help="Keep its letters, blocks and paths, and each + cell white; design the rest.",
         ),
     ] = None
     diagramless: Annotated[
@@ -117,6 +119,7 @@ class DesignOptions:
             help="Give its clue numbers only one layout; -o saves it as a diagramless, with hints.",
         ),
     ] = False
+    paths: Paths
     reading: Reading
 
     def load(self) -> tuple[cw.Design, cw.Puzzle | None]:
@@ -138,7 +141,13 @@ class DesignOptions:
             keep_accents=self.reading["keep_accents"],
             language=self.reading["language"],
         )
-        return cw.Design(**keywords, **self.theme.keywords()), drawn
+        design = cw.Design(**keywords, **self.theme.keywords())
+        if self.paths == Paths():
+            return design, drawn
+        drawn = drawn or cw.Puzzle(cw.Grid([EMPTY * design.width] * design.height))
+        drawn, rules = self.paths.added_to(drawn, self.reading, is_template=True)
+        patterns = {name: rule.pattern for name, rule in rules.items() if rule.pattern}
+        return replace(design, template=drawn.grid, path_patterns=patterns), drawn
 
 
 @dataclass(kw_only=True)

@@ -172,7 +172,7 @@ class Paths:
     ] = None
 
     def added_to(
-        self, puzzle: cw.Puzzle, reading: Reading
+        self, puzzle: cw.Puzzle, reading: Reading, is_template: bool = False
     ) -> tuple[cw.Puzzle, dict[str, cw.SlotRule]]:
         """The puzzle with these paths, and the rules that hold them to their patterns."""
         rules: dict[str, cw.SlotRule] = {}
@@ -182,6 +182,7 @@ class Paths:
                     puzzle,
                     text,
                     replaces=replaces,
+                    is_template=is_template,
                     keep_accents=reading["keep_accents"],
                     language=reading["language"],
                 )

@@ -8,8 +8,9 @@ from typing import Any
 from crossword_cp.construct.theme.entry import ThemeEntry, note_dropped, parse_entry
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.editing import count_cheaters
-from crossword_cp.fill.problem import FillProblem
+from crossword_cp.fill.problem import FillProblem, SlotRule, pattern_test
 from crossword_cp.fill.styled import in_style
+from crossword_cp.fill.tabulate import spaces
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.layout.problem import LayoutProblem
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
@@ -46,9 +47,14 @@ class Design:
     cheaters: int | None = None
     """The most blocks that may add no entry."""
     theme: Sequence[str] = ()
-    """Entries to place, in their order. `POL[ICE]` has a rebus, and `HOT(DOG)` has circles."""
+    """Entries to place, in their order.
+
+    `POL[ICE]` has a rebus, `HOT(DOG)` has circles, and `WATER{F}ALL` turns a corner at its F.
+    """
     template: Grid | None = None
-    """Letters and blocks to keep where they are. Cells that were typed as `+` stay white."""
+    """Letters, blocks and paths to keep where they are. Cells typed as `+` stay white."""
+    path_patterns: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For some of the template's paths, such as `1P`, a pattern as in a `SlotRule`."""
     down: Collection[str] = ()
     """The theme entries that run Down."""
     pins: Mapping[str, Pin] = field(default_factory=dict, hash=False)
@@ -65,7 +71,7 @@ class Design:
     enumerations: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False)
     """Such as (4,7) for each theme entry that was typed as several words."""
     marked: Mapping[str, ThemeEntry] = field(default_factory=dict, hash=False, repr=False)
-    """The theme entries that were typed with a rebus or circles. `theme` keeps only letters."""
+    """The theme entries that were typed with any brackets. `theme` keeps only letters."""
 
     def __post_init__(self) -> None:
         self._take_defaults()
@@ -81,8 +87,6 @@ class Design:
             )
         self._check_stack_and_cheaters()
         size = self.height, self.width
-        if self.template:
-            self.template.require_ordinary("designing from a template")
         if self.template and (self.template.height, self.template.width) != size:
             raise InputError(f"the template is not {self.height}x{self.width}")
         if isinstance(self.theme, str) or isinstance(self.down, str):
@@ -91,14 +95,35 @@ class Design:
         for word in {*self.down, *self.pins}.difference(self.theme):
             raise InputError(f"{word} is pinned or runs Down, but is not in the theme")
         for word in self.theme:
-            room = self.height if word in self.down else self.width
-            length = len(self.entry(word).cells)
-            if not word:
-                raise InputError("a theme entry has no letters")
-            if not shortest <= length <= room:
-                unit = "letters" if length == len(word) else "cells"
-                cause = f"the theme entry {word} needs from {shortest} to {room} {unit}"
-                raise InputError(cause, ", or a larger grid" if length > room else "")
+            self._check_room_for(word)
+        self._check_paths()
+
+    def _check_room_for(self, word: str) -> None:
+        if not word:
+            raise InputError("a theme entry has no letters")
+        entry, shortest = self.entry(word), self.rules().min_length
+        rooms = (self.height, self.width) if word in self.down else (self.width, self.height)
+        parts = (" as far as its corner", " from its corner on") if entry.turns else ("",)
+        for leg, room, part in zip(entry.legs, rooms, parts, strict=False):
+            if not shortest <= len(leg) <= room:
+                unit = "letters" if len(entry.cells) == len(word) else "cells"
+                cause = f"the theme entry {word} needs from {shortest} to {room} {unit}{part}"
+                raise InputError(cause, ", or a larger grid" if len(leg) > room else "")
+
+    def _check_paths(self) -> None:
+        template = self.template or Grid([EMPTY])
+        paths = {
+            slot.name: template.entry(slot) for slot in template.slots if slot.direction == "P"
+        }
+        for name in self.path_patterns:
+            if EMPTY not in paths.get(name, ""):
+                raise InputError(f"there is a pattern for {name}, which is not an unfilled path")
+        for word in set(self.turning).intersection(paths.values()):
+            raise InputError(f"{word} is a path of the template, so leave it out of the theme")
+        if self.diagramless:
+            template.require_ordinary("a diagramless")
+            if self.turning:
+                raise InputError("a diagramless cannot take a theme entry that turns")
 
     def _take_defaults(self) -> None:
         style = self.grid_style
@@ -127,7 +152,7 @@ class Design:
         marked = {entry.word: entry for entry in entries if entry.is_marked}
         for entry in entries:
             other = marked.get(entry.word, entry)
-            if (entry.cells, entry.circled) != (other.cells, other.circled):
+            if entry._replace(enumeration="") != other._replace(enumeration=""):
                 raise InputError(f"{entry.word} is in the theme twice, with different brackets")
         enumerations = {entry.word: entry.enumeration for entry in entries if entry.enumeration}
         object.__setattr__(self, "marked", {**self.marked, **marked})
@@ -170,6 +195,21 @@ class Design:
             rows, length = self.stack
             for top, left in product(range(self.height - rows + 1), range(self.width - length + 1)):
                 yield list(product(range(top, top + rows), range(left, left + length)))
+
+    @property
+    def turning(self) -> list[str]:
+        """The theme entries that turn a corner."""
+        return [word for word in self.theme if self.entry(word).turns]
+
+    @property
+    def runs(self) -> tuple[int, int] | None:
+        """How many runs give the `entries`. A path is an entry, but a replaced run is not."""
+        if not self.entries:
+            return None
+        surplus = len(self.turning)
+        if self.template:
+            surplus += len(self.template.replaced) - len(self.template.paths)
+        return max(self.entries[0] + surplus, 0), max(self.entries[1] + surplus, 0)
 
     @property
     def grid_style(self) -> GridStyle:
@@ -233,14 +273,21 @@ class DesignProblem:
         rows = design.template.cells if design.template else ()
         lines = [*rows, *(entry.cells for entry in design.marked.values())]
         may_hold_a_rebus = any(len(text) > 1 for line in lines for text in line)
-        for word in self.required:
+        path_lengths = set(map(len, design.template.paths if design.template else ()))
+        # The others need no run of their own.
+        in_runs = [
+            word
+            for word in self.required
+            if len(word) not in path_lengths and word not in design.turning
+        ]
+        for word in in_runs:
             if len(word) < shortest or (len(word) > longest and not may_hold_a_rebus):
                 cause = f"the required word {word} needs from {shortest} to {longest} letters"
                 raise InputError(cause)
         typed = " ".join(map("".join, [*rows, *zip(*rows, strict=True)]))
         anywhere = tuple(
             word
-            for word in self.required
+            for word in in_runs
             if len(word) >= _SHORTEST_PLACED and word not in design.theme and word not in typed
         )
         # Placing a word gives each letter a cell, which would rule out grids with it over a rebus.
@@ -252,7 +299,8 @@ class DesignProblem:
     def has_own_rules(self) -> bool:
         """Whether the user has set any rule beyond the minimum score and the editor's."""
         has_lists = self.banned or self.required or self.min_score_by_length
-        return bool(has_lists or self.pangram or self.max_shared is not None)
+        has_others = self.pangram or self.design.path_patterns or self.max_shared is not None
+        return bool(has_lists or has_others)
 
     @property
     def lowest_score(self) -> float | None:
@@ -272,7 +320,21 @@ class DesignProblem:
         """Give the problem of filling one pattern, with these further words banned."""
         rules = self._fill_rules()
         rules["banned"] = [*self.banned, *(word for word in banned if word not in self.required)]
+        rules["rules"] = {
+            slot.name: SlotRule(pattern=self.design.path_patterns[slot.name])
+            for slot in pattern.slots
+            if slot.name in self.design.path_patterns and EMPTY in pattern.entry(slot)
+        }
         return in_style(FillProblem(pattern, **rules), self.design.grid_style)
+
+    def has_mismatched_path(self, pattern: Grid) -> bool:
+        """Whether the theme's letters fill a whole path with a word that breaks its pattern."""
+        for space in spaces(pattern) if self.design.path_patterns else ():
+            if space.name in self.design.path_patterns and EMPTY not in space.pattern:
+                rule = SlotRule(pattern=self.design.path_patterns[space.name])
+                if not pattern_test(self.fill_of(pattern), rule)(space.pattern):
+                    return True
+        return False
 
     def _fill_rules(self) -> dict[str, Any]:
         """Every field but `design` is a keyword of a `FillProblem`."""

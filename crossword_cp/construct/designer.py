@@ -45,6 +45,7 @@ from crossword_cp.construct.filling import PatternFiller
 from crossword_cp.construct.finishing import Finisher, is_screened
 from crossword_cp.construct.floors import Floor, floors_of
 from crossword_cp.construct.theme.groups import Group, Option, arrangements
+from crossword_cp.fill.tabulate import spaces
 from crossword_cp.layout.checker import layout_faults
 from crossword_cp.lexicon.merit import COSTS, Merit, is_english
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
@@ -297,7 +298,7 @@ class Designer:
             if pattern not in self._tried and self.batch.differs(pattern, self._stalls):
                 self._stalls = 0
                 return self._attempt(proposal)
-            slots = self._random.sample(pattern.slots, min(2, len(pattern.slots)))
+            slots = self._random.sample(pattern.runs, min(2, len(pattern.runs)))
             self.patterns.penalise(proposal, {s.cells: _PENALTY / 4 for s in slots})
         elif proposal:
             self._learn_from_unusable(proposal)
@@ -315,6 +316,8 @@ class Designer:
         self._fewest_excesses = min(self._fewest_excesses, proposal.assessment.excesses)
         if self.problem.words is None:
             return DesignedGrid(proposal, pattern, pattern)
+        if self.problem.has_mismatched_path(pattern):
+            return None
         filler = self.filler(proposal)
         is_refuted, failures = filler.probe(self._run)
         effort = self._efforts.first_try * self.scale * filler.slowness
@@ -423,9 +426,9 @@ class Designer:
     def _learn_from_unusable(self, proposal: Proposal) -> None:
         design, pattern = self.problem.design, self._grid(proposal)
         self.has_legal_pattern |= design.allows(pattern)
-        for slot in pattern.slots:
-            if EMPTY in (entry := pattern.entry(slot)) and not self.odds(entry)[0]:
-                self._count_failure(proposal, slot.cells, 1)
+        for space in spaces(pattern):
+            if space.name and EMPTY in space.pattern and not self.odds(space.pattern)[0]:
+                self._count_failure(proposal, space.cells, 1)
         # Few entries or blocks can be so risky that the annealer would rather break that rule.
         annealing = self.patterns.annealing
         if self.held and (design.entries or design.blocks or not self._has_every_word):

@@ -11,7 +11,9 @@ from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.side_rules import SideRules
 from crossword_cp.fill.solve import Filler
 from crossword_cp.fill.tables import Choice, SlotTables, first_of
+from crossword_cp.fill.tabulate import spaces
 from crossword_cp.puzzle.grid import Cell, Grid
+from crossword_cp.puzzle.pairs import cell_of
 from crossword_cp.solvers.run import OutOfTime, Run
 
 _CONFLICTS_OF_A_PROBE = 150
@@ -37,11 +39,12 @@ class PatternFiller:
         elif encoding.can(Probes):
             probe = encoding.load(Probes).probe(self.tables, _CONFLICTS_OF_A_PROBE, run)
             is_refuted, failures = probe
-        cells, total = {str(slot): slot.cells for slot in self.pattern.slots}, sum(failures) or 1
+        readings = {space.label: space.cells for space in spaces(self.pattern) if space.name}
+        total = sum(failures) or 1
         return is_refuted, {
-            cells[slot.label]: times / total
+            tuple(map(cell_of, readings[slot.label])): times / total
             for slot, times in zip(slots, failures, strict=True)
-            if times >= _LEAST_SHARE_OF_FAILURES * total
+            if slot.label in readings and times >= _LEAST_SHARE_OF_FAILURES * total
         }
 
     def first(self, run: Run, tables: SlotTables | None = None) -> Choice | None:
@@ -73,9 +76,9 @@ class PatternFiller:
 
     def rows_in(self, fill: Grid) -> dict[int, int]:
         """Map each slot that another fill has too, in the same cells, to the row of its word."""
-        entries = {slot.cells: fill.entry(slot) for slot in fill.slots}
-        words = {str(slot): entries.get(slot.cells, "") for slot in self.pattern.slots}
-        rows = (slot.word_table.row(words[slot.label]) for slot in self.tables.slots)
+        entries = {space.cells: space.pattern for space in spaces(fill)}
+        words = {space.label: entries.get(space.cells, "") for space in spaces(self.pattern)}
+        rows = (slot.word_table.row(words[slot.label]) for slot in self.tables.entries)
         return {index: row for index, row in enumerate(rows) if row is not None}
 
     def _keeping(

@@ -9,6 +9,8 @@ from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.theme.groups import symmetric_groups
 from crossword_cp.construct.theme.placement import template_changes
 from crossword_cp.errors import Message, Parameter
+from crossword_cp.fill.tabulate import Tabulator
+from crossword_cp.puzzle.grid import Grid
 from crossword_cp.puzzle.words import parts
 from crossword_cp.solvers.run import Run
 
@@ -44,7 +46,7 @@ def about(designed: DesignedGrid, designer: Designer, run: Run) -> Iterator[str]
 def _excesses(designed: DesignedGrid, designer: Designer) -> list[str]:
     taste, grid, theme = designer.patterns.taste, designed.pattern, designer.problem.design.theme
     counts = {
-        "entries": (designed.entries, taste.usual_entries[1]),
+        "entries": (len(grid.runs), taste.usual_entries[1]),
         "blocks": (designed.blocks, taste.usual_blocks[1]),
         "three-letter entries": (designed.threes, taste.most_threes),
     }
@@ -58,8 +60,10 @@ def _excesses(designed: DesignedGrid, designer: Designer) -> list[str]:
 def impossible_at_sight(problem: DesignProblem) -> str | None:
     """Give a proof that needs no search: no word is usable, or none has a letter of the theme."""
     design, floor = problem.design, problem.lowest_score
-    if problem.words is None or design.template:
+    if problem.words is None:
         return None
+    if design.template:
+        return _path_without_words(problem, design.template)
     tables = [*parts(problem.words)[1].values()]
     preferred = [*parts(problem.extra_words)[1].values()] if problem.extra_words else []
     needs_a_word = not design.theme or (not design.is_lattice and len(design.theme) < design.height)
@@ -68,11 +72,23 @@ def impossible_at_sight(problem: DesignProblem) -> str | None:
         if best < floor:
             cause = f" {floor:g}; the best scores {best:g}"
             return Message("no word reaches ", Parameter("min_score"), cause)
-    if not design.down and not design.is_lattice:
+    if not (design.down or design.turning or design.is_lattice):
         for word in design.theme:
             for letter in word:
                 if not any(letter in table.text for table in tables + preferred):
                     return f"no listed word has a {letter}, so nothing can cross {word} there"
+    return None
+
+
+def _path_without_words(problem: DesignProblem, template: Grid) -> str | None:
+    """Name a path that no word fits, whatever the blocks are."""
+    if not template.paths:
+        return None
+    tabulator = Tabulator(problem.fill_of(template))
+    paths = [space for space in tabulator.spaces if space.name.endswith("P")]
+    for slot in tabulator.tables(only=paths).entries:
+        if not slot.allowed:
+            return f"no word fits {slot.label}, which has {len(slot.pattern)} letters"
     return None
 
 
@@ -117,7 +133,7 @@ def why_impossible(designer: Designer) -> str:
     if design.anywhere:
         conditions.append(f"room for {' and '.join(design.anywhere)}")
     if design.template:
-        conditions.append("this template")
+        conditions.append("these cells and paths" if design.template.paths else "this template")
     if designer.has_legal_pattern:
         rules = " by the editor's rules" if problem.no_shared_roots or problem.screen else ""
         rules = " by these rules" if problem.has_own_rules else rules

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import log
+from math import ceil, log
 from random import Random
 from typing import NamedTuple
 
@@ -14,16 +14,22 @@ from crossword_cp.native import is_compiled
 from crossword_cp.native.construct._annealer import Annealer
 from crossword_cp.native.construct._costs import Assessment, Costs
 from crossword_cp.native.construct._lines import Lines
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from crossword_cp.puzzle.grid import BLOCK, EITHER, EMPTY, Cell, Grid
 
 SlotKey = tuple[int, int, str]
-"""A line, counting the rows and then the columns; a start; and the slot's text."""
+"""A line, counting the rows and then the columns; a start; and the slot's text.
+
+A path has the line `_ALONG_A_PATH`, and its place among the paths for a start.
+"""
 Penalties = dict[SlotKey, float]
 
 _SLOWNESS_UNCOMPILED = 8
 _COOL, _COLD = 1.2, 0.2
 _PRIVATE_USE = 0xF0000
 _FAULT_OF_A_DEAD_SLOT, _MOST_REMEMBERED = 0.75, 150_000
+_ALONG_A_PATH = -1
+# For each letter past the second, a word is this much less likely to survive a change of one.
+_LOG_CHANCE_OF_A_TWIN = -0.9
 
 
 class Figures(NamedTuple):
@@ -43,29 +49,44 @@ def _of_a_typed_entry(length: int, cost: float = 0) -> Figures:
     return Figures(entries=1, threes=length == 3, cost=cost)
 
 
+def _spellings(rebuses: Mapping[int, str], is_across: bool) -> list[dict[int, str]]:
+    """Give what each character for a rebus or a two-letter cell is in each reading of a slot."""
+    first, second = dict(rebuses), dict(rebuses)
+    for code, text in rebuses.items():
+        if pair := Grid([[text]]).pairs.get((0, 0)):
+            is_either = pair.mark == EITHER
+            first[code] = pair.first if is_either or is_across else pair.second
+            second[code] = pair.second if is_either else first[code]
+    return [first] if first == second else [first, second]
+
+
 class UsualFigures(dict[str, Figures]):
-    """A cache of figures by a slot's text. `rebuses` spells out the characters that are rebuses."""
+    """A cache of figures by a slot's text. `rebuses` has the cells that take several characters."""
 
     def __init__(
         self, taste: Taste, odds: Odds, rebuses: Mapping[int, str], is_across: bool
     ) -> None:
         super().__init__()
-        self._taste, self._odds, self._rebuses, self._is_across = taste, odds, rebuses, is_across
+        self._taste, self._odds, self._is_across = taste, odds, is_across
+        self._spellings = _spellings(rebuses, is_across)
 
     def __missing__(self, text: str) -> Figures:
         if len(self) == _MOST_REMEMBERED:
             self.clear()
         if len(text) >= self._taste.min_length:
-            self[text] = self._of_a_slot(text)
+            self[text] = self.of_a_slot(text)
         elif len(text) == 1 and not self._taste.checks_every_cell:
             self[text] = Figures()
         else:
             self[text] = Figures(entries=1, faults=1) if text else Figures(faults=2)
         return self[text]
 
-    def _of_a_slot(self, text: str) -> Figures:
+    def of_a_slot(self, text: str) -> Figures:
         taste, is_across, length = self._taste, self._is_across, len(text)
-        words, log_mass = self._odds(text.translate(self._rebuses))
+        readings = set(map(text.translate, self._spellings))
+        words, log_mass = min(map(self._odds, readings))
+        if len(readings) > 1:
+            log_mass += _LOG_CHANCE_OF_A_TWIN * (length - 2)
         open_cells = text.count(EMPTY)
         cost = taste.three if length == 3 else taste.four if length == 4 else 0.0
         if words and open_cells:
@@ -157,23 +178,35 @@ class Annealing:
         steps = steps_per_cell * (len(self._cells) // slowness)
         annealer.anneal(cells, steps * 5 // 6, hot, _COOL, self._tick)
         found = annealer.anneal(cells, steps // 6, _COOL, _COLD, self._tick)
-        return Proposal(placement, found, self._assessment(placement, costs))
+        return Proposal(placement, found, self._assessment(placement, costs, self.penalties))
 
     def judged(self, placement: ThemePlacement, white: bytes) -> Proposal:
         """Assess a pattern as it stands, without any penalties."""
         costs = self._costs(placement, bytearray(white), risk_weight=1.0, penalties={})
-        return Proposal(placement, white, self._assessment(placement, costs))
+        return Proposal(placement, white, self._assessment(placement, costs, penalties={}))
 
     def grid(self, proposal: Proposal) -> Grid:
         letters, white = proposal.placement.letters, proposal.white
         cells = [
             letters.get(cell, EMPTY) if white[at] else BLOCK for cell, at in self._cells.items()
         ]
-        return Grid(cells[at : at + self._width] for at in range(0, len(cells), self._width))
+        template = self._placer.template
+        turning = sorted(spot for spot in proposal.placement.spots if spot.entry.turns)
+        return Grid(
+            (cells[at : at + self._width] for at in range(0, len(cells), self._width)),
+            paths=[*template.paths, *(spot.cells for spot in turning)],
+            replaced=[*template.replaced, *(leg.cells for spot in turning for leg in spot.legs)],
+        )
 
     def key_of(self, placement: ThemePlacement, slot: Sequence[Cell]) -> SlotKey:
-        (row, column), text = slot[0], self._text(placement.letters, slot)
-        return (row, column, text) if slot[1][0] == row else (self._height + column, row, text)
+        text = self._text(placement.letters, slot)
+        if slot in (paths := self._placer.template.paths):
+            return _ALONG_A_PATH, paths.index(slot), text
+        return *self._line_and_start(slot), text
+
+    def _line_and_start(self, run: Sequence[Cell]) -> tuple[int, int]:
+        row, column = run[0]
+        return (row, column) if run[1][0] == row else (self._height + column, row)
 
     def mask(self, cells: Iterable[Cell]) -> bytearray:
         mask = bytearray(self._size)
@@ -193,24 +226,36 @@ class Annealing:
         lines = Lines(self._height, self._width, white, texts, self._usual, special)
         return Costs(lines, bytes(is_open), of_white, self._taste, risk_weight)
 
-    def _assessment(self, placement: ThemePlacement, costs: Costs) -> Assessment:
+    def _assessment(
+        self, placement: ThemePlacement, costs: Costs, penalties: Penalties
+    ) -> Assessment:
         """Add what the theme's places cost to what the blocks cost."""
         assessment, stacked = costs.assessment(), self._placer.stacked_cells(placement)
         cost = assessment.cost + self._placer.cost(placement) + self._taste.unstacked * len(stacked)
-        return assessment._replace(cost=cost)
+        faults, template = assessment.faults, self._placer.template
+        # No block changes a path, but the letters that the theme puts on it do.
+        for path in template.paths:
+            if (text := self._text(placement.letters, path)) != self._text(template.letters, path):
+                figures = self._usual[0].of_a_slot(text)
+                faults += ceil(figures.faults)
+                cost += figures.cost + self._taste.fault * figures.faults
+                cost += penalties.get(self.key_of(placement, path), 0.0)
+        return assessment._replace(faults=faults, cost=cost)
 
     def _special_figures(
         self, placement: ThemePlacement, texts: list[str], penalties: Penalties
     ) -> dict[tuple[int, int, int], Sequence[float]]:
         special: dict[tuple[int, int, int], Sequence[float]] = {}
         for (line, start, text), penalty in penalties.items():
-            if texts[line].startswith(text, start):
+            if line != _ALONG_A_PATH and texts[line].startswith(text, start):
                 usual = self._usual[line >= self._height][text]
                 special[line, start, len(text)] = usual._replace(cost=usual.cost + penalty)
         special |= self._typed_runs
-        for spot in placement.spots:
-            line, length = spot.line + self._height * spot.is_down, spot.length
-            special[line, spot.start, length] = _of_a_typed_entry(length)
+        # These runs need no word from the list.
+        runs = [leg.cells for spot in placement.spots for leg in spot.legs]
+        for run in (*runs, *self._placer.template.replaced):
+            if len(run) >= self._taste.min_length:
+                special[*self._line_and_start(run), len(run)] = _of_a_typed_entry(len(run))
         return special
 
     def _texts(self, letters: Mapping[Cell, str]) -> list[str]:

@@ -31,8 +31,8 @@ def legal_patterns(
     placer = Placer(design, groups)
     chosen = require_theme(formula, white, placer)
     require_order(formula, chosen, placer)
-    if design.entries:
-        require_between(formula, [start for both in starts for start in both], design.entries)
+    if design.runs:
+        require_between(formula, [start for both in starts for start in both], design.runs)
     if design.blocks:
         require_between(formula, [-variable for variable in variables], design.blocks)
     if design.cheaters is not None:
@@ -64,8 +64,8 @@ def require_theme(formula: Formula, white: dict[Cell, int], placer: Placer) -> S
                     *(letters[cell][text] for cell, text in placement.letters.items()),
                 ):
                     formula.add(-selector, literal)
-                for spot in option:
-                    holders[spot.row, spot.column, spot.is_down].append(selector)
+                for leg in (leg for spot in option for leg in spot.legs):
+                    holders[leg.row, leg.column, leg.is_down].append(selector)
         formula.add(*chosen[-1].values())
         formula.at_most_one(list(chosen[-1].values()))
     for cell in placer.bare.white | placer.bare.black:

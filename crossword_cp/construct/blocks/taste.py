@@ -73,12 +73,12 @@ class Taste:
 def taste_for(design: Design, drawn_blocks: int) -> Taste:
     style, area = design.rules().grid_style, design.height * design.width
     scale = area / DAILY_AREA
-    lengths = [len(design.entry(word).cells) for word in design.theme if word not in design.down]
+    lengths = [len(design.entry(word).legs[0]) for word in design.theme if word not in design.down]
     limiting = [length for length in lengths if _SHORTEST_THAT_LIMITS <= length < design.width]
     most_entries = style.usual_most_entries(design.height, design.width)
     taste = Taste(
         min_length=style.min_length,
-        entries=design.entries or (0, area),
+        entries=design.runs or (0, area),
         blocks=design.blocks or (0, area),
         most_cheaters=area if design.cheaters is None else design.cheaters,
         stack=design.stack or (0, 0),

@@ -1,4 +1,4 @@
-"""Read a theme entry as a constructor types it: `POL[ICE]ACADEMY`, `HOT(DOG)STAND (3,3,5)`."""
+"""Read a theme entry as a constructor types it: `POL[ICE]`, `HOT(DOG) (3,3)`, `RAIN{F}ALL`."""
 
 import re
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from crossword_cp.puzzle.letters import Spelling, is_letter
 
 # What a phrase is written with, and a crossword is expected to leave out.
 _PUNCTUATION = re.compile(
-    r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/()\[\]]|(?<!\.)\.(?!\.)|(?<!\?)\?["”!]?\s*$"""
+    r"""[\s\-‐-―'‘’ʻʼ"“”«»,:;!¡¿/()\[\]{}]|(?<!\.)\.(?!\.)|(?<!\?)\?["”!]?\s*$"""
 )
-_PIECE = re.compile(r"\[(?P<rebus>[^\[\]()]*)\]|(?P<letters>[^\[\]()]+)|(?P<bracket>.)")
+_PIECE = re.compile(r"\[(?P<rebus>[^\[\](){}]*)\]|(?P<letters>[^\[\](){}]+)|(?P<bracket>.)")
 
 
 class ThemeEntry(NamedTuple):
@@ -23,6 +23,8 @@ class ThemeEntry(NamedTuple):
     """The places of the circled cells, counted from 0."""
     enumeration: str = ""
     """Such as (4,7), if it was typed with one or as several words."""
+    corner: int | None = None
+    """The place of the cell at which it turns, from Across to Down or from Down to Across."""
 
     @property
     def word(self) -> str:
@@ -30,8 +32,19 @@ class ThemeEntry(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        """Whether it has a rebus or a circle."""
-        return bool(self.circled) or len(self.cells) < len(self.word)
+        """Whether it has a rebus, a circle or a corner."""
+        return bool(self.circled) or self.turns or len(self.cells) < len(self.word)
+
+    @property
+    def turns(self) -> bool:
+        return self.corner is not None
+
+    @property
+    def legs(self) -> list[tuple[str, ...]]:
+        """The cells of each run that it fills. The corner is in both."""
+        if self.corner is None:
+            return [self.cells]
+        return [self.cells[: self.corner + 1], self.cells[self.corner :]]
 
     def pointing_at(self, place: int) -> str:
         """Write the word with one cell in brackets, for a message."""
@@ -39,11 +52,12 @@ class ThemeEntry(NamedTuple):
 
 
 def parse_entry(typed: str, spelling: Spelling) -> ThemeEntry:
-    """Read `[ICE]` as one cell, `(DOG)` as circled cells, and a last `(3,5)` as word lengths."""
+    """Read `[ICE]` as a cell, `(DOG)` as circles, `{F}` as a corner and `(3,5)` as lengths."""
     phrase, lengths = _split_enumeration(typed)
     cells: list[str] = []
     circled: list[int] = []
     circle_start = None
+    braces: list[tuple[str, int]] = []
     for piece in _PIECE.finditer(phrase):
         if piece["letters"]:
             cells += spelling(piece["letters"])
@@ -51,6 +65,8 @@ def parse_entry(typed: str, spelling: Spelling) -> ThemeEntry:
             if not (rebus := spelling(piece["rebus"])):
                 raise InputError(f"{piece[0]} in the theme entry {typed} has no letters")
             cells.append(rebus)
+        elif piece["bracket"] in "{}":
+            braces.append((piece["bracket"], len(cells)))
         elif piece["bracket"] == "(" and circle_start is None:
             circle_start = len(cells)
         elif piece["bracket"] == ")" and circle_start is not None:
@@ -67,7 +83,19 @@ def parse_entry(typed: str, spelling: Spelling) -> ThemeEntry:
         enumeration = f"({lengths})"
     else:
         raise InputError(f"the theme entry {typed} has {len(word)} letters, not ({lengths})")
-    return ThemeEntry(tuple(cells), tuple(circled), enumeration)
+    return ThemeEntry(tuple(cells), tuple(circled), enumeration, _corner(braces, typed))
+
+
+def _corner(braces: list[tuple[str, int]], typed: str) -> int | None:
+    """Give the place of the cell in braces. Each brace comes with the number of cells before it."""
+    if not braces:
+        return None
+    place = braces[0][1]
+    if braces != [("{", place), ("}", place + 1)]:
+        raise InputError(
+            f"the theme entry {typed} can turn at one cell, which is in braces, as in WATER{{F}}ALL"
+        )
+    return place
 
 
 def note_dropped(typed: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from crossword_cp.construct.design import Design
@@ -35,11 +35,26 @@ class Spot(NamedTuple):
 
     @property
     def length(self) -> int:
-        """How many cells it takes, which with a rebus is fewer than its letters."""
-        return len(self.entry.cells)
+        """How many cells it takes in its line. A rebus or a corner leaves it more letters."""
+        return len(self.entry.legs[0])
 
     def cell(self, at: int) -> Cell:
-        return (self.row + at, self.column) if self.is_down else (self.row, self.column + at)
+        along = at if self.entry.corner is None else min(at, self.entry.corner)
+        down, across = (along, at - along) if self.is_down else (at - along, along)
+        return self.row + down, self.column + across
+
+    @property
+    def legs(self) -> list["Spot"]:
+        """The runs that it fills: itself, or the two parts of an entry that turns."""
+        if self.entry.corner is None:
+            return [self]
+        first, second = map(ThemeEntry, self.entry.legs)
+        row, column = self.cell(self.entry.corner)
+        return [self._replace(entry=first), Spot(row, column, not self.is_down, second, -1)]
+
+    def is_like(self, other: "Spot") -> bool:
+        """Whether the two may mirror each other. Entries that turn do so as far as the corner."""
+        return self.length == other.length and self.entry.turns == other.entry.turns
 
     @property
     def line(self) -> int:
@@ -52,7 +67,7 @@ class Spot(NamedTuple):
 
     @property
     def cells(self) -> list[Cell]:
-        return [self.cell(at) for at in range(self.length)]
+        return [self.cell(at) for at in range(len(self.entry.cells))]
 
 
 Option = tuple[Spot, ...]
@@ -87,8 +102,8 @@ def symmetric_groups(design: Design) -> list[Group]:
     try:
         return list(_groups(design))
     except _Unpaired as error:
-        lengths = [spot.length for spot in _entries(design)]
-        if len(lengths) == 2 and lengths[0] != lengths[1]:
+        spots = _entries(design)
+        if len(spots) == 2 and not spots[0].is_like(spots[1]):
             return []
         remedies = joined(", or ", _what_would_pair(design, error.words))
         advice = _lengths_that_would_pair(design, error.words)
@@ -130,6 +145,11 @@ def _groups(design: Design) -> Iterator[Group]:
     if len(moves) == 1 and moves[0] in _DIAGONALS:
         yield from _reflected(design, spots)
         return
+    if Symmetry.ROTATIONAL in moves:
+        for one, other in combinations([spot for spot in spots if spot.entry.turns], 2):
+            if one in spots and other in spots and (group := _half_turned(design, one, other)):
+                spots = [spot for spot in spots if spot not in (one, other)]
+                yield group
     for is_down in (False, True):
         own = [spot for spot in spots if spot.is_down == is_down]
         sideways = Symmetry.LEFT_RIGHT if is_down else Symmetry.UP_DOWN
@@ -137,12 +157,28 @@ def _groups(design: Design) -> Iterator[Group]:
         yield from (_from_the_ends if from_the_ends else _line_by_line)(design, own)
 
 
+def _half_turned(design: Design, one: Spot, other: Spot) -> Group:
+    """Pair two entries that turn, if a half turn takes the whole of one onto the other."""
+    last_row, last_column = design.height - 1, design.width - 1
+    places = {tuple(spot.cells): spot for spot in _places(design, other)}
+    group: Group = []
+    for spot in _places(design, one):
+        image = tuple((last_row - r, last_column - c) for r, c in reversed(spot.cells))
+        if image in places:
+            group.append((spot, places[image]))
+    return group
+
+
+def _may_stand_alone(design: Design, spot: Spot) -> bool:
+    return spot.word in design.pins or spot.entry.turns
+
+
 def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
     """Pair the first entry with the last, and so on. If lengths forbid it, the last stays last."""
     pairs, odd, left = [], [], list(spots)
     while left:
         last = left.pop()
-        partner = next((spot for spot in left if spot.length == last.length), None)
+        partner = next((spot for spot in left if spot.is_like(last)), None)
         if partner:
             left.remove(partner)
             pairs.append((partner, last))
@@ -152,10 +188,10 @@ def _from_the_ends(design: Design, spots: list[Spot]) -> Iterator[Group]:
     for one, other in pairs:
         one, other = one._replace(rank=ranks.pop(0)), other._replace(rank=ranks.pop())
         yield from _pair(design, one, other)
-    loose = [spot for spot in odd if spot.word not in design.pins]
+    loose = [spot for spot in odd if not _may_stand_alone(design, spot)]
     for spot in odd:
         spot = spot._replace(rank=ranks.pop())
-        group = _alone(design, spot) if spot.word in design.pins else _centred(design, spot)
+        group = _alone(design, spot) if _may_stand_alone(design, spot) else _centred(design, spot)
         if not group or len(loose) > 1:
             raise _Unpaired(design, [each.word for each in reversed(loose)])
         yield group
@@ -166,13 +202,13 @@ def _line_by_line(design: Design, spots: list[Spot]) -> Iterator[Group]:
     left = list(spots)
     while left:
         spot = left.pop(0)
-        partner = next((other for other in left if other.length == spot.length), None)
+        partner = next((other for other in left if other.is_like(spot)), None)
         if centred := _centred(design, spot):
             yield centred
         elif partner and (shared := list(_mirrored(design, spot, partner))):
             left.remove(partner)
             yield shared
-        elif spot.word in design.pins:
+        elif _may_stand_alone(design, spot):
             yield _alone(design, spot)
         else:
             raise _Unpaired(design, [spot.word])
@@ -182,7 +218,7 @@ def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
     """Pair Across entries with Down entries, which is all that a diagonal can mirror."""
     down = [spot for spot in spots if spot.is_down]
     for spot in (spot for spot in spots if not spot.is_down):
-        if partner := next((other for other in down if other.length == spot.length), None):
+        if partner := next((other for other in down if other.is_like(spot)), None):
             down.remove(partner)
             yield from _pair(design, spot, partner)
         else:
@@ -191,10 +227,10 @@ def _reflected(design: Design, spots: list[Spot]) -> Iterator[Group]:
 
 
 def _pair(design: Design, one: Spot, other: Spot) -> list[Group]:
-    """Group two entries as mirror images, or each alone if their pins forbid that."""
+    """Group two entries as mirror images, or each alone if their pins or corners forbid that."""
     if group := list(_mirrored(design, one, other)):
         return [group]
-    if {one.word, other.word}.isdisjoint(design.pins):
+    if not (_may_stand_alone(design, one) or _may_stand_alone(design, other)):
         raise _Unpaired(design, [one.word, other.word])
     return [_alone(design, one), _alone(design, other)]
 
@@ -208,7 +244,9 @@ def _mirrored(design: Design, one: Spot, other: Spot) -> Iterator[Option]:
             is_in_order = spot[:2] < image[:2] or not is_ordered
             is_apart = spot.line != image.line or abs(spot.start - image.start) > spot.length
             may_both_stand = spot.is_down != image.is_down or (is_in_order and is_apart)
-            if may_both_stand and _is_where_pinned(design, image):
+            last_row, last_column = image.cells[-1]
+            is_inside = last_row < design.height and last_column < design.width
+            if may_both_stand and is_inside and _is_where_pinned(design, image):
                 yield spot, image
 
 
@@ -230,7 +268,7 @@ def _anywhere(design: Design, word: str) -> Group:
 
 
 def _places(design: Design, entry: Spot) -> Iterator[Spot]:
-    last_row, last_column = entry.cell(entry.length - 1)
+    last_row, last_column = entry.cells[-1]
     for row, column in product(range(design.height - last_row), range(design.width - last_column)):
         if _is_where_pinned(design, spot := entry._replace(row=row, column=column)):
             yield spot
@@ -294,6 +332,7 @@ def _what_would_pair(design: Design, words: list[str]) -> list[str]:
         changes[f"a {rows}x{columns} grid"] = {"height": rows, "width": columns}
     for symmetry in _KEEP_DIRECTION:
         changes[f"{symmetry} symmetry"] = {"symmetry": symmetry}
-    works = [name for name, change in changes.items() if _can_pair(design, template=None, **change)]
+    free = replace(design, template=None, path_patterns={})
+    works = [name for name, change in changes.items() if _can_pair(free, **change)]
     always = Parameter("symmetry", "none"), f"pinning {words[-1]} where you want it"
     return [*works[:3], *always]

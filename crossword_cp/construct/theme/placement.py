@@ -5,12 +5,13 @@ Places for the theme are chosen as constructors do: in order, spread out, clear 
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Set
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from random import Random
 from typing import NamedTuple
 
 from crossword_cp.construct.design import Design
 from crossword_cp.construct.theme.groups import Group, Option, Spot
+from crossword_cp.errors import InputError
 from crossword_cp.layout.checker import block_faults, blocks_of
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, describe_cell
 from crossword_cp.puzzle.symmetry import orbit
@@ -31,7 +32,7 @@ class Template(NamedTuple):
 
     letters: dict[Cell, str]
     white: frozenset[Cell]
-    """The cells with letters and those marked to stay white, and their images."""
+    """The cells with letters, those on paths and those marked to stay white, and their images."""
     blocks: frozenset[Cell]
     """The drawn blocks, and their images under the symmetry."""
     is_sketch: bool
@@ -40,6 +41,11 @@ class Template(NamedTuple):
     """The cells that the blocks leave in runs too short for an entry."""
     lattice: tuple[int, int]
     """The first row and the first column that hold entries, if the grid is a lattice."""
+    paths: tuple[tuple[Cell, ...], ...]
+    replaced: frozenset[tuple[Cell, ...]]
+    """The runs that paths replace. Every pattern has them, and they take no words."""
+    ends: frozenset[Cell]
+    """The blocks at the ends of those runs, and their images. Even a sketch keeps them."""
 
     def removed_from(self, grid: Grid) -> int:
         """Count the drawn blocks that the grid lacks."""
@@ -47,24 +53,51 @@ class Template(NamedTuple):
 
 
 def template_of(design: Design) -> Template:
-    template = design.template or Grid([EMPTY * design.width] * design.height)
+    blank = Grid([EMPTY * design.width] * design.height)
+    template = design.template or blank
     letters = {cell: template[cell] for cell in template.white_cells() if template[cell] != EMPTY}
     kept_white = template.kept_white if isinstance(template, GridWithWhites) else ()
-    white = frozenset(_images(design, [*letters, *kept_white]))
+    paths, replaced = template.paths, template.replaced
+    white = frozenset(_images(design, chain(letters, kept_white, *paths, *replaced)))
     drawn = frozenset(_images(design, _blocks_in(template)))
-    blocks, style = set(drawn), design.rules().grid_style
-    grid = template.with_cells(dict.fromkeys(blocks, BLOCK))
+    ends = frozenset(_images(design, _just_beyond(replaced, template)))
+    if clash := ends & white:
+        raise InputError(
+            f"a replacing path needs a block at {describe_cell(min(clash))}, but under "
+            f"{design.symmetry} symmetry a path, a letter or a + keeps that cell white"
+        )
+    # The rules of blocks are about runs, so the paths are left out.
+    plain = Grid(template.cells, bars_right=template.bars_right, bars_below=template.bars_below)
+    grid = _mended(design, plain, drawn | ends)
+    blocks, rules = _blocks_in(grid), design.rules()
+    # A lattice's faults may all be mended by more blocks.
+    is_faulty = rules.grid_style.checks_every_cell and block_faults(rules, blocks_of(grid))
+    is_sketch = bool(is_faulty or blocks & white)
+    mended = frozenset(blocks - drawn - _blocks_in(_mended(design, blank, ends)))
+    lattice = _lattice_for(design, letters, white, drawn | ends) if design.is_lattice else (0, 0)
+    return Template(letters, white, drawn, is_sketch, mended, lattice, paths, replaced, ends)
+
+
+def _just_beyond(runs: Iterable[tuple[Cell, ...]], grid: Grid) -> Iterator[Cell]:
+    """Yield the cell before each run and the cell after it, if the grid has them."""
+    for run in runs:
+        (top, left), (bottom, right) = run[0], run[-1]
+        down, across = (0, 1) if top == bottom else (1, 0)
+        for row, column in (top - down, left - across), (bottom + down, right + across):
+            if 0 <= row < grid.height and 0 <= column < grid.width:
+                yield row, column
+
+
+def _mended(design: Design, grid: Grid, blocks: Set[Cell]) -> Grid:
+    """Add these blocks to a grid, and then more in each run that is too short for an entry."""
+    style = design.rules().grid_style
+    grid = grid.with_cells(dict.fromkeys(blocks, BLOCK))
     while style.checks_every_cell:
         short = [cell for slot in style.short_slots(grid) for cell in slot.cells]
         if not (mending := _images(design, short + style.unchecked_cells(grid))):
             break
-        blocks |= mending
-        grid = grid.with_cells(dict.fromkeys(blocks, BLOCK))
-    # A lattice's faults may all be mended by more blocks.
-    is_faulty = style.checks_every_cell and block_faults(design.rules(), blocks_of(grid))
-    is_sketch = bool(is_faulty or blocks & white)
-    lattice = _lattice_for(design, letters, white, drawn) if design.is_lattice else (0, 0)
-    return Template(letters, white, drawn, is_sketch, frozenset(blocks - drawn), lattice)
+        grid = grid.with_cells(dict.fromkeys(mending, BLOCK))
+    return grid
 
 
 def _lattice_for(
@@ -166,7 +199,7 @@ class Placer:
         self._shortest, size = design.rules().min_length, (design.height, design.width)
         cells = product(range(design.height), range(design.width))
         self.orbits = {cell: orbit(design.symmetry, cell, *size) for cell in cells}
-        blocks = frozenset() if template.is_sketch else template.blocks
+        blocks = template.ends if template.is_sketch else template.ends | template.blocks
         self.bare = ThemePlacement((), template.letters, template.white, blocks)
         self._ideal_rows = self._spread()
         self._costs = [list(map(self._own_cost, group)) for group in groups]
@@ -253,14 +286,18 @@ class Placer:
         """Add an option to a placement, unless they clash."""
         letters, white, black = dict(placement.letters), placement.white, placement.black
         spots = [*placement.spots, *option]
-        if len({spot[:3] for spot in spots}) < len(spots) or not self.are_in_order(spots):
+        legs = [leg for spot in spots for leg in spot.legs]
+        if len({leg[:3] for leg in legs}) < len(legs) or not self.are_in_order(spots):
             return None
         for spot in option:
             for cell, letter in zip(spot.cells, spot.entry.cells, strict=True):
                 if letters.setdefault(cell, letter) != letter:
                     return None
             white |= self._images(spot.cells)
-            black |= self._images(self._ends_of(spot))
+            for leg in spot.legs:
+                if tuple(leg.cells) in self.template.replaced:
+                    return None
+                black |= self._images(self._ends_of(leg))
         options = (*placement.options, option)
         return None if white & black else ThemePlacement(options, letters, white, black)
 
@@ -277,7 +314,7 @@ class Placer:
 
     def _own_cost(self, option: Option) -> float:
         cost, size = 0.0, (self.design.height, self.design.width)
-        for spot in option:
+        for spot in (leg for whole in option for leg in whole.legs):
             line, start = spot.line, spot.start
             lines, spare = size[spot.is_down], size[not spot.is_down] - spot.length
             if self._are_seeds:

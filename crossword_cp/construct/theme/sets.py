@@ -32,6 +32,10 @@ def with_pool(design: Design, pool: Sequence[str]) -> tuple[Design, list[str]]:
     for typed in pool:
         note_dropped(typed)
         entry = design.parse(typed)
+        if entry.turns:
+            raise InputError(
+                Parameter("pool"), f" cannot take an entry that turns, as {typed} does"
+            )
         if entry.word and entry.word not in design.theme:
             entries.setdefault(entry.word, entry)
     shortest = design.rules().min_length
