@@ -140,6 +140,7 @@ def clueless(
 
     The shuffled words are also written to `output`, if given; `force` is as in `write_puzzle`.
     """
+    fill.require_ordinary("a Clueless Crossword")
     if output is not None:
         require_replaceable(output, force=force)
     _, run = prepare(options)

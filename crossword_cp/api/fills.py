@@ -71,7 +71,7 @@ def rework(
     """
     from crossword_cp.fill.optimise.rework import Rework
 
-    problem.grid.require_ordinary("replacing an entry")
+    problem.grid.require_no_pairs("replacing an entry")
     _require_no_typed_ban(problem)
     puzzle = fill if isinstance(fill, Puzzle) else Puzzle(fill)
     search = Rework(problem, puzzle.grid, *prepare(options, limit), keep=keep, clued=puzzle.clues)
@@ -93,7 +93,7 @@ def refill(
     """
     from crossword_cp.fill.optimise.rework import Rework, corner
 
-    problem.grid.require_ordinary("refilling a corner")
+    problem.grid.require_no_pairs("refilling a corner")
     _require_no_typed_ban(problem)
     return Rework(problem, fill, *prepare(options, limit), keep=keep).refilling(corner(fill, slot))
 

@@ -112,7 +112,7 @@ def polish(
 
 
 def _filled_grid(problem: FillProblem, puzzle: Puzzle) -> Grid:
-    problem.grid.require_ordinary("polishing")
+    problem.grid.require_no_pairs("polishing")
     fill = with_locks(puzzle.grid, problem.grid)
     if fill.slots != problem.grid.slots:
         raise InputError("the puzzle's blocks are not those of the problem's grid")
@@ -154,6 +154,8 @@ def _ever_better(
     problem, run, fill = filler.problem, filler.run, puzzle.grid
     if move_blocks and (fill.bars_right or fill.bars_below):
         raise InputError(Parameter("move_blocks"), " cannot change a grid that has bars")
+    if move_blocks:
+        fill.require_ordinary("moving blocks")
     polisher_of = partial(
         Polisher,
         problem,

@@ -18,6 +18,7 @@ from crossword_cp.lexicon.roots import Roots
 from crossword_cp.lexicon.screen import is_offensive
 from crossword_cp.lexicon.vocabulary import look_up
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.pairs import letters_of, readings
 from crossword_cp.puzzle.words import WordList, spacing
 
 OFFENSIVE = "offensive"
@@ -151,7 +152,7 @@ class Editor:
         """
         meant = frozenset(theme)
         whole = {
-            slot: self._entry(word)
+            slot: self._weaker_reading(grid, slot) if grid.pairs else self._entry(word)
             for slot in grid.slots
             if EMPTY not in (word := grid.entry(slot))
         }
@@ -176,6 +177,12 @@ class Editor:
             - _LIVELY_REWARD * min(len(lively), _MOST_LIVELY_REWARDED)
         )
         return Verdict(round(cost, 2), tuple(weak), tuple(objections), lively, blocks, cheaters)
+
+    def _weaker_reading(self, grid: Grid, slot: Slot) -> _Entry:
+        """A slot through a cell such as `B/C` has two entries, and is judged by the weaker."""
+        letters = letters_of(grid)
+        words = ("".join(letters[place] for place in places) for places in readings(grid, slot))
+        return max(map(self._entry, words), key=lambda x: (x.is_offensive, x.weakness.cost))
 
     def _entry(self, word: str) -> _Entry:
         if word not in self._studied:

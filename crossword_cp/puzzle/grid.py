@@ -207,6 +207,11 @@ class Grid:
             feature = "paths" if self.paths or self.replaced else "two-letter cells"
             raise InputError(f"{job} cannot take a grid with {feature}")
 
+    def require_no_pairs(self, job: str) -> None:
+        """Refuse two-letter cells, for a job that reads each slot in one way."""
+        if self.pairs:
+            raise InputError(f"{job} cannot take a grid with two-letter cells")
+
     @property
     def height(self) -> int:
         return len(self.cells)

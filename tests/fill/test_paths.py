@@ -192,7 +192,15 @@ def test_an_explanation_of_a_two_letter_cell():
     assert fixed == [("[B/C]AT",)]
 
 
-def test_reworking_refuses_paths_by_name():
+def test_reworking_keeps_a_path():
     grid = cw.Grid(["..", ".."]).with_path([(0, 0), (1, 1)])
-    with pytest.raises(cw.InputError, match="cannot take a grid with paths"):
+    words = cw.WordList(["AB", "CD", "AC", "BD", "AD", "CE", "BE", "CF", "BF", "AF"])
+    fill = grid.with_cells({(0, 0): "A", (0, 1): "B", (1, 0): "C", (1, 1): "D"})
+    found = list(cw.rework(cw.FillProblem(grid, words), fill, {"1P": None}))
+    assert found and all(each.entry(each.slots[-1]) == "AF" for each in found)
+
+
+def test_reworking_refuses_two_letter_cells_by_name():
+    grid = cw.Grid([["A/B", "."], [".", "."]])
+    with pytest.raises(cw.InputError, match="cannot take a grid with two-letter cells"):
         cw.refill(cw.FillProblem(grid, cw.WordList(["AB"])), grid, "1A")

@@ -180,7 +180,8 @@ def _start(
     options.require_one_stdin(*inputs)
     with report.reading():
         design, template = shape.load()
-        keywords = filling.load(shape.reading, needs_words or shape.theme.pool is not None)
+        needs_words = needs_words or bool(design.path_patterns) or shape.theme.pool is not None
+        keywords = filling.load(shape.reading, needs_words)
         keywords |= shape.theme.choice(shape.reading)
         if prefer is not None:
             keywords["preferred"] = cw.read_words(prefer, **shape.reading)
@@ -190,6 +191,8 @@ def _start(
     has_circles = any(entry.circled for entry in search.problem.design.marked.values())
     if has_circles and not name.endswith((".puz", ".ipuz", ".xd", ".pdf", ".svg")):
         note("a text grid leaves out the circles; to keep them, save it with -o as .ipuz or .puz")
+    if not name and (design.turning or (template and template.grid.paths)):
+        note("a text grid leaves out the paths; to keep them, save it with -o as .ipuz")
     holds_locks = name.endswith((".xd", ".ipuz"))
     as_puzzle = partial(cw.new_puzzle, search, template=template, lock=holds_locks)
     report.write_to(writing, template, as_puzzle=as_puzzle, inputs=inputs)
@@ -207,6 +210,8 @@ def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> N
 
 
 def _print_numbers(grid: cw.Grid, as_json: bool) -> None:
+    if grid.replaced:
+        grid.require_ordinary("a list of clue numbers")
     numbering = cw.Numbering.of(grid)
     if as_json:
         size = f"{grid.height}x{grid.width}"

@@ -8,7 +8,7 @@ from crossword_cp.fill.editing import OFFENSIVE, Editor, Verdict
 from crossword_cp.fill.optimise.refilling import Cells
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.lexicon.merit import Merit
-from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot, parse_slot_name
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot, short_slot_name
 from crossword_cp.puzzle.words import WordList, spelling_of
 
 _PRICE_OF_AN_ENTRY, _PRICE_OF_A_CLUE = 0.2, 0.6
@@ -71,7 +71,7 @@ def fixed_cells(problem: FillProblem, fill: Grid) -> set[Cell]:
 def slots_called(fill: Grid, text: str, words: WordList) -> list[Slot]:
     """The slot that text such as `17A` names, or else the slots whose entry it is."""
     try:
-        name = "{}{}".format(*parse_slot_name(text))
+        name = short_slot_name(text)
     except InputError:
         name = None
     word = spelling_of(words)(text)
@@ -111,7 +111,7 @@ def likely_theme(problem: FillProblem, fill: Grid) -> list[Slot]:
     lengths = sorted((len(slot.cells) for slot in long if slot.direction == "A"), reverse=True)
     # A large theme has more than four entries, so any that fills most of its row is taken.
     least_across = min([*lengths[:_USUAL_THEME_ENTRIES], fill.width * 3 // 5])
-    least = {"A": least_across, "D": max(lengths, default=0)}
+    least = {"A": least_across, "D": max(lengths, default=0), "P": 0}
     centre = fill.height // 2, fill.width // 2
     theme = []
     for slot in whole:

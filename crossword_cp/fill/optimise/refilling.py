@@ -20,12 +20,14 @@ from crossword_cp.fill.abilities import Climbs
 from crossword_cp.fill.avoiding import ever_looser
 from crossword_cp.fill.choices import is_evidently_impossible
 from crossword_cp.fill.editing import Editor
+from crossword_cp.fill.helper_slots import with_helpers
 from crossword_cp.fill.problem import FillProblem
 from crossword_cp.fill.tables import Choice, OpenSlot, SlotTables
 from crossword_cp.fill.tabulate import Tabulator
 from crossword_cp.lexicon.matching import rows_matching, rows_of, rows_where
 from crossword_cp.lexicon.merit import COSTS, Merit, least_acceptable, level_of, ranked
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.pairs import letters_of
 from crossword_cp.puzzle.words import WordList, WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import OutOfEffort, Run
@@ -157,7 +159,8 @@ class Refiller:
             allowed |= rows_of(word_table, [self._staying.get(slot.cells, "")])
             allowed &= rows_matching(word_table, pattern) & ~rows_of(word_table, taken)
             slots.append(OpenSlot(str(slot), pattern, cells, word_table, allowed))
-        return SlotTables(tuple(slots), self._alphabet, self.problem.allow_repeats)
+        tables = SlotTables(tuple(slots), self._alphabet, self.problem.allow_repeats)
+        return with_helpers(tables, grid, letters_of(grid)) if grid.paths else tables
 
     def _valued_words(self, length: int) -> WordTable:
         """The words that some slot of this length may take, with their values as scores."""
