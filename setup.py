@@ -18,7 +18,7 @@ extensions = cythonize(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
             include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
-            depends=[header.as_posix() for header in HEADERS],
+            depends=[each.as_posix() for each in HEADERS if each.parent in source.parents],
             extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
         )
         for source in sorted(NATIVE.glob("*/_[a-z]*.py"))

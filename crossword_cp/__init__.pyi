@@ -112,7 +112,7 @@ from .formats.puzzles.read import read_drawn as read_drawn
 from .formats.puzzles.read import read_grid as read_grid
 from .formats.puzzles.read import read_puzzle as read_puzzle
 from .formats.render.pdf import puzzle_pdf as puzzle_pdf
-from .formats.words.clues import read_word_clues as read_word_clues
+from .formats.words.clues import read_clued_words as read_clued_words
 from .formats.words.pool import read_pool as read_pool
 from .formats.words.read import read_words as read_words
 from .formats.words.recognise import is_word_list as is_word_list

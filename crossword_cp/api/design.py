@@ -1,5 +1,6 @@
 """Design new grids, and make Clueless Crosswords of them."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
@@ -16,10 +17,11 @@ from crossword_cp.formats.files import Source
 from crossword_cp.formats.overwriting import require_replaceable
 from crossword_cp.formats.puzzles.enumerated import enumerations_for
 from crossword_cp.puzzle.document import Puzzle
+from crossword_cp.puzzle.enumeration import ENUMERATION
 from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.puzzle.words import WordList, parts
 
-_USUAL_PICK = 4
+_USUAL_PICK, _SECONDS_FOR_BEST = 4, 30.0
 
 
 def generate(
@@ -74,24 +76,39 @@ def generate(
         raise InputError(Parameter("pick"), " needs a ", Parameter("pool"))
     if run.cluster and (pool is not None or design.diagramless):
         raise InputError("this search runs on one core, so it cannot use a ", Parameter("cluster"))
+    if pool is not None and design.is_grown:
+        raise InputError(f"a {design.style} grid has no theme to take from a ", Parameter("pool"))
     if pool is not None:
         if best or preferred is not None or design.diagramless:
             other = "best" if best else "diagramless" if design.diagramless else "preferred"
             advice = "; choose the set first, and then give it as the theme"
             raise InputError(Parameter("pool"), " cannot be used with ", Parameter(other), advice)
         return search_the_pool(problem, pool, _USUAL_PICK if pick is None else pick, run, fillable)
+    best = best or preferred is not None
+    if best and words is None:
+        raise InputError("only a filled grid can be improved, so it needs words")
+    if best and limit is not None:
+        raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
+    if best and run.timeout is None:
+        run = replace(run, timeout=_SECONDS_FOR_BEST)
     if design.diagramless:
         return search_for_diagramless(problem, run, best, fillable)
     return search_for_grids(problem, run, best, fillable)
 
 
 def new_puzzle(
-    search: DesignSearch, grid: Grid, template: Puzzle | None = None, *, lock: bool = True
+    search: DesignSearch,
+    grid: Grid,
+    template: Puzzle | None = None,
+    *,
+    lock: bool = True,
+    clues: Mapping[str, str] | None = None,
 ) -> Puzzle:
     """Make a puzzle of a grid that `generate` gave, or of its pattern.
 
     It keeps the template's credits, markings and clues. The theme is locked and has its circles,
-    and a British grid's clues begin as their enumerations. A diagramless has its hints.
+    and a British grid's clues begin as their enumerations. A diagramless has its hints. `clues`
+    gives the clues of some words, as `read_clued_words` does.
     """
     matches = (each for each in reversed(search.designed) if grid in (each.grid, each.pattern))
     if (designed := next(matches, None)) is None:
@@ -101,14 +118,16 @@ def new_puzzle(
     given = {cell for cell in pattern.white_cells() if pattern[cell] != EMPTY}
     if template and template.given:
         given = {*kept.given, *designed.theme_cells}
-    clues = {}
+    whole = {s.name: entry for s in grid.slots if EMPTY not in (entry := grid.entry(s))}
+    written = {name: clues[entry] for name, entry in whole.items() if clues and entry in clues}
     if design.is_lattice:
-        whole = {s.name: entry for s in grid.slots if EMPTY not in (entry := grid.entry(s))}
         found = enumerations_for(whole.values(), search.problem.words, design.enumerations)
-        clues = {name: found[entry] for name, entry in whole.items()}
+        for name, entry in whole.items():
+            if not re.search(rf"{ENUMERATION}\s*$", clue := written.get(name, "")):
+                written[name] = f"{clue} {found[entry]}".lstrip()
     puzzle = replace(
         kept,
-        clues={**clues, **kept.clues},
+        clues={**written, **kept.clues},
         circles={*kept.circles, *designed.proposal.placement.circles},
         given=given if lock else kept.given,
     )

@@ -4,12 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from typer import Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.fill_input import Paths, Rules, Taste
-from crossword_cp.cli.options import Reading, Texts, repeatable
+from crossword_cp.cli.options import Reading, Texts, option, repeatable
 from crossword_cp.puzzle.grid import EMPTY
 from crossword_cp.puzzle.letters import spell
 
@@ -36,21 +34,20 @@ class Theme:
             "Where a theme entry starts, counted from 1; ? leaves the row open.",
         ),
     ] = None
-    any_order: Annotated[
-        bool, Option("--any-order", help="Let the theme come in another order.")
-    ] = False
+    any_order: Annotated[bool, option("--any-order", "Let the theme come in another order.")] = (
+        False
+    )
 
     pool: Annotated[
         str | None,
-        Option(
-            "--pool",
-            metavar="FILE",
-            help="Choose from these entries the set that pairs and fills best. --theme stays last.",
+        option(
+            "--pool FILE",
+            "Choose from these entries the set that pairs and fills best. --theme stays last.",
         ),
     ] = None
-    pick: Annotated[
-        int | None, Option("--pick", metavar="N", help="How many to take from --pool. Default: 4.")
-    ] = None
+    pick: Annotated[int | None, option("--pick N", "How many to take from --pool. Default: 4.")] = (
+        None
+    )
 
     def choice(self, reading: Reading) -> dict[str, Any]:
         """Read the pool, and give the keywords of `generate` that are about it."""
@@ -73,50 +70,43 @@ class DesignOptions:
     theme: Theme
     size: Annotated[
         str | None,
-        Option(
-            "--size", metavar="ROWSxCOLS|N", help="As 15 or 15x16. Default: 15, or the template's."
-        ),
+        option("--size ROWSxCOLS|N", "As 15 or 15x16. Default: 15, or the template's."),
     ] = None
     symmetry: Annotated[
         str | None,
-        Option("--symmetry", metavar="NAME", help=f"{options.SYMMETRIES}. Default: rotational."),
+        option("--symmetry NAME", f"{options.SYMMETRIES}. Default: rotational."),
     ] = None
     style: options.Style = None
     entries: Annotated[
         str | None,
-        Option(
-            "--entries",
-            metavar="N|N-M",
-            help="How many entries. With at most 72 in a 15x15, the theme's are seeds, in stacks.",
+        option(
+            "--entries N|N-M",
+            "How many entries. With at most 72 in a 15x15, the theme's are seeds, in stacks.",
         ),
     ] = None
-    blocks: Annotated[str | None, Option("--blocks", metavar="N|N-M", help="How many blocks.")] = (
-        None
-    )
+    blocks: Annotated[str | None, option("--blocks N|N-M", "How many blocks.")] = None
     stack: Annotated[
         str | None,
-        Option(
-            "--stack",
-            metavar="NxLENGTH",
-            help="Stack N Across entries of at least this length, as in 3x15.",
+        option(
+            "--stack NxLENGTH",
+            "Stack N Across entries of at least this length, as in 3x15.",
         ),
     ] = None
     cheaters: Annotated[
-        int | None, Option("--cheaters", metavar="N", help="The most blocks that add no entry.")
+        int | None, option("--cheaters N", "The most blocks that add no entry.")
     ] = None
     template: Annotated[
         str | None,
-        Option(
-            "--template",
-            metavar="GRID",
-            help="Keep its letters, blocks and paths, and each + cell white; design the rest.",
+        option(
+            "--template GRID",
+            "Keep its letters, blocks and paths, and each + cell white; design the rest.",
         ),
     ] = None
     diagramless: Annotated[
         bool,
-        Option(
+        option(
             "--diagramless",
-            help="Give its clue numbers only one layout; -o saves it as a diagramless, with hints.",
+            "Give its clue numbers only one layout; -o saves it as a diagramless, with hints.",
         ),
     ] = False
     paths: Paths
@@ -155,7 +145,7 @@ class Filling:
     """The fill."""
 
     fill: Annotated[
-        bool, Option("--fill", help="Design blocks and fill together. Any word option implies it.")
+        bool, option("--fill", "Design blocks and fill together. Any word option implies it.")
     ] = False
     words: options.Words = None
     min_score: options.MinScore = None

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from typer import Option
-
 import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.options import (
     Reading,
     Texts,
+    option,
     parse_range,
     repeatable,
     spelt,
@@ -44,17 +43,16 @@ class Taste:
 
     screen: Annotated[
         bool | None,
-        Option(
+        option(
             "--screen/--no-screen",
-            help="Never use slurs and obscenities, or use them freely. "
-            "Default: one fill avoids them.",
+            "Never use slurs and obscenities, or use them freely. Default: one fill avoids them.",
         ),
     ] = None
     no_shared_roots: Annotated[
         bool | None,
-        Option(
+        option(
             "--no-shared-roots/--allow-shared-roots",
-            help="Forbid or allow entries with one English root, such as SPA and SPAS. "
+            "Forbid or allow entries with one English root, such as SPA and SPAS. "
             "Default: one fill avoids them.",
         ),
     ] = None
@@ -79,10 +77,10 @@ class Rules:
     require: Annotated[
         Texts, repeatable("--require", "WORD", "A word that must be an entry somewhere.")
     ] = None
-    pangram: Annotated[bool, Option("--pangram", help="Use every letter.")] = False
+    pangram: Annotated[bool, option("--pangram", "Use every letter.")] = False
     max_shared: Annotated[
         int | None,
-        Option("--max-shared", metavar="N", help="No two entries share over N letters in a row."),
+        option("--max-shared N", "No two entries share over N letters in a row."),
     ] = None
     length_min_score: LengthMinScore = None
 
@@ -195,11 +193,11 @@ class Erasing:
     """Filling part of a grid."""
 
     clear: Annotated[
-        bool, Option("--clear", help="Erase unlocked letters first; with --slots, only theirs.")
+        bool, option("--clear", "Erase unlocked letters first; with --slots, only theirs.")
     ] = False
     region: Annotated[
         str | None,
-        Option("--region", metavar="1A", help="Fill only the open region around this slot."),
+        option("--region 1A", "Fill only the open region around this slot."),
     ] = None
 
 
@@ -214,15 +212,14 @@ class FillOptions:
     dot_is_block: options.DotIsBlock = False
     given: Annotated[
         str | None,
-        Option(
-            "--given",
-            metavar="FILE",
-            help="A grid whose letters are locked, such as the theme. .ipuz and .xd keep locks.",
+        option(
+            "--given FILE",
+            "A grid whose letters are locked, such as the theme. .ipuz and .xd keep locks.",
         ),
     ] = None
     slots: Annotated[
         str | None,
-        Option("--slots", metavar="1A,5D", help="Fill only these; those crossing stay fillable."),
+        option("--slots 1A,5D", "Fill only these; those crossing stay fillable."),
     ] = None
     taste: Taste
     rules: Rules

@@ -28,6 +28,7 @@ _FEW_SEEDS = 2
 # Few patterns happen to have a slot for a word this long, so the blocks are designed round it.
 _SHORTEST_PLACED = 8
 _AS_IN_THE_STYLE: Any = None
+LONGEST_GROWN_SIDE = 31
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,20 @@ class Design:
         for word in self.theme:
             self._check_room_for(word)
         self._check_paths()
+        if self.is_grown:
+            self._check_growth()
+
+    def _check_growth(self) -> None:
+        refusal = f"a {self.style} grid cannot be designed"
+        if self.theme:
+            advice = "; give its words as ", Parameter("required"), ", or type them in a template"
+            raise InputError(f"{refusal} round a ", Parameter("theme"), *advice)
+        if template := self.template:
+            template.require_ordinary(f"designing a {self.style} grid")
+            if template.bars_right or template.bars_below:
+                raise InputError(f"{refusal} with bars")
+        if max(self.height, self.width) > LONGEST_GROWN_SIDE:
+            raise InputError(f"{refusal} with more than {LONGEST_GROWN_SIDE} cells a side")
 
     def _check_room_for(self, word: str) -> None:
         if not word:
@@ -214,6 +229,11 @@ class Design:
     @property
     def grid_style(self) -> GridStyle:
         return style_named(self.style)
+
+    @property
+    def is_grown(self) -> bool:
+        """Whether its runs may be of any length, so that blocks are best chosen word by word."""
+        return not (self.grid_style.checks_every_cell or self.is_lattice)
 
     @property
     def is_lattice(self) -> bool:

@@ -1,6 +1,6 @@
 """The grids that a search has made: each one's figures, and how the next must differ from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from crossword_cp.construct.blocks.annealing import Proposal
@@ -8,6 +8,7 @@ from crossword_cp.construct.design import DesignProblem
 from crossword_cp.errors import note
 from crossword_cp.fill.editing import OFFENSIVE, Verdict
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.summary import Objection
 
 _LEAST_SHARE_OF_CELLS = 0.1
@@ -27,11 +28,30 @@ class DesignedGrid:
     """The pattern with its fill, if there were words."""
     mean_score: float | None = None
     """The mean of the list's own scores over the entries that were filled."""
-    preferred_letters: int = 0
+    preferred: tuple[str, ...] | None = None
+    """The preferred words that are entries, longest first, if any were given."""
+    left_out: tuple[str, ...] | None = None
+    """The other preferred words."""
     remarks: tuple[str, ...] = ()
     """Where the grid departs from what was asked for, or from what is usual."""
     verdict: Verdict | None = None
     """The editor's verdict on the fill, if there were words."""
+
+    def with_preferred(self, words: WordList | None) -> "DesignedGrid":
+        """Say which of these words are among the entries."""
+        if words is None:
+            return self
+        entries = set(map(self.grid.entry, self.grid.slots))
+        longest_first = sorted(words, key=lambda word: (-len(word), word))
+        return replace(
+            self,
+            preferred=tuple(word for word in longest_first if word in entries),
+            left_out=tuple(word for word in longest_first if word not in entries),
+        )
+
+    @property
+    def preferred_letters(self) -> int:
+        return sum(map(len, self.preferred or ()))
 
     @property
     def cost(self) -> float:
@@ -105,6 +125,8 @@ class DesignedGrid:
             "threes": self.threes,
             "mean_score": self.mean_score and round(self.mean_score, 2),
             "cost": self.cost if self.verdict else None,
+            "preferred": self.preferred,
+            "left_out": self.left_out,
             "weak": self.weak or None,
             "objections": self.objections or None,
         }

@@ -24,11 +24,16 @@ from crossword_cp.construct.blocks.taste import Taste, taste_for
 from crossword_cp.construct.design import Design, DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Exhausted
-from crossword_cp.construct.generate import SECONDS_FOR_BEST, SECONDS_FOR_EACH, DesignSearch
+from crossword_cp.construct.generate import (
+    DesignSearch,
+    allow_time_for_a_grid,
+    count_in,
+    search_over,
+)
 from crossword_cp.construct.theme.groups import arrangements
 from crossword_cp.construct.theme.placement import Placer, ThemePlacement, template_changes
-from crossword_cp.construct.trials import rank, search_over, trial
-from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.construct.trials import rank, trial
+from crossword_cp.errors import note
 from crossword_cp.fill.avoiding import ever_looser
 from crossword_cp.layout.analysis.setter import judge_fairness
 from crossword_cp.layout.problem import LayoutProblem
@@ -70,12 +75,7 @@ def with_hints(design: Design, puzzle: Puzzle) -> Puzzle:
 def search_for_diagramless(
     problem: DesignProblem, run: Run, best: bool, fillable: bool
 ) -> DesignSearch:
-    """Search for `run.wanted` fair grids or, with `best` or preferred words, ever better ones."""
-    best = best or problem.preferred is not None
-    if best and run.wanted is not None:
-        raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
-    if best and run.timeout is None:
-        run = replace(run, timeout=SECONDS_FOR_BEST)
+    """Search for `run.wanted` fair grids or, with `best`, ever better ones."""
     designer = _FairDesigner(problem, run)
     reason = remarks.impossible_at_sight(problem)
     recorder = Recorder("annealing", run, lambda: reason or "no legal grid has all that is asked")
@@ -98,8 +98,7 @@ def _distinct_grids(designer: "_FairDesigner", run: Run) -> Generator[DesignedGr
     """Yield grids with different patterns, each the best of a few."""
     spare: list[DesignedGrid] = []
     while run.progress.count != run.wanted:
-        if run.timeout is None:
-            run.stop_within(SECONDS_FOR_EACH)
+        allow_time_for_a_grid(run)
         attempts_left = _ATTEMPTS_AFTER_A_GRID
         try:
             while len(spare) < _GRIDS_COMPARED and attempts_left:
@@ -113,7 +112,7 @@ def _distinct_grids(designer: "_FairDesigner", run: Run) -> Generator[DesignedGr
         spare.sort(key=rank)
         for remark in spare[0].remarks:
             note(remark)
-        run.progress.count += 1
+        count_in(spare[0], run)
         yield spare.pop(0)
 
 

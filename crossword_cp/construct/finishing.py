@@ -60,9 +60,9 @@ class Finisher:
         for fill in fills:
             entries = scores(problem, fill)
             mean = fmean(entry.score for entry in entries) if entries else None
-            letters = sum(len(x.word) for x in entries if x.word in (problem.preferred or ()))
             verdict = self.editor.judge(fill, theme)
-            judged.append(DesignedGrid(proposal, pattern, fill, mean, letters, verdict=verdict))
+            designed = DesignedGrid(proposal, pattern, fill, mean, verdict=verdict)
+            judged.append(designed.with_preferred(problem.preferred))
         return min(judged, key=lambda designed: designed.standing)
 
     def polished(self, designed: DesignedGrid, effort: float) -> DesignedGrid:

@@ -1,16 +1,18 @@
 """The search for new grids, with its defaults: several grids that differ, or ever better ones."""
 
-from collections.abc import Generator
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from itertools import count
+from typing import TYPE_CHECKING
 
 from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
-from crossword_cp.construct.designed import DesignedGrid
+from crossword_cp.construct.designed import Batch, DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.improving import GridImprover
-from crossword_cp.errors import InputError, Parameter, note
+from crossword_cp.errors import InputError, note
+from crossword_cp.native import is_compiled
 from crossword_cp.parallel import head_start
 from crossword_cp.parallel.choose_pool import open_pool
 from crossword_cp.parallel.pool import Pool
@@ -19,10 +21,15 @@ from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
 
-SECONDS_FOR_EACH, SECONDS_FOR_BEST = 120.0, 30.0
-"""The time limits if none is given: a design may have no fill, and yet no proof of that."""
+if TYPE_CHECKING:
+    from crossword_cp.construct.growth.packer import Packer
+
+SECONDS_FOR_EACH = 120.0
+"""The time limit if none is given: a design may have no fill, and yet no proof of that."""
 
 _LONGEST_TURN, _SHORTEST_TURN_AT_BEST, _SECONDS_TO_HAND_IN = 120.0, 4.0, 0.7
+_TURNS_AT_BEST = 4
+"""A job that improves a grid reports after this part of the time so far."""
 
 
 class DesignSearch(Search):
@@ -35,39 +42,83 @@ class DesignSearch(Search):
 def search_for_grids(
     problem: DesignProblem, run: Run, best: bool = False, fillable: bool = False
 ) -> DesignSearch:
-    """Search for `run.wanted` grids that differ or, with `best` or preferred words, ever better.
+    """Search for `run.wanted` grids that differ or, with `best`, ever better ones.
 
     In the second case the summary counts one grid, the last, and its `score` is that grid's mean.
     """
-    best = best or problem.preferred is not None
-    if best and problem.words is None:
-        raise InputError("only a filled grid can be improved, so it needs words")
-    if best and run.wanted is not None:
-        raise InputError("one grid is being improved, so there is no ", Parameter("limit"))
-    if best and run.timeout is None:
-        run = replace(run, timeout=SECONDS_FOR_BEST)
-    # The designer is made at once, so that a theme that cannot pair is refused at once.
+    # The searches are made at once, so that a theme that cannot pair is refused at once.
+    if problem.design.is_grown:
+        packer, recorder = _packer(problem, run), Recorder("growth", run, lambda: None)
+        found = _ever_better(packer, recorder) if best else _distinct_packings(packer, run)
+        return search_over(found, problem, recorder, fillable)
     designer = Designer(problem, run)
     recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
-    designed: list[DesignedGrid] = []
+
+    def grids() -> Generator[DesignedGrid]:
+        allow_time_for_a_grid(run)
+        recorder.complete = bool(remarks.impossible_at_sight(problem))
+        with closing(designer):
+            if recorder.complete:
+                return
+            if best:
+                yield from _ever_better(GridImprover(designer, run), recorder)
+            else:
+                yield from _distinct_grids(designer, recorder)
+
+    return search_over(grids(), problem, recorder, fillable)
+
+
+def search_over(
+    found: Generator[DesignedGrid], problem: DesignProblem, recorder: Recorder, fillable: bool
+) -> DesignSearch:
+    """Present designed grids as a search. `found` keeps the run's count up to date."""
+    shown: list[DesignedGrid] = []
 
     def grids() -> Generator[Grid]:
-        _allow_time_for_a_grid(run)
-        recorder.complete = bool(remarks.impossible_at_sight(problem))
-        if recorder.complete:
-            return
-        found = (_ever_better if best else _distinct_grids)(designer, recorder)
-        with closing(designer), closing(found):
-            for latest in found:
-                designed.append(latest)
-                yield latest.pattern if fillable else latest.grid
+        with closing(found):
+            for designed in found:
+                shown.append(designed)
+                yield designed.pattern if fillable else designed.grid
 
-    search = DesignSearch(recorder, grids(), run.wanted, lambda _: designed[-1].figures())
-    search.problem, search.designed = problem, designed
+    search = DesignSearch(recorder, grids(), recorder.run.wanted, lambda _: shown[-1].figures())
+    search.problem, search.designed = problem, shown
     return search
 
 
-def _allow_time_for_a_grid(run: Run) -> None:
+def count_in(designed: DesignedGrid, run: Run) -> None:
+    """Count one of a batch. A summary has the objections to one grid only, so these are noted."""
+    run.progress.count += 1
+    if run.wanted != 1:
+        for objection in designed.objections:
+            note(f"in grid {run.progress.count}, {objection}")
+
+
+def _packer(problem: DesignProblem, run: Run, age: float = 0.0) -> "Packer":
+    if not is_compiled():
+        style = problem.design.style
+        raise InputError(f"a {style} grid needs the compiled search, and this install lacks it")
+    from crossword_cp.construct.growth.packer import Packer
+
+    return Packer(problem, run, age)
+
+
+def _distinct_packings(packer: "Packer", run: Run) -> Generator[DesignedGrid]:
+    """Yield grids that are each grown from nothing."""
+    batch = Batch(packer.problem)
+    allow_time_for_a_grid(run)
+    while run.progress.count != run.wanted:
+        packer.start_afresh()
+        while not packer.best:
+            run.tick()
+            packer.step()
+        if packer.best.grid not in batch:
+            batch.grids.append(packer.best)
+            count_in(packer.best, run)
+            yield packer.best
+            allow_time_for_a_grid(run)
+
+
+def allow_time_for_a_grid(run: Run) -> None:
     if run.timeout is None:
         run.stop_within(SECONDS_FOR_EACH)
 
@@ -88,13 +139,9 @@ def _distinct_grids(designer: Designer, recorder: Recorder) -> Generator[Designe
             designed = replace(designed, remarks=tuple(remarks.about(designed, designer, run)))
             for remark in designed.remarks:
                 note(remark)
-            run.progress.count += 1
-            # A summary has the objections to one grid only, so a batch's are noted.
-            if run.wanted != 1:
-                for objection in designed.objections:
-                    note(f"in grid {run.progress.count}, {objection}")
+            count_in(designed, run)
             yield designed
-            _allow_time_for_a_grid(run)
+            allow_time_for_a_grid(run)
 
 
 def _next_grid(designer: Designer, others: "_OtherJobs", recorder: Recorder) -> DesignedGrid:
@@ -116,30 +163,35 @@ def _next_grid(designer: Designer, others: "_OtherJobs", recorder: Recorder) -> 
         raise
 
 
-def _ever_better(designer: Designer, recorder: Recorder) -> Generator[DesignedGrid]:
+def _ever_better(improver: "GridImprover | Packer", recorder: Recorder) -> Generator[DesignedGrid]:
     """Yield each grid that beats the last, until time is up. Only the last's remarks are noted."""
-    run, shown = recorder.run, None
-    said: tuple[str, ...] = ()
-    improver = GridImprover(designer, run)
-    with closing(_OtherJobs(designer.problem, run, are_improving=True)) as others:
+    run = recorder.run
+    shown: DesignedGrid | None = None
+
+    def news() -> Iterator[DesignedGrid]:
+        nonlocal shown
+        for designed in others.grids([shown] if shown else []):
+            improver.offer(designed)
+        if improver.best and improver.best is not shown:
+            shown, run.progress.count = improver.best, 1
+            recorder.findings.score = round(shown.mean_score or 0.0, 2)
+            yield replace(shown, remarks=improver.remarks_on(shown))
+
+    with closing(_OtherJobs(improver.problem, run, are_improving=True)) as others:
         try:
             while True:
                 improver.step()
-                for designed in others.grids([shown] if shown else []):
-                    improver.offer(designed)
-                if improver.best and improver.best is not shown:
-                    shown, run.progress.count = improver.best, 1
-                    recorder.findings.score = round(shown.mean_score or 0.0, 2)
-                    said = tuple(remarks.about(shown, designer, run))
-                    yield replace(shown, remarks=said)
+                yield from news()
                 run.tick()
         except Exhausted:
             recorder.complete = True
         except OutOfTime:
+            # Other jobs hand in their last grids while a long step is under way here.
+            yield from news()
             if not shown:
-                recorder.findings.reason = remarks.what_failed(designer)
+                recorder.findings.reason = improver.what_failed()
                 raise
-            for remark in said:
+            for remark in improver.remarks_on(shown):
                 note(remark)
 
 
@@ -163,7 +215,7 @@ class _OtherJobs:
         pool = self._pool = self._pool or open_pool(self._problem, run)
         yield from filter(None, pool.results())
         if self._are_improving:
-            task, turn = _improve, max(run.seconds / 4, _SHORTEST_TURN_AT_BEST)
+            task, turn = _improve, max(run.seconds / _TURNS_AT_BEST, _SHORTEST_TURN_AT_BEST)
         else:
             task, turn = _design, _LONGEST_TURN
         seconds = min(turn, run.remaining - 2 * _SECONDS_TO_HAND_IN)
@@ -188,8 +240,12 @@ def _improve(
     problem: DesignProblem, seed: int, seconds: float, earlier: list[DesignedGrid], run: Run
 ) -> DesignedGrid | None:
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
-    with closing(Designer(problem, run)) as designer:
-        improver = GridImprover(designer, run)
+    with ExitStack() as stack:
+        improver: GridImprover | Packer
+        if problem.design.is_grown:
+            improver = _packer(problem, run, age=_TURNS_AT_BEST * seconds)
+        else:
+            improver = GridImprover(stack.enter_context(closing(Designer(problem, run))), run)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import cycle
 from random import Random
 
+from crossword_cp.construct import remarks
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.puzzle.grid import EMPTY, Slot
@@ -20,6 +21,7 @@ class GridImprover:
 
     def __init__(self, designer: Designer, run: Run) -> None:
         self._designer, self._run, self._random = designer, run, Random(run.seed)
+        self.problem = designer.problem
         self.best: DesignedGrid | None = None
         self._phases = cycle(_ROUND)
 
@@ -39,6 +41,12 @@ class GridImprover:
         else:
             with suppress(Exhausted):
                 self.offer(self._new_design())
+
+    def remarks_on(self, designed: DesignedGrid) -> tuple[str, ...]:
+        return tuple(remarks.about(designed, self._designer, self._run))
+
+    def what_failed(self) -> str | None:
+        return remarks.what_failed(self._designer)
 
     def _beats(self, new: DesignedGrid, old: DesignedGrid) -> bool:
         """Whether a grid is better, without losing more of the blocks that the user drew."""

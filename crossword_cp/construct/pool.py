@@ -12,9 +12,9 @@ from random import Random
 from crossword_cp.construct.design import Design, DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Exhausted
-from crossword_cp.construct.generate import DesignSearch
+from crossword_cp.construct.generate import DesignSearch, count_in, search_over
 from crossword_cp.construct.theme.sets import sets_that_pair, with_pool
-from crossword_cp.construct.trials import rank, search_over, trial
+from crossword_cp.construct.trials import rank, trial
 from crossword_cp.errors import note
 from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder
@@ -62,7 +62,7 @@ def search_the_pool(
             uses = f"grid {number} uses {', '.join(designed.proposal.placement.theme)}"
             for remark in (uses, *designed.remarks):
                 note(remark)
-            run.progress.count = number
+            count_in(designed, run)
             yield designed
         if stop and len(grids) < (run.wanted or 1):
             raise stop

@@ -1,6 +1,5 @@
 """What the searches share that try many designs briefly, and keep the best of their grids."""
 
-from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -8,11 +7,8 @@ from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.generate import SECONDS_FOR_EACH, DesignSearch
-from crossword_cp.errors import note
-from crossword_cp.puzzle.grid import Grid
+from crossword_cp.construct.generate import SECONDS_FOR_EACH
 from crossword_cp.solvers.run import OutOfTime, Run
-from crossword_cp.solvers.search import Recorder
 
 # With no grid after these shares of the time, one more floor is skipped.
 _TIMES_TO_LOOSEN = (0.5, 0.8, 0.9)
@@ -48,25 +44,3 @@ def _grid_within(steps: int, designer: Designer, run: Run) -> DesignedGrid | Non
     if designed := designed or designer.release():
         return replace(designed, remarks=tuple(remarks.about(designed, designer, run)))
     return None
-
-
-def search_over(
-    found: Generator[DesignedGrid], problem: DesignProblem, recorder: Recorder, fillable: bool
-) -> DesignSearch:
-    """Present grids as `search_for_grids` does. `found` keeps the run's count up to date."""
-    run = recorder.run
-    shown: list[DesignedGrid] = []
-
-    def grids() -> Generator[Grid]:
-        with closing(found):
-            for designed in found:
-                shown.append(designed)
-                # A summary has the objections to one grid only, so a batch's are noted.
-                if run.progress.count == len(shown) and run.wanted not in (1, None):
-                    for objection in designed.objections:
-                        note(f"in grid {len(shown)}, {objection}")
-                yield designed.pattern if fillable else designed.grid
-
-    search = DesignSearch(recorder, grids(), run.wanted, lambda _: shown[-1].figures())
-    search.problem, search.designed = problem, shown
-    return search

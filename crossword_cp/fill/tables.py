@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from itertools import accumulate, groupby
 from operator import call, itemgetter
@@ -62,6 +62,10 @@ class SlotTables:
     """Word tables that hold parts of words, which may always repeat."""
     helpers: int = 0
     """How many of the slots, at the end, are helper slots. Their word tables are fragments."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """Give only the fields, since another thread may be adding to the cached properties."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def entries(self) -> tuple[OpenSlot, ...]:

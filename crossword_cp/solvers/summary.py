@@ -103,6 +103,8 @@ class Summary:
     """The entries that the search tried to avoid, and could not."""
     preferred: tuple[str, ...] | None = None
     """The preferred words that are in the fill."""
+    left_out: tuple[str, ...] | None = None
+    """After a search for a new grid: the preferred words that are not in it."""
     alternatives: tuple[tuple[Change, ...], ...] | None = None
     """After a reworking: what each fill changes."""
     entries: int | None = None

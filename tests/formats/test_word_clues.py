@@ -7,7 +7,7 @@ import warnings
 
 import pytest
 
-from crossword_cp import InputError, read_word_clues, read_words
+from crossword_cp import InputError, read_clued_words, read_words
 from crossword_cp.formats.files import InMemory
 
 LESSON = {
@@ -23,12 +23,11 @@ EXPECTED = dict(zip(ENTRIES, LESSON.values(), strict=True))
 
 
 def clues_of(content, **options):
-    """Read the clues, which must give no note, and be of entries that `read_words` finds."""
+    """Read the clues, which must be of the entries that `read_words` finds."""
     file = InMemory("list", content.encode() if isinstance(content, str) else content)
-    with warnings.catch_warnings(action="error"):
-        clues = read_word_clues(file, **options)
     with warnings.catch_warnings(record=True, action="always") as notes:
-        assert set(clues) <= set(read_words(file, **options))
+        words, clues = read_clued_words(file, **options)
+        assert set(clues) <= set(words) == set(read_words(file, **options))
     assert not any("clue" in str(n.message) and "left out" in str(n.message) for n in notes)
     return clues
 

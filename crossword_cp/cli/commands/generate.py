@@ -1,5 +1,6 @@
 """`crossword-cp generate`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NoReturn
@@ -10,10 +11,12 @@ import crossword_cp as cw
 from crossword_cp.cli import options
 from crossword_cp.cli.design_input import DesignOptions, Filling
 from crossword_cp.cli.modes import Modes
-from crossword_cp.cli.options import Reading, Searching, Writing
+from crossword_cp.cli.options import Reading, Searching, Writing, option
 from crossword_cp.cli.report import Report
 from crossword_cp.cli.terminal import print_json, print_text
 from crossword_cp.errors import note
+
+_WORDS_NAMED = 40
 
 command = Modes(
     """Design a grid round a theme, and fill it; 15x15 unless told otherwise.
@@ -25,24 +28,22 @@ command = Modes(
 
 HowMany = Annotated[
     int | None,
-    Option("--limit", metavar="N", help="Make N grids that differ; with no theme, in every entry."),
+    option("--limit N", "Make N grids that differ; with no theme, in every entry."),
 ]
 Fillable = Annotated[
-    bool, Option("--fillable", help="As --fill, but show only the theme, not the fill found.")
+    bool, option("--fillable", "As --fill, but show only the theme, not the fill found.")
 ]
 Best = Annotated[
-    bool, Option("--best", help="Keep improving both, for 30 s unless --timeout says otherwise.")
+    bool, option("--best", "Keep improving both, for 30 s unless --timeout says otherwise.")
 ]
 Prefer = Annotated[
     str | None,
-    Option("--prefer", metavar="FILE", help="As --best, but first pack in this list's words."),
+    option("--prefer FILE", "As --best, but pack in this list's words, with its clues."),
 ]
 Numbers = Annotated[
-    bool, Option("--numbers", help="Print the clue numbers, as input for layout, not the grid.")
+    bool, option("--numbers", "Print the clue numbers, as input for layout, not the grid.")
 ]
-NumbersOf = Annotated[
-    str | None, Option("--numbers-of", metavar="GRID", help="Print this grid's clue numbers.")
-]
+NumbersOf = Annotated[str | None, option("--numbers-of GRID", "Print this grid's clue numbers.")]
 
 
 @dataclass
@@ -51,18 +52,17 @@ class Decoys:
 
     clueless: Annotated[
         str | None,
-        Option(
-            "--clueless",
-            metavar="FILE",
-            help="Make an empty grid, with its answers and decoys in FILE.",
+        option(
+            "--clueless FILE",
+            "Make an empty grid, with its answers and decoys in FILE.",
         ),
     ] = None
     decoys: Annotated[
         int | None, Option("--decoys", metavar="N", min=0, help="For each answer. Default: 10.")
     ] = None
-    near_decoys: Annotated[
-        bool, Option("--near-decoys", help="Make decoys differ by one letter.")
-    ] = False
+    near_decoys: Annotated[bool, option("--near-decoys", "Make decoys differ by one letter.")] = (
+        False
+    )
 
 
 @dataclass
@@ -71,12 +71,12 @@ class Designing:
 
     timeout: Annotated[
         float | None,
-        Option("--timeout", metavar="SECONDS", help="Stop then. Default: 120 for each grid."),
+        option("--timeout SECONDS", "Stop then. Default: 120 for each grid."),
     ] = None
     seed: options.Seed = 0
     jobs: Annotated[
         int | None,
-        Option("--jobs", metavar="N", help="Use N cores. Default: 1, so a seed gives one result."),
+        option("--jobs N", "Use N cores. Default: 1, so a seed gives one result."),
     ] = None
     cluster: options.Cluster = None
     as_json: options.Json = False
@@ -178,13 +178,14 @@ def _start(
     """Read the input, open the output, and return the search, which has not yet begun."""
     inputs = [shape.template, shape.theme.pool, prefer, *(filling.words or ())]
     options.require_one_stdin(*inputs)
+    clues: dict[str, str] = {}
     with report.reading():
         design, template = shape.load()
         needs_words = needs_words or bool(design.path_patterns) or shape.theme.pool is not None
         keywords = filling.load(shape.reading, needs_words)
         keywords |= shape.theme.choice(shape.reading)
         if prefer is not None:
-            keywords["preferred"] = cw.read_words(prefer, **shape.reading)
+            keywords["preferred"], clues = cw.read_clued_words(prefer, **shape.reading)
     keywords |= {**goal, **report.options(), "cluster": designing.cluster}
     search = cw.generate(design, **keywords)
     name = (writing.path or "").lower()
@@ -194,7 +195,7 @@ def _start(
     if not name and (design.turning or (template and template.grid.paths)):
         note("a text grid leaves out the paths; to keep them, save it with -o as .ipuz")
     holds_locks = name.endswith((".xd", ".ipuz"))
-    as_puzzle = partial(cw.new_puzzle, search, template=template, lock=holds_locks)
+    as_puzzle = partial(cw.new_puzzle, search, template=template, lock=holds_locks, clues=clues)
     report.write_to(writing, template, as_puzzle=as_puzzle, inputs=inputs)
     return search
 
@@ -206,7 +207,14 @@ def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> N
         fairness = "one layout fits the numbers, given the size, symmetry and starting square"
     if themes := [designed.theme for designed in search.designed if designed.theme]:
         report.fields["themes"] = themes[-summary.count :]
-    report.finish(summary, description, fairness)
+    report.finish(summary, description, fairness, *_placed_and_left_out(summary))
+
+
+def _placed_and_left_out(summary: cw.Summary) -> Iterator[str]:
+    for name, words in (("placed", summary.preferred), ("left out", summary.left_out)):
+        if words:
+            more = f" and {len(words) - _WORDS_NAMED} more" if words[_WORDS_NAMED:] else ""
+            yield f"{len(words)} {name}: {', '.join(words[:_WORDS_NAMED])}{more}"
 
 
 def _print_numbers(grid: cw.Grid, as_json: bool) -> None:

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 
-from crossword_cp.formats.files import Source, naming
+from crossword_cp.formats.files import Source
 from crossword_cp.formats.words.columns import CLUE_HEADINGS, SEPARATORS, Columns, cells, score_in
-from crossword_cp.formats.words.read import list_as_text, read_list_file
-from crossword_cp.formats.words.text import Mention, mentions, parse_words
+from crossword_cp.formats.words.read import list_as_text, read_list_file, words_from_bytes
+from crossword_cp.formats.words.text import Mention, mentions
 from crossword_cp.puzzle.letters import Spelling, spell
+from crossword_cp.puzzle.words import WordList
 
 _QUOTED = r' *"((?:[^"]|"")*)"'
 # What a list says about a word, apart from a clue: a number, a date, a flag or a part of speech.
@@ -19,24 +20,24 @@ _LABEL = re.compile(
 )
 
 
-def read_word_clues(
+def read_clued_words(
     path: Source,
     *,
     keep_accents: bool = False,
     language: str | None = None,
     charset: str | None = None,
-) -> dict[str, str]:
-    """Give each entry of a list, spelt as by `read_words`, its first clue, as that was typed.
+) -> tuple[WordList, dict[str, str]]:
+    """Read a list as `read_words` does, and the first clue of each entry that has one."""
+    file = read_list_file(path)
+    words = words_from_bytes([file], keep_accents, language, charset)
+    return words, _clues_in(file, words, Spelling(keep_accents, language), charset)
 
-    An entry without a clue is left out. The notes on the file are left to `read_words`.
-    """
-    file = name, _ = read_list_file(path)
+
+def _clues_in(
+    file: tuple[str, bytes], words: WordList, spelling: Spelling, charset: str | None
+) -> dict[str, str]:
     text = list_as_text(file, charset, lambda _: None)
-    spelling = Spelling(keep_accents, language)
-    scores: dict[str, float] = {}
-    with naming(name):
-        parse_words(text, name, spelling, scores, lambda _: None)
-    columns, listed = mentions(text, name)
+    columns, listed = mentions(text, file[0])
     if columns.separator == " ":  # Each line is a phrase and its score.
         return {}
     headings = []
@@ -44,7 +45,7 @@ def read_word_clues(
         headings = _typed_cells(text.split("\n")[columns.header_lines - 1], columns.separator)
     clues: dict[str, str] = {}
     for mention, clue in zip(listed, _clues(listed, columns, headings), strict=True):
-        if clue and scores.get(entry := spelling(mention.phrase), 0) > 0:
+        if clue and (entry := spelling(mention.phrase)) in words:
             clues.setdefault(entry, clue)
     return clues
 

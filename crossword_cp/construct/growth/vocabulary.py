@@ -1,0 +1,59 @@
+"""The words that a grid is grown from, with their values."""
+
+import math
+from array import array
+from collections.abc import Collection, Iterable, Mapping
+
+from crossword_cp.errors import InputError
+from crossword_cp.native.growth._trie import Trie
+from crossword_cp.puzzle.grid import BLOCK
+
+MOST_LETTERS = 63
+_WORDS_SAMPLED = 2000
+
+
+class Vocabulary:
+    """A word's *value* is the log of its weight: the search makes the total as high as it can.
+
+    A word is known by its index, and the `preferred` ones come first. A word of one letter stands
+    for an unchecked cell, so it may be repeated.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[str, float],
+        letters: str,
+        preferred: Collection[str] = (),
+        allows_repeats: bool = False,
+    ) -> None:
+        """`letters` has all that are in the words or in the grid."""
+        if len(letters) > MOST_LETTERS:
+            cause = f"blocks and words can be searched together in up to {MOST_LETTERS} letters"
+            raise InputError(f"{cause}, and these words have {len(letters)}")
+        self.words = list(dict.fromkeys([*preferred, *values]))
+        self.preferred = len(preferred)
+        self.index = {word: index for index, word in enumerate(self.words)}
+        self.values = array("f", map(values.__getitem__, self.words))
+        self.keys = array("i", range(len(self.words)))
+        """Two entries may not have the same key, unless it is -1."""
+        for word in self.index.keys() & (self.words if allows_repeats else letters):
+            self.keys[self.index[word]] = -1
+        self.alphabet = BLOCK + letters
+        """The text of each symbol."""
+        self.symbols = -(-len(self.alphabet) // 8) * 8
+        sample = "".join(self.words[:: len(self.words) // _WORDS_SAMPLED + 1])
+        self.frequencies = [(sample.count(letter) + 1) / (len(sample) + 1) for letter in letters]
+        codes = {ord(letter): code for code, letter in enumerate("\n" + letters)}
+        spelt = "\n".join(self.words).translate(codes).encode().split(b"\0")
+        weights = list(map(math.exp, self.values))
+        self.forwards = Trie(spelt, weights, self.symbols)
+        self.backwards = Trie([word[::-1] for word in spelt], weights, self.symbols)
+
+    def reweigh(self, word: int, weight: float) -> None:
+        """Change what beliefs make of a word, but not its value."""
+        self.forwards.reweigh(word, weight)
+        self.backwards.reweigh(word, weight)
+
+    def restore(self, words: Iterable[int]) -> None:
+        for word in words:
+            self.reweigh(word, math.exp(self.values[word]))
