@@ -8,6 +8,7 @@ from typing import Unpack
 
 from crossword_cp.api.fills import filler_for
 from crossword_cp.api.options import SearchOptions, prepare
+from crossword_cp.construct.blocks.moving import style_of
 from crossword_cp.construct.reblocking import Reblocking
 from crossword_cp.errors import InputError, Message, Parameter, note
 from crossword_cp.fill.analysis.differences import with_locks
@@ -21,7 +22,7 @@ from crossword_cp.fill.optimise.changing import (
     verdict_on,
     whole_entries,
 )
-from crossword_cp.fill.optimise.polish import EFFORT, Polisher
+from crossword_cp.fill.optimise.polish import EFFORT, PATIENCE_WITH_BLOCKS, Polisher
 from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.solve import Filler
@@ -83,9 +84,9 @@ def polish(
     theme is kept. Clued entries and good long ones go only for a clear gain. With `move_blocks`,
     blocks may shift, come or go, in the grid's own symmetry.
 
-    It ends by itself in a few seconds. The result is never judged worse than the puzzle, unless
-    that broke the problem's rules. After a time-out it is the best so far, and after Ctrl-C that
-    is the `partial` of `Interrupted`.
+    It ends by itself in a few seconds, or about ten with `move_blocks`. The result is never judged
+    worse than the puzzle, unless that broke the problem's rules. After a time-out it is the best
+    so far, and after Ctrl-C that is the `partial` of `Interrupted`.
     """
     encoding, run = prepare(options, 1)
     puzzle = puzzle if isinstance(puzzle, Puzzle) else Puzzle(puzzle)
@@ -164,8 +165,10 @@ def _ever_better(
         encoding=filler.encoding.name,
         prices=prices_of(fill, editor, puzzle.clues),
         move_blocks=Reblocking(problem, fill, puzzle.voids) if move_blocks else None,
+        usual_blocks=style_of(fill).usual_most_blocks(fill.height, fill.width),
     )
     effort = EFFORT * math.sqrt(max(1, fill.height * fill.width / DAILY_AREA))
+    effort *= PATIENCE_WITH_BLOCKS if move_blocks else 1
     polisher = polisher_of(fill)
     if polisher.faults:
         for _ in polisher.improvements(effort / 2):

@@ -14,6 +14,8 @@ from crossword_cp.solvers.summary import Objection
 _LEAST_SHARE_OF_CELLS = 0.1
 _COST_OF_AN_UNUSUAL_SHAPE = 40.0
 _WEAK_ENTRIES_NAMED = 6
+LETTERS_PER_COST, _LETTERS_PER_ROOT = 0.12, 6.0
+"""The preferred letters that make up for a unit of the editor's cost, and for a shared root."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,17 @@ class DesignedGrid:
         return round(of_shape + (self.verdict.cost if self.verdict else 0), 2)
 
     @property
-    def standing(self) -> tuple[int, float, float]:
-        """The key by which grids compare. The least is the best."""
-        return -self.preferred_letters, self.cost, -(self.mean_score or 0)
+    def standing(self) -> tuple[float, float]:
+        """The key by which grids compare. The least is the best.
+
+        Preferred letters make up for a weaker fill, but hardly ever for a shared root.
+        """
+        if self.preferred is None:
+            return self.cost, -(self.mean_score or 0)
+        objections = self.verdict.objections if self.verdict else ()
+        roots = sum(objection.kind == "root" for objection in objections)
+        lack = LETTERS_PER_COST * self.cost + _LETTERS_PER_ROOT * roots - self.preferred_letters
+        return lack, -(self.mean_score or 0)
 
     @property
     def worst_single_cost(self) -> float:

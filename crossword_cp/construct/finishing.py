@@ -37,7 +37,7 @@ def _editor_for(rules: FillProblem) -> Editor:
     )
 
 
-def _with_paired_entries(pattern: Grid, fill: Grid) -> Grid:
+def with_paired_entries(pattern: Grid, fill: Grid) -> Grid:
     """Type in the entries through two-letter cells, since the polisher reads each slot one way."""
     paired = (slot for slot in fill.slots if not fill.pairs.keys().isdisjoint(slot.cells))
     return pattern.with_cells({cell: fill[cell] for slot in paired for cell in slot.cells})
@@ -71,7 +71,7 @@ class Finisher:
             return designed
         self._polishes += 1
         run = self._run.aside(reseed=self._polishes)
-        locked = _with_paired_entries(designed.pattern, designed.grid)
+        locked = with_paired_entries(designed.pattern, designed.grid)
         problem = self._problem.fill_of(locked, self._batch.banned(designed.pattern))
         prices = {
             (slot.cells, word): _PRICE_OF_A_PREFERRED_WORD

@@ -10,7 +10,7 @@ from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import Batch, DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.improving import GridImprover
+from crossword_cp.construct.improving import GridImprover, Improver
 from crossword_cp.errors import InputError, note
 from crossword_cp.native import is_compiled
 from crossword_cp.parallel import head_start
@@ -48,7 +48,7 @@ def search_for_grids(
     """
     # The searches are made at once, so that a theme that cannot pair is refused at once.
     if problem.design.is_grown:
-        packer, recorder = _packer(problem, run), Recorder("growth", run, lambda: None)
+        packer, recorder = _packer(problem, run), Recorder("growth", run, _never_impossible)
         found = _ever_better(packer, recorder) if best else _distinct_packings(packer, run)
         return search_over(found, problem, recorder, fillable)
     designer = Designer(problem, run)
@@ -61,7 +61,7 @@ def search_for_grids(
             if recorder.complete:
                 return
             if best:
-                yield from _ever_better(GridImprover(designer, run), recorder)
+                yield from _ever_better(_improver(designer, run), recorder)
             else:
                 yield from _distinct_grids(designer, recorder)
 
@@ -93,6 +93,18 @@ def count_in(designed: DesignedGrid, run: Run) -> None:
             note(f"in grid {run.progress.count}, {objection}")
 
 
+def _never_impossible() -> str:
+    raise RuntimeError("growth proves nothing, so it cannot end without a grid")
+
+
+def _improver(designer: Designer, run: Run) -> Improver:
+    if designer.problem.preferred is None:
+        return GridImprover(designer, run)
+    from crossword_cp.construct.packing import PackingWalk
+
+    return PackingWalk(designer, run)
+
+
 def _packer(problem: DesignProblem, run: Run, age: float = 0.0) -> "Packer":
     if not is_compiled():
         style = problem.design.style
@@ -107,14 +119,10 @@ def _distinct_packings(packer: "Packer", run: Run) -> Generator[DesignedGrid]:
     batch = Batch(packer.problem)
     allow_time_for_a_grid(run)
     while run.progress.count != run.wanted:
-        packer.start_afresh()
-        while not packer.best:
-            run.tick()
-            packer.step()
-        if packer.best.grid not in batch:
-            batch.grids.append(packer.best)
-            count_in(packer.best, run)
-            yield packer.best
+        if (designed := packer.new_grid()).grid not in batch:
+            batch.grids.append(designed)
+            count_in(designed, run)
+            yield designed
             allow_time_for_a_grid(run)
 
 
@@ -163,7 +171,7 @@ def _next_grid(designer: Designer, others: "_OtherJobs", recorder: Recorder) -> 
         raise
 
 
-def _ever_better(improver: "GridImprover | Packer", recorder: Recorder) -> Generator[DesignedGrid]:
+def _ever_better(improver: "Improver | Packer", recorder: Recorder) -> Generator[DesignedGrid]:
     """Yield each grid that beats the last, until time is up. Only the last's remarks are noted."""
     run = recorder.run
     shown: DesignedGrid | None = None
@@ -241,11 +249,11 @@ def _improve(
 ) -> DesignedGrid | None:
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
     with ExitStack() as stack:
-        improver: GridImprover | Packer
+        improver: Improver | Packer
         if problem.design.is_grown:
             improver = _packer(problem, run, age=_TURNS_AT_BEST * seconds)
         else:
-            improver = GridImprover(stack.enter_context(closing(Designer(problem, run))), run)
+            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -1,5 +1,6 @@
 """Improve blocks and fill together: new designs, moved blocks and better words, in turns."""
 
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from itertools import cycle
 from random import Random
@@ -16,31 +17,21 @@ _CROSSINGS_FREED = 2
 _ROUND = ["refill"] + 6 * ["move blocks"] + 3 * ["design anew"]
 
 
-class GridImprover:
-    """Keeps the `best` grid so far, and tries to beat it at each step."""
+class Improver(ABC):
+    """Keeps the `best` of a designer's grids so far, and tries to beat it at each step."""
 
     def __init__(self, designer: Designer, run: Run) -> None:
         self._designer, self._run, self._random = designer, run, Random(run.seed)
         self.problem = designer.problem
         self.best: DesignedGrid | None = None
-        self._phases = cycle(_ROUND)
 
     def offer(self, designed: DesignedGrid | None) -> None:
         """Keep a grid if it is the best so far."""
         if designed and (not self.best or self._beats(designed, self.best)):
             self.best = designed
 
-    def step(self) -> None:
-        """Look for a first grid, or else take the next turn of the round."""
-        if not self.best:
-            self.offer(self._new_design())
-        elif (phase := next(self._phases)) == "refill" or not _filled_slots(self.best):
-            self.offer(self._refilled(self.best))
-        elif phase == "move blocks":
-            self.offer(self._with_blocks_moved(self.best))
-        else:
-            with suppress(Exhausted):
-                self.offer(self._new_design())
+    @abstractmethod
+    def step(self) -> None: ...
 
     def remarks_on(self, designed: DesignedGrid) -> tuple[str, ...]:
         return tuple(remarks.about(designed, self._designer, self._run))
@@ -58,6 +49,26 @@ class GridImprover:
         if new.preferred_letters > old.preferred_letters and is_odder:
             return False
         return new.standing < old.standing
+
+
+class GridImprover(Improver):
+    """Lowers the editor's cost, by the three kinds of step in turn."""
+
+    def __init__(self, designer: Designer, run: Run) -> None:
+        super().__init__(designer, run)
+        self._phases = cycle(_ROUND)
+
+    def step(self) -> None:
+        """Look for a first grid, or else take the next turn of the round."""
+        if not self.best:
+            self.offer(self._new_design())
+        elif (phase := next(self._phases)) == "refill" or not _filled_slots(self.best):
+            self.offer(self._refilled(self.best))
+        elif phase == "move blocks":
+            self.offer(self._with_blocks_moved(self.best))
+        else:
+            with suppress(Exhausted):
+                self.offer(self._new_design())
 
     def _new_design(self) -> DesignedGrid | None:
         """Step the designer, and steer it away from the grid that it gives."""

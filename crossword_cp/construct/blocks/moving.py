@@ -40,8 +40,7 @@ class BlockMover:
         self._breaches = _breaches(fill, self._style)
         size, blocks = (fill.height, fill.width), len(_blocks(fill))
         self._most_entries = max(len(fill.slots), self._style.usual_most_entries(*size))
-        usual_most = self._style.usual_most_blocks(*size)
-        self._most_blocks = max(blocks, min(blocks + MOST_BLOCKS_ADDED, usual_most))
+        self._most_blocks = blocks + MOST_BLOCKS_ADDED
         self._is_legal, self._legal_moves = cache(self._obeys_the_rules), cache(self._moves_near)
 
     def __call__(self, grid: Grid, slot: Slot) -> list[Grid]:

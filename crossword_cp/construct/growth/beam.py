@@ -3,10 +3,11 @@
 import math
 from array import array
 from collections.abc import Iterator
-from itertools import accumulate, takewhile
+from itertools import takewhile
+from random import Random
 from typing import NamedTuple
 
-from crossword_cp.construct.growth.window import Place, Weights, Window
+from crossword_cp.construct.growth.window import Place, Window
 from crossword_cp.native.growth._beam import Beam
 from crossword_cp.native.growth._line import Line
 from crossword_cp.native.growth._patterns import Patterns
@@ -17,106 +18,82 @@ from crossword_cp.solvers.run import Run
 
 _LOOKAHEAD = 3
 """For how many rows two neighbouring columns are compared."""
-_VARIANCE_OF_A_BLOCK, _LEAST_VARIANCE = 0.5, 0.5
-_EFFORT_OF_A_STEP, _EFFORT_OF_A_PARTIAL_GRID = 1.5e-4, 4e-7
+_VARIANCE_OF_A_BLOCK, _LEAST_VARIANCE = 0.3, 0.5
+_NOISY_STEPS, _NOISE = 26, 0.3
+"""In the first steps, the log of a symbol's weight has this much noise, so that beams differ."""
 
 
 class _Settings(NamedTuple):
-    """What the kernels are told."""
+    """What the kernel is told."""
 
-    shortest: int
-    most_blocks: int
-    most_entries: int
-    allows_semi_closures: bool
     margin: float = 2.0
-    least_affinity: float = 0.02
+    """The most that the agreement of two columns is taken to add to an estimate."""
+    least_affinity: float = 0.005
     """However badly two columns seem to agree in a row, their weight falls only to this."""
     crowd_penalty: float = 0.3
+    """What a partial grid loses for each unit of the log of the number of its relatives."""
     steps_per_generation: int = 7
 
 
-def grown(
-    window: Window, weights: Weights, cells: int, width: int, salt: int, run: Run
-) -> Iterator[Grid]:
-    """Decide this many of the window's cells, and yield the best grid of each pattern, best first.
+def grown(window: Window, symmetry: str, width: int, random: Random, run: Run) -> Iterator[Grid]:
+    """Fill a window, and yield the best grid of each pattern, best first.
 
-    It stops early if no symbol fits. The cells that it leaves stay empty, or become blocks.
+    If no symbol fits somewhere, the grids are yielded as far as they had come.
     """
-    limits, view, vocabulary = window.limits, window.view, window.vocabulary
-    style = limits.style
-    # A part that hangs by one cell is no fault in an American grid, but no editor wants one.
-    settings = _Settings(
-        style.min_length, limits.most_blocks, limits.most_entries, style.is_lattice
-    )
-    rows = [sum((window.grid[cell] != BLOCK) << c for c, cell in enumerate(row)) for row in view]
-    patterns = Patterns(rows, len(view[0]), settings)
-    beam = Beam(patterns, vocabulary.values, vocabulary.keys, cells, width, salt, settings)
-    seen_at = {cell: (r, c) for r, row in enumerate(view) for c, cell in enumerate(row)}
-    order = list(window.cells)[:cells]
-    size = window.grid.height, window.grid.width
-    rings = [sorted(map(seen_at.__getitem__, orbit(limits.symmetry, c, *size))) for c in order]
-    leads = [ring[0] == seen_at[cell] for cell, ring in zip(order, rings, strict=True)]
-    expected = [
-        window.cells[cell].chance_of_a_block(weights.block) * len(ring) * is_first
-        for cell, ring, is_first in zip(order, rings, leads, strict=True)
-    ]
-    paces = _paces(expected, window, *patterns.first_counts)
+    grid, view, vocabulary = window.grid, window.view, window.vocabulary
+    rows = [sum((grid[cell] != BLOCK) << c for c, cell in enumerate(row)) for row in view]
+    blocks = grid.height * grid.width - len(grid.white_cells())
+    patterns = Patterns(rows, len(view[0]), blocks + window.spare_blocks)
+    words, salt = (vocabulary.values, vocabulary.keys), random.getrandbits(60)
+    beam = Beam(patterns, *words, len(window.cells), width, salt, _Settings())
+    bits = {cell: 32 * r + c for r, row in enumerate(view) for c, cell in enumerate(row)}
     prefixes: dict[Line, Prefixes] = {}
-    for cell, ring, is_first, pace in zip(order, rings, leads, paces, strict=True):
-        (r, c), (across, down) = seen_at[cell], window.cells[cell].places
+    for step, (cell, (due, stiffness)) in enumerate(zip(window.cells, _paces(window), strict=True)):
+        run.tick()
+        (r, c), (across, down) = divmod(bits[cell], 32), window.cells[cell].places
         for line, depth in ((across.line, 0), (down.line, _LOOKAHEAD)):
             if line not in prefixes:
                 prefixes[line] = Prefixes(line, depth)
-        bits = [32 * y + x for y, x in sorted(ring, key=(r, c).__ne__)]
-        patterns.aim(bits, is_first and window.cells[cell].prior[0] > 0, *pace)
+        # The first of a symmetric set of cells decides the colour of all.
+        images = sorted(bits[x] for x in orbit(symmetry, cell, grid.height, grid.width) - {cell})
+        is_first = all(image > bits[cell] for image in images)
+        patterns.aim([bits[cell], *images], is_first, blocks + due, stiffness)
         below = _open_beside(window, r, c)
-        left = prefixes[window.cells[view[r][c - 1]].places[1].line] if below else None
-        priors = _log_priors(window, cell, weights, is_first)
+        left = prefixes[window.cells[view[r][c - 1] if below else cell].places[1].line]
+        noise = _NOISE if step < _NOISY_STEPS else 0
+        priors = array("f", (random.gauss(0, noise) for _ in vocabulary.alphabet))
+        priors[0] += math.log(window.block_weight)
         if not beam.step(prefixes[across.line], prefixes[down.line], c, priors, left, below):
             break
-        run.tick()
-        run.spend(_EFFORT_OF_A_STEP + _EFFORT_OF_A_PARTIAL_GRID * len(beam))
-    for symbols in beam.best_by_pattern(are_whole=cells == len(window.cells)):
-        texts = {cell: vocabulary.alphabet[x] for cell, x in zip(order, symbols, strict=False)}
-        blocks = [cell for cell in texts if texts[cell] == BLOCK]
-        images = (image for cell in blocks for image in orbit(limits.symmetry, cell, *size))
-        yield window.grid.with_cells(texts | dict.fromkeys(images, BLOCK))
+    for symbols in beam.best_by_pattern():
+        texts = dict(zip(window.cells, map(vocabulary.alphabet.__getitem__, symbols), strict=False))
+        yield grid.with_cells(
+            texts | dict.fromkeys(_images_of_blocks(texts, symmetry, grid), BLOCK)
+        )
 
 
-def _log_priors(window: Window, cell: Cell, weights: Weights, is_first: bool) -> "array[float]":
-    """The first cell of a symmetric set has already paid for a block at the others."""
-    priors = window.cells[cell].weights(weights.block)
-    if not is_first:
-        priors[0] = 1 / (window.cells[cell].block_odds or 1)
-    return array("f", [math.log(prior) if prior > 0 else -1e30 for prior in priors])
+def _images_of_blocks(texts: dict[Cell, str], symmetry: str, grid: Grid) -> Iterator[Cell]:
+    for cell, text in texts.items():
+        if text == BLOCK:
+            yield from orbit(symmetry, cell, grid.height, grid.width)
 
 
 def _open_beside(window: Window, r: int, c: int) -> list[Place]:
     """Give the places in their rows of the cells below one, while those to their left are open."""
+    cells = window.cells
     rows = window.view[r : r + 1 + _LOOKAHEAD] if c else []
-    both_open = takewhile(lambda row: {row[c - 1], row[c]} <= window.cells.keys(), rows)
-    return [window.cells[row[c]].places[0] for row in both_open][1:]
+    both_open = takewhile(lambda row: row[c - 1] in cells and row[c] in cells, rows)
+    return [cells[row[c]].places[0] for row in both_open][1:]
 
 
-def _paces(
-    expected: list[float], window: Window, blocks: int, entries: int
-) -> Iterator[tuple[tuple[float, float], tuple[float, float]]]:
-    """Yield for each step the blocks and the entries that are due, each with its stiffness.
+def _paces(window: Window) -> Iterator[tuple[float, float]]:
+    """Yield for each step how many of the spare blocks are due, and how stiffly that is held.
 
     A partial grid that has spent its blocks early looks good, and will not be finished. So its
     count is weighed by a normal curve round the expected one, which narrows towards the end.
     """
-    limits, total = window.limits, sum(expected) + 1e-9
-    more_blocks = min(total, limits.most_blocks - blocks)
-    more_entries = limits.most_entries - entries if limits.style.checks_every_cell else 0
-    for so_far in accumulate(expected):
-        share = so_far / total
-        variance = _VARIANCE_OF_A_BLOCK * more_blocks * (1 - share) + _LEAST_VARIANCE
-        stiffness = 1 / (2 * variance)
-        yield (
-            (
-                blocks + share * more_blocks,
-                stiffness * (more_blocks > limits.most_blocks - blocks - 1),
-            ),
-            (entries + share * more_entries, stiffness / 2 * (more_entries > 0)),
-        )
+    chances = list(map(window.chance_of_a_block, window.cells.values()))
+    scale, due = window.spare_blocks / max(sum(chances), window.spare_blocks, 1e-9), 0.0
+    for chance in chances:
+        due += scale * chance
+        yield due, 0.5 / (_VARIANCE_OF_A_BLOCK * (window.spare_blocks - due) + _LEAST_VARIANCE)

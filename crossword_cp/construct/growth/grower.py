@@ -1,113 +1,80 @@
 """Grow part of a grid again, with its blocks and its letters both free."""
 
-from collections.abc import Collection, Iterator, Mapping, Set
-from dataclasses import replace
+from collections.abc import Collection, Set
 from itertools import islice, product
 from random import Random
 
 from crossword_cp.construct.growth.beam import grown
 from crossword_cp.construct.growth.vocabulary import Vocabulary
-from crossword_cp.construct.growth.window import Limits, View, Weights, Window
+from crossword_cp.construct.growth.window import View, Window
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from crossword_cp.puzzle.symmetry import Symmetry, orbit
+from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.run import Run
 
-_ROUNDS = 3
+_ROUNDS = 4
 """How often each line passes its messages before a beam."""
-_PATTERNS_COMPLETED, _TRIES = 2, 3
+_GRIDS_GIVEN, _REPAIRS = 3, 2
+_FIRST_BLOCK_WEIGHT = 0.03
 
 
 class Grower:
-    """Grows areas of the grids of one search. It proves nothing, and its results need checking.
-
-    With a symmetry, the beam would meet blocks that it had placed but could not foresee. So it
-    stops once all the colours are decided, and another beam completes each of its best patterns.
-    """
+    """Grows areas of the grids of one search. It proves nothing, and its results need checking."""
 
     def __init__(
-        self, vocabulary: Vocabulary, limits: Limits, weights: Weights, random: Random
+        self,
+        vocabulary: Vocabulary,
+        symmetry: str,
+        most_blocks: int,
+        kept_white: Collection[Cell],
+        random: Random,
     ) -> None:
-        self._vocabulary, self._limits, self._random = vocabulary, limits, random
-        self._most, self._weights = weights, replace(weights)
-        self.favoured: Mapping[Cell, Mapping[str, float]] = {}
+        self._vocabulary, self._symmetry, self._most_blocks = vocabulary, symmetry, most_blocks
+        self._kept_white, self._random = kept_white, random
+        self._block_weight = _FIRST_BLOCK_WEIGHT
 
-    def regrown(
-        self, grid: Grid, area: Set[Cell], settled: Collection[Cell], width: int, run: Run
-    ) -> Iterator[Grid]:
-        """Yield some grids with new contents in the area and, if blocks may move, in its images.
+    def regrown(self, grid: Grid, area: Set[Cell], width: int, run: Run) -> list[Grid]:
+        """Give a few grids with new contents in an area, the best first.
 
-        The `settled` cells keep their colours. The beams keep `width` partial grids.
+        The beams keep `width` partial grids. If one meets a dead end, what lies round that is
+        erased and grown from another side.
         """
-        erased = grid.with_cells({c: EMPTY for c in area if c not in settled or grid[c] != BLOCK})
-        loose = self._loose_cells(erased, area, settled)
-        erased = erased.with_cells({c: BLOCK for c in area - loose if grid[c] == BLOCK})
-        for first in self._grow(erased, loose, width, run):
-            if (whole := self._completed(first, erased, loose, width, run)) is not None:
-                yield whole
-            if not self._has_images(loose):
-                return
-
-    def _completed(
-        self, grid: Grid, erased: Grid, loose: Set[Cell], width: int, run: Run
-    ) -> Grid | None:
-        """Finish a partial grid. After each dead end, erase more of what lies round it."""
-        if self._has_images(loose):
-            loose = set()
-        for tries in range(_TRIES + 1):
-            again = {cell for cell in grid.white_cells() if grid[cell] == EMPTY}
-            if not again or tries == _TRIES:
+        again = set(area)
+        for repairs in range(_REPAIRS + 1):
+            found = self._grow(grid, again, width, run)
+            if not (found or repairs):
                 break
-            for _ in range(1 + (tries + 1) // 2):
+            grid = found[0] if found else grid
+            if not (again := {cell for cell in area if grid[cell] == EMPTY}):
+                return found
+            for _ in range(1 + repairs):
                 slots = [slot for slot in grid.slots if not again.isdisjoint(slot.cells)]
-                again.update(c for slot in slots for c in slot.cells if erased[c] == EMPTY)
-            rest = grid.with_cells(dict.fromkeys(again, EMPTY))
-            still_loose = self._loose_cells(rest, again & loose, ())
-            grid = next(self._grow(rest, still_loose, width, run), rest)
-        return None if again else grid
+                again.update(cell for slot in slots for cell in slot.cells if cell in area)
+        return []
 
-    def _has_images(self, loose: Set[Cell]) -> bool:
-        return bool(loose) and self._limits.symmetry != Symmetry.NONE
+    def _grow(self, grid: Grid, area: Set[Cell], width: int, run: Run) -> list[Grid]:
+        loose = self._loose_cells(grid, area)
+        erased = grid.with_cells({c: EMPTY for c in area if c in loose or grid[c] != BLOCK})
+        spare = max(self._most_blocks - sum(row.count(BLOCK) for row in erased.cells), 0)
+        view = self._any_view(grid)
+        window = Window(self._vocabulary, erased, loose, view, spare, self._block_weight)
+        with self._vocabulary.without(map(erased.entry, erased.slots)):
+            if not window.propagate(_ROUNDS, run):
+                return []
+            # Windows need much the same weight, so the next begins near this one's.
+            self._block_weight = (self._block_weight * window.block_weight) ** 0.5
+            found = grown(window, self._symmetry, width, self._random, run)
+            return list(islice(found, _GRIDS_GIVEN))
 
-    def _grow(self, grid: Grid, loose: Set[Cell], width: int, run: Run) -> Iterator[Grid]:
-        view, cells = self._view_for(grid, loose)
-        window = Window(self._vocabulary, self._limits, grid, loose, view, self.favoured)
-        try:
-            if not window.propagate(_ROUNDS, self._weights, self._most, run):
-                return iter(())
-            salt = self._random.getrandbits(60)
-            found = grown(window, self._weights, cells, width, salt, run)
-            return iter(list(islice(found, _PATTERNS_COMPLETED)))
-        finally:
-            window.restore()
-
-    def _loose_cells(self, grid: Grid, area: Set[Cell], settled: Collection[Cell]) -> set[Cell]:
+    def _loose_cells(self, grid: Grid, area: Set[Cell]) -> set[Cell]:
         """Give the cells of the area that may take either colour."""
-        style, size = self._limits.style, (grid.height, grid.width)
-        free = {cell for cell in area if cell not in settled}
-        if not style.blocks_may_touch:
-            white = set(grid.white_cells())
-            blocks = (cell for cell in product(*map(range, size)) if cell not in white)
-            for r, c in blocks:
-                free -= {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
-        return {cell for cell in free if orbit(self._limits.symmetry, cell, *size) <= free}
-
-    def _view_for(self, grid: Grid, loose: Set[Cell]) -> tuple[View, int]:
-        """Choose a view in which the colours are decided soonest, and count the cells till then."""
         size = grid.height, grid.width
+        free = {cell for cell in area if cell not in self._kept_white}
+        for r, c in set(product(*map(range, size))).difference(grid.white_cells(), free):
+            free -= {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+        return {cell for cell in free if orbit(self._symmetry, cell, *size) <= free}
+
+    def _any_view(self, grid: Grid) -> View:
         rows = [[(r, c) for c in range(grid.width)] for r in range(grid.height)]
-        columns = [list(column) for column in zip(*rows, strict=True)]
-        views = [
-            [line[::along] for line in lines[::down]]
-            for lines, down, along in product((rows, columns), (1, -1), (1, -1))
-        ]
-        rings = {frozenset(orbit(self._limits.symmetry, cell, *size)) for cell in loose}
-
-        def cells_needed(view: View) -> int:
-            order = [cell for line in view for cell in line if grid[cell] == EMPTY]
-            if not self._has_images(loose):
-                return len(order)
-            place = {cell: at for at, cell in enumerate(order, 1)}
-            return max(min(map(place.__getitem__, ring)) for ring in rings)
-
-        self._random.shuffle(views)
-        return min(((view, cells_needed(view)) for view in views), key=lambda both: both[1])
+        lines = self._random.choice([rows, [list(column) for column in zip(*rows, strict=True)]])
+        down, along = self._random.choices((1, -1), k=2)
+        return [line[::along] for line in lines[::down]]

@@ -10,7 +10,6 @@ from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.growth.grower import Grower
 from crossword_cp.construct.growth.vocabulary import Vocabulary
-from crossword_cp.construct.growth.window import Limits, Weights
 from crossword_cp.construct.theme.placement import Placer
 from crossword_cp.errors import InputError, Parameter
 from crossword_cp.fill.checker import FillChecker
@@ -25,11 +24,11 @@ from crossword_cp.puzzle.words import WordTable, parts
 from crossword_cp.solvers.run import Run
 
 _VALUE_OF_A_LETTER, _VALUE_OF_A_REQUIRED_LETTER, _VALUE_OF_A_COST = 1.2, 2.5, -0.3
-_FIRST_WIDTH, _WIDTH_PER_SECOND, _MOST_WIDTH = 2000, 60, 200_000
-_SECONDS_PER_CELL, _SECONDS_PER_PARTIAL_GRID = 5e-3, 1e-6
-_SHORTEST_SIDE, _LARGEST_WINDOW, _OVERHANG = 6, 130, 2
-_TEMPERATURE, _LETTERS_PER_FAULT = 2.0, 20
-_NOISE_IN_A_PATTERN = 1.5
+_FIRST_WIDTH, _WIDTH_PER_SECOND, _MOST_WIDTH = 4000, 300, 400_000
+_SECONDS_PER_CELL, _SECONDS_PER_PARTIAL_GRID = 5e-3, 7e-7
+_SHORTEST_SIDE, _LARGEST_WINDOW, _OVERHANG = 7, 135, 2
+_SHARE_OF_WHOLE_GRIDS = 0.12
+_TEMPERATURE, _LETTERS_PER_FAULT = 1.0, 20
 
 
 class Packer:
@@ -53,11 +52,9 @@ class Packer:
                 problem.fill_of(self._template), design.grid_style.longest_free_run
             )
         most_blocks = design.rules().span_of("blocks")[1]
-        most_entries = design.entries[1] if design.entries else 2 * len(self._open)
-        limits = Limits(design.grid_style, design.symmetry, most_blocks, most_entries)
-        # An empty grid should have all the blocks that it may, or it would seldom have a fill.
-        weights = Weights(block=1.0 if problem.words is None else 0.1, entry=1.0)
-        self._grower = Grower(self._vocabulary, limits, weights, self._random)
+        self._grower = Grower(
+            self._vocabulary, design.symmetry, most_blocks, placement.white, self._random
+        )
         self.best: DesignedGrid | None = None
         self._present: Grid | None = None
         self._worth = -math.inf
@@ -68,21 +65,26 @@ class Packer:
             self.best, self._present = designed, designed.grid
             self._worth = designed.preferred_letters
 
-    def start_afresh(self) -> None:
-        self.best, self._present, self._worth = None, None, -math.inf
+    def new_grid(self) -> DesignedGrid:
+        """Forget the grids so far, and search until there is a lawful one."""
+        self.best, self._present, self._worth, self._age = None, None, -math.inf, 0.0
+        while not self.best:
+            self._run.tick()
+            self.step()
+        return self.best
 
     def step(self) -> None:
         """Grow the whole grid, or a window of the present one."""
-        area = self._window() if self._present else self._open
-        width = min(_FIRST_WIDTH + int(_WIDTH_PER_SECOND * self._age), _MOST_WIDTH)
+        is_whole = not self._present or self._random.random() < _SHARE_OF_WHOLE_GRIDS
+        area = self._open if is_whole else self._window()
+        # A wider beam gains more than many narrow ones do, but only if it ends in time.
+        in_time = self._run.remaining / (2 * _SECONDS_PER_PARTIAL_GRID * (len(area) + 1))
+        width = _FIRST_WIDTH + int(min(_WIDTH_PER_SECOND * self._age, in_time, _MOST_WIDTH))
         self._age += len(area) * (_SECONDS_PER_CELL + _SECONDS_PER_PARTIAL_GRID * width)
         self._run.progress.note = f"growing {len(area)} cells, {width:,} ways at once"
-        if self.problem.words is None:
-            noise = {cell: self._random.gauss(0, _NOISE_IN_A_PATTERN) for cell in sorted(area)}
-            self._grower.favoured = {cell: {BLOCK: math.exp(noise[cell])} for cell in noise}
         least = self._worth + _TEMPERATURE * math.log(1 - self._random.random())
         start = self._present or self._template
-        for grid in self._grower.regrown(start, area, self._placement.white, width, self._run):
+        for grid in self._grower.regrown(start, area, width, self._run):
             designed, faults = self._judged(grid)
             worth = designed.preferred_letters - _LETTERS_PER_FAULT * faults
             if grid != start and worth >= least:

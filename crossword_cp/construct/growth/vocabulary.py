@@ -2,7 +2,8 @@
 
 import math
 from array import array
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from crossword_cp.errors import InputError
 from crossword_cp.native.growth._trie import Trie
@@ -32,6 +33,8 @@ class Vocabulary:
             raise InputError(f"{cause}, and these words have {len(letters)}")
         self.words = list(dict.fromkeys([*preferred, *values]))
         self.preferred = len(preferred)
+        self.wanted: list[int] = []
+        """The preferred words that have not been taken out."""
         self.index = {word: index for index, word in enumerate(self.words)}
         self.values = array("f", map(values.__getitem__, self.words))
         self.keys = array("i", range(len(self.words)))
@@ -54,6 +57,16 @@ class Vocabulary:
         self.forwards.reweigh(word, weight)
         self.backwards.reweigh(word, weight)
 
-    def restore(self, words: Iterable[int]) -> None:
-        for word in words:
-            self.reweigh(word, math.exp(self.values[word]))
+    @contextmanager
+    def without(self, entries: Iterable[str]) -> Iterator[None]:
+        """Take out some words for a while. Afterwards, every word has its own weight again."""
+        known = (self.index[entry] for entry in entries if entry in self.index)
+        taken = [word for word in known if self.keys[word] >= 0]
+        self.wanted = sorted(set(range(self.preferred)).difference(taken))
+        for word in taken:
+            self.reweigh(word, 0)
+        try:
+            yield
+        finally:
+            for word in (*taken, *self.wanted):
+                self.reweigh(word, math.exp(self.values[word]))

@@ -2,8 +2,8 @@
 
 It is a local search, and proves nothing. Each step erases the cells near one blamed entry, refills
 them, and keeps the result if it is better even after the price of what it changed. An entry that
-resists is given ever larger areas, and in the end is left. Steps are budgeted in effort, so a seed
-gives one result.
+resists is given ever larger areas, and in the end is left. If blocks may move, it also walks on
+through slightly worse grids. Steps are budgeted in effort, so a seed gives one result.
 """
 
 import math
@@ -32,14 +32,18 @@ from crossword_cp.solvers.run import OutOfEffort, Run
 
 EFFORT = 7.0
 """The effort that a polish of a 15x15 takes at most."""
+PATIENCE_WITH_BLOCKS = 2.5
+"""With blocks to move, there is far more to try, so it goes on this many times as long."""
 
 _AREAS = (8, 20, 35, 55, 80, 120)
 """How many cells are erased round an entry, in its first attempt and each later one."""
 _ROUNDS = 14
 """How often a dull entry goes through those sizes before it is left. A worse one gets more."""
 _FAILURES_BEFORE_MOVING_BLOCKS, _SHARE_OF_MOVES, _PRICE_OF_A_BLOCK = 4, 0.6, 0.1
+_PRICE_OF_AN_UNUSUAL_BLOCK = 1.0
+_TEMPERATURE, _MOST_SETBACK = 1.0, 10.0
 _SHARE_OF_RESTORING = 0.2
-_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.44, 2.0
+_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.44, 4.0
 """A polish is not a new fill. Each decent entry that it loses past this share costs that much."""
 _BLAME_FOR_A_BROKEN_RULE = 4 * COSTS[Merit.BAD]
 _LEAST_GAIN = 0.02
@@ -75,7 +79,10 @@ class Polisher:
         encoding: str = "auto",
         prices: Prices | None = None,
         move_blocks: BlockSearch | None = None,
+        usual_blocks: float = math.inf,
     ) -> None:
+        self._usual_blocks = usual_blocks
+        self._rounds = _ROUNDS * (PATIENCE_WITH_BLOCKS**2 if move_blocks else 1)
         self._problem, self._first, self._editor, self._run = problem, fill, editor, run
         self._prices, self._move_blocks = prices or {}, move_blocks
         self._fixed = fixed_cells(problem, fill)
@@ -102,7 +109,7 @@ class Polisher:
             and (editor.weakness(word).merit == Merit.SOUND or not surcharge(word, problem.words))
         }
         self._failures: Counter[tuple[Cells, str]] = Counter()
-        self.best = self._judged(fill)
+        self.best = self._present = self._judged(fill)
         self.faults = self._faults(fill)
         """The ways in which the best grid breaks the problem's rules."""
         self._most_cost = math.inf if self.faults else self.best.verdict.cost
@@ -140,8 +147,8 @@ class Polisher:
 
     def _next_culprit(self) -> Slot | None:
         """Choose the entry that has had the fewest attempts for the blame that it bears."""
-        grid, blame = self.best.grid, dict(self.best.verdict.blame)
-        for entry in self.best.verdict.weak:
+        grid, blame = self._present.grid, dict(self._present.verdict.blame)
+        for entry in self._present.verdict.weak:
             blame[entry.slot] += surcharge(entry.word, self._problem.words)
         for slot in grid.slots if self.faults else ():
             # A fault such as a missing letter is no entry's own, so any of them may have to go.
@@ -150,14 +157,14 @@ class Polisher:
         urgency = {}
         for slot, share in blame.items():
             failures = self._failures[slot.cells, grid.entry(slot)]
-            has_hope = failures < _ROUNDS * len(_AREAS) * math.sqrt(share)
+            has_hope = failures < self._rounds * len(_AREAS) * math.sqrt(share)
             if has_hope and not self._fixed.issuperset(slot.cells):
                 urgency[slot] = math.sqrt(share) / (1 + failures)
         return max(urgency, key=urgency.__getitem__, default=None)
 
     def _attempt(self, culprit: Slot, run: Run) -> list[Grid]:
         """Take one step of some kind, and give the grids that it finds."""
-        grid, refiller = self.best.grid, self._refiller
+        grid, refiller = self._present.grid, self._refiller
         if refiller.random.random() < _SHARE_OF_RESTORING and (lost := self._lost_slots()):
             size = refiller.random.choice(_AREAS[:3])
             return self._refills_round(refiller.random.choice(lost), size, run, must_go=False)
@@ -172,12 +179,12 @@ class Polisher:
 
     def _lost_slots(self) -> list[Slot]:
         """The slots that had an entry with a price. A smaller change may give it back."""
-        grid = self.best.grid
+        grid = self._present.grid
         entries = {cells: word for (cells, word), price in self._prices.items() if price}
         return [s for s in grid.slots if entries.get(s.cells, grid.entry(s)) != grid.entry(s)]
 
     def _refills_round(self, slot: Slot, size: int, run: Run, must_go: bool) -> list[Grid]:
-        grid, refiller = self.best.grid, self._refiller
+        grid, refiller = self._present.grid, self._refiller
         centre = refiller.random.choice([cell for cell in slot.cells if cell not in self._fixed])
         area = refiller.area_near(grid, [centre], size)
         to_beat = sum(refiller.value(grid.entry(each)) for each in slots_meeting(grid, area))
@@ -185,7 +192,7 @@ class Polisher:
             to_beat = -math.inf
         elif must_go:
             # An entry may cost more than its value says, by what it shares with other entries.
-            shared = (each for each in self.best.verdict.objections if each.kind != "glue")
+            shared = (each for each in self._present.verdict.objections if each.kind != "glue")
             to_beat -= sum(each.cost for each in shared if slot in each.slots)
         shunned = [grid.entry(slot)] if must_go else []
         return [refill.grid for refill in refiller.refills(grid, area, to_beat, run, shunned)]
@@ -198,9 +205,21 @@ class Polisher:
             if (is_cheaper or self.faults) and draft.verdict.cost <= self._most_cost:
                 faults = self._faults(draft.grid)
                 if len(faults) < len(self.faults) or (is_cheaper and faults == self.faults):
-                    self.best, self.faults = draft, faults
+                    self.best = self._present = draft
+                    self.faults = faults
                     return True
+            elif self._is_worth_a_visit(draft):
+                self._present = draft
+                break
         return False
+
+    def _is_worth_a_visit(self, draft: Draft) -> bool:
+        """Whether to go on from a grid that is not the best, as in simulated annealing."""
+        if not self._move_blocks or self.faults or draft.grid == self._present.grid:
+            return False
+        setback = self._refiller.random.expovariate(1 / _TEMPERATURE)
+        most = min(self._present.cost + setback, self.best.cost + _MOST_SETBACK)
+        return draft.cost < most and not self._faults(draft.grid)
 
     def _judged(self, grid: Grid) -> Draft:
         verdict = verdict_on(self._problem, self._editor, grid)
@@ -209,6 +228,7 @@ class Polisher:
         kept = len(self._decent & whole_entries(grid).items())
         cost += _PRICE_OF_REWRITING * max(0, _LEAST_SHARE_KEPT * len(self._decent) - kept)
         moved = set(grid.white_cells()).symmetric_difference(self._first.white_cells())
+        cost += _PRICE_OF_AN_UNUSUAL_BLOCK * max(0, verdict.blocks - self._usual_blocks)
         return Draft(grid, verdict, cost + _PRICE_OF_A_BLOCK * len(moved))
 
     def _faults(self, grid: Grid) -> list[str]:

@@ -10,6 +10,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from itertools import islice
 from operator import neg
@@ -75,7 +76,10 @@ class Refiller:
         staying: Mapping[Cells, str],
         bonuses: Mapping[str, float],
         seed: int,
+        strictness: float = 1.0,
     ) -> None:
+        """`strictness` multiplies what the verdict adds to a word's value, but not its bonus."""
+        self._strictness = strictness
         self.problem, self.fixed, self.random = problem, fixed, Random(seed)
         self._editor, self._encoding, self._staying = editor, encoding, staying
         self._bonuses = {**bonuses, **dict.fromkeys(problem.required, _VALUE_OF_A_REQUIRED_WORD)}
@@ -84,6 +88,12 @@ class Refiller:
         self._alphabet = "".join(sorted({*tabulator.alphabet, *"".join(staying.values())}))
         self._ruled = {s.cells: s.name for s in problem.grid.slots if s.name in problem.rules}
         self._word_table, self._permitted_rows = cache(self._valued_words), cache(self._rows_for)
+
+    def moved_to(self, problem: FillProblem, fixed: Set[Cell]) -> "Refiller":
+        """Give a refiller for a problem that differs only in its grid. It shares these tables."""
+        moved = copy(self)
+        moved.problem, moved.fixed = problem, fixed
+        return moved
 
     def value(self, word: str) -> float:
         word_table = self._word_table(len(word))
@@ -177,7 +187,12 @@ class Refiller:
                 values[word] -= _SURCHARGE
         for word in sorted(words.difference(values)):
             values[word] = plain_value(word, self._editor, self.problem.words)
+        if self._strictness != 1:
+            values = {word: self._strictness * value for word, value in values.items()}
         for word in words.intersection(self._bonuses):
+            # The editor welcomes a word that was asked for, whatever its list thinks of it.
+            if self._editor.weakness(word).merit == Merit.SOUND:
+                values[word] = max(values[word], 0)
             values[word] += self._bonuses[word]
         rows = sorted(filter(words.__contains__, values), key=values.__getitem__, reverse=True)
         return WordTable(length, "\n".join(["", *rows, ""]), map(values.__getitem__, rows))
@@ -186,7 +201,8 @@ class Refiller:
         """The rows that a new entry may take. One that would sink a grid is never worth trying."""
         word_table = self._word_table(length)
         permitted = rows_where(word_table, set(self._permitted_words(length, name)).__contains__)
-        bearable = bisect_right(word_table.scores, _SURCHARGE - _value_of(Merit.POOR), key=neg)
+        least = self._strictness * (_value_of(Merit.POOR) - _SURCHARGE)
+        bearable = bisect_right(word_table.scores, -least, key=neg)
         return permitted if name else permitted & (1 << bearable) - 1
 
 

@@ -14,6 +14,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
+from cython.cimports.crossword_cp.native.growth._beam import (
+    BINS,
+    FILTER_BLOCKS,
+    GENERATIONS,
+    Candidate,
+    Partial,
+    Strand,
+)
 from cython.cimports.crossword_cp.native.growth._line import Line
 from cython.cimports.crossword_cp.native.growth._patterns import Patterns
 from cython.cimports.crossword_cp.native.growth._prefixes import Option, Prefix, Prefixes
@@ -23,18 +31,10 @@ from cython.cimports.libc.math import logf
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
-if not cython.compiled:
-    from cython.cimports.crossword_cp.native.growth._beam import (
-        BINS,
-        FILTER_BLOCKS,
-        GENERATIONS,
-        Candidate,
-        Partial,
-        Strand,
-    )
-
 
 class Beam:
+    steps: int
+
     def __init__(
         self,
         patterns: Patterns,
@@ -75,13 +75,13 @@ class Beam:
         down: Prefixes,
         column: int,
         priors: Sequence[float],
-        left: Prefixes | None,
+        left: Prefixes,
         below: Sequence[tuple[Line, int]],
     ) -> bool:
         """Put each likely symbol in a cell. If none fits, say so and leave the beam as it was.
 
-        `priors` are logs. `left` is the line down the previous column, and `below` gives the
-        place of the next cells of this column in their rows, as far as both columns are open.
+        `priors` are logs. `below` gives the places in their rows of this column's next cells, as
+        far as the column to the `left` is open too. If there are none, that is not looked at.
         """
         self.across, self.down, self.left, self.column = across, down, left, column
         self.priors, self.depth = priors, len(below)
@@ -110,18 +110,16 @@ class Beam:
         self.steps += 1
         across.advance()
         down.advance()
-        self.patterns.advance()
         return True
 
-    def best_by_pattern(self, are_whole: bool) -> list[bytes]:
+    def best_by_pattern(self) -> list[bytes]:
         """Give the symbols of each pattern's best partial grid, the best first."""
         best: dict[int, tuple[float, int]] = {}
         index: cython.int
         for index in range(self.partials.count):
             partial: cython.pointer[Partial] = self.partial(index)
-            merit: cython.float = partial.worth if are_whole else partial.estimate
-            if partial.pattern not in best or merit > best[partial.pattern][0]:
-                best[partial.pattern] = merit, index
+            if partial.pattern not in best or partial.worth > best[partial.pattern][0]:
+                best[partial.pattern] = partial.worth, index
         ranked = sorted(best.values(), reverse=True)
         return [self.symbols(self.partial(index))[: self.steps] for _, index in ranked]
 
@@ -192,7 +190,7 @@ class Beam:
             if self.depth:
                 candidate.adjustment = self.pairing(partial, self.down.after(option, down.node))
             candidate.estimate += candidate.adjustment
-            pace: cython.float = self.patterns.successor(candidate.pattern).pace
+            pace: cython.float = self.patterns.pace(candidate.pattern)
             candidate.priority = candidate.estimate - crowding + pace
             if candidate.priority > self.threshold:
                 cython.cast(cython.pointer[Candidate], self.candidates.add())[0] = candidate

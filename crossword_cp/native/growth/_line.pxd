@@ -12,14 +12,10 @@ cdef class Line:
     cdef Records memos, pairs, answers, messages
     cdef int length, symbols
     cdef int[::1] typed
-    cdef bint blocks_may_touch
-    cdef float entry_weight
     cdef float rests[64]
-    cdef readonly double entries
 
     cdef void find_fits(self) noexcept
     cdef float message(self, int symbol, int place) noexcept
-    cdef bint may_be_empty(self, int place) noexcept
     cdef float ending(self, int at, int place) noexcept
     cdef float continuing(self, int child, int place) noexcept
     cdef float rest(self, int at, int place) noexcept

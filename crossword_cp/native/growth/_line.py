@@ -1,12 +1,14 @@
 """One factor of belief propagation: all the ways to put words and blocks in a line of cells.
 
 A way weighs the product of its words' weights, and of the message for the symbol at each place.
+No two blocks touch.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import cython
 from cython.cimports.crossword_cp.native.growth._records import Records
@@ -22,11 +24,14 @@ from cython.cimports.crossword_cp.native.growth.scans import (
 
 
 class Line:
-    def __init__(self, trie: Trie, typed: Sequence[int], blocks_may_touch: bool) -> None:
+    scan: Any
+    rests: list[float]
+    """For each place, the weight of all that may follow a block just before it."""
+
+    def __init__(self, trie: Trie, typed: Sequence[int]) -> None:
         """`typed` has the letter at each place, or -1 if it is open and needs a message."""
         self.trie, self.nodes, self.symbols = trie, trie.nodes, trie.symbols
         self.typed, self.length = array("i", typed), len(typed)
-        self.blocks_may_touch = blocks_may_touch
         self.messages, self.answers = Records(4 * PLACES), Records(4 * PLACES)
         self.memos, self.pairs = Records(4), Records(4 * PLACES)
         self.scan.nodes, self.scan.node_count = trie.nodes, trie.size
@@ -46,15 +51,11 @@ class Line:
         answers: cython.p_float = cython.cast(cython.p_float, self.answers.at(0))
         return [answers[symbol * PLACES + place] for symbol in range(self.symbols)]
 
-    def weigh(
-        self, entry_weight: float, uses: cython.float[::1], for_beam: bool, with_pairs: bool
-    ) -> bool:
-        """Work out the answers and the expected `entries`. False means that there is no way.
+    def weigh(self, uses: cython.float[::1], for_beam: bool, with_pairs: bool) -> bool:
+        """Work out the answers. False means that there is no way to fill the line.
 
-        Every word weighs `entry_weight` times more. The chances of the first words are added to
-        `uses`, which has one spare number.
+        The chances of the first words are added to `uses`, which has one spare number.
         """
-        self.entry_weight = entry_weight
         self.find_fits()
         self.trie.prefixes.reserve(self.trie.size * self.scan.lanes)
         self.scan.visited = cython.cast(cython.p_int, self.trie.visited.at(0))
@@ -80,11 +81,6 @@ class Line:
         )
         return True
 
-    @property
-    def work(self) -> int:
-        """The nodes that the last weighing visited."""
-        return self.scan.visits
-
     def find_fits(self) -> cython.void:
         """Find where words may start and end, and how many lanes that takes."""
         start: cython.int
@@ -105,38 +101,28 @@ class Line:
         end: cython.int
         total: cython.float
         spans: cython.p_float = self.scan.spans
-        self.rests[self.length], self.scan.after[self.length] = 1, self.entry_weight
+        self.rests[self.length] = self.scan.after[self.length] = 1
         for start in range(self.length - 1, -1, -1):
-            blocked: cython.float = self.message(BLOCK, start) * self.rests[start + 1]
-            self.scan.after[start] = self.entry_weight * blocked
-            total = blocked if self.may_be_empty(start) else 0
+            self.scan.after[start] = self.message(BLOCK, start) * self.rests[start + 1]
+            total = self.ending(0, start)
             for end in range(start + 1, self.length + 1):
                 total += spans[(end - start) * LONGEST + start] * self.scan.after[end]
             self.rests[start] = total
-        self.scan.before[0], self.entries = 1 / self.rests[0], 0
-        for end in range(self.length + 1):
-            total = 0
+        self.scan.before[0] = 1 / self.rests[0]
+        for end in range(self.length):
+            total = 0 if end else self.scan.before[0]
             for start in range(end):
                 total += self.scan.before[start] * spans[(end - start) * LONGEST + start]
-            self.entries += total * self.scan.after[end]
-            if end < self.length:
-                total *= self.entry_weight
-                total += self.scan.before[end] if self.may_be_empty(end) else 0
-                answers[BLOCK * PLACES + end] = total * self.rests[end + 1]
-                self.scan.before[end + 1] = total * self.message(BLOCK, end)
+            answers[BLOCK * PLACES + end] = total * self.rests[end + 1]
+            self.scan.before[end + 1] = total * self.message(BLOCK, end)
 
     def message(self, symbol: cython.int, place: cython.int) -> cython.float:
         return self.scan.messages[symbol * PLACES + place]
 
-    def may_be_empty(self, place: cython.int) -> cython.bint:
-        """Whether a block may stand here with no word before it."""
-        return self.blocks_may_touch or place == 0
-
     def ending(self, at: cython.int, place: cython.int) -> cython.float:
         """Weigh the rest of the line, if the word so far is whole and ends before this place."""
-        if at:
-            return self.nodes[at].weight * self.scan.after[place]
-        return self.scan.after[place] / self.entry_weight if self.may_be_empty(place) else 0
+        # Only the first place may have a block with no word before it.
+        return (self.nodes[at].weight if at else place == 0) * self.scan.after[place]
 
     def continuing(self, child: cython.int, place: cython.int) -> cython.float:
         """Weigh the rest of the line, if this node's letter stands at this place."""
@@ -170,8 +156,6 @@ class Line:
         other: cython.int
         for one in range(self.symbols):
             firsts[one] = seconds[one] = 0
-        if self.blocks_may_touch:
-            pairs[0] = self.scan.before[place] * self.scan.after[place] / self.entry_weight
         for one in range(self.symbols):
             for other in range(self.symbols):
                 firsts[one] += pairs[(one * self.symbols + other) * PLACES]

@@ -7,107 +7,71 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from typing import Any
 
 import cython
+from cython.cimports.crossword_cp.native.growth._patterns import Pattern
 from cython.cimports.crossword_cp.native.growth._records import Records
-from cython.cimports.crossword_cp.native.growth.scans import bit_count, lowest_bit
+from cython.cimports.crossword_cp.native.growth.scans import lowest_bit
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
-    from cython.cimports.crossword_cp.native.growth._patterns import Pattern
-
 ILLEGAL = cython.declare(cython.int, -1)
-UNKNOWN = cython.declare(cython.int, -2)
 
 
 class Patterns:
-    def __init__(self, rows: Sequence[int], width: int, rules: Any) -> None:
+    step: int
+    order: list[int]
+    lowest: list[int]
+
+    def __init__(self, rows: Sequence[int], width: int, most_blocks: int) -> None:
         """Begin with one pattern. A row has a bit for each white cell."""
-        self.height, self.width, self.shortest = len(rows), width, rules.shortest
-        self.most_blocks, self.most_entries = rules.most_blocks, rules.most_entries
-        self.present = Records(cython.sizeof(Pattern))
-        self.following = Records(cython.sizeof(Pattern))
-        first = cython.cast(cython.pointer[Pattern], self.present.zeros(1))
+        self.height, self.width, self.most_blocks = len(rows), width, most_blocks
+        self.records = Records(cython.sizeof(Pattern))
+        first = cython.cast(cython.pointer[Pattern], self.records.zeros(1))
         for at, row in enumerate(rows):
             first.rows[at] = row
-        first.successors[0] = first.successors[1] = UNKNOWN
-        self.count(first)
-        # A semi-closure that is there already may be beyond mending.
-        self.allows_semi_closures = rules.allows_semi_closures
-        self.allows_semi_closures |= not self.is_whole(first)
+            first.blocks += width - row.bit_count()
+        # One that is there already may be beyond mending, and the checker will name it.
+        self.allows_semi_closures = not self.is_whole(first)
 
-    @property
-    def first_counts(self) -> tuple[int, int]:
-        """The blocks and the entries of the first pattern."""
-        first = cython.cast(cython.pointer[Pattern], self.present.data)
-        return first.blocks, first.entries
-
-    def aim(
-        self,
-        cells: Sequence[int],
-        is_open: bool,
-        blocks: Sequence[float],
-        entries: Sequence[float],
-    ) -> None:
+    def aim(self, cells: Sequence[int], is_open: bool, blocks_due: float, stiffness: float) -> None:
         """Say what the next step decides: a cell and its images, each as 32 * row + column.
 
-        If it is not open, its colour is the one that the pattern has. For blocks and for entries,
-        a pattern loses pace if it is off the count that is due, by the square times a stiffness.
+        If it is not open, its colour is the one that the pattern has. A pattern loses *pace* if
+        it is off the blocks that are due, by the square of that times the stiffness.
         """
         self.cells, self.is_open = array("i", cells), is_open
-        self.blocks_due, self.block_stiffness = blocks
-        self.entries_due, self.entry_stiffness = entries
+        self.blocks_due, self.stiffness = blocks_due, stiffness
+        self.step += 1
 
-    def successor(self, index: cython.int) -> cython.pointer[Pattern]:
-        return cython.cast(cython.pointer[Pattern], self.following.data) + index
+    def at(self, index: cython.int) -> cython.pointer[Pattern]:
+        return cython.cast(cython.pointer[Pattern], self.records.data) + index
 
     def after(self, index: cython.int, is_block: cython.bint) -> cython.int:
-        """Give the index of the successor in which the cell has this colour, or -1."""
-        pattern = cython.cast(cython.pointer[Pattern], self.present.data) + index
-        if pattern.successors[is_block] == UNKNOWN:
-            pattern.successors[is_block] = self.add(pattern, is_block)
-        return pattern.successors[is_block]
+        """Give the index of what a pattern becomes if the cell has this colour, or -1."""
+        if not self.is_open:
+            cell: cython.int = self.cells[0]
+            is_white: cython.bint = self.at(index).rows[cell // 32] >> cell % 32 & 1
+            return ILLEGAL if is_white == is_block else index
+        if not is_block:
+            return index
+        if self.at(index).step != self.step:
+            blocked: cython.int = self.add_block(self.at(index)[0])
+            self.at(index).blocked, self.at(index).step = blocked, self.step
+        return self.at(index).blocked
 
-    def add(self, source: cython.pointer[Pattern], is_block: cython.bint) -> cython.int:
-        cell: cython.int = self.cells[0]
-        is_white: cython.bint = source.rows[cell // 32] >> cell % 32 & 1
-        if not self.is_open and is_white == is_block:
+    def add_block(self, pattern: Pattern) -> cython.int:
+        cell: cython.int
+        for cell in self.cells:
+            pattern.rows[cell // 32] &= ~(cython.cast(cython.uint, 1) << cell % 32)
+            pattern.blocks += 1
+        if pattern.blocks > self.most_blocks or not self.is_whole(cython.address(pattern)):
             return ILLEGAL
-        pattern: Pattern = source[0]
-        if self.is_open and is_block:
-            for cell in self.cells:
-                pattern.rows[cell // 32] &= ~(cython.cast(cython.uint, 1) << cell % 32)
-            self.count(cython.address(pattern))
-            if pattern.blocks > self.most_blocks or pattern.entries > self.most_entries:
-                return ILLEGAL
-            if not self.is_whole(cython.address(pattern)):
-                return ILLEGAL
-        pattern.successors[0] = pattern.successors[1] = UNKNOWN
-        blocks_off: cython.float = pattern.blocks - self.blocks_due
-        entries_off: cython.float = pattern.entries - self.entries_due
-        pattern.pace = -self.block_stiffness * blocks_off * blocks_off
-        pattern.pace -= self.entry_stiffness * entries_off * entries_off
-        cython.cast(cython.pointer[Pattern], self.following.add())[0] = pattern
-        return self.following.count - 1
+        cython.cast(cython.pointer[Pattern], self.records.add())[0] = pattern
+        return self.records.count - 1
 
-    def advance(self) -> cython.void:
-        self.present, self.following = self.following, self.present
-        self.following.count = 0
-
-    def count(self, pattern: cython.pointer[Pattern]) -> cython.void:
-        row: cython.int
-        further: cython.int
-        pattern.blocks, pattern.entries = self.height * self.width, 0
-        for row in range(self.height):
-            white: cython.uint = pattern.rows[row]
-            across: cython.uint = white & ~(white << 1)
-            down: cython.uint = white & ~pattern.rows[row - 1] if row else white
-            for further in range(1, self.shortest):
-                across &= white >> further
-                down &= pattern.rows[row + further] if row + further < self.height else 0
-            pattern.blocks -= bit_count(white)
-            pattern.entries += bit_count(across) + bit_count(down)
+    def pace(self, index: cython.int) -> cython.float:
+        excess: cython.float = self.at(index).blocks - self.blocks_due
+        return -self.stiffness * excess * excess
 
     def is_whole(self, pattern: cython.pointer[Pattern]) -> cython.bint:
         """Whether the white cells are connected, with no semi-closure that is forbidden."""

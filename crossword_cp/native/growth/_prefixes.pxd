@@ -10,7 +10,7 @@ cdef struct Option:
     int words[2]
 
 cdef struct Prefix:
-    int node, first_option, options, likely_word, outlook
+    int node, first_option, likely_word, outlook
     float certainty
     unsigned long long symbols
 

@@ -7,13 +7,11 @@ from __future__ import annotations
 
 import cython
 from cython.cimports.crossword_cp.native.growth._line import Line
+from cython.cimports.crossword_cp.native.growth._prefixes import Option, Prefix
 from cython.cimports.crossword_cp.native.growth._records import Records
 from cython.cimports.crossword_cp.native.growth.scans import BLOCK, Node, bit, bit_count
 from cython.cimports.libc.math import logf
 from cython.cimports.libc.string import memset
-
-if not cython.compiled:
-    from cython.cimports.crossword_cp.native.growth._prefixes import Option, Prefix
 
 # A word that is less likely than this to finish a prefix is not watched for repeats.
 LEAST_CERTAINTY = cython.declare(cython.float, 0.25)
@@ -25,12 +23,14 @@ class Prefixes:
     A prefix's *outlook* is the chance of each symbol in each of the next `depth` places.
     """
 
+    place: int
+    next_place: int
+    shared: int
+
     def __init__(self, line: Line, depth: int) -> None:
         self.line, self.depth = line, depth
-        self.present, self.following = (
-            Records(cython.sizeof(Prefix)),
-            Records(cython.sizeof(Prefix)),
-        )
+        self.present = Records(cython.sizeof(Prefix))
+        self.following = Records(cython.sizeof(Prefix))
         self.options = Records(cython.sizeof(Option))
         self.following_options = Records(cython.sizeof(Option))
         size: cython.int = 4 * depth * line.symbols

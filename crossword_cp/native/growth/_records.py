@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memset
 
 
 class Records:
+    data: Any
+    count: int
+    capacity: int
+
     def __init__(self, size: int) -> None:
         self.size = size
 
@@ -19,7 +25,7 @@ class Records:
 
     def add(self) -> cython.p_void:
         """Add a record that has yet to be written."""
-        self.count: cython.int = self.count + 1
+        self.count += 1
         if self.count > self.capacity:
             self.reserve(self.count + self.count // 2)
         return self.at(self.count - 1)
@@ -35,6 +41,5 @@ class Records:
             moved: cython.p_void = realloc(self.data, count * self.size)
             if not moved:
                 raise MemoryError
-            self.data: cython.p_char = cython.cast(cython.p_char, moved)
-            self.capacity: cython.int = count
+            self.data, self.capacity = cython.cast(cython.p_char, moved), count
         return 0

@@ -14,6 +14,8 @@ MOST_DESCENDANTS_WALKED = cython.declare(cython.int, 24)
 
 
 class Trie:
+    memos: int
+
     def __init__(self, words: Sequence[bytes], weights: Sequence[float], symbols: int) -> None:
         """A word is known by its index. Its letters are under `symbols`, a multiple of 8."""
         self.symbols, self.storage = symbols, Records(cython.sizeof(Node))

@@ -127,6 +127,11 @@ class ScoringBeamSettings:
     heating: float = 1.3
     """The inverse temperature rises by `cooling` after a success, and falls by this otherwise."""
     scoring_widening: float = 1.2
+    climbing_weights: tuple[float, ...] = (0.5, 1.0, 2.0)
+    """In a brief search of one area, each unit of score multiplies a row's weight by e to one of
+    these powers."""
+    conflicts_before_a_beam: int = 20
+    climbing_width: int = 50
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
