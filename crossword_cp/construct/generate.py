@@ -1,8 +1,9 @@
 """The search for new grids, with its defaults: several grids that differ, or ever better ones."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -97,12 +98,12 @@ def _never_impossible() -> str:
     raise RuntimeError("growth proves nothing, so it cannot end without a grid")
 
 
-def _improver(designer: Designer, run: Run) -> Improver:
+def _improver(designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) -> Improver:
     if designer.problem.preferred is None:
         return GridImprover(designer, run)
-    from crossword_cp.construct.packing import PackingWalk
+    from crossword_cp.construct.packing import PackingRace
 
-    return PackingWalk(designer, run)
+    return PackingRace(designer, run, span)
 
 
 def _packer(problem: DesignProblem, run: Run, age: float = 0.0) -> "Packer":
@@ -222,8 +223,10 @@ class _OtherJobs:
             return
         pool = self._pool = self._pool or open_pool(self._problem, run)
         yield from filter(None, pool.results())
+        task: Callable[..., DesignedGrid | None]
         if self._are_improving:
-            task, turn = _improve, max(run.seconds / _TURNS_AT_BEST, _SHORTEST_TURN_AT_BEST)
+            task = partial(_improve, age=run.seconds, whole=run.seconds + run.remaining)
+            turn = max(run.seconds / _TURNS_AT_BEST, _SHORTEST_TURN_AT_BEST)
         else:
             task, turn = _design, _LONGEST_TURN
         seconds = min(turn, run.remaining - 2 * _SECONDS_TO_HAND_IN)
@@ -245,15 +248,23 @@ def _design(
 
 
 def _improve(
-    problem: DesignProblem, seed: int, seconds: float, earlier: list[DesignedGrid], run: Run
+    problem: DesignProblem,
+    seed: int,
+    seconds: float,
+    earlier: list[DesignedGrid],
+    run: Run,
+    age: float,
+    whole: float,
 ) -> DesignedGrid | None:
+    """Take a turn in a search that has lasted `age` of its `whole` seconds."""
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
     with ExitStack() as stack:
         improver: Improver | Packer
         if problem.design.is_grown:
-            improver = _packer(problem, run, age=_TURNS_AT_BEST * seconds)
+            improver = _packer(problem, run, age)
         else:
-            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run)
+            designer = stack.enter_context(closing(Designer(problem, run)))
+            improver = _improver(designer, run, (age / whole, (age + seconds) / whole))
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -1,15 +1,17 @@
 """Pack preferred words into a symmetric grid, by a walk that moves blocks and refills round them.
 
-Patterns differ much in how many words they can take, so the search first walks briefly from each of
-several of the designer's grids. It goes on from the best, and accepts ever smaller losses.
+Patterns differ much in how many words they can take, so walks race. Many begin from the designer's
+patterns, and each gets a few refills. The best go on in turns, accepting ever smaller losses, and
+drop out one by one.
 """
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from crossword_cp.construct.designed import LETTERS_PER_COST, DesignedGrid
-from crossword_cp.construct.designer import Designer, Exhausted
+from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.finishing import with_paired_entries
 from crossword_cp.construct.improving import Improver
 from crossword_cp.construct.reblocking import Reblocking
@@ -18,12 +20,13 @@ from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.encodings import ENCODINGS
 from crossword_cp.fill.optimise.changing import fixed_cells
 from crossword_cp.fill.optimise.refilling import Refiller, slots_meeting
-from crossword_cp.fill.problem import FillProblem
 from crossword_cp.puzzle.grid import Grid, Slot
 from crossword_cp.solvers.encoding import choose
-from crossword_cp.solvers.run import Run
+from crossword_cp.solvers.run import OutOfEffort, Run
 
-_SHARE_OF_TIME_FOR_STARTS, _STEPS_FROM_A_START = 0.4, 30
+_END_OF_STARTS, _END_OF_THE_RACE = 0.3, 0.7
+"""These are shares of the time."""
+_EFFORT_OF_A_FIRST_FILL, _STEPS_FROM_A_START, _MOST_RACING = 0.1, 24, 4
 _HOT, _COLD = 3.0, 0.7
 """The temperatures, in letters, at the start and at the end of the time."""
 _SHARE_OF_MOVES, _SHARE_OF_KICKS = 0.7, 0.3
@@ -34,66 +37,73 @@ _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
 """A word's weight is then about as large as it is unlikely to come by chance."""
 
 
-class PackingWalk(Improver):
-    """Takes one step at a time from the present grid, which may be worse than the best."""
+@dataclass
+class _Walk:
+    present: DesignedGrid
+    best: DesignedGrid
+    refiller: Refiller
+    reblocking: Reblocking | None
+    steps: int = 0
 
-    def __init__(self, designer: Designer, run: Run) -> None:
+
+class PackingRace(Improver):
+    """Takes one step at a time in one of its walks.
+
+    A job that helps for a while is told which `span` of the whole search's time that is.
+    """
+
+    def __init__(self, designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) -> None:
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._began, self._starting_steps = run.seconds, 0
-        self._present: DesignedGrid | None = None
+        self._began, self._span = run.seconds, span
+        self._walks: list[_Walk] = []
         self._refiller: Refiller | None = None
-        self._reblocking: Reblocking | None = None
-        self._has_settled = False
-        """Whether the starts are over, so that the walk is from the best grid."""
 
     def offer(self, designed: DesignedGrid | None) -> None:
-        before = self.best
+        """Enter another job's grid in the race."""
         super().offer(designed)
-        if self._has_settled and self.best and self.best not in (before, self._present):
-            self._go_to(self.best)
+        if designed and all(designed.grid != walk.best.grid for walk in self._walks):
+            self._begin_at(designed).steps = _STEPS_FROM_A_START
 
     def step(self) -> None:
-        elapsed = self._run.seconds - self._began
-        progress = elapsed / (elapsed + self._run.remaining + 1e-9)
-        if self._starting_steps:
-            self._starting_steps -= 1
-            self._walk(_COLD, is_starting=True)
-        elif not self.best or progress < _SHARE_OF_TIME_FOR_STARTS:
-            self._start()
+        elapsed, (first, last) = self._run.seconds - self._began, self._span
+        progress = first + (last - first) * elapsed / (elapsed + self._run.remaining + 1e-9)
+        if self._walks and self._walks[-1].steps < _STEPS_FROM_A_START:
+            self._advance(self._walks[-1], _COLD)
+        elif not self._walks or progress < _END_OF_STARTS:
+            if designed := self._new_pattern() if self._walks else self._first_grid():
+                super().offer(designed)
+                self._begin_at(designed)
         else:
-            if not self._has_settled:
-                self._has_settled = True
-                self._go_to(self.best)
-            self._walk(_HOT + (_COLD - _HOT) * progress, is_starting=False)
+            left = (_END_OF_THE_RACE - progress) / (_END_OF_THE_RACE - _END_OF_STARTS)
+            self._walks.sort(key=lambda walk: walk.best.standing)
+            del self._walks[1 + max(0, math.ceil(left * (_MOST_RACING - 1))) :]
+            self._advance(self._random.choice(self._walks), _HOT + (_COLD - _HOT) * progress)
 
-    def _start(self) -> None:
+    def _first_grid(self) -> DesignedGrid | None:
+        return self._designer.step() or self._designer.release()
+
+    def _new_pattern(self) -> DesignedGrid | None:
+        """Give any fill of a new pattern that is no odder than the best grid's, if that is easy."""
         designer = self._designer
-        try:
-            designed = designer.step() or designer.release()
-        except Exhausted:
-            if not self.best:
-                raise
-            return
-        if designed:
-            designer.patterns.start_afresh()
-            self.offer(designed)
-            self._go_to(designed)
-            self._starting_steps = _STEPS_FROM_A_START
+        designer.patterns.start_afresh()
+        proposal = designer.patterns.propose()
+        if not (proposal and self.best) or proposal.assessment.faults:
+            return None
+        filler = designer.filler(proposal)
+        if proposal.assessment.excesses <= self.best.proposal.assessment.excesses:
+            with suppress(OutOfEffort):
+                brief = self._run.aside(effort=_EFFORT_OF_A_FIRST_FILL * designer.scale)
+                if (choice := filler.first(brief)) is not None:
+                    fill = filler.tables.decode(choice, filler.pattern)
+                    return designer.finisher.best_of(proposal, filler.pattern, [fill])
+        return None
 
-    def _go_to(self, designed: DesignedGrid) -> None:
-        """Walk on from a grid whose theme may lie elsewhere."""
-        self._present, grid = designed, designed.grid
+    def _begin_at(self, designed: DesignedGrid) -> _Walk:
+        grid = designed.grid
         rules = self.problem.fill_of(with_paired_entries(designed.pattern, grid))
-        fixed = fixed_cells(rules, grid)
-        self._refiller = (self._refiller or self._new_refiller(rules)).moved_to(rules, fixed)
-        self._reblocking = None
-        if not grid.is_variety:
-            self._reblocking = Reblocking(rules, grid, designed.proposal.placement.black)
-
-    def _new_refiller(self, rules: FillProblem) -> Refiller:
-        return Refiller(
+        self._refiller = self._refiller or Refiller(
             rules,
             self._designer.finisher.editor,
             self._encoding,
@@ -103,24 +113,30 @@ class PackingWalk(Improver):
             seed=self._run.seed,
             strictness=LETTERS_PER_COST,
         )
+        refiller = self._refiller.moved_to(rules, fixed_cells(rules, grid))
+        kept_blocks = designed.proposal.placement.black
+        reblocking = None if grid.is_variety else Reblocking(rules, grid, kept_blocks)
+        self._walks.append(_Walk(designed, designed, refiller, reblocking))
+        return self._walks[-1]
 
-    def _walk(self, temperature: float, is_starting: bool) -> None:
-        present, refiller, random = self._present, self._refiller, self._random
-        assert present and refiller
+    def _advance(self, walk: _Walk, temperature: float) -> None:
+        walk.steps += 1
+        present, refiller, random = walk.present, walk.refiller, self._random
         slots = [slot for slot in present.grid.slots if not refiller.fixed >= set(slot.cells)]
         if not slots:
             return
-        slot, loss = random.choice(slots), -temperature * math.log(1 - random.random())
-        if self._reblocking and not is_starting and random.random() < _SHARE_OF_MOVES:
-            moved = self._reblocking(refiller, present.grid, slot, self._run)
+        slot, loss = random.choice(slots), random.expovariate(1 / temperature)
+        is_starting = walk.steps <= _STEPS_FROM_A_START
+        if walk.reblocking and not is_starting and random.random() < _SHARE_OF_MOVES:
+            moved = walk.reblocking(refiller, present.grid, slot, self._run)
             grids = [moved] if moved else []
         else:
             size = random.choice(_AREAS_OF_A_START if is_starting else _AREAS)
             grids = self._refills(refiller, present.grid, slot, size, loss + _LOSS_TO_TRY)
         for new in sorted(self._judged(grids, present), key=lambda each: each.standing):
             if new.standing[0] <= present.standing[0] + loss and self._is_lawful(new):
-                self._present = new
-                self.offer(new)
+                walk.present, walk.best = new, min(walk.best, new, key=lambda each: each.standing)
+                super().offer(new)
                 return
 
     def _refills(

@@ -10,7 +10,7 @@ from conftest import ROOT
 import crossword_cp as cw
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designer import Designer
-from crossword_cp.construct.packing import PackingWalk
+from crossword_cp.construct.packing import PackingRace
 from crossword_cp.solvers.run import Run
 
 SPACE = ROOT / "examples" / "space.csv"
@@ -30,10 +30,10 @@ def words():
     ids=["american", "british"],
 )
 def test_the_walk_gains_words_and_keeps_the_design(words, design, monkeypatch):
-    monkeypatch.setattr("crossword_cp.construct.packing._SHARE_OF_TIME_FOR_STARTS", 0)
+    monkeypatch.setattr("crossword_cp.construct.packing._END_OF_STARTS", 0)
     preferred, run = cw.read_words(SPACE), Run(timeout=3600)
     problem = DesignProblem(design, words, preferred=preferred, banned=["ERA", "ORE"])
-    walk, bests = PackingWalk(Designer(problem, run), run), []
+    walk, bests = PackingRace(Designer(problem, run), run), []
     for _ in range(90):
         walk.step()
         if walk.best and walk.best not in bests:
