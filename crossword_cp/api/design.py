@@ -74,7 +74,8 @@ def generate(
     )
     if pool is None and pick is not None:
         raise InputError(Parameter("pick"), " needs a ", Parameter("pool"))
-    if run.cluster and (pool is not None or design.diagramless):
+    is_grown_once = design.is_grown and not best and preferred is None
+    if run.cluster and (pool is not None or design.diagramless or is_grown_once):
         raise InputError("this search runs on one core, so it cannot use a ", Parameter("cluster"))
     if pool is not None and design.is_grown:
         raise InputError(f"a {design.style} grid has no theme to take from a ", Parameter("pool"))

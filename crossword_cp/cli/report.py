@@ -40,7 +40,8 @@ class Report:
         """Further fields of the JSON summary."""
         self.last: cw.Grid | None = None
         self._started = monotonic()
-        self._details: list[str] = []
+        self.details: list[str] = []
+        """Lines that follow the summary, for people."""
         self._file: cw.GridOutput | None = None
         self._held: list[cw.Grid] = []
         self._shown = 0
@@ -159,7 +160,7 @@ class Report:
             "cut_short": found.cut_short,
             "trouble": found.trouble,
         }
-        self._details += (shown or found).details()
+        self.details += (shown or found).details()
 
     def finish(self, summary: cw.Summary, *remarks: str, verdict: bool = True) -> NoReturn:
         """Print the summary and exit. Without `verdict`, a success is told by its remarks alone."""
@@ -174,7 +175,7 @@ class Report:
             remarks = (*remarks, f"the same command resumes from {self._checkpoint}")
         if sentence := joined("; ", filter(None, remarks)):
             ending = Message(sentence, f" ({summary.encoding}, {self.seconds:.2f} s)")
-            say(joined("\n", [ending, *self._details]))
+            say(joined("\n", [ending, *self.details]))
         raise SystemExit(EXIT_CODES[summary.status])
 
     def _on_progress(self, progress: cw.Progress) -> None:

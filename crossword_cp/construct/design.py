@@ -28,7 +28,12 @@ _FEW_SEEDS = 2
 # Few patterns happen to have a slot for a word this long, so the blocks are designed round it.
 _SHORTEST_PLACED = 8
 _AS_IN_THE_STYLE: Any = None
-LONGEST_GROWN_SIDE = 31
+_LONGEST_GROWN_SIDE, _MOST_LETTERS_IN_A_GROWN_LINE = 21, 31
+
+
+def longest_line(grid: Grid) -> int:
+    """Count the letters that the longest row or column would hold, with each rebus spelt out."""
+    return max(len("".join(line)) for line in (*grid.cells, *zip(*grid.cells, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -110,8 +115,14 @@ class Design:
             template.require_ordinary(f"designing a {self.style} grid")
             if template.bars_right or template.bars_below:
                 raise InputError(f"{refusal} with bars")
-        if max(self.height, self.width) > LONGEST_GROWN_SIDE:
-            raise InputError(f"{refusal} with more than {LONGEST_GROWN_SIDE} cells a side")
+            if longest_line(template) > _MOST_LETTERS_IN_A_GROWN_LINE:
+                most = _MOST_LETTERS_IN_A_GROWN_LINE
+                raise InputError(f"{refusal} with more than {most} letters in a row or a column")
+        if max(self.height, self.width) > _LONGEST_GROWN_SIDE:
+            raise InputError(f"{refusal} with more than {_LONGEST_GROWN_SIDE} cells a side")
+        for name in ("entries", "cheaters"):
+            if getattr(self, name) is not None:
+                raise InputError(f"{refusal} with ", Parameter(name))
 
     def _check_room_for(self, word: str) -> None:
         if not word:
@@ -278,6 +289,9 @@ class DesignProblem:
             if self.has_own_rules:
                 raise InputError("rules for the fill need ", Parameter("words"))
             return
+        if self.pangram and self.design.is_grown:
+            refusal = f"a {self.design.style} grid cannot be designed with "
+            raise InputError(refusal, Parameter("pangram"))
         self._check_words()
 
     def _check_words(self) -> None:

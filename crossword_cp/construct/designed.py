@@ -62,17 +62,16 @@ class DesignedGrid:
         return round(of_shape + (self.verdict.cost if self.verdict else 0), 2)
 
     @property
-    def standing(self) -> tuple[float, float]:
-        """The key by which grids compare. The least is the best.
-
-        Preferred letters make up for a weaker fill, but hardly ever for a shared root.
-        """
-        if self.preferred is None:
-            return self.cost, -(self.mean_score or 0)
+    def packed(self) -> float:
+        """The preferred letters, less what makes up for the cost and for any shared roots."""
         objections = self.verdict.objections if self.verdict else ()
         roots = sum(objection.kind == "root" for objection in objections)
-        lack = LETTERS_PER_COST * self.cost + _LETTERS_PER_ROOT * roots - self.preferred_letters
-        return lack, -(self.mean_score or 0)
+        return self.preferred_letters - LETTERS_PER_COST * self.cost - _LETTERS_PER_ROOT * roots
+
+    @property
+    def standing(self) -> tuple[float, float]:
+        """The key by which grids compare. The least is the best."""
+        return self.cost if self.preferred is None else -self.packed, -(self.mean_score or 0)
 
     @property
     def worst_single_cost(self) -> float:
@@ -142,15 +141,20 @@ class DesignedGrid:
         }
 
     @property
-    def description(self) -> str:
-        """The figures, the cost and what it is for, on one line."""
+    def headline(self) -> str:
+        """The figures and the cost."""
         text = f"{self.entries} entries, {self.threes} of three letters, {self.blocks} blocks"
         if self.mean_score:
             text += f", mean score {self.mean_score:.1f}"
         if self.preferred_letters:
             text += f", {self.preferred_letters} preferred letters"
+        return f"{text}; editor's cost {self.cost:g}" if self.verdict else text
+
+    @property
+    def description(self) -> str:
+        """The headline and what the cost is for, on one line."""
         if not self.verdict:
-            return text
+            return self.headline
         named = [f"{each.slot} {each.word} ({each.reason})" for each in self.weak]
         if (more := len(named) - _WEAK_ENTRIES_NAMED) > 0:
             named[_WEAK_ENTRIES_NAMED:] = [f"and {more} more"]
@@ -158,7 +162,7 @@ class DesignedGrid:
         faults = [weak, *map(str, self.verdict.objections)]
         if self.proposal.assessment.excesses:
             faults.append("an unusual shape")
-        return "; ".join([text, f"editor's cost {self.cost:g}", *faults])
+        return "; ".join([self.headline, *faults])
 
     def __str__(self) -> str:
         return "\n".join([str(self.grid), self.description, *self.remarks])

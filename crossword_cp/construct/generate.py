@@ -4,14 +4,14 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
-from crossword_cp.construct.designed import Batch, DesignedGrid
+from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.improving import GridImprover, Improver
+from crossword_cp.construct.improving import GridImprover, Improver, share_of_time
 from crossword_cp.errors import InputError, note
 from crossword_cp.native import is_compiled
 from crossword_cp.parallel import head_start
@@ -23,7 +23,7 @@ from crossword_cp.solvers.run import OutOfTime, Run
 from crossword_cp.solvers.search import Recorder, Search
 
 if TYPE_CHECKING:
-    from crossword_cp.construct.growth.packer import Packer
+    from crossword_cp.construct.growth.search import GrowthSearch
 
 SECONDS_FOR_EACH = 120.0
 """The time limit if none is given: a design may have no fill, and yet no proof of that."""
@@ -49,9 +49,9 @@ def search_for_grids(
     """
     # The searches are made at once, so that a theme that cannot pair is refused at once.
     if problem.design.is_grown:
-        packer, recorder = _packer(problem, run), Recorder("growth", run, _never_impossible)
-        found = _ever_better(packer, recorder) if best else _distinct_packings(packer, run)
-        return search_over(found, problem, recorder, fillable)
+        reason = "no legal pattern of blocks has all that is asked"
+        recorder = Recorder("sat" if problem.words is None else "growth", run, lambda: reason)
+        return search_over(_grown_grids(problem, recorder, best), problem, recorder, fillable)
     designer = Designer(problem, run)
     recorder = Recorder("annealing", run, lambda: remarks.why_impossible(designer))
 
@@ -94,10 +94,6 @@ def count_in(designed: DesignedGrid, run: Run) -> None:
             note(f"in grid {run.progress.count}, {objection}")
 
 
-def _never_impossible() -> str:
-    raise RuntimeError("growth proves nothing, so it cannot end without a grid")
-
-
 def _improver(designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) -> Improver:
     if designer.problem.preferred is None:
         return GridImprover(designer, run)
@@ -106,25 +102,47 @@ def _improver(designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) 
     return PackingRace(designer, run, span)
 
 
-def _packer(problem: DesignProblem, run: Run, age: float = 0.0) -> "Packer":
+def _growth_search(problem: DesignProblem, run: Run, age: float = 0.0) -> "GrowthSearch":
     if not is_compiled():
         style = problem.design.style
         raise InputError(f"a {style} grid needs the compiled search, and this install lacks it")
-    from crossword_cp.construct.growth.packer import Packer
+    from crossword_cp.construct.growth.search import GrowthSearch
 
-    return Packer(problem, run, age)
+    return GrowthSearch(problem, run, age)
 
 
-def _distinct_packings(packer: "Packer", run: Run) -> Generator[DesignedGrid]:
-    """Yield grids that are each grown from nothing."""
-    batch = Batch(packer.problem)
+def _grown_grids(problem: DesignProblem, recorder: Recorder, best: bool) -> Generator[DesignedGrid]:
+    """Yield the grids of a style that is grown. Only the search for bare patterns can end."""
+    from crossword_cp.construct.growth.bare import empty_grids, has_a_pattern
+
+    run, design = recorder.run, problem.design
     allow_time_for_a_grid(run)
-    while run.progress.count != run.wanted:
-        if (designed := packer.new_grid()).grid not in batch:
-            batch.grids.append(designed)
-            count_in(designed, run)
-            yield designed
-            allow_time_for_a_grid(run)
+    if problem.words is None:
+        grids = empty_grids(design, run)
+    elif not has_a_pattern(design, run):
+        grids = iter(())
+    elif best:
+        yield from _ever_better(_growth_search(problem, run), recorder)
+        return
+    else:
+        grids = _new_grids(_growth_search(problem, run), recorder)
+    for designed in islice(grids, run.wanted):
+        count_in(designed, run)
+        yield designed
+        allow_time_for_a_grid(run)
+    recorder.complete = run.progress.count != run.wanted
+
+
+def _new_grids(search: "GrowthSearch", recorder: Recorder) -> Iterator[DesignedGrid]:
+    given: set[Grid] = set()
+    try:
+        while True:
+            if (designed := search.new_grid()).grid not in given:
+                given.add(designed.grid)
+                yield designed
+    except OutOfTime:
+        recorder.findings.reason = search.what_failed()
+        raise
 
 
 def allow_time_for_a_grid(run: Run) -> None:
@@ -172,7 +190,9 @@ def _next_grid(designer: Designer, others: "_OtherJobs", recorder: Recorder) -> 
         raise
 
 
-def _ever_better(improver: "Improver | Packer", recorder: Recorder) -> Generator[DesignedGrid]:
+def _ever_better(
+    improver: "Improver | GrowthSearch", recorder: Recorder
+) -> Generator[DesignedGrid]:
     """Yield each grid that beats the last, until time is up. Only the last's remarks are noted."""
     run = recorder.run
     shown: DesignedGrid | None = None
@@ -259,12 +279,13 @@ def _improve(
     """Take a turn in a search that has lasted `age` of its `whole` seconds."""
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
     with ExitStack() as stack:
-        improver: Improver | Packer
+        improver: Improver | GrowthSearch
         if problem.design.is_grown:
-            improver = _packer(problem, run, age)
+            improver = _growth_search(problem, run, age)
         else:
             designer = stack.enter_context(closing(Designer(problem, run)))
-            improver = _improver(designer, run, (age / whole, (age + seconds) / whole))
+            first, last = (share_of_time(at, whole - at) for at in (age, age + seconds))
+            improver = _improver(designer, run, (first, last))
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from crossword_cp.construct.designed import LETTERS_PER_COST, DesignedGrid
 from crossword_cp.construct.designer import Designer
 from crossword_cp.construct.finishing import with_paired_entries
-from crossword_cp.construct.improving import Improver
+from crossword_cp.construct.improving import Improver, share_of_time
 from crossword_cp.construct.reblocking import Reblocking
 from crossword_cp.fill.abilities import Climbs
 from crossword_cp.fill.checker import FillChecker
@@ -67,8 +67,9 @@ class PackingRace(Improver):
             self._begin_at(designed).steps = _STEPS_FROM_A_START
 
     def step(self) -> None:
-        elapsed, (first, last) = self._run.seconds - self._began, self._span
-        progress = first + (last - first) * elapsed / (elapsed + self._run.remaining + 1e-9)
+        first, last = self._span
+        share = share_of_time(self._run.seconds - self._began, self._run.remaining)
+        progress = first + (last - first) * share
         if self._walks and self._walks[-1].steps < _STEPS_FROM_A_START:
             self._advance(self._walks[-1], _COLD)
         elif not self._walks or progress < _END_OF_STARTS:
@@ -134,7 +135,7 @@ class PackingRace(Improver):
             size = random.choice(_AREAS_OF_A_START if is_starting else _AREAS)
             grids = self._refills(refiller, present.grid, slot, size, loss + _LOSS_TO_TRY)
         for new in sorted(self._judged(grids, present), key=lambda each: each.standing):
-            if new.standing[0] <= present.standing[0] + loss and self._is_lawful(new):
+            if new.packed >= present.packed - loss and self._is_lawful(new):
                 walk.present, walk.best = new, min(walk.best, new, key=lambda each: each.standing)
                 super().offer(new)
                 return

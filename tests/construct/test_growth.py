@@ -107,7 +107,7 @@ def test_empty_romanian_grids_have_the_styles_defaults_and_differ():
     assert grids[0] != grids[1]
     for grid in grids:
         assert not cw.check(cw.LayoutProblem(13, 13, style="romanian"), grid)
-        assert 22 <= str(grid).count("#") <= 26
+        assert str(grid).count("#") == 26
 
 
 def test_preferred_words_are_packed_ever_better(words):
@@ -135,6 +135,17 @@ def test_a_template_and_the_rules_of_the_fill_are_kept(words):
     assert "TUNA" in entries and entries.isdisjoint(banned)
 
 
+def test_every_empty_grid_is_listed_and_a_faulty_template_has_none(words):
+    search = cw.generate(cw.Design(3, 3, style="romanian", blocks=(0, 2)))
+    rules = cw.LayoutProblem(3, 3, style="romanian", blocks=(0, 2))
+    assert sorted(grid.rows for grid in search) == sorted(grid.rows for grid in cw.solve(rules))
+    assert search.summary.complete
+    touching = cw.Design(5, 5, style="romanian", template=cw.Grid([".##..", *["....."] * 4]))
+    assert cw.generate(touching, words, limit=1).last().summary.status == "impossible"
+    with pytest.raises(cw.InputError, match="no words"):
+        cw.generate(cw.Design(5, 5, style="romanian"), cw.WordList([]), limit=1).last()
+
+
 def test_no_grid_is_a_time_out_and_never_impossible():
     design = cw.Design(5, 5, style="romanian", blocks=(0, 0))
     summary = cw.generate(design, cw.WordList(["ABCDE"]), limit=1, timeout=0.2).last().summary
@@ -145,7 +156,12 @@ def test_no_grid_is_a_time_out_and_never_impossible():
     ("keywords", "cause"),
     [
         ({"theme": ["OTTER"]}, "round a theme"),
-        ({"height": 32}, "31 cells a side"),
+        ({"height": 22}, "21 cells a side"),
+        ({"entries": (60, 62)}, "with entries"),
+        (
+            {"height": 3, "width": 3, "template": cw.Grid([["A" * 30, ".", "."], "...", "..."])},
+            "31 letters",
+        ),
         ({"diagramless": True}, "only in the american"),
     ],
 )

@@ -59,13 +59,12 @@ def test_the_lists_clues_go_into_the_puzzle(words):
 
 
 def test_the_command_reads_the_list_once_and_names_what_went_in(tmp_path):
-    out = tmp_path / "space.ipuz"
-    line = ["generate", "--size", "5", "--prefer", "-", "--timeout", "6", "--json", "-o", out]
-    command = [sys.executable, "-m", "crossword_cp", *line]
-    done = subprocess.run(command, input=SPACE.read_bytes(), capture_output=True, check=True)
+    out, words = tmp_path / "pets.ipuz", tmp_path / "words.txt"
+    words.write_text("WED\nCOW\nARE\nTED\nORE\n")
+    line = ["generate", "--size", "3", "-w", words, "--prefer", "-", "--timeout", "5", "--json"]
+    command = [sys.executable, "-m", "crossword_cp", *line, "-o", out]
+    clued = b"Word,Clue\ncat,Mouser\nferret,Long pet\n"
+    done = subprocess.run(command, input=clued, capture_output=True, check=True)
     summary = json.loads(done.stdout.splitlines()[-1])
-    clues = cw.read_clued_words(SPACE)[1]
-    assert summary["preferred"] and sorted(summary["preferred"] + summary["left_out"]) == sorted(
-        clues
-    )
-    assert set(cw.read_puzzle(out).clues.values()) == {clues[w] for w in summary["preferred"]}
+    assert (summary["preferred"], summary["left_out"]) == (["CAT"], ["FERRET"])
+    assert list(cw.read_puzzle(out).clues.values()) == ["Mouser"]

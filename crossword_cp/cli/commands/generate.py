@@ -113,7 +113,7 @@ def best_grid(
     with designing.report() as report:
         goal = {"best": True, "fillable": fillable}
         search = _start(shape, filling, designing, writing, report, True, goal, prefer)
-        summary = report.last_of(search, lambda _: search.designed[-1].description)
+        summary = report.last_of(search, lambda _: search.designed[-1].headline)
         _finish(summary, search, report)
 
 
@@ -207,7 +207,8 @@ def _finish(summary: cw.Summary, search: "cw.DesignSearch", report: Report) -> N
         fairness = "one layout fits the numbers, given the size, symmetry and starting square"
     if themes := [designed.theme for designed in search.designed if designed.theme]:
         report.fields["themes"] = themes[-summary.count :]
-    report.finish(summary, description, fairness, *_placed_and_left_out(summary))
+    report.details += _placed_and_left_out(summary)
+    report.finish(summary, description, fairness)
 
 
 def _placed_and_left_out(summary: cw.Summary) -> Iterator[str]:

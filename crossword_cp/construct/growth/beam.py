@@ -35,8 +35,8 @@ class _Settings(NamedTuple):
     steps_per_generation: int = 7
 
 
-def grown(window: Window, symmetry: str, width: int, random: Random, run: Run) -> Iterator[Grid]:
-    """Fill a window, and yield the best grid of each pattern, best first.
+def grown(window: Window, symmetry: str, size: int, random: Random, run: Run) -> Iterator[Grid]:
+    """Fill a window by a beam of this size, and yield the best grid of each pattern, best first.
 
     If no symbol fits somewhere, the grids are yielded as far as they had come.
     """
@@ -45,7 +45,7 @@ def grown(window: Window, symmetry: str, width: int, random: Random, run: Run) -
     blocks = grid.height * grid.width - len(grid.white_cells())
     patterns = Patterns(rows, len(view[0]), blocks + window.spare_blocks)
     words, salt = (vocabulary.values, vocabulary.keys), random.getrandbits(60)
-    beam = Beam(patterns, *words, len(window.cells), width, salt, _Settings())
+    beam = Beam(patterns, *words, len(window.cells), size, salt, _Settings())
     bits = {cell: 32 * r + c for r, row in enumerate(view) for c, cell in enumerate(row)}
     prefixes: dict[Line, Prefixes] = {}
     for step, (cell, (due, stiffness)) in enumerate(zip(window.cells, _paces(window), strict=True)):
@@ -59,7 +59,7 @@ def grown(window: Window, symmetry: str, width: int, random: Random, run: Run) -
         is_first = all(image > bits[cell] for image in images)
         patterns.aim([bits[cell], *images], is_first, blocks + due, stiffness)
         below = _open_beside(window, r, c)
-        left = prefixes[window.cells[view[r][c - 1] if below else cell].places[1].line]
+        left = prefixes[window.cells[view[r][c - 1]].down.line] if below else None
         noise = _NOISE if step < _NOISY_STEPS else 0
         priors = array("f", (random.gauss(0, noise) for _ in vocabulary.alphabet))
         priors[0] += math.log(window.block_weight)
@@ -83,7 +83,7 @@ def _open_beside(window: Window, r: int, c: int) -> list[Place]:
     cells = window.cells
     rows = window.view[r : r + 1 + _LOOKAHEAD] if c else []
     both_open = takewhile(lambda row: row[c - 1] in cells and row[c] in cells, rows)
-    return [cells[row[c]].places[0] for row in both_open][1:]
+    return [cells[row[c]].across for row in both_open][1:]
 
 
 def _paces(window: Window) -> Iterator[tuple[float, float]]:

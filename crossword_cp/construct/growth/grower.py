@@ -32,26 +32,23 @@ class Grower:
         self._kept_white, self._random = kept_white, random
         self._block_weight = _FIRST_BLOCK_WEIGHT
 
-    def regrown(self, grid: Grid, area: Set[Cell], width: int, run: Run) -> list[Grid]:
+    def regrown(self, grid: Grid, area: Set[Cell], size: int, run: Run) -> list[Grid]:
         """Give a few grids with new contents in an area, the best first.
 
-        The beams keep `width` partial grids. If one meets a dead end, what lies round that is
-        erased and grown from another side.
+        The beams keep `size` partial grids. If one meets a dead end, what lies round that is
+        erased and grown from another side. The second repair erases more than the first.
         """
-        again = set(area)
-        for repairs in range(_REPAIRS + 1):
-            found = self._grow(grid, again, width, run)
-            if not (found or repairs):
+        found = self._grow(grid, area, size, run)
+        for reach in range(1, _REPAIRS + 1):
+            if not found or not (again := _empty_cells(found[0], area)):
                 break
-            grid = found[0] if found else grid
-            if not (again := {cell for cell in area if grid[cell] == EMPTY}):
-                return found
-            for _ in range(1 + repairs):
-                slots = [slot for slot in grid.slots if not again.isdisjoint(slot.cells)]
+            for _ in range(reach):
+                slots = [slot for slot in found[0].slots if not again.isdisjoint(slot.cells)]
                 again.update(cell for slot in slots for cell in slot.cells if cell in area)
-        return []
+            found = self._grow(found[0], again, size, run) or found
+        return [each for each in found if not _empty_cells(each, area)]
 
-    def _grow(self, grid: Grid, area: Set[Cell], width: int, run: Run) -> list[Grid]:
+    def _grow(self, grid: Grid, area: Set[Cell], size: int, run: Run) -> list[Grid]:
         loose = self._loose_cells(grid, area)
         erased = grid.with_cells({c: EMPTY for c in area if c in loose or grid[c] != BLOCK})
         spare = max(self._most_blocks - sum(row.count(BLOCK) for row in erased.cells), 0)
@@ -62,7 +59,7 @@ class Grower:
                 return []
             # Windows need much the same weight, so the next begins near this one's.
             self._block_weight = (self._block_weight * window.block_weight) ** 0.5
-            found = grown(window, self._symmetry, width, self._random, run)
+            found = grown(window, self._symmetry, size, self._random, run)
             return list(islice(found, _GRIDS_GIVEN))
 
     def _loose_cells(self, grid: Grid, area: Set[Cell]) -> set[Cell]:
@@ -78,3 +75,7 @@ class Grower:
         lines = self._random.choice([rows, [list(column) for column in zip(*rows, strict=True)]])
         down, along = self._random.choices((1, -1), k=2)
         return [line[::along] for line in lines[::down]]
+
+
+def _empty_cells(grid: Grid, area: Set[Cell]) -> set[Cell]:
+    return {cell for cell in area if grid[cell] == EMPTY}

@@ -42,6 +42,14 @@ class OpenCell:
     """How likely each line thinks each symbol, apart from what it was told of this cell."""
     places: list[Place] = field(default_factory=list)
 
+    @property
+    def across(self) -> Place:
+        return self.places[0]
+
+    @property
+    def down(self) -> Place:
+        return self.places[1]
+
 
 class Window:
     """Beliefs about the empty cells of a grid, of which `spare_blocks` may become blocks."""
@@ -90,7 +98,7 @@ class Window:
         vocabulary = self.vocabulary
         shares = dict.fromkeys(vocabulary.wanted, 1.0)
         for rounds_left in reversed(range(rounds)):
-            uses = array("f", [0]) * (vocabulary.preferred + 1)
+            uses = array("f", [0]) * (vocabulary.preferred_count + 1)
             for line, way, cells in self._lines:
                 run.tick()
                 if not self._update(line, way, cells, uses, is_last=not rounds_left):

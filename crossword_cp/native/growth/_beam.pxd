@@ -33,7 +33,7 @@ cdef class Beam:
     cdef Records affinities, expectations, expected
     cdef const float[::1] values, priors
     cdef const int[::1] keys
-    cdef int width, strands, column, depth, steps, steps_per_generation
+    cdef int capacity, strands, column, depth, steps, steps_per_generation
     cdef float threshold, margin, least_affinity, crowd_penalty
     cdef uint64_t salt
 

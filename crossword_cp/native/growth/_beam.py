@@ -41,29 +41,29 @@ class Beam:
         values: Sequence[float],
         keys: Sequence[int],
         cells: int,
-        width: int,
+        capacity: int,
         salt: int,
         settings: Any,
     ) -> None:
         """Each word has a value, and a key that no two entries may share. -1 may be shared."""
         self.patterns, self.values, self.keys = patterns, values, keys
-        self.width, self.salt, self.strands = width, salt, patterns.width + 1
+        self.capacity, self.salt, self.strands = capacity, salt, patterns.width + 1
         self.margin, self.least_affinity = settings.margin, settings.least_affinity
         self.crowd_penalty = settings.crowd_penalty
         self.steps_per_generation = settings.steps_per_generation
         size = cython.sizeof(Partial) + self.strands * cython.sizeof(Strand) + (cells + 7) // 8 * 8
         self.partials, self.children = Records(size), Records(size)
-        self.partials.reserve(width + 1)
-        self.children.reserve(width + 1)
+        self.partials.reserve(capacity + 1)
+        self.children.reserve(capacity + 1)
         first: cython.pointer[Partial] = cython.cast(
             cython.pointer[Partial], self.partials.zeros(1)
         )
         for index in range(self.strands):
             self.strand(first, index).likely_word = -1
         self.candidates = Records(cython.sizeof(Candidate))
-        self.candidates.reserve(2 * width)
+        self.candidates.reserve(2 * capacity)
         self.crowding, self.members, self.table = Records(4), Records(4), Records(4)
-        self.crowding.zeros(GENERATIONS * width)
+        self.crowding.zeros(GENERATIONS * capacity)
         self.affinities, self.expected = Records(4), Records(4)
 
     def __len__(self) -> int:
@@ -75,13 +75,13 @@ class Beam:
         down: Prefixes,
         column: int,
         priors: Sequence[float],
-        left: Prefixes,
+        left: Any,
         below: Sequence[tuple[Line, int]],
     ) -> bool:
         """Put each likely symbol in a cell. If none fits, say so and leave the beam as it was.
 
         `priors` are logs. `below` gives the places in their rows of this column's next cells, as
-        far as the column to the `left` is open too. If there are none, that is not looked at.
+        far as the previous column is open too. If there are any, `left` has its `Prefixes`.
         """
         self.across, self.down, self.left, self.column = across, down, left, column
         self.priors, self.depth = priors, len(below)
@@ -93,7 +93,7 @@ class Beam:
                 row.affinities(place, ratios)
                 ratios += square
             self.expectations = Records(4 * self.depth * down.line.symbols)
-            self.expected.zeros(left.present.count)
+            self.expected.zeros(self.left.present.count)
         self.weigh_crowds()
         self.candidates.count, self.threshold = 0, -1e30
         index: cython.int
@@ -136,7 +136,7 @@ class Beam:
     def weigh_crowds(self) -> cython.int:
         """Bring each ancestor's penalty halfway to the log of its number of descendants."""
         crowding: cython.p_float = cython.cast(cython.p_float, self.crowding.data)
-        members = cython.cast(cython.p_int, self.members.zeros(GENERATIONS * self.width))
+        members = cython.cast(cython.p_int, self.members.zeros(GENERATIONS * self.capacity))
         is_new: cython.bint = self.steps % self.steps_per_generation == 0
         newest: cython.int = self.steps // self.steps_per_generation % GENERATIONS
         index: cython.int
@@ -144,10 +144,10 @@ class Beam:
         for index in range(self.partials.count):
             ancestors: cython.p_int = self.partial(index).ancestors
             if is_new:
-                ancestors[newest], crowding[newest * self.width + index] = index, 0
+                ancestors[newest], crowding[newest * self.capacity + index] = index, 0
             for generation in range(GENERATIONS):
-                members[generation * self.width + ancestors[generation]] += 1
-        for index in range(GENERATIONS * self.width):
+                members[generation * self.capacity + ancestors[generation]] += 1
+        for index in range(GENERATIONS * self.capacity):
             if members[index]:
                 crowding[index] = (crowding[index] + self.crowd_penalty * logf(members[index])) / 2
         return 0
@@ -162,7 +162,7 @@ class Beam:
         crowding: cython.float = 0
         generation: cython.int
         for generation in range(GENERATIONS):
-            at: cython.int = generation * self.width + partial.ancestors[generation]
+            at: cython.int = generation * self.capacity + partial.ancestors[generation]
             crowding += cython.cast(cython.p_float, self.crowding.data)[at]
         candidate = cython.declare(Candidate)
         candidate.parent = index
@@ -194,7 +194,7 @@ class Beam:
             candidate.priority = candidate.estimate - crowding + pace
             if candidate.priority > self.threshold:
                 cython.cast(cython.pointer[Candidate], self.candidates.add())[0] = candidate
-                if self.candidates.count == 2 * self.width:
+                if self.candidates.count == 2 * self.capacity:
                     self.cut()
         return 0
 
@@ -225,9 +225,9 @@ class Beam:
         return logf(product)
 
     def cut(self) -> cython.void:
-        """Keep about `width` of the best candidates, in their order, and raise the threshold."""
+        """Keep about `capacity` of the best candidates, in their order, and raise the threshold."""
         count: cython.int = self.candidates.count
-        if count <= self.width:
+        if count <= self.capacity:
             return
         candidates = cython.cast(cython.pointer[Candidate], self.candidates.data)
         index: cython.int
@@ -242,7 +242,7 @@ class Beam:
         for index in range(count):
             sizes[cython.cast(cython.int, (best - candidates[index].priority) * scale)] += 1
         last: cython.int = 0
-        room: cython.int = self.width
+        room: cython.int = self.capacity
         while sizes[last] < room:
             room -= sizes[last]
             last += 1

@@ -30,6 +30,8 @@ class Line:
 
     def __init__(self, trie: Trie, typed: Sequence[int]) -> None:
         """`typed` has the letter at each place, or -1 if it is open and needs a message."""
+        if len(typed) >= LONGEST:
+            raise ValueError(f"a line of {len(typed)} places is too long")
         self.trie, self.nodes, self.symbols = trie, trie.nodes, trie.symbols
         self.typed, self.length = array("i", typed), len(typed)
         self.messages, self.answers = Records(4 * PLACES), Records(4 * PLACES)

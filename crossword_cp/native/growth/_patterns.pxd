@@ -10,7 +10,7 @@ cdef struct Pattern:
 cdef class Patterns:
     cdef Records records
     cdef int height, width, most_blocks, step
-    cdef bint allows_semi_closures, is_open, is_parted
+    cdef bint allows_semi_closures, decides, is_parted
     cdef int[::1] cells
     cdef float blocks_due, stiffness
     cdef int order[1024]

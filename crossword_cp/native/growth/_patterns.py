@@ -33,13 +33,13 @@ class Patterns:
         # One that is there already may be beyond mending, and the checker will name it.
         self.allows_semi_closures = not self.is_whole(first)
 
-    def aim(self, cells: Sequence[int], is_open: bool, blocks_due: float, stiffness: float) -> None:
+    def aim(self, cells: Sequence[int], decides: bool, blocks_due: float, stiffness: float) -> None:
         """Say what the next step decides: a cell and its images, each as 32 * row + column.
 
-        If it is not open, its colour is the one that the pattern has. A pattern loses *pace* if
+        Unless it `decides`, an image has done so, and the colour stays. A pattern loses *pace* if
         it is off the blocks that are due, by the square of that times the stiffness.
         """
-        self.cells, self.is_open = array("i", cells), is_open
+        self.cells, self.decides = array("i", cells), decides
         self.blocks_due, self.stiffness = blocks_due, stiffness
         self.step += 1
 
@@ -48,7 +48,7 @@ class Patterns:
 
     def after(self, index: cython.int, is_block: cython.bint) -> cython.int:
         """Give the index of what a pattern becomes if the cell has this colour, or -1."""
-        if not self.is_open:
+        if not self.decides:
             cell: cython.int = self.cells[0]
             is_white: cython.bint = self.at(index).rows[cell // 32] >> cell % 32 & 1
             return ILLEGAL if is_white == is_block else index

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.crossword_cp.native.growth._records import Records
-from cython.cimports.crossword_cp.native.growth.scans import BLOCK, Node
+from cython.cimports.crossword_cp.native.growth.scans import BLOCK, LONGEST, Node
 
 # What may follow a node is remembered if it has more descendants than this, and else worked out.
 MOST_DESCENDANTS_WALKED = cython.declare(cython.int, 24)
@@ -30,6 +30,8 @@ class Trie:
             word: bytes = words[index]
             letters: cython.p_uchar = word
             length: cython.int = len(word)
+            if not 0 < length < LONGEST:
+                raise ValueError(f"a word cannot have {length} letters")
             shared: cython.int = 0
             while shared < depth and self.nodes[path[shared + 1]].symbol == letters[shared]:
                 shared += 1
