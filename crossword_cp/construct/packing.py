@@ -26,7 +26,8 @@ from crossword_cp.solvers.run import OutOfEffort, Run
 
 _END_OF_STARTS, _END_OF_THE_RACE = 0.3, 0.7
 """These are shares of the time."""
-_EFFORT_OF_A_FIRST_FILL, _STEPS_FROM_A_START, _MOST_RACING = 0.1, 24, 4
+_MOST_STARTS, _MOST_RACING = 60, 4
+_EFFORT_OF_A_FIRST_FILL, _STEPS_FROM_A_START = 0.1, 24
 _HOT, _COLD = 3.0, 0.7
 """The temperatures, in letters, at the start and at the end of the time."""
 _SHARE_OF_MOVES, _SHARE_OF_KICKS = 0.7, 0.3
@@ -56,7 +57,7 @@ class PackingRace(Improver):
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._began, self._span = run.seconds, span
+        self._began, self._span, self._starts = run.seconds, span, 0
         self._walks: list[_Walk] = []
         self._refiller: Refiller | None = None
 
@@ -72,14 +73,15 @@ class PackingRace(Improver):
         progress = first + (last - first) * share
         if self._walks and self._walks[-1].steps < _STEPS_FROM_A_START:
             self._advance(self._walks[-1], _COLD)
-        elif not self._walks or progress < _END_OF_STARTS:
+        elif not self._walks or (progress < _END_OF_STARTS and self._starts < _MOST_STARTS):
+            self._starts += 1
             if designed := self._new_pattern() if self._walks else self._first_grid():
                 super().offer(designed)
                 self._begin_at(designed)
         else:
             left = (_END_OF_THE_RACE - progress) / (_END_OF_THE_RACE - _END_OF_STARTS)
             self._walks.sort(key=lambda walk: walk.best.standing)
-            del self._walks[1 + max(0, math.ceil(left * (_MOST_RACING - 1))) :]
+            del self._walks[1 + max(0, math.ceil(min(left, 1) * (_MOST_RACING - 1))) :]
             self._advance(self._random.choice(self._walks), _HOT + (_COLD - _HOT) * progress)
 
     def _first_grid(self) -> DesignedGrid | None:

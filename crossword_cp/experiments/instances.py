@@ -57,8 +57,9 @@ def options_set(owner: Any) -> dict[str, Any]:
     """Return the fields of a problem or a numbering that are neither at their defaults nor off."""
     found = {}
     for each in fields(owner):
-        value = getattr(owner, each.name)
-        is_set = bool(value) if each.default in (MISSING, ()) else value != each.default
+        # A field whose default depends on the style names the value that is usual.
+        value, default = getattr(owner, each.name), each.metadata.get("usual", each.default)
+        is_set = bool(value) if default in (MISSING, ()) else value != default
         if is_set and value is not False:
             found[each.name] = value
     return found

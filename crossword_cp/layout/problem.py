@@ -32,14 +32,16 @@ class LayoutProblem:
     width: int
     numbering: Numbering | None = None
     _: KW_ONLY
-    symmetry: Symmetry | str = _AS_IN_THE_STYLE
+    symmetry: Symmetry | str = field(
+        default=_AS_IN_THE_STYLE, metadata={"usual": AMERICAN.symmetry}
+    )
     """By default a half turn, or none in the Romanian style."""
     style: str = AMERICAN.name
     """`american`, `british`, `british-loose` or `romanian`: the rules that the blocks keep."""
     start: int | None = None
     """The column of square 1, counted from 1 as puzzles print it."""
     allow_blank_edges: bool = False
-    min_length: int = _AS_IN_THE_STYLE
+    min_length: int = field(default=_AS_IN_THE_STYLE, metadata={"usual": AMERICAN.min_length})
     """By default 3, or 2 in the Romanian style."""
     drawn: Sequence[str] = ()
     """The top rows as far as known: `#` a block, `.` or a letter a white cell, `?` unknown."""
