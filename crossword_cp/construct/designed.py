@@ -14,7 +14,7 @@ from crossword_cp.solvers.summary import Objection
 _LEAST_SHARE_OF_CELLS = 0.1
 _COST_OF_AN_UNUSUAL_SHAPE = 40.0
 _WEAK_ENTRIES_NAMED = 6
-LETTERS_PER_COST, _LETTERS_PER_ROOT = 0.12, 6.0
+LETTERS_PER_COST, _LETTERS_PER_ROOT = 0.1, 6.0
 """The preferred letters that make up for a unit of the editor's cost, and for a shared root."""
 
 
