@@ -84,7 +84,7 @@ def polish(
     theme is kept. Clued entries and good long ones go only for a clear gain. With `move_blocks`,
     blocks may shift, come or go, in the grid's own symmetry.
 
-    It ends by itself in a few seconds, or about ten with `move_blocks`. The result is never judged
+    It ends by itself in a few seconds, or 10 to 20 with `move_blocks`. The result is never judged
     worse than the puzzle, unless that broke the problem's rules. After a time-out it is the best
     so far, and after Ctrl-C that is the `partial` of `Interrupted`.
     """
