@@ -94,13 +94,14 @@ class PackingRace(Improver):
         proposal = designer.patterns.propose()
         if not (proposal and self.best) or proposal.assessment.faults:
             return None
+        if proposal.assessment.excesses > self.best.proposal.assessment.excesses:
+            return None
         filler = designer.filler(proposal)
-        if proposal.assessment.excesses <= self.best.proposal.assessment.excesses:
-            with suppress(OutOfEffort):
-                brief = self._run.aside(effort=_EFFORT_OF_A_FIRST_FILL * designer.scale)
-                if (choice := filler.first(brief)) is not None:
-                    fill = filler.tables.decode(choice, filler.pattern)
-                    return designer.finisher.best_of(proposal, filler.pattern, [fill])
+        with suppress(OutOfEffort):
+            brief = self._run.aside(effort=_EFFORT_OF_A_FIRST_FILL * designer.scale)
+            if (choice := filler.first(brief)) is not None:
+                fill = filler.tables.decode(choice, filler.pattern)
+                return designer.finisher.best_of(proposal, filler.pattern, [fill])
         return None
 
     def _begin_at(self, designed: DesignedGrid) -> _Walk:

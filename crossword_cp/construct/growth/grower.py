@@ -7,6 +7,7 @@ from random import Random
 from crossword_cp.construct.growth.beam import grown
 from crossword_cp.construct.growth.vocabulary import Vocabulary
 from crossword_cp.construct.growth.window import View, Window
+from crossword_cp.fill.optimise.refilling import slots_meeting
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.run import Run
@@ -43,7 +44,7 @@ class Grower:
             if not found or not (again := _empty_cells(found[0], area)):
                 break
             for _ in range(reach):
-                slots = [slot for slot in found[0].slots if not again.isdisjoint(slot.cells)]
+                slots = slots_meeting(found[0], again)
                 again.update(cell for slot in slots for cell in slot.cells if cell in area)
             found = self._grow(found[0], again, size, run) or found
         return [each for each in found if not _empty_cells(each, area)]
