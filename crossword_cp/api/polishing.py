@@ -8,8 +8,7 @@ from typing import Unpack
 
 from crossword_cp.api.fills import filler_for
 from crossword_cp.api.options import SearchOptions, prepare
-from crossword_cp.construct.blocks.moving import style_of
-from crossword_cp.construct.reblocking import Reblocking
+from crossword_cp.construct.reblocking import Reblocking, style_of
 from crossword_cp.errors import InputError, Message, Parameter, note
 from crossword_cp.fill.analysis.differences import with_locks
 from crossword_cp.fill.avoiding import avoiding_fills
@@ -22,7 +21,7 @@ from crossword_cp.fill.optimise.changing import (
     verdict_on,
     whole_entries,
 )
-from crossword_cp.fill.optimise.polish import EFFORT, PATIENCE_WITH_BLOCKS, Polisher
+from crossword_cp.fill.optimise.polish import EFFORT, EFFORT_WITH_BLOCKS, Polisher
 from crossword_cp.fill.optimise.rework import Rework
 from crossword_cp.fill.problem import FillProblem, score_of
 from crossword_cp.fill.solve import Filler
@@ -164,11 +163,10 @@ def _ever_better(
         run=run,
         encoding=filler.encoding.name,
         prices=prices_of(fill, editor, puzzle.clues),
-        move_blocks=Reblocking(problem, fill, puzzle.voids) if move_blocks else None,
         usual_blocks=style_of(fill).usual_most_blocks(fill.height, fill.width),
     )
-    effort = EFFORT * math.sqrt(max(1, fill.height * fill.width / DAILY_AREA))
-    effort *= PATIENCE_WITH_BLOCKS if move_blocks else 1
+    effort = EFFORT_WITH_BLOCKS if move_blocks else EFFORT
+    effort *= math.sqrt(max(1, fill.height * fill.width / DAILY_AREA))
     polisher = polisher_of(fill)
     if polisher.faults:
         for _ in polisher.improvements(effort / 2):
@@ -188,7 +186,10 @@ def _ever_better(
             return
         polisher = polisher_of(lawful)
     yield polisher.best.grid
-    yield from polisher.improvements(effort)
+    if move_blocks:
+        yield from Reblocking(polisher, fill, puzzle.voids).improvements(effort, run)
+    else:
+        yield from polisher.improvements(effort)
 
 
 def _account(

@@ -7,7 +7,7 @@ from crossword_cp.construct.blocks.annealing import Proposal
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.errors import note
 from crossword_cp.fill.editing import OFFENSIVE, Verdict
-from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
 from crossword_cp.puzzle.words import WordList
 from crossword_cp.solvers.summary import Objection
 
@@ -67,6 +67,15 @@ class DesignedGrid:
         objections = self.verdict.objections if self.verdict else ()
         roots = sum(objection.kind == "root" for objection in objections)
         return self.preferred_letters - LETTERS_PER_COST * self.cost - _LETTERS_PER_ROOT * roots
+
+    def letters_lost_with(self, slot: Slot) -> float:
+        """What `packed` loses by the faults that an entry shares with others, apart from glue."""
+        objections = self.verdict.objections if self.verdict else ()
+        return sum(
+            LETTERS_PER_COST * each.cost + _LETTERS_PER_ROOT * (each.kind == "root")
+            for each in objections
+            if slot in each.slots and each.kind != "glue"
+        )
 
     @property
     def standing(self) -> tuple[float, float]:

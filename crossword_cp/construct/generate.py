@@ -11,7 +11,7 @@ from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.improving import GridImprover, Improver, share_of_time
+from crossword_cp.construct.improving import GridImprover, Improver
 from crossword_cp.errors import InputError, note
 from crossword_cp.native import is_compiled
 from crossword_cp.parallel import head_start
@@ -94,12 +94,12 @@ def count_in(designed: DesignedGrid, run: Run) -> None:
             note(f"in grid {run.progress.count}, {objection}")
 
 
-def _improver(designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) -> Improver:
+def _improver(designer: Designer, run: Run) -> Improver:
     if designer.problem.preferred is None:
         return GridImprover(designer, run)
-    from crossword_cp.construct.packing import PackingRace
+    from crossword_cp.construct.packing import Packer
 
-    return PackingRace(designer, run, span)
+    return Packer(designer, run)
 
 
 def _growth_search(problem: DesignProblem, run: Run, age: float = 0.0) -> "GrowthSearch":
@@ -245,7 +245,7 @@ class _OtherJobs:
         yield from filter(None, pool.results())
         task: Callable[..., DesignedGrid | None]
         if self._are_improving:
-            task = partial(_improve, age=run.seconds, whole=run.seconds + run.remaining)
+            task = partial(_improve, age=run.seconds)
             turn = max(run.seconds / _TURNS_AT_BEST, _SHORTEST_TURN_AT_BEST)
         else:
             task, turn = _design, _LONGEST_TURN
@@ -274,18 +274,15 @@ def _improve(
     earlier: list[DesignedGrid],
     run: Run,
     age: float,
-    whole: float,
 ) -> DesignedGrid | None:
-    """Take a turn in a search that has lasted `age` of its `whole` seconds."""
+    """Take a turn in a search that has lasted `age` seconds."""
     run = replace(run, seed=seed, timeout=run.seconds + seconds)
     with ExitStack() as stack:
         improver: Improver | GrowthSearch
         if problem.design.is_grown:
             improver = _growth_search(problem, run, age)
         else:
-            designer = stack.enter_context(closing(Designer(problem, run)))
-            first, last = (share_of_time(at, whole - at) for at in (age, age + seconds))
-            improver = _improver(designer, run, (first, last))
+            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

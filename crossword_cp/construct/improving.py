@@ -15,12 +15,6 @@ _EFFORT_OF_A_REFILL, _LOCAL_EFFORT = 0.4, 0.05
 _LASTING_PENALTY, _LEAST_PENALTY, _MOST_PENALTY = 2.0, 4.0, 20.0
 _CROSSINGS_FREED = 2
 _ROUND = ["refill"] + 6 * ["move blocks"] + 3 * ["design anew"]
-_SECONDS_PLANNED = 60.0
-
-
-def share_of_time(elapsed: float, remaining: float) -> float:
-    """Say how far a search has come. A long one may be stopped early, so it plans for less."""
-    return elapsed / (elapsed + min(remaining, max(_SECONDS_PLANNED, elapsed / 2)) + 1e-9)
 
 
 class Improver(ABC):

@@ -1,113 +1,171 @@
-"""Pack preferred words into a symmetric grid, by a walk that moves blocks and refills round them.
+"""Pack preferred words into a symmetric grid: plan the blocks and those words, and fill round them.
 
-Patterns differ much in how many words they can take, so walks race. Many begin from the designer's
-patterns, and each gets a few refills. The best go on in turns, accepting ever smaller losses, and
-drop out one by one.
+Each round makes one plan, fills it, and then refills small areas to mend what the editor blames.
+Plans differ much in what they come to, so the first rounds make many short ones, each from a new
+pattern of the designer's. Most later rounds plan a part of one of the best grids again.
 """
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
 
+from crossword_cp.construct.blocks.annealing import Proposal
+from crossword_cp.construct.blocks.planning import Planning, PlanSettings
 from crossword_cp.construct.designed import LETTERS_PER_COST, DesignedGrid
-from crossword_cp.construct.designer import Designer
+from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.finishing import with_paired_entries
-from crossword_cp.construct.improving import Improver, share_of_time
-from crossword_cp.construct.reblocking import Reblocking
+from crossword_cp.construct.improving import Improver
 from crossword_cp.fill.abilities import Climbs
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.optimise.changing import fixed_cells
+from crossword_cp.fill.optimise.completing import completed
 from crossword_cp.fill.optimise.refilling import Refiller, slots_meeting
-from crossword_cp.puzzle.grid import Grid, Slot
+from crossword_cp.puzzle.grid import EMPTY, Grid
 from crossword_cp.solvers.encoding import choose
-from crossword_cp.solvers.run import OutOfEffort, Run
+from crossword_cp.solvers.run import Run
 
-_END_OF_STARTS, _END_OF_THE_RACE = 0.3, 0.7
-"""These are shares of the time."""
-_MOST_STARTS, _MOST_RACING = 60, 4
-_EFFORT_OF_A_FIRST_FILL, _STEPS_FROM_A_START = 0.1, 24
-_HOT, _COLD = 3.0, 0.7
-"""The temperatures, in letters, at the start and at the end of the time."""
-_SHARE_OF_MOVES, _SHARE_OF_KICKS = 0.7, 0.3
-_AREAS, _AREAS_OF_A_START = (30, 55, 80, 120), (80, 120)
-_LOSS_TO_TRY = 2.0
-"""A refill may lose this many letters more, since it may also mend what entries cost together."""
+_NEW_PLAN = PlanSettings(
+    steps_per_cell=1000,
+    hot=1.5,
+    cold=0.45,
+    worth_of_looks=0.05,
+    price_of_a_shortfall=2.0,
+    price_of_a_forced_word=0.6,
+)
+_REPLAN = _NEW_PLAN._replace(hot=1.1)
+_SCORE_BIAS = 1.2
+_FIRST_PLANS, _SHARE_OF_NEW_PLANS, _GRIDS_KEPT = 25, 0.1, 4
+_SHARES_REPLANNED = (0.25, 0.35, 0.5, 1)
+"""How much of a grid is planned again, before its images are added."""
+_REFILLS_OF_A_PLAN, _REFILLS_OF_A_KEPT_GRID = 20, 3
+_MOST_LAG = 8
+"""A plan with this many preferred letters fewer than the last kept grid is not refilled."""
+_AREAS = (12, 30, 55, 80)
+_BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
 """A word's weight is then about as large as it is unlikely to come by chance."""
 
 
-@dataclass
-class _Walk:
-    present: DesignedGrid
-    best: DesignedGrid
-    refiller: Refiller
-    reblocking: Reblocking | None
-    steps: int = 0
+class Packer(Improver):
+    """Each step is one plan or one refill."""
 
-
-class PackingRace(Improver):
-    """Takes one step at a time in one of its walks.
-
-    A job that helps for a while is told which `span` of the whole search's time that is.
-    """
-
-    def __init__(self, designer: Designer, run: Run, span: tuple[float, float] = (0, 1)) -> None:
+    def __init__(self, designer: Designer, run: Run) -> None:
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._began, self._span, self._starts = run.seconds, span, 0
-        self._walks: list[_Walk] = []
-        self._refiller: Refiller | None = None
+        self._kept: list[DesignedGrid] = []
+        """The best grids with different blocks, the best first."""
+        self._steps = self._rounds()
 
     def offer(self, designed: DesignedGrid | None) -> None:
-        """Enter another job's grid in the race."""
         super().offer(designed)
-        if designed and all(designed.grid != walk.best.grid for walk in self._walks):
-            self._begin_at(designed).steps = _STEPS_FROM_A_START
+        if designed:
+            by_pattern: dict[Grid, DesignedGrid] = {}
+            for each in sorted([*self._kept, designed], key=lambda each: each.standing):
+                by_pattern.setdefault(each.pattern, each)
+            self._kept = list(by_pattern.values())[:_GRIDS_KEPT]
 
     def step(self) -> None:
-        first, last = self._span
-        share = share_of_time(self._run.seconds - self._began, self._run.remaining)
-        progress = first + (last - first) * share
-        if self._walks and self._walks[-1].steps < _STEPS_FROM_A_START:
-            self._advance(self._walks[-1], _COLD)
-        elif not self._walks or (progress < _END_OF_STARTS and self._starts < _MOST_STARTS):
-            self._starts += 1
-            if designed := self._new_pattern() if self._walks else self._first_grid():
-                super().offer(designed)
-                self._begin_at(designed)
+        if self.best:
+            next(self._steps)
         else:
-            left = (_END_OF_THE_RACE - progress) / (_END_OF_THE_RACE - _END_OF_STARTS)
-            self._walks.sort(key=lambda walk: walk.best.standing)
-            del self._walks[1 + max(0, math.ceil(min(left, 1) * (_MOST_RACING - 1))) :]
-            self._advance(self._random.choice(self._walks), _HOT + (_COLD - _HOT) * progress)
+            self.offer(self._designer.step() or self._designer.release())
 
-    def _first_grid(self) -> DesignedGrid | None:
-        return self._designer.step() or self._designer.release()
+    def _rounds(self) -> Iterator[None]:
+        """Search, and pause after each step."""
+        for number in count():
+            rank = min(int(self._random.expovariate(1)), len(self._kept) - 1)
+            parent = self._kept[rank]
+            yield from self._refills(parent, _REFILLS_OF_A_KEPT_GRID)
+            if parent.grid.is_variety:
+                new = self._new_design()
+            elif number < _FIRST_PLANS or self._random.random() < _SHARE_OF_NEW_PLANS:
+                new = self._planned_afresh()
+            else:
+                new = self._planned_again(parent)
+            yield
+            least = self._kept[-1].preferred_letters - _MOST_LAG
+            if new and new.grid != parent.grid and new.preferred_letters > least:
+                yield from self._refills(new, _REFILLS_OF_A_PLAN)
 
-    def _new_pattern(self) -> DesignedGrid | None:
-        """Give any fill of a new pattern that is no odder than the best grid's, if that is easy."""
-        designer = self._designer
-        designer.patterns.start_afresh()
-        proposal = designer.patterns.propose()
-        if not (proposal and self.best) or proposal.assessment.faults:
-            return None
-        if proposal.assessment.excesses > self.best.proposal.assessment.excesses:
-            return None
-        filler = designer.filler(proposal)
-        with suppress(OutOfEffort):
-            brief = self._run.aside(effort=_EFFORT_OF_A_FIRST_FILL * designer.scale)
-            if (choice := filler.first(brief)) is not None:
-                fill = filler.tables.decode(choice, filler.pattern)
-                return designer.finisher.best_of(proposal, filler.pattern, [fill])
+    def _new_design(self) -> DesignedGrid | None:
+        """A plan knows nothing of paths or two-letter cells, so the designer makes such grids."""
+        with suppress(Exhausted):
+            return self._designer.step()
         return None
 
-    def _begin_at(self, designed: DesignedGrid) -> _Walk:
-        grid = designed.grid
-        rules = self.problem.fill_of(with_paired_entries(designed.pattern, grid))
-        self._refiller = self._refiller or Refiller(
+    def _planned_afresh(self) -> DesignedGrid | None:
+        patterns = self._designer.patterns
+        patterns.start_afresh()
+        proposal = patterns.propose()
+        if not proposal or proposal.assessment.faults:
+            return None
+        pattern = patterns.annealing.grid(proposal)
+        return self._planned(proposal, pattern, pattern, _NEW_PLAN)
+
+    def _planned_again(self, parent: DesignedGrid) -> DesignedGrid | None:
+        white, random = parent.grid.white_cells(), self._random
+        window = self._planning.window(random.choice(white), random.choice(_SHARES_REPLANNED), random)
+        locked = parent.pattern.with_cells({c: parent.grid[c] for c in white if c not in window})
+        return self._planned(parent.proposal, parent.grid, locked, _REPLAN)
+
+    def _planned(
+        self, proposal: Proposal, start: Grid, locked: Grid, settings: PlanSettings
+    ) -> DesignedGrid | None:
+        """Plan all of a grid but the letters of `locked`, and fill it."""
+        patterns, placement = self._designer.patterns, proposal.placement
+        drawn = placement.white | placement.black | patterns.template.blocks
+        plan = self._planning.planned(
+            self._refiller_for(locked), start, patterns.taste, settings, self._run, untouched=drawn
+        )
+        refiller = self._refiller_for(patterns.annealing.grid(proposal))
+        filled = completed(refiller, plan, 0, self._run)
+        return next(self._judged([filled] if filled else [], proposal), None)
+
+    def _refills(self, present: DesignedGrid, steps: int) -> Iterator[None]:
+        """Climb from a grid, and offer each one on the way that keeps the rules."""
+        refiller = self._refiller_for(with_paired_entries(present.pattern, present.grid))
+        if is_lawful := self._is_lawful(present):
+            self.offer(present)
+        for _ in range(steps):
+            found = self._judged(self._refilled(refiller, present), present.proposal)
+            for new in sorted(found, key=lambda each: each.standing):
+                if new.standing >= present.standing:
+                    break
+                if self._is_lawful(new):
+                    present, is_lawful = new, True
+                    self.offer(new)
+                elif not is_lawful:
+                    present = new
+            yield
+
+    def _refilled(self, refiller: Refiller, designed: DesignedGrid) -> list[Grid]:
+        """Refill round one entry. The more blame it bears, the likelier it is to be chosen."""
+        grid, verdict, random = designed.grid, designed.verdict, self._random
+        slots = [slot for slot in grid.slots if not refiller.fixed >= set(slot.cells)]
+        if not slots or not verdict:
+            return []
+        weights = [verdict.blame.get(slot, 0) + _BLAME_OF_ANY_ENTRY for slot in slots]
+        slot = random.choices(slots, weights)[0]
+        area = refiller.area_near(grid, [random.choice(slot.cells)], random.choice(_AREAS))
+        to_beat = sum(refiller.value(grid.entry(each)) for each in slots_meeting(grid, area))
+        # The values of single words miss what entries cost together, so such an entry must go.
+        loss = designed.letters_lost_with(slot)
+        shunned = [grid.entry(slot)] if loss else []
+        found = refiller.refills(grid, area, to_beat - loss, self._run, shunned)
+        return [refill.grid for refill in found]
+
+    def _refiller_for(self, locked: Grid) -> Refiller:
+        typed = {cell for cell in locked.white_cells() if locked[cell] != EMPTY}
+        return self._refiller.moved_to(self.problem.fill_of(locked), typed)
+
+    @cached_property
+    def _refiller(self) -> Refiller:
+        assert self.best
+        rules = self.problem.fill_of(self.best.pattern)
+        return Refiller(
             rules,
             self._designer.finisher.editor,
             self._encoding,
@@ -117,55 +175,23 @@ class PackingRace(Improver):
             seed=self._run.seed,
             strictness=LETTERS_PER_COST,
         )
-        refiller = self._refiller.moved_to(rules, fixed_cells(rules, grid))
-        kept_blocks = designed.proposal.placement.black
-        reblocking = None if grid.is_variety else Reblocking(rules, grid, kept_blocks)
-        self._walks.append(_Walk(designed, designed, refiller, reblocking))
-        return self._walks[-1]
 
-    def _advance(self, walk: _Walk, temperature: float) -> None:
-        walk.steps += 1
-        present, refiller, random = walk.present, walk.refiller, self._random
-        slots = [slot for slot in present.grid.slots if not refiller.fixed >= set(slot.cells)]
-        if not slots:
-            return
-        slot, loss = random.choice(slots), random.expovariate(1 / temperature)
-        is_starting = walk.steps <= _STEPS_FROM_A_START
-        if walk.reblocking and not is_starting and random.random() < _SHARE_OF_MOVES:
-            moved = walk.reblocking(refiller, present.grid, slot, self._run)
-            grids = [moved] if moved else []
-        else:
-            size = random.choice(_AREAS_OF_A_START if is_starting else _AREAS)
-            grids = self._refills(refiller, present.grid, slot, size, loss + _LOSS_TO_TRY)
-        for new in sorted(self._judged(grids, present), key=lambda each: each.standing):
-            if new.packed >= present.packed - loss and self._is_lawful(new):
-                walk.present, walk.best = new, min(walk.best, new, key=lambda each: each.standing)
-                super().offer(new)
-                return
+    @cached_property
+    def _planning(self) -> Planning:
+        rules = self._refiller.problem
+        wanted = {*rules.required, *(rules.preferred or ())}
+        return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS, wanted)
 
-    def _refills(
-        self, refiller: Refiller, grid: Grid, slot: Slot, size: int, loss: float
-    ) -> list[Grid]:
-        """Refill round a slot. Now and then a preferred word must go, so that others may come."""
-        area = refiller.area_near(grid, [self._random.choice(slot.cells)], size)
-        entries = [grid.entry(each) for each in slots_meeting(grid, area)]
-        preferred = [entry for entry in entries if entry in (self.problem.preferred or ())]
-        is_kicked = preferred and self._random.random() < _SHARE_OF_KICKS
-        shunned = [self._random.choice(preferred)] if is_kicked else []
-        to_beat = sum(map(refiller.value, entries)) - loss
-        return [each.grid for each in refiller.refills(grid, area, to_beat, self._run, shunned)]
-
-    def _judged(self, grids: Iterable[Grid], like: DesignedGrid) -> Iterable[DesignedGrid]:
-        """Judge the grids that are new, and whose shapes are no odder than that of `like`."""
-        annealing, placement = self._designer.patterns.annealing, like.proposal.placement
+    def _judged(self, grids: Iterable[Grid], like: Proposal) -> Iterator[DesignedGrid]:
+        """Judge the grids that the design allows, and whose shapes are no odder than `like`."""
+        annealing = self._designer.patterns.annealing
         for grid in grids:
-            white, proposal = grid.white_cells(), like.proposal
-            if (mask := bytes(annealing.mask(white))) != proposal.white:
-                proposal = annealing.judged(placement, mask)
-                if not (placement.white.issubset(white) and self.problem.design.allows(grid)):
+            proposal = like
+            if (mask := bytes(annealing.mask(grid.white_cells()))) != like.white:
+                proposal = annealing.judged(like.placement, mask)
+                if not self.problem.design.allows(grid):
                     continue
-            is_odder = proposal.assessment.excesses > like.proposal.assessment.excesses
-            if grid != like.grid and not is_odder:
+            if proposal.assessment.excesses <= like.assessment.excesses:
                 yield self._designer.finisher.best_of(proposal, annealing.grid(proposal), [grid])
 
     def _is_lawful(self, designed: DesignedGrid) -> bool:

@@ -1,123 +1,167 @@
-"""Move blocks near an entry that a polish cannot otherwise be rid of, and refill round them."""
+"""Polish a grid whose blocks may move: plan other blocks, fill them, and polish the result.
 
-import math
-from collections.abc import Iterable
-from typing import NamedTuple
+It keeps the best few drafts with different blocks. Each round takes one, and either polishes it
+further or plans a part of it again. A plan is paid for each slot of the first draft that it leaves
+alone, at a price that is drawn anew each time, so that some plans are bold and others timid.
+"""
 
-from crossword_cp.construct.blocks.moving import BlockMover
-from crossword_cp.fill.optimise.refilling import Refill, Refiller, slots_meeting
-from crossword_cp.fill.problem import FillProblem
-from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
-from crossword_cp.solvers.run import Run
+from collections import Counter
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from dataclasses import replace
 
-_AREAS = (22, 35, 50, 75)
-"""How many cells may be erased round one site."""
-_WIDTH_OF_A_SITE = 3
-_TRIES_AT_AN_IMAGE = 4
-_GREED, _MOST_GAIN_COUNTED = 0.5, 6.0
-"""A move is drawn in proportion to this power of how many times it multiplies the sound fills."""
-_EFFORT_OF_LISTING_MOVES = 3e-3
-_LOSS_ALLOWED = 8.0
-"""The values of single words miss much of what a move gains, so its refills may lose this much."""
+from crossword_cp.construct.blocks.planning import Planning, PlanSettings
+from crossword_cp.construct.blocks.taste import Taste
+from crossword_cp.fill.analysis.shape import has_symmetry, is_in_one_piece
+from crossword_cp.fill.optimise.completing import completed
+from crossword_cp.fill.optimise.polish import Draft, Polisher
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from crossword_cp.puzzle.style import DAILY_AREA, GUESSED_STYLES, GridStyle
+from crossword_cp.puzzle.symmetry import Symmetry, implied
+from crossword_cp.solvers.run import OutOfEffort, Run
 
+MOST_BLOCKS_ADDED = 4
 
-class _Mended(NamedTuple):
-    """One site, refilled."""
-
-    refill: Refill
-    area: set[Cell]
-    replaced: list[Slot]
-    """The slots of the grid before the move whose entries it has taken the place of."""
+_PLAN = PlanSettings(
+    steps_per_cell=250,
+    hot=4.0,
+    detour=3,
+    cold=0.7,
+    worth_of_looks=0.25,
+    price_of_a_shortfall=1.3,
+    price_of_a_forced_word=1.3,
+)
+_SCORE_BIAS = 0.75
+_PRICES_OF_A_SLOT = (0.05, 0.15, 0.3, 0.5)
+_SHARES_REPLANNED = (0.2, 0.35, 0.5, 1, 1)
+_COSTS_OF_A_FAULT, _NOISE = (25, 70), 2.0
+_MARGINS = (10, 25, 40)
+_DRAFTS_KEPT, _MEAN_RANK = 8, 2.0
+_EFFORT_OF_A_FIRST_POLISH, _EFFORT_OF_A_GLANCE, _EFFORT_OF_A_POLISH = 1.0, 0.12, 0.25
+_MOST_LAG, _SHARE_OF_PLANS = 30.0, 0.9
+"""A new draft is polished further if, after a glance, it is at most this far behind its parent."""
+_MOST_THREES, _MOST_IDLE_ROUNDS, _KEPT_LAG = 22, 1000, 25
 
 
 class Reblocking:
-    """The `BlockSearch` of one polish.
+    """Keeps the symmetry and the style that the first draft has. The `voids` stay blocks."""
 
-    Symmetry makes a move change the blocks at several *sites*. The one beside the culprit is
-    refilled first. Its images may then lose as much as it has gained.
-    """
+    def __init__(self, polisher: Polisher, fill: Grid, voids: Iterable[Cell] = ()) -> None:
+        self._polisher, self._refiller, self._voids = polisher, polisher.refiller, set(voids)
+        self._random, self._first, self._style = polisher.refiller.random, fill, style_of(fill)
+        self._taste, self._breaches = _taste_for(fill, self._style), _breaches(fill, self._style)
+        self._planning = Planning(self._refiller, fullest_symmetry(fill), _SCORE_BIAS)
+        self._drafts: list[Draft] = []
+        self._times_planned = Counter[frozenset[Cell]]()
 
-    def __init__(self, problem: FillProblem, fill: Grid, voids: Iterable[Cell] = ()) -> None:
-        self._mover = BlockMover(problem, fill, voids)
-        self._weighed: dict[tuple[Grid, Slot], tuple[list[Grid], list[float]]] = {}
+    def improvements(self, effort: float, run: Run) -> Generator[Grid]:
+        """Yield ever better grids, until the effort is spent or they have long stopped coming."""
+        polisher, run, idle_rounds = self._polisher, run.aside(effort=effort), 0
+        yield from self._polished(polisher.best.grid, _EFFORT_OF_A_FIRST_POLISH)
+        with suppress(OutOfEffort):
+            while polisher.best.verdict.blame and idle_rounds < _MOST_IDLE_ROUNDS:
+                idle_rounds += 1
+                for better in self._round(run):
+                    idle_rounds = 0
+                    yield better
 
-    def __call__(self, refiller: Refiller, grid: Grid, culprit: Slot, run: Run) -> Grid | None:
-        if (moved := self._draw_move(refiller, grid, culprit, run)) is None:
+    def _round(self, run: Run) -> Generator[Grid]:
+        rank = int(self._random.expovariate(1 / _MEAN_RANK)) % len(self._drafts)
+        parent = self._drafts[rank]
+        run.spend(0)
+        if self._random.random() > _SHARE_OF_PLANS:
+            yield from self._polished(parent.grid, _EFFORT_OF_A_POLISH)
+        elif moved := self._with_other_blocks(parent, run):
+            yield from self._polished(moved, _EFFORT_OF_A_GLANCE)
+            if self._polisher.present.cost < parent.cost + _MOST_LAG:
+                yield from self._polished(self._polisher.present.grid, _EFFORT_OF_A_POLISH)
+
+    def _polished(self, start: Grid, effort: float) -> Generator[Grid]:
+        """Polish a grid, and keep the result if it is among the best."""
+        yield from self._polisher.improvements(effort, start)
+        by_blocks: dict[frozenset[Cell], Draft] = {}
+        for draft in sorted([*self._drafts, self._polisher.present], key=lambda each: each.cost):
+            by_blocks.setdefault(frozenset(draft.grid.white_cells()), draft)
+        drafts = list(by_blocks.values())[:_DRAFTS_KEPT]
+        self._drafts = [draft for draft in drafts if draft.cost < drafts[0].cost + _KEPT_LAG]
+
+    def _with_other_blocks(self, parent: Draft, run: Run) -> Grid | None:
+        """Plan the blocks round a blamed entry, and refill only round those that have moved."""
+        grid, refiller, random = parent.grid, self._refiller, self._random
+        blame = parent.verdict.blame or dict.fromkeys(grid.slots, 1.0)
+        centre = random.choice(random.choices(list(blame), list(blame.values()))[0].cells)
+        window = self._planning.window(centre, random.choice(_SHARES_REPLANNED), random)
+        white, price = set(grid.white_cells()), random.choice(_PRICES_OF_A_SLOT)
+        worths = {slot.cells: 0.0 for slot in grid.slots}
+        worths |= dict.fromkeys(self._polisher.kept_slots(grid), price)
+        inside = refiller.moved_to(refiller.problem, refiller.fixed | (white - window))
+        fault = random.uniform(*_COSTS_OF_A_FAULT)
+        taste = replace(self._taste, fault=fault, objection=fault, noise=random.uniform(0, _NOISE))
+        plan = self._planning.planned(
+            inside, grid, taste, _PLAN, run, untouched=self._voids, worths=worths
+        )
+        blocks = frozenset(plan.white_cells())
+        if blocks == white or not self._keeps_the_style(plan):
             return None
-        old_slots = {slot.cells for slot in grid.slots}
-        broken = [slot for slot in moved.slots if slot.cells not in old_slots]
-        flipped = set(grid.white_cells()).symmetric_difference(moved.white_cells())
-        old_values = {slot: refiller.value(grid.entry(slot)) for slot in grid.slots}
-        spare, tries = _LOSS_ALLOWED, 1
-        while broken:
-            live = sorted(cell for cell in flipped if any(_touches(cell, s) for s in broken))
-            nearest = min(live, key=lambda cell: min(math.dist(cell, c) for c in culprit.cells))
-            site = {cell for cell in live if math.dist(cell, nearest) < _WIDTH_OF_A_SITE}
-            found = []
-            for _ in range(tries):
-                if mended := _mend(refiller, moved, site, broken, old_values, spare, run):
-                    found.append(mended)
-                    if mended.refill.lead >= spare:
-                        break
-            if not found:
-                return None
-            best = max(found, key=lambda mended: mended.refill.lead)
-            (moved, spare), tries = best.refill, _TRIES_AT_AN_IMAGE
-            broken = [slot for slot in broken if best.area.isdisjoint(slot.cells)]
-            old_values = {s: value for s, value in old_values.items() if s not in best.replaced}
-        return moved
-
-    def _draw_move(self, refiller: Refiller, grid: Grid, slot: Slot, run: Run) -> Grid | None:
-        """Draw a move near a slot, or none if they all make the grid much harder to fill."""
-        if (grid, slot) not in self._weighed:
-            run.spend(_EFFORT_OF_LISTING_MOVES)
-            old = {each.cells for each in grid.slots}
-            moves, weights = self._mover(grid, slot), []
-            for moved in moves:
-                new = {each.cells for each in moved.slots}
-                gain = refiller.log_fills(sorted(new - old)) - refiller.log_fills(sorted(old - new))
-                weights.append(math.exp(_GREED * min(gain, _MOST_GAIN_COUNTED)))
-            self._weighed[grid, slot] = moves, weights
-        moves, weights = self._weighed[grid, slot]
-        if sum(weights) <= refiller.random.random():
+        # Plans often recur, and to fill one takes far longer than to make it.
+        self._times_planned[blocks] += 1
+        if random.random() * self._times_planned[blocks] > 1:
             return None
-        return refiller.random.choices(moves, weights)[0]
+        letters = {cell: grid[cell] for cell in white if plan[cell] == EMPTY}
+        moved = completed(refiller, plan.with_cells(letters), random.choice(_MARGINS), run)
+        return moved if moved and not self._polisher.faults_of(moved) else None
+
+    def _keeps_the_style(self, plan: Grid) -> bool:
+        """The planner only counts faults, so it might trade one that the draft had for another."""
+        return (
+            _breaches(plan, self._style) <= self._breaches
+            and len(plan.slots) <= self._taste.entries[1]
+            and len(self._first.white_cells()) - len(plan.white_cells()) <= MOST_BLOCKS_ADDED
+        )
 
 
-def _mend(
-    refiller: Refiller,
-    moved: Grid,
-    site: set[Cell],
-    broken: list[Slot],
-    old_values: dict[Slot, float],
-    spare: float,
-    run: Run,
-) -> _Mended | None:
-    """Refill round one site, losing no more than `spare` of what the old entries were worth."""
-    area = refiller.area_near(moved, site, refiller.random.choice(_AREAS))
-    for slot in broken:
-        if area.isdisjoint(slot.cells) and any(_touches(cell, slot) for cell in site):
-            if refiller.fixed >= set(slot.cells):
-                return None
-            area.update(set(slot.cells) - refiller.fixed)
-    while empty := _empty_cells(moved, area) - area:
-        if not empty.isdisjoint(refiller.fixed):
-            return None
-        area |= empty
-    replaced = [slot for slot in old_values if not (area | site).isdisjoint(slot.cells)]
-    refills = refiller.refills(moved, area, sum(map(old_values.__getitem__, replaced)) - spare, run)
-    return _Mended(refills[0], area, replaced) if refills else None
+def _taste_for(fill: Grid, style: GridStyle) -> Taste:
+    """Give limits that a draft keeps: the usual ones, or its own where they are looser."""
+    area = fill.height * fill.width
+    threes = sum(len(slot.cells) == 3 for slot in fill.slots)
+    return Taste(
+        entries=(0, max(len(fill.slots), style.usual_most_entries(fill.height, fill.width))),
+        blocks=(0, area - len(fill.white_cells()) + MOST_BLOCKS_ADDED),
+        most_cheaters=area,
+        stack=(0, 0),
+        usual_entries=(0, area),
+        usual_blocks=(0, area),
+        most_threes=max(threes + MOST_BLOCKS_ADDED, round(_MOST_THREES * area / DAILY_AREA)),
+        longest_across=None,
+        objects_to_necks=False,
+        long_entries=0,
+        min_length=style.min_length,
+        checks_every_cell=style.checks_every_cell,
+        rounds_down=style.rounds_down,
+        cheater=0.3,
+        neck=3.0,
+    )
 
 
-def _touches(cell: Cell, slot: Slot) -> bool:
-    """Whether a cell lies in a slot, or just before or after it."""
-    (top, left), (bottom, right) = slot.cells[0], slot.cells[-1]
-    ends = [(top, left - 1), (top, right + 1)]
-    if slot.direction == "D":
-        ends = [(top - 1, left), (bottom + 1, left)]
-    return cell in slot.cells or cell in ends
+def fullest_symmetry(grid: Grid) -> Symmetry:
+    """The symmetry that implies all of those that the blocks have."""
+    found = [symmetry for symmetry in Symmetry if has_symmetry(grid, symmetry)]
+    return max(found, key=lambda symmetry: len(implied(symmetry)))
 
 
-def _empty_cells(grid: Grid, area: set[Cell]) -> set[Cell]:
-    """The empty cells of the slots that meet an area."""
-    return {c for slot in slots_meeting(grid, area) for c in slot.cells if grid[c] == EMPTY}
+def style_of(grid: Grid) -> GridStyle:
+    """The style whose rules the grid breaks least."""
+    return min(GUESSED_STYLES, key=lambda style: len(_breaches(grid, style)))
+
+
+def _breaches(grid: Grid, style: GridStyle) -> set[object]:
+    """Each place where the blocks break a rule. A move may keep these, but add none."""
+    found: set[object] = {slot.cells for slot in style.short_slots(grid)}
+    found.update(style.unchecked_cells(grid))
+    if not style.checks_every_cell:
+        found.update(slot.cells for slot in style.badly_checked_slots(grid))
+    for direction, lines in (("row", grid.cells), ("column", zip(*grid.cells, strict=True))):
+        found.update((direction, at) for at, line in enumerate(lines) if set(line) == {BLOCK})
+    if not is_in_one_piece(grid):
+        found.add("in pieces")
+    return found

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from math import ceil, log
 from random import Random
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from crossword_cp.native.construct._annealer import Annealer
 from crossword_cp.native.construct._costs import Assessment, Costs
 from crossword_cp.native.construct._lines import Lines
 from crossword_cp.puzzle.grid import BLOCK, EITHER, EMPTY, Cell, Grid
+from crossword_cp.puzzle.symmetry import orbit
 
 SlotKey = tuple[int, int, str]
 """A line, counting the rows and then the columns; a start; and the slot's text.
@@ -115,8 +117,23 @@ class Proposal(NamedTuple):
     assessment: Assessment
 
 
+def numbered_cells(height: int, width: int) -> dict[Cell, int]:
+    """Number the cells as the compiled code does: row by row, inside a border."""
+    return {(r, c): (r + 1) * (width + 2) + c + 1 for r in range(height) for c in range(width)}
+
+
+@cache
+def orbit_links(symmetry: str, height: int, width: int) -> "array[int]":
+    """Take each numbered cell to the next of those that symmetry ties to it."""
+    numbers, links = numbered_cells(height, width), array("i", range((height + 2) * (width + 2)))
+    for ring in (sorted(orbit(symmetry, cell, height, width)) for cell in numbers):
+        for cell, image in zip(ring, [*ring[1:], ring[0]], strict=True):
+            links[numbers[cell]] = numbers[image]
+    return links
+
+
 class Annealing:
-    """The face of the compiled annealer, which numbers the cells row by row inside a border."""
+    """The face of the compiled annealer."""
 
     def __init__(
         self, placer: Placer, taste: Taste, odds: Odds, random: Random, tick: Callable[[], None]
@@ -128,11 +145,8 @@ class Annealing:
         """How much being hard to fill counts against looks."""
         self.penalties: Penalties = {}
         self._size = (design.height + 2) * (design.width + 2)
-        self._cells = {(r, c): (r + 1) * (design.width + 2) + c + 1 for r, c in placer.orbits}
-        self._images = array("i", range(self._size))
-        for ring in (sorted(cells) for cells in placer.orbits.values()):
-            for cell, image in zip(ring, [*ring[1:], ring[0]], strict=True):
-                self._images[self._cells[cell]] = self._cells[image]
+        self._cells = numbered_cells(design.height, design.width)
+        self._images = orbit_links(design.symmetry, design.height, design.width)
         self._of_white = array("d", bytes(8 * self._size))
         for cell, at in self._cells.items():
             is_sketched = template.is_sketch and cell in template.blocks

@@ -10,6 +10,7 @@ import math
 import sys
 from array import array
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from crossword_cp.native.construct._mass import WordMass
 from crossword_cp.puzzle.grid import EMPTY, Grid
@@ -38,12 +39,7 @@ class Odds:
         self._has_words = words is not None
         self._tables = {length: table.at_least(floor) for length, table in tables.items()}
         self._codes = {letter: code for code, letter in enumerate(alphabet)} | {EMPTY: -1}
-        counts = Counter[str]()
-        for table in self._tables.values():
-            stride = (table.length + 1) * (len(table.text) // _LETTERS_SAMPLED + 1)
-            counts.update("".join(table.text[at::stride] for at in range(1, table.length + 1)))
-        norm = math.hypot(*(counts[letter] + 0.5 for letter in alphabet))
-        self._ease = array("d", ((counts[letter] + 0.5) / norm for letter in alphabet))
+        self._alphabet, self._ease = alphabet, ease_of(self._tables.values(), alphabet)
         ends = [table.scores[at] for table in self._tables.values() if table for at in (0, -1)]
         score_range = max(ends, default=0) - min(ends, default=0) or 1.0
         self._bias = score_bias / score_range
@@ -71,15 +67,28 @@ class Odds:
         if not self._tables.get(length) or not self._codes.keys() >= set(pattern):
             return 0, _less_than_a_word(pattern)
         if length not in self._masses:
-            self._masses[length] = self._mass_of(self._tables[length])
+            table, alphabet = self._tables[length], self._alphabet
+            self._masses[length] = mass_of(table, alphabet, self._ease, self._bias, table.scores[0])
         codes = array("i", map(self._codes.__getitem__, pattern))
         count, mass = self._masses[length].matching(codes)
         return count, math.log(max(mass, 1e-300)) if count else _less_than_a_word(pattern)
 
-    def _mass_of(self, table: WordTable) -> WordMass:
-        codes = {ord(letter): max(code, 0) for letter, code in self._codes.items()}
-        letters = array("i", table.text[1:].translate(codes).encode(f"utf-32-{sys.byteorder[0]}e"))
-        return WordMass(letters, table.length, table.scores, self._ease, self._bias)
+
+def ease_of(tables: Iterable[WordTable], alphabet: str) -> "array[float]":
+    counts = Counter[str]()
+    for table in tables:
+        stride = (table.length + 1) * (len(table.text) // _LETTERS_SAMPLED + 1)
+        counts.update("".join(table.text[at::stride] for at in range(1, table.length + 1)))
+    norm = math.hypot(*(counts[letter] + 0.5 for letter in alphabet))
+    return array("d", ((counts[letter] + 0.5) / norm for letter in alphabet))
+
+
+def mass_of(
+    table: WordTable, alphabet: str, ease: Sequence[float], score_bias: float, best_score: float
+) -> WordMass:
+    codes = {ord(letter): code for code, letter in enumerate(alphabet)}
+    letters = array("i", table.text[1:].translate(codes).encode(f"utf-32-{sys.byteorder[0]}e"))
+    return WordMass(letters, table.length, table.scores, ease, score_bias, best_score)
 
 
 def _less_than_a_word(pattern: str) -> float:

@@ -26,6 +26,7 @@ class Taste:
     usual_blocks: Range
     most_threes: int
     longest_across: int | None
+    objects_to_necks: bool = True
     long_entries: int
     long_length: int = 8
     long_ones_run_down: bool = True
@@ -150,6 +151,7 @@ def _for_a_lattice(taste: Taste, scale: float) -> Taste:
     return replace(
         taste,
         checks_every_cell=False,
+        objects_to_necks=False,
         usual_entries=(round(26 * scale), taste.usual_entries[1]),
         usual_blocks=(0, taste.usual_blocks[1]),
         most_threes=4,

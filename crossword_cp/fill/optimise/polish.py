@@ -2,13 +2,13 @@
 
 It is a local search, and proves nothing. Each step erases the cells near one blamed entry, refills
 them, and keeps the result if it is better even after the price of what it changed. An entry that
-resists is given ever larger areas, and in the end is left. If blocks may move, it also walks on
-through slightly worse grids. Steps are budgeted in effort, so a seed gives one result.
+resists is given ever larger areas, and in the end is left. Steps are budgeted in effort, so a seed
+gives one result.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,25 +32,20 @@ from crossword_cp.solvers.run import OutOfEffort, Run
 
 EFFORT = 7.0
 """The effort that a polish of a 15x15 takes at most."""
-PATIENCE_WITH_BLOCKS = 2.5
-"""With blocks to move, there is far more to try, so it goes on this many times as long."""
+EFFORT_WITH_BLOCKS = 24.0
+"""With blocks to move, there is far more to try."""
 
 _AREAS = (8, 20, 35, 55, 80, 120)
 """How many cells are erased round an entry, in its first attempt and each later one."""
 _ROUNDS = 14
 """How often a dull entry goes through those sizes before it is left. A worse one gets more."""
-_FAILURES_BEFORE_MOVING_BLOCKS, _SHARE_OF_MOVES, _PRICE_OF_A_BLOCK = 4, 0.6, 0.1
-_PRICE_OF_AN_UNUSUAL_BLOCK = 1.0
-_TEMPERATURE, _MOST_SETBACK = 1.0, 10.0
+_PRICE_OF_A_BLOCK, _PRICE_OF_AN_UNUSUAL_BLOCK = 0.1, 1.0
 _SHARE_OF_RESTORING = 0.2
-_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.44, 4.0
+_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.42, 8.0
 """A polish is not a new fill. Each decent entry that it loses past this share costs that much."""
 _BLAME_FOR_A_BROKEN_RULE = 4 * COSTS[Merit.BAD]
 _LEAST_GAIN = 0.02
 _EFFORT_OF_A_STEP, _EFFORT_OF_JUDGING_A_SLOT = 3e-4, 1e-5
-
-BlockSearch = Callable[[Refiller, Grid, Slot, Run], Grid | None]
-"""Tries one change to the blocks near a slot, and gives the grid refilled, if it looks better."""
 
 
 class Draft(NamedTuple):
@@ -78,13 +73,11 @@ class Polisher:
         *,
         encoding: str = "auto",
         prices: Prices | None = None,
-        move_blocks: BlockSearch | None = None,
         usual_blocks: float = math.inf,
     ) -> None:
         self._usual_blocks = usual_blocks
-        self._rounds = _ROUNDS * (PATIENCE_WITH_BLOCKS**2 if move_blocks else 1)
         self._problem, self._first, self._editor, self._run = problem, fill, editor, run
-        self._prices, self._move_blocks = prices or {}, move_blocks
+        self._prices = prices or {}
         self._fixed = fixed_cells(problem, fill)
         entries = whole_entries(fill)
         # The constructor chose these, so to be unlisted is a weakness but breaks no rule.
@@ -92,7 +85,7 @@ class Polisher:
             cells: word for cells, word in entries.items() if word not in problem.words
         }
         self._forbidden = self._forbidden_entries(fill)
-        self._refiller = Refiller(
+        self.refiller = Refiller(
             problem,
             editor,
             choose(encoding, ENCODINGS),
@@ -109,20 +102,32 @@ class Polisher:
             and (editor.weakness(word).merit == Merit.SOUND or not surcharge(word, problem.words))
         }
         self._failures: Counter[tuple[Cells, str]] = Counter()
-        self.best = self._present = self._judged(fill)
-        self.faults = self._faults(fill)
+        self.best = self.present = self._judged(fill)
+        """They differ only when a polish has been given another start."""
+        self.faults = self.faults_of(fill)
         """The ways in which the best grid breaks the problem's rules."""
         self._most_cost = math.inf if self.faults else self.best.verdict.cost
 
-    def improvements(self, effort: float = EFFORT) -> Generator[Grid]:
-        """Yield ever better grids, until the effort is spent or every blamed entry is left."""
+    def improvements(self, effort: float = EFFORT, start: Grid | None = None) -> Generator[Grid]:
+        """Yield ever better grids, until the effort is spent or every blamed entry is left.
+
+        It goes on from a `start`, which may have other blocks, but must keep the rules.
+        """
         run = self._run.aside(effort=effort)
+        if start and start != self.present.grid:
+            self._failures.clear()
+            if self._go_to(self._judged(start), self.faults):
+                yield self.best.grid
         with suppress(OutOfEffort):
             while culprit := self._next_culprit():
                 self._run.tick()
                 run.spend(_EFFORT_OF_A_STEP)
                 if self._take_best_of(self._attempt(culprit, run), run):
                     yield self.best.grid
+
+    def kept_slots(self, grid: Grid) -> list[Cells]:
+        """The slots in which a grid still has the first fill's decent entries."""
+        return [entry[0] for entry in whole_entries(grid).items() if entry in self._decent]
 
     def forbidden_slots(self) -> list[str]:
         """The names of the slots of the first fill whose entries the rules forbid."""
@@ -147,8 +152,8 @@ class Polisher:
 
     def _next_culprit(self) -> Slot | None:
         """Choose the entry that has had the fewest attempts for the blame that it bears."""
-        grid, blame = self._present.grid, dict(self._present.verdict.blame)
-        for entry in self._present.verdict.weak:
+        grid, blame = self.present.grid, dict(self.present.verdict.blame)
+        for entry in self.present.verdict.weak:
             blame[entry.slot] += surcharge(entry.word, self._problem.words)
         for slot in grid.slots if self.faults else ():
             # A fault such as a missing letter is no entry's own, so any of them may have to go.
@@ -157,34 +162,30 @@ class Polisher:
         urgency = {}
         for slot, share in blame.items():
             failures = self._failures[slot.cells, grid.entry(slot)]
-            has_hope = failures < self._rounds * len(_AREAS) * math.sqrt(share)
+            has_hope = failures < _ROUNDS * len(_AREAS) * math.sqrt(share)
             if has_hope and not self._fixed.issuperset(slot.cells):
                 urgency[slot] = math.sqrt(share) / (1 + failures)
         return max(urgency, key=urgency.__getitem__, default=None)
 
     def _attempt(self, culprit: Slot, run: Run) -> list[Grid]:
         """Take one step of some kind, and give the grids that it finds."""
-        grid, refiller = self._present.grid, self._refiller
+        grid, refiller = self.present.grid, self.refiller
         if refiller.random.random() < _SHARE_OF_RESTORING and (lost := self._lost_slots()):
             size = refiller.random.choice(_AREAS[:3])
             return self._refills_round(refiller.random.choice(lost), size, run, must_go=False)
         entry = culprit.cells, grid.entry(culprit)
         failures = self._failures[entry]
         self._failures[entry] += 1
-        is_stubborn = failures >= _FAILURES_BEFORE_MOVING_BLOCKS
-        if self._move_blocks and is_stubborn and refiller.random.random() < _SHARE_OF_MOVES:
-            moved = self._move_blocks(refiller, grid, culprit, run)
-            return [moved] if moved else []
         return self._refills_round(culprit, _AREAS[failures % len(_AREAS)], run, must_go=True)
 
     def _lost_slots(self) -> list[Slot]:
         """The slots that had an entry with a price. A smaller change may give it back."""
-        grid = self._present.grid
+        grid = self.present.grid
         entries = {cells: word for (cells, word), price in self._prices.items() if price}
         return [s for s in grid.slots if entries.get(s.cells, grid.entry(s)) != grid.entry(s)]
 
     def _refills_round(self, slot: Slot, size: int, run: Run, must_go: bool) -> list[Grid]:
-        grid, refiller = self._present.grid, self._refiller
+        grid, refiller = self.present.grid, self.refiller
         centre = refiller.random.choice([cell for cell in slot.cells if cell not in self._fixed])
         area = refiller.area_near(grid, [centre], size)
         to_beat = sum(refiller.value(grid.entry(each)) for each in slots_meeting(grid, area))
@@ -192,46 +193,42 @@ class Polisher:
             to_beat = -math.inf
         elif must_go:
             # An entry may cost more than its value says, by what it shares with other entries.
-            shared = (each for each in self._present.verdict.objections if each.kind != "glue")
+            shared = (each for each in self.present.verdict.objections if each.kind != "glue")
             to_beat -= sum(each.cost for each in shared if slot in each.slots)
         shunned = [grid.entry(slot)] if must_go else []
         return [refill.grid for refill in refiller.refills(grid, area, to_beat, run, shunned)]
 
     def _take_best_of(self, grids: list[Grid], run: Run) -> bool:
-        """Make the best of these the best so far, if it is better, and say whether it was."""
+        """Go on from the best of these, if it is better, and say whether it is the best so far."""
         run.spend(_EFFORT_OF_JUDGING_A_SLOT * sum(len(grid.slots) for grid in grids))
         for draft in sorted(map(self._judged, grids), key=lambda draft: draft.cost):
-            is_cheaper = draft.cost < self.best.cost - _LEAST_GAIN
-            if (is_cheaper or self.faults) and draft.verdict.cost <= self._most_cost:
-                faults = self._faults(draft.grid)
+            is_cheaper = draft.cost < self.present.cost - _LEAST_GAIN
+            is_bearable = draft.verdict.cost <= max(self._most_cost, self.present.verdict.cost)
+            if (is_cheaper or self.faults) and is_bearable:
+                faults = self.faults_of(draft.grid)
                 if len(faults) < len(self.faults) or (is_cheaper and faults == self.faults):
-                    self.best = self._present = draft
-                    self.faults = faults
-                    return True
-            elif self._is_worth_a_visit(draft):
-                self._present = draft
-                break
+                    return self._go_to(draft, faults)
         return False
 
-    def _is_worth_a_visit(self, draft: Draft) -> bool:
-        """Whether to go on from a grid that is not the best, as in simulated annealing."""
-        if not self._move_blocks or self.faults or draft.grid == self._present.grid:
-            return False
-        setback = self._refiller.random.expovariate(1 / _TEMPERATURE)
-        most = min(self._present.cost + setback, self.best.cost + _MOST_SETBACK)
-        return draft.cost < most and not self._faults(draft.grid)
+    def _go_to(self, draft: Draft, faults: list[str]) -> bool:
+        """Make a draft the present one, and say whether it is the best so far."""
+        self.present = draft
+        is_cheaper = draft.cost < self.best.cost - _LEAST_GAIN
+        if faults != self.faults or (is_cheaper and draft.verdict.cost <= self._most_cost):
+            self.best, self.faults = draft, faults
+        return self.best is draft
 
     def _judged(self, grid: Grid) -> Draft:
         verdict = verdict_on(self._problem, self._editor, grid)
         cost = verdict.cost + price_paid(self._prices, grid)
         cost += sum(surcharge(entry.word, self._problem.words) for entry in verdict.weak)
-        kept = len(self._decent & whole_entries(grid).items())
+        kept = len(self.kept_slots(grid))
         cost += _PRICE_OF_REWRITING * max(0, _LEAST_SHARE_KEPT * len(self._decent) - kept)
         moved = set(grid.white_cells()).symmetric_difference(self._first.white_cells())
         cost += _PRICE_OF_AN_UNUSUAL_BLOCK * max(0, verdict.blocks - self._usual_blocks)
         return Draft(grid, verdict, cost + _PRICE_OF_A_BLOCK * len(moved))
 
-    def _faults(self, grid: Grid) -> list[str]:
+    def faults_of(self, grid: Grid) -> list[str]:
         return FillChecker(self.problem_for(grid)).faults(grid)
 
     def _forbidden_entries(self, fill: Grid) -> set[tuple[Cells, str]]:

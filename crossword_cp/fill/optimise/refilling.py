@@ -17,7 +17,7 @@ from operator import neg
 from random import Random
 from typing import NamedTuple
 
-from crossword_cp.fill.abilities import Climbs
+from crossword_cp.fill.abilities import Climbs, Probes
 from crossword_cp.fill.avoiding import ever_looser
 from crossword_cp.fill.choices import is_evidently_impossible
 from crossword_cp.fill.editing import Editor
@@ -43,10 +43,8 @@ _COST_OF_MORE_GLUE = 1.5
 _VALUE_OF_A_RANK = 0.002
 """For each letter of a word, what each step of its rank within its level of merit is worth."""
 _VALUE_OF_A_REQUIRED_WORD = 30.0
-_LOG_CHANCE_OF_AGREEING = -2.8
-"""Two English words have the same letter in a given cell about one time in sixteen."""
 _EFFORT_PER_CELL, _EFFORT_OF_SETTING_UP_A_SLOT = 5e-3, 7e-5
-_BEST_KEPT = 3
+_BEST_KEPT, _CONFLICTS_OF_A_PROBE = 3, 50
 
 Cells = tuple[Cell, ...]
 """A slot, in the form that outlasts a change of numbering."""
@@ -85,9 +83,9 @@ class Refiller:
         self._bonuses = {**bonuses, **dict.fromkeys(problem.required, _VALUE_OF_A_REQUIRED_WORD)}
         tabulator = Tabulator(ever_looser(problem, problem.words)[0])
         self._permitted_words = cache(tabulator.permitted_words)
-        self._alphabet = "".join(sorted({*tabulator.alphabet, *"".join(staying.values())}))
+        self.alphabet = "".join(sorted({*tabulator.alphabet, *"".join(staying.values())}))
         self._ruled = {s.cells: s.name for s in problem.grid.slots if s.name in problem.rules}
-        self._word_table, self._permitted_rows = cache(self._valued_words), cache(self._rows_for)
+        self.word_table, self._permitted_rows = cache(self._valued_words), cache(self._rows_for)
 
     def moved_to(self, problem: FillProblem, fixed: Set[Cell]) -> "Refiller":
         """Give a refiller for a problem that differs only in its grid. It shares these tables."""
@@ -96,9 +94,12 @@ class Refiller:
         return moved
 
     def value(self, word: str) -> float:
-        word_table = self._word_table(len(word))
+        word_table = self.word_table(len(word))
         row = word_table.row(word)
         return -math.inf if row is None else word_table.scores[row]
+
+    def has_a_rule(self, slot: Slot) -> bool:
+        return slot.cells in self._ruled
 
     def area_near(self, grid: Grid, centres: Collection[Cell], size: int) -> set[Cell]:
         """Grow an area of unlocked cells outwards, in a random shape that no block divides."""
@@ -136,17 +137,13 @@ class Refiller:
         best_first = found[::-1][:_BEST_KEPT]
         return [Refill(tables.decode(c, grid), tables.total(c) - to_beat) for c in best_first]
 
-    def log_fills(self, slots: Iterable[Cells]) -> float:
-        """Estimate what these slots add to the log of the number of fills with only sound words."""
-        locked, total = self.problem.grid, 0.0
-        for cells in slots:
-            pattern = "".join(locked[cell] for cell in cells).replace(BLOCK, EMPTY)
-            word_table = self._word_table(len(pattern))
-            sound = (1 << bisect_right(word_table.scores, 0.0, key=neg)) - 1
-            total += math.log(0.1 + (sound & rows_matching(word_table, pattern)).bit_count())
-            # Each empty cell lies in two slots, whose words must agree on it.
-            total += pattern.count(EMPTY) * _LOG_CHANCE_OF_AGREEING / 2
-        return total
+    def bottleneck(self, grid: Grid, area: Set[Cell], run: Run) -> Slot:
+        """The slot that a brief search of an area most often leaves with no word."""
+        slots, tables = slots_meeting(grid, area), self._tables(grid, area, ())
+        failures = [int(not slot.allowed) for slot in tables.slots]
+        if not any(failures) and self._encoding.can(Probes):
+            failures = self._encoding.load(Probes).probe(tables, _CONFLICTS_OF_A_PROBE, run).failures
+        return max(slots, key=lambda slot: (failures[slots.index(slot)], self.random.random()))
 
     def _climb(self, tables: SlotTables, total: float, run: Run) -> Iterator[Choice]:
         if self._encoding.can(Climbs):
@@ -158,18 +155,18 @@ class Refiller:
         taken = [*shunned]
         if not self.problem.allow_repeats:
             taken += (grid.entry(slot) for slot in grid.slots if area.isdisjoint(slot.cells))
-        slots = []
+        slots, rows_taken = [], cache(lambda length: rows_of(self.word_table(length), taken))
         for slot in slots_meeting(grid, area):
             texts = [EMPTY if cell in area else grid[cell] for cell in slot.cells]
             pattern = "".join(texts)
             places = zip(slot.cells, texts, strict=True)
             cells = tuple(cell if cell in area else None for cell, text in places for _ in text)
-            word_table = self._word_table(len(pattern))
+            word_table = self.word_table(len(pattern))
             allowed = self._permitted_rows(len(pattern), self._ruled.get(slot.cells, ""))
             allowed |= rows_of(word_table, [self._staying.get(slot.cells, "")])
-            allowed &= rows_matching(word_table, pattern) & ~rows_of(word_table, taken)
+            allowed &= rows_matching(word_table, pattern) & ~rows_taken(len(pattern))
             slots.append(OpenSlot(str(slot), pattern, cells, word_table, allowed))
-        tables = SlotTables(tuple(slots), self._alphabet, self.problem.allow_repeats)
+        tables = SlotTables(tuple(slots), self.alphabet, self.problem.allow_repeats)
         return with_helpers(tables, grid, letters_of(grid)) if grid.paths else tables
 
     def _valued_words(self, length: int) -> WordTable:
@@ -199,7 +196,7 @@ class Refiller:
 
     def _rows_for(self, length: int, name: str) -> int:
         """The rows that a new entry may take. One that would sink a grid is never worth trying."""
-        word_table = self._word_table(length)
+        word_table = self.word_table(length)
         permitted = rows_where(word_table, set(self._permitted_words(length, name)).__contains__)
         least = self._strictness * (_value_of(Merit.POOR) - _SURCHARGE)
         bearable = bisect_right(word_table.scores, -least, key=neg)

@@ -10,7 +10,7 @@ cdef class Costs:
     cdef Lines lines
     cdef Geometry shape
     cdef const double[::1] of_white
-    cdef bint is_lattice, rounds_down
+    cdef bint is_lattice, rounds_down, objects_to_necks
     cdef int window, stack_rows, stack_length
     cdef double risk_weight, blocks, of_cells, faults, objections, risk
     cdef double fewest_entries, most_entries, fewest_blocks, most_blocks, most_threes, long_entries

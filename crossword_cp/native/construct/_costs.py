@@ -50,6 +50,7 @@ class Costs:
         self.fewest_usual_blocks, self.most_usual_blocks = taste.usual_blocks
         self.most_threes, self.long_entries = taste.most_threes, taste.long_entries
         self.is_lattice, self.rounds_down = not taste.checks_every_cell, taste.rounds_down
+        self.objects_to_necks = taste.objects_to_necks
         self.fault, self.objection, self.unusual = taste.fault, taste.objection, taste.unusual
         self.block, self.cheater, self.clump = taste.block, taste.cheater, taste.clump
         self.wall, self.neck, self.lack_of_long = taste.wall, taste.neck, taste.lack_of_long
@@ -110,7 +111,7 @@ class Costs:
             faults += self.shape.badly_checked(self.rounds_down)
         self.faults += faults
         cost += self.fault * faults
-        if self.is_lattice:
+        if self.is_lattice or not self.tightness:
             return cost
         self.lines.share_out()
         risk = self.tightness * self.shape.shortfall(self.wanted_log_mass, self.window)
@@ -122,5 +123,5 @@ class Costs:
         self.shape.explore()
         faults = 3 + self.shape.strays / 64.0 if self.shape.strays else 0.0
         self.faults += faults
-        self.objections += 0 if self.is_lattice else self.shape.necks
+        self.objections += self.shape.necks if self.objects_to_necks else 0
         return self.fault * faults + self.neck * self.shape.necks

@@ -2,8 +2,8 @@
 """The words of one length that match a pattern, counted and weighed."""
 
 from array import array
-from collections.abc import Sequence
-from math import exp
+from collections.abc import MutableSequence, Sequence
+from math import exp, log
 
 
 class WordMass:
@@ -14,9 +14,10 @@ class WordMass:
         scores: Sequence[float],
         ease: Sequence[float],
         score_bias: float,
+        best_score: float,
     ) -> None:
         """Rows of `letters` lie `length + 1` apart. A word weighs the product of its letters'
-        `ease`, times exp(`score_bias` * how far it scores under the best).
+        `ease`, times exp(`score_bias` * how far it scores under `best_score`).
         """
         self.letters, self.length, self.ease = letters, length, ease
         self.alphabet, size = len(ease), len(scores)
@@ -25,14 +26,16 @@ class WordMass:
         self.heads = array("i", [-1]) * (length * self.alphabet)
         self.sizes = array("i", [0]) * (length * self.alphabet)
         self.links = array("i", [0]) * (length * size)
-        self.total, self.size = 0.0, size
-        self.index(scores, score_bias)
+        self.found, self.found_weight, self.typed_ease = array("i", [0]) * size, 0.0, 1.0
+        self.size = size
+        self.index(scores, score_bias, best_score)
 
-    def index(self, scores: Sequence[float], score_bias: float) -> None:
+    def index(self, scores: Sequence[float], score_bias: float, best_score: float) -> None:
         favour, last = 1.0, 0.0
         for row in range(self.size):
             if row == 0 or scores[row] != last:
-                favour, last = exp(max(score_bias * (scores[row] - scores[0]), -30.0)), scores[row]
+                last = scores[row]
+                favour = exp(max(score_bias * min(last - best_score, 0.0), -30.0))
             weight = favour
             for column in range(self.length):
                 letter = self.letters[row * (self.length + 1) + column]
@@ -42,26 +45,53 @@ class WordMass:
                 self.heads[bucket] = row
                 self.sizes[bucket] += 1
             self.weights[row] = weight
-            self.total += weight
 
     def matching(self, pattern: Sequence[int]) -> tuple[int, float]:
         """Count the words that match, and weigh their letters in the empty cells, which are -1."""
-        rarest, typed = -1, 1.0
+        count = self.find(pattern)
+        return count, self.found_weight / self.typed_ease
+
+    def spread(self, pattern: Sequence[int], numbers: MutableSequence[float], start: int) -> int:
+        """Write the log mass of a pattern, and then for each empty cell each letter's share of the
+        mass over its ease. Return how many numbers that is, or 0 if no word matches.
+        """
+        count, end = self.find(pattern), start + 1
+        if not count or self.found_weight < 1e-200:
+            return 0
+        numbers[start] = log(self.found_weight / self.typed_ease)
+        for column in range(self.length):
+            if pattern[column] >= 0:
+                continue
+            for letter in range(self.alphabet):
+                numbers[end + letter] = 0
+            for at in range(count):
+                row = self.found[at]
+                letter = self.letters[row * (self.length + 1) + column]
+                numbers[end + letter] += self.weights[row] / self.found_weight
+            for letter in range(self.alphabet):
+                numbers[end + letter] /= self.ease[letter]
+            end += self.alphabet
+        return end - start
+
+    def find(self, pattern: Sequence[int]) -> int:
+        """List the rows that match in `found`, weigh them and the typed letters, and count them."""
+        rarest, self.typed_ease = -1, 1.0
         for column in range(self.length):
             if pattern[column] >= 0:
                 bucket = column * self.alphabet + pattern[column]
-                typed *= self.ease[pattern[column]]
+                self.typed_ease *= self.ease[pattern[column]]
                 if rarest < 0 or self.sizes[bucket] < self.sizes[rarest]:
                     rarest = bucket
-        if rarest < 0:
-            return self.size, self.total
-        count, total, row = 0, 0.0, self.heads[rarest]
+        count, total = 0, 0.0
+        row = self.heads[rarest] if rarest >= 0 else self.size - 1
         while row >= 0:
             for column in range(self.length):
                 letter = pattern[column]
                 if letter >= 0 and letter != self.letters[row * (self.length + 1) + column]:
                     break
             else:
-                count, total = count + 1, total + self.weights[row]
-            row = self.links[rarest // self.alphabet * self.size + row]
-        return count, total / typed
+                self.found[count], total = row, total + self.weights[row]
+                count += 1
+            row = self.links[rarest // self.alphabet * self.size + row] if rarest >= 0 else row - 1
+        self.found_weight = total
+        return count

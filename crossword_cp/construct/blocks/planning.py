@@ -1,0 +1,183 @@
+"""Plan a grid before filling it: anneal its blocks, and any preferred words, by a forecast.
+
+A refill takes milliseconds, and a forecast of it takes microseconds. So a plan can move many blocks
+and words at once, through grids that would not fill. `native/construct/_forecast.py` explains the
+forecast. It is only an estimate, so a plan may have no fill.
+"""
+
+import math
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from crossword_cp.construct.blocks.annealing import UsualFigures, numbered_cells, orbit_links
+from crossword_cp.construct.blocks.odds import Odds, ease_of, mass_of
+from crossword_cp.construct.blocks.taste import Taste
+from crossword_cp.fill.optimise.refilling import Cells, Refiller
+from crossword_cp.native import is_compiled
+from crossword_cp.native.construct._annealer import Annealer
+from crossword_cp.native.construct._costs import Costs
+from crossword_cp.native.construct._forecast import Forecast, Messages
+from crossword_cp.native.construct._lines import Lines
+from crossword_cp.native.construct._planner import Planner, Skeleton
+from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.symmetry import orbit
+from crossword_cp.puzzle.words import WordTable
+from crossword_cp.solvers.run import Run
+
+_SLOWNESS_UNCOMPILED = 100
+_EFFORT_OF_A_STEP = 1e-6
+
+
+class PlanSettings(NamedTuple):
+    """Costs and temperatures are in the units of a refiller's values."""
+
+    steps_per_cell: int
+    hot: float
+    cold: float
+    worth_of_looks: float
+    """What a unit of a `Taste`'s costs comes to."""
+    price_of_a_shortfall: float
+    """What each unit of level costs that a slot lacks."""
+    price_of_a_forced_word: float
+    """The same, for a slot that has no open cell."""
+    detour: float = 0.0
+    """How many further faults and objections a pattern may have on the way."""
+    safe_level: float = 0.8
+    """A slot lacks nothing at this level."""
+    easing: float = 1.8
+    """The price rises gradually over this much of the shortfall."""
+    most_shared: float = 1.2
+    """The most level that passes through one cell. It is about what freeing a cell would give."""
+    most_loss: float = 20.0
+    """A move that lifts words of more value than this is not worth a forecast."""
+    survival: float = 0.7
+    """The chance that an old entry can stay when a new slot crosses it."""
+
+
+class Planning:
+    """The face of the compiled planner, for grids of one size and one set of words."""
+
+    def __init__(
+        self,
+        refiller: Refiller,
+        symmetry: str,
+        score_bias: float,
+        preferred: Iterable[str] = (),
+    ) -> None:
+        """In a forecast, a word weighs exp(`score_bias` times its value), and at most 1."""
+        grid, self._symmetry, self._alphabet = refiller.problem.grid, symmetry, refiller.alphabet
+        self._size = grid.height, grid.width
+        self._numbers = numbered_cells(*self._size)
+        self._places = (grid.height + 2) * (grid.width + 2)
+        tables = [refiller.word_table(length) for length in range(2, max(self._size) + 1)]
+        # Most crossings are with short words, whose letters are not those of long ones.
+        ease = ease_of(tables[:4], self._alphabet)
+        # An unchecked cell is a run of one cell, and takes any letter.
+        letters = WordTable(1, "\n".join(["", *self._alphabet, ""]), [0] * len(self._alphabet))
+        masses = [mass_of(t, self._alphabet, ease, score_bias, 0) for t in (letters, *tables)]
+        self._messages = Messages([None, *masses], ease)
+        fitting = (word for word in preferred if len(word) <= max(self._size))
+        self._words = {word for word in fitting if refiller.value(word) > 0}
+
+    def planned(
+        self,
+        refiller: Refiller,
+        grid: Grid,
+        taste: Taste,
+        settings: PlanSettings,
+        run: Run,
+        *,
+        untouched: Iterable[Cell] = (),
+        worths: Mapping[Cells, float] | None = None,
+    ) -> Grid:
+        """Anneal from a grid's blocks and preferred words. The result has no other loose letters.
+
+        The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
+        slot of a draft, with what a plan gains by leaving it and its crossing slots alone.
+        """
+        numbers = self._numbers
+        steps = settings.steps_per_cell * (len(numbers) - len(refiller.fixed))
+        run.spend(_EFFORT_OF_A_STEP * steps)
+        settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
+        is_fixed = self._fixed_colours({*refiller.fixed, *untouched}, settled)
+        white, letters = bytearray(self._places), array("i", [-1]) * self._places
+        for cell in grid.white_cells():
+            white[numbers[cell]] = 1
+            if cell in refiller.fixed:
+                letters[numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
+        is_settled = bytearray(2 * self._places)
+        for slot in settled:
+            is_settled[self._place_of(slot.cells)] = 1
+        forecast = Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+        words = sorted(self._words.difference(map(grid.entry, settled)))
+        spellings = [list(map(self._alphabet.index, word)) for word in words]
+        skeleton = Skeleton(forecast, spellings, array("d", map(refiller.value, words)))
+        blocks = self._annealer(white, is_fixed, taste, refiller)
+        planner = Planner(blocks, skeleton, self._draft(worths or {}), settings)
+        places = {grid.entry(slot): self._place_of(slot.cells) for slot in grid.slots}
+        planner.begin({at: places[word] for at, word in enumerate(words) if word in places})
+        free = array("i", (at for at in numbers.values() if not is_fixed[at]))
+        steps //= 1 if is_compiled() else _SLOWNESS_UNCOMPILED
+        colours, codes = planner.anneal(free, steps, settings.hot, settings.cold, run.tick)
+        texts = [*self._alphabet, EMPTY]
+        loose = {cell: at for cell, at in numbers.items() if cell not in refiller.fixed}
+        return grid.with_cells(
+            {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
+        )
+
+    def window(self, centre: Cell, share: float, random: Random) -> set[Cell]:
+        """Draw an oval round a cell that holds this share of the cells, with its images."""
+        (height, width), stretch = self._size, random.uniform(0.6, 1.6)
+        row, column = centre
+        cells = sorted(
+            self._numbers,
+            key=lambda cell: math.hypot((cell[0] - row) * stretch, (cell[1] - column) / stretch),
+        )
+        oval = cells[: math.ceil(share * len(cells))]
+        return {image for cell in oval for image in orbit(self._symmetry, cell, height, width)}
+
+    def _is_settled(self, refiller: Refiller, grid: Grid, slot: Slot) -> bool:
+        """Whether a slot needs no word, or one that a forecast cannot judge, as with a rebus."""
+        typed = [grid[cell] for cell in slot.cells if cell in refiller.fixed]
+        is_plain = all(len(text) == 1 and text in self._alphabet for text in typed)
+        return len(typed) == len(slot.cells) or not is_plain or refiller.has_a_rule(slot)
+
+    def _fixed_colours(self, cells: set[Cell], settled: Iterable[Slot]) -> bytes:
+        """Mark these cells, the settled slots with the blocks at their ends, and their images."""
+        for slot in settled:
+            (top, left), (bottom, right) = slot.cells[0], slot.cells[-1]
+            down, across = (0, 1) if slot.direction == "A" else (1, 0)
+            cells |= {*slot.cells, (top - down, left - across), (bottom + down, right + across)}
+        is_fixed = bytearray(b"\1") * self._places
+        for cell, at in self._numbers.items():
+            is_fixed[at] = not cells.isdisjoint(orbit(self._symmetry, cell, *self._size))
+        return bytes(is_fixed)
+
+    def _annealer(
+        self, white: bytearray, is_fixed: bytes, taste: Taste, refiller: Refiller
+    ) -> Annealer:
+        """Make an annealer that knows the rules and the looks of blocks, but nothing of words."""
+        (height, width), random = self._size, refiller.random
+        no_words = Odds(None, None, 0)
+        across, down = (UsualFigures(taste, no_words, {}, is_across) for is_across in (True, False))
+        texts = [EMPTY * width] * height + [EMPTY * height] * width
+        lines = Lines(height, width, white, texts, (across, down), {})
+        of_white = array("d", (random.gauss(0, taste.noise) for _ in white))
+        costs = Costs(lines, bytes(white), of_white, replace(taste, tightness=0), 0.0)
+        shortest = taste.min_length if taste.checks_every_cell else 1
+        links = orbit_links(self._symmetry, height, width)
+        return Annealer(costs, links, is_fixed, shortest, random.getrandbits(31))
+
+    def _draft(self, worths: Mapping[Cells, float]) -> tuple["array[int]", "array[float]"]:
+        """Give the length and the worth of the draft's slot at each place."""
+        lengths, values = array("i", [0, 0]) * self._places, array("d", [0, 0]) * self._places
+        for cells, worth in worths.items():
+            lengths[self._place_of(cells)], values[self._place_of(cells)] = len(cells), worth
+        return lengths, values
+
+    def _place_of(self, cells: Cells) -> int:
+        is_down = cells[0][0] != cells[-1][0]
+        return self._numbers[cells[0]] + self._places * is_down
