@@ -8,7 +8,8 @@ from typing import Unpack
 
 from crossword_cp.api.fills import filler_for
 from crossword_cp.api.options import SearchOptions, prepare
-from crossword_cp.construct.reblocking import Reblocking, style_of
+from crossword_cp.construct.blocks.limits import style_of
+from crossword_cp.construct.reblocking import Reblocking
 from crossword_cp.errors import InputError, Message, Parameter, note
 from crossword_cp.fill.analysis.differences import with_locks
 from crossword_cp.fill.avoiding import avoiding_fills

@@ -107,7 +107,9 @@ class Packer(Improver):
 
     def _planned_again(self, parent: DesignedGrid) -> DesignedGrid | None:
         white, random = parent.grid.white_cells(), self._random
-        window = self._planning.window(random.choice(white), random.choice(_SHARES_REPLANNED), random)
+        window = self._planning.window(
+            random.choice(white), random.choice(_SHARES_REPLANNED), random
+        )
         locked = parent.pattern.with_cells({c: parent.grid[c] for c in white if c not in window})
         return self._planned(parent.proposal, parent.grid, locked, _REPLAN)
 

@@ -10,7 +10,7 @@ from conftest import ROOT
 import crossword_cp as cw
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designer import Designer
-from crossword_cp.construct.packing import PackingRace
+from crossword_cp.construct.packing import Packer
 from crossword_cp.solvers.run import Run
 
 SPACE = ROOT / "examples" / "space.csv"
@@ -29,11 +29,11 @@ def words():
     ],
     ids=["american", "british"],
 )
-def test_the_walk_gains_words_and_keeps_the_design(words, design, monkeypatch):
-    monkeypatch.setattr("crossword_cp.construct.packing._END_OF_STARTS", 0)
+def test_packing_gains_words_and_keeps_the_design(words, design, monkeypatch):
+    monkeypatch.setattr("crossword_cp.construct.packing._FIRST_PLANS", 2)
     preferred, run = cw.read_words(SPACE), Run(timeout=3600)
     problem = DesignProblem(design, words, preferred=preferred, banned=["ERA", "ORE"])
-    walk, bests = PackingRace(Designer(problem, run), run), []
+    walk, bests = Packer(Designer(problem, run), run), []
     for _ in range(90):
         walk.step()
         if walk.best and walk.best not in bests:

@@ -7,8 +7,12 @@ from random_problems import all_fills, fill_problem
 
 import crossword_cp as cw
 from crossword_cp.api import polishing
-from crossword_cp.construct.blocks.moving import BlockMover, fullest_symmetry
+from crossword_cp.construct.blocks.limits import fullest_symmetry
+from crossword_cp.construct.reblocking import Reblocking
+from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.optimise.changing import likely_theme
+from crossword_cp.fill.optimise.polish import Polisher
+from crossword_cp.solvers.run import Run
 
 DRAFT = cw.Grid(
     """IDOL#ADDED#ARCH LORE#GEESE#CARA LEAN#LABPARTNER #SLOWER##DOODAD AGE#ATTIC#AROSE
@@ -29,6 +33,7 @@ RING_FILES = {
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
     monkeypatch.setattr(polishing, "EFFORT", 0.4)
+    monkeypatch.setattr(polishing, "EFFORT_WITH_BLOCKS", 1.6)
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +67,10 @@ def test_a_polish_is_better_keeps_what_it_must_and_repeats_with_its_seed(daily):
 
 
 def test_every_move_keeps_the_symmetry_the_style_and_the_theme(daily):
-    mover = BlockMover(daily[0], DRAFT)
-    moves = {moved for slot in DRAFT.slots[::4] for moved in mover(DRAFT, slot)}
+    problem, run = daily[0], Run()
+    polisher = Polisher(problem, DRAFT, Editor(problem.words), run)
+    reblocking = Reblocking(polisher, DRAFT)
+    moves = {reblocking._with_other_blocks(polisher.best, run) for _ in range(16)} - {None}
     assert len(moves) > 5
     for moved in moves:
         assert not cw.check(cw.LayoutProblem(15, 15, symmetry="rotational"), moved)

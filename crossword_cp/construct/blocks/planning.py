@@ -7,7 +7,7 @@ forecast. It is only an estimate, so a plan may have no fill.
 
 import math
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Set
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -92,41 +92,42 @@ class Planning:
         *,
         untouched: Iterable[Cell] = (),
         worths: Mapping[Cells, float] | None = None,
+        tabu: Container[bytes] = (),
     ) -> Grid:
-        """Anneal from a grid's blocks and preferred words. The result has no other loose letters.
+        """Anneal from a grid's blocks and preferred words. Its other loose letters are erased.
 
         The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
-        slot of a draft, with what a plan gains by leaving it and its crossing slots alone.
+        slot of a draft, with what a plan gains by leaving it and its crossing slots alone. `tabu`
+        has the masks of patterns that are not wanted.
         """
-        numbers = self._numbers
-        steps = settings.steps_per_cell * (len(numbers) - len(refiller.fixed))
+        loose = {cell: at for cell, at in self._numbers.items() if cell not in refiller.fixed}
+        steps = settings.steps_per_cell * len(loose)
         run.spend(_EFFORT_OF_A_STEP * steps)
         settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
+        white = bytearray(self.mask(grid))
         is_fixed = self._fixed_colours({*refiller.fixed, *untouched}, settled)
-        white, letters = bytearray(self._places), array("i", [-1]) * self._places
-        for cell in grid.white_cells():
-            white[numbers[cell]] = 1
-            if cell in refiller.fixed:
-                letters[numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
-        is_settled = bytearray(2 * self._places)
-        for slot in settled:
-            is_settled[self._place_of(slot.cells)] = 1
-        forecast = Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+        blocks = self._annealer(white, is_fixed, taste, refiller.random)
+        forecast = self._forecast(white, grid, refiller.fixed, settled, settings)
+
         words = sorted(self._words.difference(map(grid.entry, settled)))
         spellings = [list(map(self._alphabet.index, word)) for word in words]
         skeleton = Skeleton(forecast, spellings, array("d", map(refiller.value, words)))
-        blocks = self._annealer(white, is_fixed, taste, refiller)
         planner = Planner(blocks, skeleton, self._draft(worths or {}), settings)
         places = {grid.entry(slot): self._place_of(slot.cells) for slot in grid.slots}
         planner.begin({at: places[word] for at, word in enumerate(words) if word in places})
-        free = array("i", (at for at in numbers.values() if not is_fixed[at]))
+
+        free = array("i", (at for at in loose.values() if not is_fixed[at]))
         steps //= 1 if is_compiled() else _SLOWNESS_UNCOMPILED
-        colours, codes = planner.anneal(free, steps, settings.hot, settings.cold, run.tick)
-        texts = [*self._alphabet, EMPTY]
-        loose = {cell: at for cell, at in numbers.items() if cell not in refiller.fixed}
+        colours, codes = planner.anneal(free, steps, (settings.hot, settings.cold), tabu, run.tick)
+        texts = [*self._alphabet, EMPTY]  # An open cell's code is -1.
         return grid.with_cells(
             {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
         )
+
+    def mask(self, grid: Grid) -> bytes:
+        """Give a byte for each numbered cell: 1 if it is white."""
+        white = {self._numbers[cell] for cell in grid.white_cells()}
+        return bytes(at in white for at in range(self._places))
 
     def window(self, centre: Cell, share: float, random: Random) -> set[Cell]:
         """Draw an oval round a cell that holds this share of the cells, with its images."""
@@ -156,11 +157,27 @@ class Planning:
             is_fixed[at] = not cells.isdisjoint(orbit(self._symmetry, cell, *self._size))
         return bytes(is_fixed)
 
+    def _forecast(
+        self,
+        white: bytearray,
+        grid: Grid,
+        fixed: Set[Cell],
+        settled: Iterable[Slot],
+        settings: PlanSettings,
+    ) -> Forecast:
+        letters, is_settled = array("i", [-1]) * self._places, bytearray(2 * self._places)
+        for cell in fixed:
+            # Any code will do for a rebus, since the slots through it are settled.
+            letters[self._numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
+        for slot in settled:
+            is_settled[self._place_of(slot.cells)] = 1
+        return Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+
     def _annealer(
-        self, white: bytearray, is_fixed: bytes, taste: Taste, refiller: Refiller
+        self, white: bytearray, is_fixed: bytes, taste: Taste, random: Random
     ) -> Annealer:
         """Make an annealer that knows the rules and the looks of blocks, but nothing of words."""
-        (height, width), random = self._size, refiller.random
+        height, width = self._size
         no_words = Odds(None, None, 0)
         across, down = (UsualFigures(taste, no_words, {}, is_across) for is_across in (True, False))
         texts = [EMPTY * width] * height + [EMPTY * height] * width

@@ -12,7 +12,7 @@ from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot, short_slot_name
 from crossword_cp.puzzle.words import WordList, spelling_of
 
 _PRICE_OF_AN_ENTRY, _PRICE_OF_A_CLUE = 0.2, 0.6
-_LONGEST_SHORT_ENTRY, _PRICE_OF_A_FURTHER_LETTER = 6, 0.4
+_LONGEST_SHORT_ENTRY, _PRICE_OF_A_FURTHER_LETTER = 6, 0.3
 _SHORTEST_THEME_ENTRY, _SHORTEST_CENTRAL_THEME_ENTRY, _USUAL_THEME_ENTRIES = 8, 7, 4
 
 Prices = dict[tuple[Cells, str], float]

@@ -8,7 +8,7 @@ gives one result.
 
 import math
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Set
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,25 +26,26 @@ from crossword_cp.fill.optimise.changing import (
 from crossword_cp.fill.optimise.refilling import Cells, Refiller, slots_meeting, surcharge
 from crossword_cp.fill.problem import FillProblem, SlotRule
 from crossword_cp.lexicon.merit import COSTS, Merit
-from crossword_cp.puzzle.grid import EMPTY, Grid, Slot
+from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import OutOfEffort, Run
 
 EFFORT = 7.0
 """The effort that a polish of a 15x15 takes at most."""
-EFFORT_WITH_BLOCKS = 24.0
+EFFORT_WITH_BLOCKS = 25.0
 """With blocks to move, there is far more to try."""
 
 _AREAS = (8, 20, 35, 55, 80, 120)
 """How many cells are erased round an entry, in its first attempt and each later one."""
 _ROUNDS = 14
 """How often a dull entry goes through those sizes before it is left. A worse one gets more."""
-_PRICE_OF_A_BLOCK, _PRICE_OF_AN_UNUSUAL_BLOCK = 0.1, 1.0
+_PRICE_OF_A_BLOCK, _PRICE_OF_AN_UNUSUAL_BLOCK = 0.1, 0.5
 _SHARE_OF_RESTORING = 0.2
-_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.42, 8.0
+_LEAST_SHARE_KEPT, _PRICE_OF_REWRITING = 0.42, 12.0
 """A polish is not a new fill. Each decent entry that it loses past this share costs that much."""
 _BLAME_FOR_A_BROKEN_RULE = 4 * COSTS[Merit.BAD]
 _LEAST_GAIN = 0.02
+_BESIDE, _FAILURES_IF_FAR = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)), 30
 _EFFORT_OF_A_STEP, _EFFORT_OF_JUDGING_A_SLOT = 3e-4, 1e-5
 
 
@@ -55,6 +56,8 @@ class Draft(NamedTuple):
     verdict: Verdict
     cost: float
     """The verdict's cost, the surcharge on weak entries, and the price of all that has changed."""
+    kept: int
+    """How many of the first fill's decent entries it has."""
 
 
 class Polisher:
@@ -101,29 +104,38 @@ class Polisher:
             if not self._fixed.issuperset(cells)
             and (editor.weakness(word).merit == Merit.SOUND or not surcharge(word, problem.words))
         }
+        self.thrift = 0.0
+        """A step must gain this much more for each decent entry that it loses."""
         self._failures: Counter[tuple[Cells, str]] = Counter()
-        self.best = self.present = self._judged(fill)
-        """They differ only when a polish has been given another start."""
+        self.best = self.present = self.judged(fill)
+        """They differ only after `go_on_from`."""
         self.faults = self.faults_of(fill)
         """The ways in which the best grid breaks the problem's rules."""
         self._most_cost = math.inf if self.faults else self.best.verdict.cost
 
-    def improvements(self, effort: float = EFFORT, start: Grid | None = None) -> Generator[Grid]:
-        """Yield ever better grids, until the effort is spent or every blamed entry is left.
-
-        It goes on from a `start`, which may have other blocks, but must keep the rules.
-        """
+    def improvements(self, effort: float = EFFORT) -> Generator[Grid]:
+        """Yield ever better grids, until the effort is spent or every blamed entry is left."""
         run = self._run.aside(effort=effort)
-        if start and start != self.present.grid:
-            self._failures.clear()
-            if self._go_to(self._judged(start), self.faults):
-                yield self.best.grid
         with suppress(OutOfEffort):
             while culprit := self._next_culprit():
                 self._run.tick()
                 run.spend(_EFFORT_OF_A_STEP)
                 if self._take_best_of(self._attempt(culprit, run), run):
                     yield self.best.grid
+
+    def go_on_from(self, grid: Grid, changed: Set[Cell]) -> bool:
+        """Take up another grid, which must keep the rules, and say whether it is the best so far.
+
+        Its blocks may differ. Its entries away from the `changed` cells are tried last.
+        """
+        near = {(r + down, c + right) for r, c in changed for down, right in _BESIDE}
+        far = (slot for slot in grid.slots if near.isdisjoint(slot.cells))
+        self._failures = Counter({(s.cells, grid.entry(s)): _FAILURES_IF_FAR for s in far})
+        return self._go_to(self.judged(grid), self.faults)
+
+    def standing(self, draft: Draft) -> float:
+        """The key by which a step compares drafts. The least is the best."""
+        return draft.cost - self.thrift * draft.kept
 
     def kept_slots(self, grid: Grid) -> list[Cells]:
         """The slots in which a grid still has the first fill's decent entries."""
@@ -201,8 +213,8 @@ class Polisher:
     def _take_best_of(self, grids: list[Grid], run: Run) -> bool:
         """Go on from the best of these, if it is better, and say whether it is the best so far."""
         run.spend(_EFFORT_OF_JUDGING_A_SLOT * sum(len(grid.slots) for grid in grids))
-        for draft in sorted(map(self._judged, grids), key=lambda draft: draft.cost):
-            is_cheaper = draft.cost < self.present.cost - _LEAST_GAIN
+        for draft in sorted(map(self.judged, grids), key=self.standing):
+            is_cheaper = self.standing(draft) < self.standing(self.present) - _LEAST_GAIN
             is_bearable = draft.verdict.cost <= max(self._most_cost, self.present.verdict.cost)
             if (is_cheaper or self.faults) and is_bearable:
                 faults = self.faults_of(draft.grid)
@@ -218,7 +230,7 @@ class Polisher:
             self.best, self.faults = draft, faults
         return self.best is draft
 
-    def _judged(self, grid: Grid) -> Draft:
+    def judged(self, grid: Grid) -> Draft:
         verdict = verdict_on(self._problem, self._editor, grid)
         cost = verdict.cost + price_paid(self._prices, grid)
         cost += sum(surcharge(entry.word, self._problem.words) for entry in verdict.weak)
@@ -226,7 +238,7 @@ class Polisher:
         cost += _PRICE_OF_REWRITING * max(0, _LEAST_SHARE_KEPT * len(self._decent) - kept)
         moved = set(grid.white_cells()).symmetric_difference(self._first.white_cells())
         cost += _PRICE_OF_AN_UNUSUAL_BLOCK * max(0, verdict.blocks - self._usual_blocks)
-        return Draft(grid, verdict, cost + _PRICE_OF_A_BLOCK * len(moved))
+        return Draft(grid, verdict, cost + _PRICE_OF_A_BLOCK * len(moved), kept)
 
     def faults_of(self, grid: Grid) -> list[str]:
         return FillChecker(self.problem_for(grid)).faults(grid)

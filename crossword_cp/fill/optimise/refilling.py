@@ -33,7 +33,7 @@ from crossword_cp.puzzle.words import WordList, WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-_SURCHARGE = 3.0
+_SURCHARGE = 4.5
 """What a weak entry costs besides, if its list scores it no better than an ordinary one.
 
 It keeps a search from trading one fault for several dull entries.
@@ -142,7 +142,9 @@ class Refiller:
         slots, tables = slots_meeting(grid, area), self._tables(grid, area, ())
         failures = [int(not slot.allowed) for slot in tables.slots]
         if not any(failures) and self._encoding.can(Probes):
-            failures = self._encoding.load(Probes).probe(tables, _CONFLICTS_OF_A_PROBE, run).failures
+            failures = (
+                self._encoding.load(Probes).probe(tables, _CONFLICTS_OF_A_PROBE, run).failures
+            )
         return max(slots, key=lambda slot: (failures[slots.index(slot)], self.random.random()))
 
     def _climb(self, tables: SlotTables, total: float, run: Run) -> Iterator[Choice]:

@@ -10,7 +10,7 @@ Cells are numbered as in `_lines`. A *place* is a cell's number, plus `size` if 
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from math import log
 from random import Random
 from typing import Any
@@ -79,7 +79,7 @@ class Forecast:
         messages: Messages,
         white: bytearray,
         stride: int,
-        letters: Sequence[int],
+        letters: MutableSequence[int],
         is_settled: bytearray,
         settings: Any,
     ) -> None:

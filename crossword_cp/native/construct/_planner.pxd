@@ -43,9 +43,11 @@ cdef class Planner:
     cdef double survival, most_loss, worth_of_looks, of_blocks, cost
     cdef double flaws, most_flaws, detour
 
-    @cython.locals(heat=double, cooling=double, lowest=double, value=double, limit=double,
-                   first_flaws=double)
-    cpdef tuple anneal(self, const int[::1] cells, int steps, double hot, double cold, tick)
+    @cython.locals(heat=double, cold=double, cooling=double, lowest=double, first_flaws=double,
+                   counts=bint, is_better=bint)
+    cpdef tuple anneal(self, const int[::1] cells, int steps, temperatures, tabu, tick)
+    @cython.locals(value=double, limit=double, is_judged=bint)
+    cdef bint step(self, const int[::1] cells, double heat) except -1
     @cython.locals(kind=int, word=int, slot=int, length=int, place=int, _try=int)
     cdef bint move(self, const int[::1] cells) noexcept
     @cython.locals(length=int, place=int, step=int, spare=int, shift=int, start=int, cell=int,

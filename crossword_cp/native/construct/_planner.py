@@ -6,7 +6,7 @@ it may take a detour through a few more. Cells and places are as in `_forecast`.
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from math import inf
 from typing import Any
 
@@ -20,7 +20,7 @@ class Skeleton:
     """The words that have been laid in a grid. Every change since `commit` can be undone."""
 
     def __init__(
-        self, forecast: Forecast, words: list[Sequence[int]], values: Sequence[float]
+        self, forecast: Forecast, words: list[list[int]], values: Sequence[float]
     ) -> None:
         """It writes its words into the forecast's letters, and settles their slots."""
         self.forecast = forecast
@@ -139,32 +139,45 @@ class Planner:
         self.copy_slots()
 
     def anneal(
-        self, cells: Sequence[int], steps: int, hot: float, cold: float, tick: Callable[[], None]
+        self,
+        cells: Sequence[int],
+        steps: int,
+        temperatures: tuple[float, float],
+        tabu: Container[bytes],
+        tick: Callable[[], None],
     ) -> tuple[bytes, Sequence[int]]:
         """Give the white cells and the letters of the cheapest grid met. Blocks move at `cells`.
 
-        The first half of the steps does not count, so that the plan may leave a good start.
+        The first half of the steps does not count, so that the plan may leave a good start. Nor
+        does a pattern that is `tabu`. If nothing counts, it gives the start.
         """
         best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), inf
-        first_flaws = self.flaws
-        heat, cooling = hot, (cold / hot) ** (1.0 / max(steps, 1))
+        (heat, cold), first_flaws = temperatures, self.flaws
+        cooling = (cold / heat) ** (1.0 / max(steps, 1))
         for step in range(steps):
             if step % STEPS_BETWEEN_TICKS == 0:
                 tick()
             heat *= cooling
-            self.blocks.stamp, self.blocks.flips = self.blocks.stamp + 1, 0
-            value = self.skeleton.value
-            limit = self.cost + heat * self.blocks.delays[self.blocks.random(256)]
-            if not self.move(cells) or value - self.skeleton.value > self.most_loss:
-                self.blocks.undo()
-                self.skeleton.undo()
-            elif not self.is_accepted(limit):
-                self.blocks.undo()
-                self.blocks.rescan()
-                self.skeleton.undo()
-            if self.cost < lowest - 1e-9 and self.flaws <= first_flaws and step >= steps // 2:
+            has_moved = self.step(cells, heat)
+            counts = step == steps // 2 or (has_moved and step > steps // 2)
+            is_better = counts and self.cost < lowest and self.flaws <= first_flaws
+            if is_better and bytes(self.white) not in tabu:
                 best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), self.cost
         return best[0], array("i", best[1])
+
+    def step(self, cells: Sequence[int], heat: float) -> bool:
+        """Try one move, and say whether it stands."""
+        self.blocks.stamp, self.blocks.flips = self.blocks.stamp + 1, 0
+        value = self.skeleton.value
+        limit = self.cost + heat * self.blocks.delays[self.blocks.random(256)]
+        is_judged = self.move(cells) and value - self.skeleton.value <= self.most_loss
+        if is_judged and self.is_accepted(limit):
+            return True
+        self.skeleton.undo()
+        self.blocks.undo()
+        if is_judged:
+            self.blocks.rescan()
+        return False
 
     def move(self, cells: Sequence[int]) -> bool:
         """Move some blocks, lift a word, lay one in a slot, or reshape a slot to take one."""

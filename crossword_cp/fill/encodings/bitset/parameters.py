@@ -127,7 +127,7 @@ class ScoringBeamSettings:
     heating: float = 1.3
     """The inverse temperature rises by `cooling` after a success, and falls by this otherwise."""
     scoring_widening: float = 1.2
-    climbing_weights: tuple[float, ...] = (0.5, 1.0, 2.0)
+    climbing_weights: tuple[float, ...] = (0.4, 0.7, 1.4)
     """In a brief search of one area, each unit of score multiplies a row's weight by e to one of
     these powers."""
     conflicts_before_a_beam: int = 20
