@@ -31,8 +31,8 @@ _PLAN = PlanSettings(
 )
 _SCORE_BIAS = 0.65
 _PRICES_OF_A_SLOT = (0.05, 0.15, 0.3, 0.5)
-_COSTS_OF_A_FAULT, _MOST_NOISE = (25, 70), 2.0
-_SHARES_REPLANNED = (0.2, 0.35, 0.5, 1, 1)
+_COSTS_OF_A_FAULT, _MOST_NOISE = (25, 70), 1.2
+_SHARES_REPLANNED = (0.25, 0.35, 0.5, 1, 1)
 """How much of a grid is planned again, before its images are added."""
 _MARGINS = (15, 40, 60)
 _SHARE_OF_PLANS, _SHARE_OF_UNTRIED_PATTERNS = 0.9, 0.7
