@@ -82,7 +82,7 @@ class Packer(Improver):
             if parent.grid.is_variety:
                 new = self._new_design()
             elif number < _FIRST_PLANS or self._random.random() < _SHARE_OF_NEW_PLANS:
-                new = self._planned_afresh()
+                new = self._planned_afresh(parent)
             else:
                 new = self._planned_again(parent)
             yield
@@ -96,11 +96,14 @@ class Packer(Improver):
             return self._designer.step()
         return None
 
-    def _planned_afresh(self) -> DesignedGrid | None:
+    def _planned_afresh(self, rival: DesignedGrid) -> DesignedGrid | None:
+        """Plan from a new pattern, unless its shape is odder than the rival's."""
         patterns = self._designer.patterns
         patterns.start_afresh()
         proposal = patterns.propose()
         if not proposal or proposal.assessment.faults:
+            return None
+        if proposal.assessment.excesses > rival.proposal.assessment.excesses:
             return None
         pattern = patterns.annealing.grid(proposal)
         return self._planned(proposal, pattern, pattern, _NEW_PLAN)
