@@ -9,7 +9,7 @@ import pytest
 
 import crossword_cp as cw
 from crossword_cp.construct.blocks.limits import BlockLimits
-from crossword_cp.construct.blocks.odds import ease_of, mass_of
+from crossword_cp.construct.blocks.odds import mass_of
 from crossword_cp.construct.blocks.planning import Planning, PlanSettings
 from crossword_cp.construct.reblocking import _separate_changes
 from crossword_cp.fill.editing import Editor
@@ -43,7 +43,8 @@ def test_the_forecast_counts_the_fills_of_two_crossing_slots_exactly(seed):
     random = Random(seed)
     listed = {"".join(random.choices("ABC", k=3)) for _ in range(14)}
     alphabet, tables = parts(cw.WordList(listed | {"ABC"} | set("ABC")))
-    ease = ease_of(tables.values(), alphabet)
+    # An unchecked cell takes any letter alike, so with even ease one round is exact.
+    ease = array("d", [3**-0.5] * 3)
     one, three = (mass_of(tables[length], alphabet, ease, 0, 0) for length in (1, 3))
     # Two slots meet in the top left corner, and each has its last letter typed.
     white, letters = bytearray(25), array("i", [-1]) * 25
@@ -59,12 +60,18 @@ def test_the_forecast_counts_the_fills_of_two_crossing_slots_exactly(seed):
     if not across or not down:
         assert shortfall > 1e6
     elif fills:
-        assert math.exp(4 * 50 - shortfall) == pytest.approx(fills, rel=0.02)
+        assert math.exp(4 * 50 - shortfall) == pytest.approx(fills, rel=1e-3)
 
 
-@pytest.mark.parametrize("symmetric", [["...#...", *["......."] * 5, "...#..."], ["#......"] * 7])
-def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(symmetric):
-    words, start = cw.read_words(), cw.Grid(symmetric).with_cells({(3, 3): "A"})
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "##...## #.....# ....... ....... ....... #.....# ##...##",
+        "...#### .....## ......# #.....# #...... ##..... ####...",
+    ],
+)
+def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
+    words, start = cw.read_words(), cw.Grid(rows.split()).with_cells({(3, 3): "A"})
     limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED)
     planning, placed = Planning(refiller, limits.symmetry, 1.2, PREFERRED), []
     for _ in range(5):

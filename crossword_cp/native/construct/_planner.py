@@ -19,9 +19,7 @@ STEPS_BETWEEN_TICKS, MOST_CHANGE_OF_LENGTH = 1024, 4
 class Skeleton:
     """The words that have been laid in a grid. Every change since `commit` can be undone."""
 
-    def __init__(
-        self, forecast: Forecast, words: list[list[int]], values: Sequence[float]
-    ) -> None:
+    def __init__(self, forecast: Forecast, words: list[list[int]], values: Sequence[float]) -> None:
         """It writes its words into the forecast's letters, and settles their slots."""
         self.forecast = forecast
         self.white, self.letters = self.forecast.white, self.forecast.letters
