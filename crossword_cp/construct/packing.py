@@ -123,11 +123,29 @@ class Packer(Improver):
         patterns, placement = self._designer.patterns, proposal.placement
         drawn = placement.white | placement.black | patterns.template.blocks
         plan = self._planning.planned(
-            self._refiller_for(locked), start, patterns.taste, settings, self._run, untouched=drawn
+            self._refiller_for(locked),
+            start,
+            patterns.taste,
+            settings,
+            self._run,
+            preferred=self._compatible_words(start),
+            untouched=drawn,
         )
         refiller = self._refiller_for(patterns.annealing.grid(proposal))
         filled = completed(refiller, plan, 0, self._run)
         return next(self._judged([filled] if filled else [], proposal), None)
+
+    def _compatible_words(self, grid: Grid) -> list[str]:
+        """Draw wanted words that share no root. The required ones and a grid's own come first."""
+        rules, entries = self._refiller.problem, set(map(grid.entry, grid.slots))
+        editor, random = self._designer.finisher.editor, self._random
+        drawn = sorted(rules.preferred or (), key=lambda word: -len(word) * random.uniform(1, 2))
+        words, roots = list(rules.required), set[str]()
+        for word in sorted(drawn, key=lambda word: word not in entries):
+            if roots.isdisjoint(editor.roots(word)):
+                words.append(word)
+                roots |= editor.roots(word)
+        return words
 
     def _refills(self, present: DesignedGrid, steps: int) -> Iterator[None]:
         """Climb from a grid, and offer each one on the way that keeps the rules."""
@@ -183,9 +201,7 @@ class Packer(Improver):
 
     @cached_property
     def _planning(self) -> Planning:
-        rules = self._refiller.problem
-        wanted = {*rules.required, *(rules.preferred or ())}
-        return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS, wanted)
+        return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS)
 
     def _judged(self, grids: Iterable[Grid], like: Proposal) -> Iterator[DesignedGrid]:
         """Judge the grids that the design allows, and whose shapes are no odder than `like`."""

@@ -144,6 +144,10 @@ class Editor:
         """How weak one entry is, wherever it stands."""
         return self._entry(word).weakness
 
+    def roots(self, word: str) -> frozenset[str]:
+        """The roots that no other entry should share with this one."""
+        return self._entry(word).roots
+
     def judge(self, grid: Grid, theme: Collection[Cell] = ()) -> Verdict:
         """The verdict on a grid's blocks and whole entries. Unfinished slots are passed over.
 

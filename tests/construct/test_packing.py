@@ -46,6 +46,15 @@ def test_packing_gains_words_and_keeps_the_design(words, design, monkeypatch):
         assert set(best.preferred) == entries.intersection(preferred)
 
 
+def test_a_plan_is_given_no_two_words_with_one_root(words):
+    preferred, run = cw.WordList(["SAUCE", "SAUCEPAN", "OVEN"]), Run(timeout=3600)
+    problem = DesignProblem(cw.Design(5, 5), words, preferred=preferred)
+    packer = Packer(Designer(problem, run), run)
+    while not packer.best:
+        packer.step()
+    assert sorted(packer._compatible_words(cw.Grid(["SAUCE"]))) == ["OVEN", "SAUCE"]
+
+
 def test_the_lists_clues_go_into_the_puzzle(words):
     preferred, clues = cw.read_clued_words(SPACE)
     for style, ending in (("american", ""), ("british", ")")):

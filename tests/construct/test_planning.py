@@ -73,9 +73,11 @@ def test_the_forecast_counts_the_fills_of_two_crossing_slots_exactly(seed):
 def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
     words, start = cw.read_words(), cw.Grid(rows.split()).with_cells({(3, 3): "A"})
     limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED)
-    planning, placed = Planning(refiller, limits.symmetry, 1.2, PREFERRED), []
+    planning, placed = Planning(refiller, limits.symmetry, 1.2), []
     for _ in range(5):
-        plan = planning.planned(refiller, start, limits.taste, SETTINGS, Run(), untouched=[(0, 3)])
+        plan = planning.planned(
+            refiller, start, limits.taste, SETTINGS, Run(), preferred=PREFERRED, untouched=[(0, 3)]
+        )
         assert limits.allow(plan) and (plan[3, 3], plan[0, 3] == "#") == ("A", start[0, 3] == "#")
         layout = cw.LayoutProblem(7, 7, symmetry=limits.symmetry)
         assert len(cw.check(layout, plan)) <= len(cw.check(layout, start))

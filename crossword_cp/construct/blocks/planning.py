@@ -60,13 +60,7 @@ class PlanSettings(NamedTuple):
 class Planning:
     """The face of the compiled planner, for grids of one size and one set of words."""
 
-    def __init__(
-        self,
-        refiller: Refiller,
-        symmetry: str,
-        score_bias: float,
-        preferred: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, refiller: Refiller, symmetry: str, score_bias: float) -> None:
         """In a forecast, a word weighs exp(`score_bias` times its value), and at most 1."""
         grid, self._symmetry, self._alphabet = refiller.problem.grid, symmetry, refiller.alphabet
         self._size = grid.height, grid.width
@@ -79,8 +73,6 @@ class Planning:
         letters = WordTable(1, "\n".join(["", *self._alphabet, ""]), [0] * len(self._alphabet))
         masses = [mass_of(t, self._alphabet, ease, score_bias, 0) for t in (letters, *tables)]
         self._messages = Messages([None, *masses], ease)
-        fitting = (word for word in preferred if len(word) <= max(self._size))
-        self._words = {word for word in fitting if refiller.value(word) > 0}
 
     def planned(
         self,
@@ -90,11 +82,12 @@ class Planning:
         settings: PlanSettings,
         run: Run,
         *,
+        preferred: Iterable[str] = (),
         untouched: Iterable[Cell] = (),
         worths: Mapping[Cells, float] | None = None,
         tabu: Container[bytes] = (),
     ) -> Grid:
-        """Anneal from a grid's blocks and preferred words. Its other loose letters are erased.
+        """Anneal from a grid's blocks and `preferred` words. Its other loose letters are erased.
 
         The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
         slot of a draft, with what a plan gains by leaving it and its crossing slots alone. `tabu`
@@ -109,7 +102,8 @@ class Planning:
         blocks = self._annealer(white, is_fixed, taste, refiller.random)
         forecast = self._forecast(white, grid, refiller.fixed, settled, settings)
 
-        words = sorted(self._words.difference(map(grid.entry, settled)))
+        free_words = set(preferred).difference(map(grid.entry, settled))
+        words = sorted(w for w in free_words if len(w) <= max(self._size) and refiller.value(w) > 0)
         spellings = [list(map(self._alphabet.index, word)) for word in words]
         skeleton = Skeleton(forecast, spellings, array("d", map(refiller.value, words)))
         planner = Planner(blocks, skeleton, self._draft(worths or {}), settings)
