@@ -41,7 +41,7 @@ _SHARES_REPLANNED = (0.25, 0.35, 0.5, 1)
 """How much of a grid is planned again, before its images are added."""
 _REFILLS_OF_A_PLAN, _REFILLS_OF_A_KEPT_GRID = 20, 3
 _MOST_LAG = 8
-"""A plan with this many preferred letters fewer than the last kept grid is not refilled."""
+"""A plan with this many preferred letters fewer than the worst kept grid is not refilled."""
 _AREAS = (12, 30, 55, 80)
 _BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
@@ -131,6 +131,8 @@ class Packer(Improver):
             preferred=self._compatible_words(start),
             untouched=drawn,
         )
+        if not self.problem.design.allows(plan):
+            return None
         refiller = self._refiller_for(patterns.annealing.grid(proposal))
         filled = completed(refiller, plan, 0, self._run)
         return next(self._judged([filled] if filled else [], proposal), None)
@@ -204,14 +206,12 @@ class Packer(Improver):
         return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS)
 
     def _judged(self, grids: Iterable[Grid], like: Proposal) -> Iterator[DesignedGrid]:
-        """Judge the grids that the design allows, and whose shapes are no odder than `like`."""
+        """Judge the grids whose shapes are no odder than `like`."""
         annealing = self._designer.patterns.annealing
         for grid in grids:
             proposal = like
             if (mask := bytes(annealing.mask(grid.white_cells()))) != like.white:
                 proposal = annealing.judged(like.placement, mask)
-                if not self.problem.design.allows(grid):
-                    continue
             if proposal.assessment.excesses <= like.assessment.excesses:
                 yield self._designer.finisher.best_of(proposal, annealing.grid(proposal), [grid])
 

@@ -37,8 +37,10 @@ _SHARES_REPLANNED = (0.25, 0.35, 0.5, 1, 1)
 _MARGINS = (15, 40, 60)
 _SHARE_OF_PLANS, _SHARE_OF_UNTRIED_PATTERNS = 0.9, 0.7
 _EFFORT_OF_A_FIRST_POLISH, _EFFORT_OF_A_GLANCE, _EFFORT_OF_A_POLISH = 1.0, 0.08, 0.18
+"""A new draft is polished for a glance, and further only if it is then near the best."""
 _EFFORT_OF_TRYING_A_PART = 1e-3
 _FIRST_THRIFT, _SHARE_WITHOUT_THRIFT = 1.5, 0.3
+"""Thrift falls steadily, and is 0 once only this share of the effort is left."""
 _MOST_LAG = 20.0
 """A draft that costs this much more than the best is given up."""
 _DRAFTS_KEPT, _MEAN_RANK = 8, 2.0

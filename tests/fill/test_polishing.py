@@ -91,6 +91,16 @@ def test_a_cheater_is_added_only_when_asked_for():
     assert result.blocks_added == ((0, 0), (0, 4), (4, 0), (4, 4)) and not result.after.weak
 
 
+def test_no_block_cuts_a_slot_down_to_locked_letters_that_repeat():
+    draft = cw.Grid(["ABCDE", "FGHIJ", "KLMNO", "PQRST", "UBCDY"])
+    cornered = draft.with_cells(dict.fromkeys([(0, 0), (0, 4), (4, 0), (4, 4)], "#"))
+    scores = dict.fromkeys(entries(draft), 10) | dict.fromkeys(entries(cornered), 60)
+    locked = cw.Grid([".BCD.", *["....."] * 3, ".BCD."])
+    problem = cw.FillProblem(locked, cw.WordList(scores), no_shared_roots=False)
+    grid = cw.polish(problem, draft, move_blocks=True).grid
+    assert len(entries(grid)) == len(grid.slots)
+
+
 def test_a_puzzle_with_no_locks_keeps_its_theme_and_says_so(daily):
     problem = replace(daily[0], grid=cw.clear(cw.Puzzle(DRAFT)))
     assert set(map(DRAFT.entry, likely_theme(problem, DRAFT))) == THEME

@@ -44,7 +44,7 @@ Polish = Annotated[
     bool, option("--polish", "In a filled grid, replace whatever an editor would object to.")
 ]
 MoveBlocks = Annotated[
-    bool, option("--move-blocks", "With --polish, also shift or add blocks, in symmetry.")
+    bool, option("--move-blocks", "With --polish, also shift, add or remove blocks, in symmetry.")
 ]
 Keep = Annotated[
     Texts,

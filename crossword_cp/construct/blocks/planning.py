@@ -23,12 +23,15 @@ from crossword_cp.native.construct._forecast import Forecast, Messages
 from crossword_cp.native.construct._lines import Lines
 from crossword_cp.native.construct._planner import Planner, Skeleton
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
+from crossword_cp.puzzle.style import DAILY_AREA
 from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.puzzle.words import WordTable
 from crossword_cp.solvers.run import Run
 
 _SLOWNESS_UNCOMPILED = 100
-_EFFORT_OF_A_STEP = 1e-6
+_EFFORT_OF_A_DAILY_STEP = 1e-6
+_LARGEST_AREA = 21 * 21
+"""A step forecasts the whole grid. So past this area, a plan takes fewer steps in the same time."""
 
 
 class PlanSettings(NamedTuple):
@@ -38,11 +41,11 @@ class PlanSettings(NamedTuple):
     hot: float
     cold: float
     worth_of_looks: float
-    """What a unit of a `Taste`'s costs comes to."""
+    """The costs of a `Taste` are multiplied by this."""
     price_of_a_shortfall: float
-    """What each unit of level costs that a slot lacks."""
+    """The cost of each unit by which a slot's level is under `safe_level`."""
     price_of_a_forced_word: float
-    """The same, for a slot that has no open cell."""
+    """The cost of each unit by which the level of a slot with no open cell is under 0."""
     detour: float = 0.0
     """How many further faults and objections a pattern may have on the way."""
     safe_level: float = 0.8
@@ -87,15 +90,16 @@ class Planning:
         worths: Mapping[Cells, float] | None = None,
         tabu: Container[bytes] = (),
     ) -> Grid:
-        """Anneal from a grid's blocks and `preferred` words. Its other loose letters are erased.
+        """Anneal from a grid's blocks and `preferred` words. Its other letters go, unless fixed.
 
         The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
         slot of a draft, with what a plan gains by leaving it and its crossing slots alone. `tabu`
         has the masks of patterns that are not wanted.
         """
         loose = {cell: at for cell, at in self._numbers.items() if cell not in refiller.fixed}
-        steps = settings.steps_per_cell * len(loose)
-        run.spend(_EFFORT_OF_A_STEP * steps)
+        area = len(self._numbers)
+        steps = int(settings.steps_per_cell * len(loose) / max(1, area / _LARGEST_AREA) ** 2)
+        run.spend(_EFFORT_OF_A_DAILY_STEP * steps * max(1, area / DAILY_AREA))
         settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
         white = bytearray(self.mask(grid))
         is_fixed = self._fixed_colours({*refiller.fixed, *untouched}, settled)

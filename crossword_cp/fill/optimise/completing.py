@@ -17,6 +17,10 @@ def completed(refiller: Refiller, plan: Grid, margin: int, run: Run) -> Grid | N
 
     Each gap is refilled with `margin` further cells round it.
     """
+    # No search or checker looks at a slot that is wholly locked, so a plan may not make one.
+    old_slots = {slot.cells for slot in refiller.problem.grid.slots}
+    if any(refiller.fixed >= set(s.cells) for s in plan.slots if s.cells not in old_slots):
+        return None
     wrong = (slot for slot in _whole_slots(plan) if refiller.value(plan.entry(slot)) == -math.inf)
     grid, given_up = _erased(refiller, plan, wrong), 0
     while gaps := _gaps(refiller, grid):

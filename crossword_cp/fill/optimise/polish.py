@@ -108,7 +108,7 @@ class Polisher:
         """A step must gain this much more for each decent entry that it loses."""
         self._failures: Counter[tuple[Cells, str]] = Counter()
         self.best = self.present = self.judged(fill)
-        """They differ only after `go_on_from`."""
+        """Steps go on from the `present` draft. With `thrift` or `go_on_from`, it may cost more."""
         self.faults = self.faults_of(fill)
         """The ways in which the best grid breaks the problem's rules."""
         self._most_cost = math.inf if self.faults else self.best.verdict.cost

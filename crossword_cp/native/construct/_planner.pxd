@@ -41,9 +41,9 @@ cdef class Planner:
     cdef int size, slots
     cdef bint has_draft
     cdef double survival, most_loss, worth_of_looks, of_blocks, cost
-    cdef double flaws, most_flaws, detour
+    cdef double breaches, most_breaches, detour
 
-    @cython.locals(heat=double, cold=double, cooling=double, lowest=double, first_flaws=double,
+    @cython.locals(heat=double, cold=double, cooling=double, lowest=double, first_breaches=double,
                    counts=bint, is_better=bint)
     cpdef tuple anneal(self, const int[::1] cells, int steps, temperatures, tabu, tick)
     @cython.locals(value=double, limit=double, is_judged=bint)
@@ -57,7 +57,7 @@ cdef class Planner:
     cdef bint is_accepted(self, double limit) except -1
     @cython.locals(cost=double)
     cdef double of_words(self) except? -1
-    @cython.locals(total=double, worth=double, is_old=int, slot=int, place=int, length=int,
-                   cell=int, _at=int)
+    @cython.locals(total=double, worth=double, slot=int, place=int, length=int, cell=int,
+                   start=int, step=int, at=int)
     cdef double surviving(self) noexcept
     cdef void copy_slots(self) noexcept

@@ -1,8 +1,8 @@
 # cython: annotation_typing=False, infer_types=True, initializedcheck=False
 """Simulated annealing of blocks, and of some words among them, by the forecast of the rest.
 
-A pattern's *flaws* are its faults and its objections. A plan has no more than its start had, though
-it may take a detour through a few more. Cells and places are as in `_forecast`.
+A pattern's *breaches* are its faults and its objections. A plan has no more than its start had,
+though it may take a detour through a few more. Cells and places are as in `_forecast`.
 """
 
 from array import array
@@ -34,7 +34,7 @@ class Skeleton:
                 self.spellings[word * self.longest + at] = words[word][at]
         self.places, self.owners = array("i", [-1]) * self.count, array("i", [-1]) * (2 * self.size)
         self.journal, self.changes = array("i", [0]) * (4 * self.size + 4), 0
-        """Each word that has moved, and then where it was."""
+        """Pairs of a word that has moved and the place that it had, or -1."""
 
     def fits(self, word: int, place: int) -> bool:
         """Whether a slot of the word's length starts at this place."""
@@ -118,9 +118,10 @@ class Planner:
         self.has_draft, self.survival = any(self.worths), settings.survival
         self.most_loss, self.worth_of_looks = settings.most_loss, settings.worth_of_looks
         self.is_changed = bytearray(self.size)
-        self.starts, self.lengths = (array("i", [0, 0]) * self.size for _ in "12")
-        self.slots, self.flaws, self.of_blocks, self.cost = 0, 0.0, 0.0, 0.0
-        self.detour = self.most_flaws = settings.detour
+        self.starts = array("i", [0]) * (2 * self.size)
+        self.lengths = array("i", [0]) * (2 * self.size)
+        self.slots, self.breaches, self.of_blocks, self.cost = 0, 0.0, 0.0, 0.0
+        self.detour = self.most_breaches = settings.detour
 
     def begin(self, laid: dict[int, int]) -> None:
         """Lay these words at these places, and judge the grid."""
@@ -131,8 +132,8 @@ class Planner:
         self.of_blocks = self.costs.of_lines()
         self.of_blocks += self.costs.of_shape()
         self.of_blocks += self.costs.of_links()
-        self.flaws = self.costs.faults + self.costs.objections
-        self.most_flaws = self.flaws + self.detour
+        self.breaches = self.costs.faults + self.costs.objections
+        self.most_breaches = self.breaches + self.detour
         self.cost = self.worth_of_looks * self.of_blocks + self.of_words()
         self.copy_slots()
 
@@ -150,7 +151,7 @@ class Planner:
         does a pattern that is `tabu`. If nothing counts, it gives the start.
         """
         best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), inf
-        (heat, cold), first_flaws = temperatures, self.flaws
+        (heat, cold), first_breaches = temperatures, self.breaches
         cooling = (cold / heat) ** (1.0 / max(steps, 1))
         for step in range(steps):
             if step % STEPS_BETWEEN_TICKS == 0:
@@ -158,7 +159,7 @@ class Planner:
             heat *= cooling
             has_moved = self.step(cells, heat)
             counts = step == steps // 2 or (has_moved and step > steps // 2)
-            is_better = counts and self.cost < lowest and self.flaws <= first_flaws
+            is_better = counts and self.cost < lowest and self.breaches <= first_breaches
             if is_better and bytes(self.white) not in tabu:
                 best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), self.cost
         return best[0], array("i", best[1])
@@ -225,13 +226,13 @@ class Planner:
         if has_moved:
             self.blocks.rescan()
             of_blocks = costs.of_lines()
-            if costs.faults + costs.objections > self.most_flaws:
+            if costs.faults + costs.objections > self.most_breaches:
                 return False
         of_words = self.of_words()
         if has_moved and self.worth_of_looks * of_blocks + of_words <= limit:
             of_blocks += costs.of_shape()
             of_blocks += costs.of_links()
-            if costs.faults + costs.objections > self.most_flaws:
+            if costs.faults + costs.objections > self.most_breaches:
                 return False
         cost = self.worth_of_looks * of_blocks + of_words
         if cost > limit:
@@ -239,7 +240,7 @@ class Planner:
         self.of_blocks, self.cost = of_blocks, cost
         self.skeleton.commit()
         if has_moved:
-            self.flaws = costs.faults + costs.objections
+            self.breaches = costs.faults + costs.objections
             self.copy_slots()
         return True
 
@@ -252,23 +253,27 @@ class Planner:
         forecast, total = self.forecast, 0.0
         for cell in range(self.size):
             self.is_changed[cell] = False
-        for is_old in range(2):
-            for slot in range(forecast.slots):
-                place, length = forecast.starts[slot], forecast.lengths[slot]
-                if (self.old_lengths[place] == length) != is_old:
-                    continue
-                cell, worth = place % self.size, self.worths[place]
-                for _at in range(length):
-                    if not is_old:
-                        self.is_changed[cell] = self.skeleton.letters[cell] < 0
-                    elif self.is_changed[cell]:
+        for slot in range(forecast.slots):
+            place, length = forecast.starts[slot], forecast.lengths[slot]
+            if self.old_lengths[place] != length:
+                start, step = place % self.size, self.skeleton.step_at(place)
+                for at in range(length):
+                    self.is_changed[start + at * step] = (
+                        self.skeleton.letters[start + at * step] < 0
+                    )
+        for slot in range(forecast.slots):
+            place, length = forecast.starts[slot], forecast.lengths[slot]
+            if self.old_lengths[place] == length:
+                start, step = place % self.size, self.skeleton.step_at(place)
+                worth = self.worths[place]
+                for at in range(length):
+                    if self.is_changed[start + at * step]:
                         worth *= self.survival
-                    cell += self.skeleton.step_at(place)
-                total += worth * is_old
+                total += worth
         return total
 
     def copy_slots(self) -> None:
-        """Note the present grid's slots that may take a word. The forecast goes on to others."""
+        """Copy the slots that may take a word, since judging a move overwrites the forecast's."""
         self.slots = 0
         for slot in range(self.forecast.slots):
             if not self.skeleton.is_given[self.forecast.starts[slot]]:
