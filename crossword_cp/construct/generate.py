@@ -94,12 +94,12 @@ def count_in(designed: DesignedGrid, run: Run) -> None:
             note(f"in grid {run.progress.count}, {objection}")
 
 
-def _improver(designer: Designer, run: Run) -> Improver:
+def _improver(designer: Designer, run: Run, age: float = 0.0) -> Improver:
     if designer.problem.preferred is None:
         return GridImprover(designer, run)
     from crossword_cp.construct.packing import Packer
 
-    return Packer(designer, run)
+    return Packer(designer, run, age)
 
 
 def _growth_search(problem: DesignProblem, run: Run, age: float = 0.0) -> "GrowthSearch":
@@ -282,7 +282,7 @@ def _improve(
         if problem.design.is_grown:
             improver = _growth_search(problem, run, age)
         else:
-            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run)
+            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run, age)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -34,14 +34,18 @@ _NEW_PLAN = PlanSettings(
     price_of_a_shortfall=2.0,
     price_of_a_forced_word=0.6,
 )
-_REPLAN = _NEW_PLAN._replace(hot=1.1)
+_REPLAN = _NEW_PLAN._replace(steps_per_cell=250, hot=0.9)
+_SAFE_LEVELS = (0.3, 0.9)
+"""Replans are cheap, so some may be rash."""
 _SCORE_BIAS = 1.2
-_FIRST_PLANS, _SHARE_OF_NEW_PLANS, _GRIDS_KEPT = 25, 0.1, 4
+_FIRST_PLANS, _SHARE_OF_NEW_PLANS, _GRIDS_KEPT = 18, 0.02, 4
+_SECONDS_OF_FIRST_PLANS = 6.0
+"""A job that joins a search later than this goes straight to its best grid."""
 _SHARES_REPLANNED = (0.25, 0.35, 0.5, 1)
 """How much of a grid is planned again, before its images are added."""
-_REFILLS_OF_A_PLAN, _REFILLS_OF_A_KEPT_GRID = 20, 3
-_MOST_LAG = 8
-"""A plan with this many preferred letters fewer than the worst kept grid is not refilled."""
+_REFILLS_OF_A_PLAN, _REFILLS_OF_A_KEPT_GRID = 20, 1
+_MOST_LAG_IF_NEW, _MOST_LAG = 12, 3
+"""A plan that is this many preferred letters behind a kept grid is not refilled."""
 _AREAS = (12, 30, 55, 80)
 _BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
@@ -51,13 +55,14 @@ _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
 class Packer(Improver):
     """Each step is one plan or one refill."""
 
-    def __init__(self, designer: Designer, run: Run) -> None:
+    def __init__(self, designer: Designer, run: Run, age: float = 0.0) -> None:
+        """`age` is how many seconds the search has lasted in other jobs."""
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
         self._kept: list[DesignedGrid] = []
         """The best grids with different blocks, the best first."""
-        self._steps = self._rounds()
+        self._steps = self._rounds(_FIRST_PLANS if age < _SECONDS_OF_FIRST_PLANS else 0)
 
     def offer(self, designed: DesignedGrid | None) -> None:
         super().offer(designed)
@@ -73,22 +78,23 @@ class Packer(Improver):
         else:
             self.offer(self._designer.step() or self._designer.release())
 
-    def _rounds(self) -> Iterator[None]:
+    def _rounds(self, first_plans: int) -> Iterator[None]:
         """Search, and pause after each step."""
         for number in count():
             rank = min(int(self._random.expovariate(1)), len(self._kept) - 1)
             parent = self._kept[rank]
             yield from self._refills(parent, _REFILLS_OF_A_KEPT_GRID)
+            lag = _MOST_LAG_IF_NEW
             if parent.grid.is_variety:
                 new = self._new_design()
-            elif number < _FIRST_PLANS or self._random.random() < _SHARE_OF_NEW_PLANS:
+            elif number < first_plans or self._random.random() < _SHARE_OF_NEW_PLANS:
                 new = self._planned_afresh(parent)
             else:
-                new = self._planned_again(parent)
+                new, lag = self._planned_again(parent), _MOST_LAG
             yield
-            least = self._kept[-1].preferred_letters - _MOST_LAG
-            if new and new.grid != parent.grid and new.preferred_letters > least:
-                yield from self._refills(new, _REFILLS_OF_A_PLAN)
+            if new and new.preferred_letters > parent.preferred_letters - lag:
+                is_alike = (new.pattern, new.preferred) == (parent.pattern, parent.preferred)
+                yield from self._refills(new, 0 if is_alike else _REFILLS_OF_A_PLAN)
 
     def _new_design(self) -> DesignedGrid | None:
         """A plan knows nothing of paths or two-letter cells, so the designer makes such grids."""
@@ -114,7 +120,8 @@ class Packer(Improver):
             random.choice(white), random.choice(_SHARES_REPLANNED), random
         )
         locked = parent.pattern.with_cells({c: parent.grid[c] for c in white if c not in window})
-        return self._planned(parent.proposal, parent.grid, locked, _REPLAN)
+        settings = _REPLAN._replace(safe_level=random.uniform(*_SAFE_LEVELS))
+        return self._planned(parent.proposal, parent.grid, locked, settings)
 
     def _planned(
         self, proposal: Proposal, start: Grid, locked: Grid, settings: PlanSettings
