@@ -5,7 +5,6 @@ from crossword_cp.native.fill._network cimport Network
 from crossword_cp.native.fill._factors cimport Factor, BeliefPropagator
 
 @cython.final
-@cython.no_gc
 cdef class BeamNode:
     cdef BeliefPropagator propagator
     cdef Network network

@@ -37,6 +37,10 @@ def root_node(propagator: BeliefPropagator) -> BeamNode:
     return node
 
 
+# The garbage collector would clear the network and the propagator before `__dealloc__` reads them.
+# Cython ignores this directive in a .pxd file.
+@cython.no_gc
+@cython.cclass
 class BeamNode:
     def __init__(self, propagator: BeliefPropagator) -> None:
         self.propagator, self.network = propagator, propagator.network
