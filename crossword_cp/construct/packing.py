@@ -5,7 +5,7 @@ Plans differ much in what they come to, so the first rounds make many short ones
 pattern of the designer's. Most later rounds plan a part of one of the best grids again.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -142,7 +142,7 @@ class Packer(Improver):
             return None
         refiller = self._refiller_for(patterns.annealing.grid(proposal))
         filled = completed(refiller, plan, 0, self._run)
-        return next(self._judged([filled] if filled else [], proposal), None)
+        return self._judged(filled, proposal) if filled else None
 
     def _compatible_words(self, grid: Grid) -> list[str]:
         """Draw wanted words that share no root. The required ones and a grid's own come first."""
@@ -159,10 +159,12 @@ class Packer(Improver):
     def _refills(self, present: DesignedGrid, steps: int) -> Iterator[None]:
         """Climb from a grid, and offer each one on the way that keeps the rules."""
         refiller = self._refiller_for(with_paired_entries(present.pattern, present.grid))
+        finisher = self._designer.finisher
         if is_lawful := self._is_lawful(present):
             self.offer(present)
         for _ in range(steps):
-            found = self._judged(self._refilled(refiller, present), present.proposal)
+            grids = self._refilled(refiller, present)
+            found = [finisher.best_of(present.proposal, present.pattern, [grid]) for grid in grids]
             for new in sorted(found, key=lambda each: each.standing):
                 if new.standing >= present.standing:
                     break
@@ -212,15 +214,14 @@ class Packer(Improver):
     def _planning(self) -> Planning:
         return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS)
 
-    def _judged(self, grids: Iterable[Grid], like: Proposal) -> Iterator[DesignedGrid]:
-        """Judge the grids whose shapes are no odder than `like`."""
-        annealing = self._designer.patterns.annealing
-        for grid in grids:
-            proposal = like
-            if (mask := bytes(annealing.mask(grid.white_cells()))) != like.white:
-                proposal = annealing.judged(like.placement, mask)
-            if proposal.assessment.excesses <= like.assessment.excesses:
-                yield self._designer.finisher.best_of(proposal, annealing.grid(proposal), [grid])
+    def _judged(self, grid: Grid, like: Proposal) -> DesignedGrid | None:
+        """Judge a filled plan, unless its shape is odder than `like`."""
+        annealing, proposal = self._designer.patterns.annealing, like
+        if (mask := bytes(annealing.mask(grid.white_cells()))) != like.white:
+            proposal = annealing.judged(like.placement, mask)
+        if proposal.assessment.excesses > like.assessment.excesses:
+            return None
+        return self._designer.finisher.best_of(proposal, annealing.grid(proposal), [grid])
 
     def _is_lawful(self, designed: DesignedGrid) -> bool:
         return not FillChecker(self.problem.fill_of(designed.pattern)).faults(designed.grid)

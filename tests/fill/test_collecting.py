@@ -20,7 +20,6 @@ words = cw.WordList(["CAT", "COW", "WIN", "TEN", "TAN", "CAW"])
 problem = cw.FillProblem(cw.Grid(["...", ".#.", "..."]), words)
 model = Engine(Filler(problem, "bitset", Run()).tables, Run()).model
 cycle = [Beam(model, FailureCounts(model, 0), 0.0, 0.0, lambda: None)._root]
-cycle = [cycle.pop()]
 assert not gc.is_tracked(cycle[0])
 cycle.append(cycle)
 del cycle
