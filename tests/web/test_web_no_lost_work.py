@@ -161,6 +161,20 @@ def test_every_sample_that_the_library_reads_comes_back_as_it_would_write_it(
     assert seen > 40
 
 
+def test_a_file_that_is_slow_to_read_does_not_replace_one_that_was_opened_after_it(page):
+    page.get_by_role("tab", name="Fill").click()
+    held = []
+    page.route("**/api/puzzle", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/api/puzzle"):
+        drop(page, "#grid", "first.txt", "CAT\nO#E\nWIN\n")
+    drop(page, "#grid", "second.txt", "BAT\nO#E\nWIN\n")
+    page.wait_for_timeout(500)
+    held[0].continue_()
+    says(page, "Opened second.txt")
+    press(page, "Undo")
+    assert board(page, "#grid").rows[0] == "CAT"
+
+
 def test_undo_takes_back_an_entry_at_a_time_and_no_credit(page):
     new_grid(page, 3)
     page.keyboard.type("cat\nore")

@@ -8,13 +8,18 @@ const MOST_BASE64 = Math.ceil((MOST_MEGABYTES * 2 ** 20) / 3) * 4;
 // What the server will unpack. It saves packing a file that was chosen by mistake.
 const MOST_UNPACKED = 512 * 2 ** 20;
 
-/** Pass on the files that are dropped on `zone` or chosen through `opener`, and which it was. */
+/**
+ * Pass on the files that are dropped on `zone` or chosen through `opener`, and which it was.
+ * Each call waits for the one before, so that a slow file cannot replace a later one.
+ */
 export function acceptFiles(zone, opener, onFiles, { multiple = false } = {}) {
+  let reading = Promise.resolve();
+  const take = (files, isDropped) => (reading = reading.finally(() => onFiles(files, isDropped)));
   const chooser = element("input", { type: "file", multiple, hidden: true });
   opener.after(chooser);
   opener.addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", () => {
-    if (chooser.files.length) onFiles([...chooser.files], false);
+    if (chooser.files.length) take([...chooser.files], false);
     chooser.value = "";
   });
   for (const type of ["dragover", "dragleave", "drop"]) {
@@ -23,7 +28,7 @@ export function acceptFiles(zone, opener, onFiles, { multiple = false } = {}) {
       event.preventDefault();
       event.stopPropagation();
       zone.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") onFiles([...event.dataTransfer.files], true);
+      if (type === "drop") take([...event.dataTransfer.files], true);
     });
   }
 }
