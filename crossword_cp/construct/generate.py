@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 SECONDS_FOR_EACH = 120.0
 """The time limit if none is given: a design may have no fill, and yet no proof of that."""
 
-_LONGEST_TURN, _SHORTEST_TURN_AT_BEST, _SECONDS_TO_HAND_IN = 120.0, 4.0, 0.7
+_LONGEST_TURN, _SHORTEST_TURN_AT_BEST, _SECONDS_TO_HAND_IN = 120.0, 10.0, 0.7
+"""A job sets up afresh for each turn, which takes a second or two."""
 _TURNS_AT_BEST = 4
 """A job that improves a grid reports after this part of the time so far."""
 
@@ -94,12 +95,12 @@ def count_in(designed: DesignedGrid, run: Run) -> None:
             note(f"in grid {run.progress.count}, {objection}")
 
 
-def _improver(designer: Designer, run: Run, age: float = 0.0) -> Improver:
+def _improver(designer: Designer, run: Run) -> Improver:
     if designer.problem.preferred is None:
         return GridImprover(designer, run)
     from crossword_cp.construct.packing import Packer
 
-    return Packer(designer, run, age)
+    return Packer(designer, run)
 
 
 def _growth_search(problem: DesignProblem, run: Run, age: float = 0.0) -> "GrowthSearch":
@@ -282,7 +283,7 @@ def _improve(
         if problem.design.is_grown:
             improver = _growth_search(problem, run, age)
         else:
-            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run, age)
+            improver = _improver(stack.enter_context(closing(Designer(problem, run))), run)
         with suppress(OutOfTime, Exhausted):
             for designed in earlier:
                 improver.offer(designed)

@@ -1,18 +1,17 @@
 """Pack preferred words into a symmetric grid: plan the blocks and those words, and fill round them.
 
-Each round makes one plan, fills it, and then refills small areas to mend what the editor blames.
-Plans differ much in what they come to, so the first rounds make many short ones, each from a new
-pattern of the designer's. Most later rounds plan a part of one of the best grids again.
+Most rounds breed a plan, as `breeding` explains. One that is kept is filled and then *tightened*:
+annealed with a witness, which finds room that a forecast cannot see. Other rounds *patch* the best
+grid: they plan a window of it again, with all its other letters locked. Last, small areas are
+refilled to mend what the editor blames.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 
-from crossword_cp.construct.blocks.annealing import Proposal
-from crossword_cp.construct.blocks.planning import Planning, PlanSettings
+from crossword_cp.construct.breeding import SETTLING, Breeder, Draft
 from crossword_cp.construct.designed import LETTERS_PER_COST, DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.finishing import with_paired_entries
@@ -20,32 +19,22 @@ from crossword_cp.construct.improving import Improver
 from crossword_cp.fill.abilities import Climbs
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.optimise.completing import completed
+from crossword_cp.fill.optimise.completing import completed, with_entries_of
 from crossword_cp.fill.optimise.refilling import Refiller, slots_meeting
-from crossword_cp.puzzle.grid import EMPTY, Grid
+from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
-_NEW_PLAN = PlanSettings(
-    steps_per_cell=1000,
-    hot=1.5,
-    cold=0.45,
-    worth_of_looks=0.05,
-    price_of_a_shortfall=2.0,
-    price_of_a_forced_word=0.6,
+_TIGHTENING = SETTLING._replace(
+    steps_per_cell=130, price_of_a_shortfall=0.45, safe_level=1.4, worth_of_the_fill=0.3
 )
-_REPLAN = _NEW_PLAN._replace(steps_per_cell=250, hot=0.9)
-_SAFE_LEVELS = (0.3, 0.9)
-"""Replans are cheap, so some may be rash."""
-_SCORE_BIAS = 1.2
-_FIRST_PLANS, _SHARE_OF_NEW_PLANS, _GRIDS_KEPT = 18, 0.02, 4
-_SECONDS_OF_FIRST_PLANS = 6.0
-"""A job that joins a search later than this goes straight to its best grid."""
-_SHARES_REPLANNED = (0.25, 0.35, 0.5, 1)
-"""How much of a grid is planned again, before its images are added."""
-_REFILLS_OF_A_PLAN, _REFILLS_OF_A_KEPT_GRID = 20, 1
-_MOST_LAG_IF_NEW, _MOST_LAG = 12, 3
-"""A plan that is this many preferred letters behind a kept grid is not refilled."""
+_PATCH = SETTLING._replace(hot=0.9, price_of_a_shortfall=2.0)
+_SHARE_TIGHTENED_AGAIN, _SHARE_PATCHED = 0.01, 0.1
+_SHARE_PATCHED_IF_PLANS_FAIL, _LAG_OF_A_FAILED_PLAN = 0.9, 25
+"""In a wide open grid, a forecast is far too hopeful. Patches are small, so they still fill."""
+_MOST_LAG, _MOST_LAG_IF_REFILLED = 3, 6
+"""A change that loses more preferred letters than this is dropped, or is not worth refilling."""
+_SHARE_WITH_A_REFILL, _FRUITLESS_REFILLS = 0.4, 12
 _AREAS = (12, 30, 55, 80)
 _BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
@@ -55,22 +44,12 @@ _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
 class Packer(Improver):
     """Each step is one plan or one refill."""
 
-    def __init__(self, designer: Designer, run: Run, age: float = 0.0) -> None:
-        """`age` is how many seconds the search has lasted in other jobs."""
+    def __init__(self, designer: Designer, run: Run) -> None:
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._kept: list[DesignedGrid] = []
-        """The best grids with different blocks, the best first."""
-        self._steps = self._rounds(_FIRST_PLANS if age < _SECONDS_OF_FIRST_PLANS else 0)
-
-    def offer(self, designed: DesignedGrid | None) -> None:
-        super().offer(designed)
-        if designed:
-            by_pattern: dict[Grid, DesignedGrid] = {}
-            for each in sorted([*self._kept, designed], key=lambda each: each.standing):
-                by_pattern.setdefault(each.pattern, each)
-            self._kept = list(by_pattern.values())[:_GRIDS_KEPT]
+        self._do_plans_fail = False
+        self._steps = self._rounds()
 
     def step(self) -> None:
         if self.best:
@@ -78,98 +57,80 @@ class Packer(Improver):
         else:
             self.offer(self._designer.step() or self._designer.release())
 
-    def _rounds(self, first_plans: int) -> Iterator[None]:
+    def _rounds(self) -> Iterator[None]:
         """Search, and pause after each step."""
-        for number in count():
-            rank = min(int(self._random.expovariate(1)), len(self._kept) - 1)
-            parent = self._kept[rank]
-            yield from self._refills(parent, _REFILLS_OF_A_KEPT_GRID)
-            lag = _MOST_LAG_IF_NEW
-            if parent.grid.is_variety:
-                new = self._new_design()
-            elif number < first_plans or self._random.random() < _SHARE_OF_NEW_PLANS:
-                new = self._planned_afresh(parent)
-            else:
-                new, lag = self._planned_again(parent), _MOST_LAG
+        while best := self.best:
+            if self._random.random() < _SHARE_WITH_A_REFILL:
+                yield from self._refills(best, 1)
+            new = self._rival_to(best)
+            if new and new.packed > best.packed - _MOST_LAG_IF_REFILLED:
+                yield from self._refills(new, _FRUITLESS_REFILLS)
             yield
-            if new and new.preferred_letters > parent.preferred_letters - lag:
-                is_alike = (new.pattern, new.preferred) == (parent.pattern, parent.preferred)
-                yield from self._refills(new, 0 if is_alike else _REFILLS_OF_A_PLAN)
 
-    def _new_design(self) -> DesignedGrid | None:
-        """A plan knows nothing of paths or two-letter cells, so the designer makes such grids."""
-        with suppress(Exhausted):
-            return self._designer.step()
-        return None
-
-    def _planned_afresh(self, rival: DesignedGrid) -> DesignedGrid | None:
-        """Plan from a new pattern, unless its shape is odder than the rival's."""
-        patterns = self._designer.patterns
-        patterns.start_afresh()
-        proposal = patterns.propose()
-        if not proposal or proposal.assessment.faults:
+    def _rival_to(self, best: DesignedGrid) -> DesignedGrid | None:
+        if best.grid.is_variety:
+            # A plan knows nothing of paths or two-letter cells, so the designer makes such grids.
+            with suppress(Exhausted):
+                return self._designer.step()
             return None
-        if proposal.assessment.excesses > rival.proposal.assessment.excesses:
+        draw = self._random.random()
+        if draw < _SHARE_TIGHTENED_AGAIN:
+            return self._tightened(best)
+        if draw < (_SHARE_PATCHED_IF_PLANS_FAIL if self._do_plans_fail else _SHARE_PATCHED):
+            return self._patched(best)
+        return self._bred(best)
+
+    def _bred(self, best: DesignedGrid) -> DesignedGrid | None:
+        if not (draft := self._breeder.child(best)):
             return None
-        pattern = patterns.annealing.grid(proposal)
-        return self._planned(proposal, pattern, pattern, _NEW_PLAN)
+        filled = self._filled(draft, best)
+        new = filled and self._tightened(filled)
+        self._do_plans_fail = not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN
+        if new:
+            self._breeder.keep(draft, new)
+        return new
 
-    def _planned_again(self, parent: DesignedGrid) -> DesignedGrid | None:
-        white, random = parent.grid.white_cells(), self._random
-        window = self._planning.window(
-            random.choice(white), random.choice(_SHARES_REPLANNED), random
-        )
-        locked = parent.pattern.with_cells({c: parent.grid[c] for c in white if c not in window})
-        settings = _REPLAN._replace(safe_level=random.uniform(*_SAFE_LEVELS))
-        return self._planned(parent.proposal, parent.grid, locked, settings)
+    def _tightened(self, old: DesignedGrid) -> DesignedGrid:
+        new = self._filled(self._breeder.planned(Draft.of(old), _TIGHTENING), old)
+        return new if new and new.packed > old.packed - _MOST_LAG else old
 
-    def _planned(
-        self, proposal: Proposal, start: Grid, locked: Grid, settings: PlanSettings
-    ) -> DesignedGrid | None:
-        """Plan all of a grid but the letters of `locked`, and fill it."""
-        patterns, placement = self._designer.patterns, proposal.placement
-        drawn = placement.white | placement.black | patterns.template.blocks
-        plan = self._planning.planned(
-            self._refiller_for(locked),
-            start,
-            patterns.taste,
-            settings,
-            self._run,
-            preferred=self._compatible_words(start),
-            untouched=drawn,
-        )
-        if not self.problem.design.allows(plan):
+    def _patched(self, old: DesignedGrid) -> DesignedGrid | None:
+        outside = set(old.grid.white_cells()) - self._breeder.window(old.grid)
+        locked = old.pattern.with_cells({cell: old.grid[cell] for cell in outside})
+        new = self._filled(self._breeder.planned(Draft.of(old), _PATCH, locked), old)
+        if not new or (new.pattern, new.preferred) == (old.pattern, old.preferred):
             return None
-        refiller = self._refiller_for(patterns.annealing.grid(proposal))
-        filled = completed(refiller, plan, 0, self._run)
-        return self._judged(filled, proposal) if filled else None
+        return new if new.preferred_letters > old.preferred_letters - _MOST_LAG else None
 
-    def _compatible_words(self, grid: Grid) -> list[str]:
-        """Draw wanted words that share no root. The required ones and a grid's own come first."""
-        rules, entries = self._refiller.problem, set(map(grid.entry, grid.slots))
-        editor, random = self._designer.finisher.editor, self._random
-        drawn = sorted(rules.preferred or (), key=lambda word: -len(word) * random.uniform(1, 2))
-        words, roots = list(rules.required), set[str]()
-        for word in sorted(drawn, key=lambda word: word not in entries):
-            if roots.isdisjoint(editor.roots(word)):
-                words.append(word)
-                roots |= editor.roots(word)
-        return words
+    def _filled(self, draft: Draft, rival: DesignedGrid) -> DesignedGrid | None:
+        """Fill and judge a plan, unless it breaks a rule or its shape is odder than the rival's."""
+        if draft.is_odder_than(rival) or not self.problem.design.allows(draft.grid):
+            return None
+        pattern = self._designer.patterns.annealing.grid(draft.proposal)
+        refiller = self._breeder.refiller_for(pattern)
+        # The parent's fill spares a search where it still fits, but it may also be in the way.
+        preferred = set(self.problem.preferred or ())
+        starts = with_entries_of(draft.fill, draft.grid, preferred), draft.grid
+        fills = [completed(refiller, start, 0, self._run) for start in dict.fromkeys(starts)]
+        found = [fill for fill in fills if fill]
+        return self._designer.finisher.best_of(draft.proposal, pattern, found) if found else None
 
-    def _refills(self, present: DesignedGrid, steps: int) -> Iterator[None]:
-        """Climb from a grid, and offer each one on the way that keeps the rules."""
-        refiller = self._refiller_for(with_paired_entries(present.pattern, present.grid))
+    def _refills(self, present: DesignedGrid, patience: int) -> Iterator[None]:
+        """Climb until this many refills in a row fail, and offer each grid that keeps the rules."""
+        refiller = self._breeder.refiller_for(with_paired_entries(present.pattern, present.grid))
         finisher = self._designer.finisher
         if is_lawful := self._is_lawful(present):
             self.offer(present)
-        for _ in range(steps):
+        failures = 0
+        while failures < patience:
+            failures += 1
             grids = self._refilled(refiller, present)
             found = [finisher.best_of(present.proposal, present.pattern, [grid]) for grid in grids]
             for new in sorted(found, key=lambda each: each.standing):
                 if new.standing >= present.standing:
                     break
                 if self._is_lawful(new):
-                    present, is_lawful = new, True
+                    present, is_lawful, failures = new, True, 0
                     self.offer(new)
                 elif not is_lawful:
                     present = new
@@ -191,15 +152,14 @@ class Packer(Improver):
         found = refiller.refills(grid, area, to_beat - loss, self._run, shunned)
         return [refill.grid for refill in found]
 
-    def _refiller_for(self, locked: Grid) -> Refiller:
-        typed = {cell for cell in locked.white_cells() if locked[cell] != EMPTY}
-        return self._refiller.moved_to(self.problem.fill_of(locked), typed)
+    def _is_lawful(self, designed: DesignedGrid) -> bool:
+        return not FillChecker(self.problem.fill_of(designed.pattern)).faults(designed.grid)
 
     @cached_property
-    def _refiller(self) -> Refiller:
+    def _breeder(self) -> Breeder:
         assert self.best
         rules = self.problem.fill_of(self.best.pattern)
-        return Refiller(
+        refiller = Refiller(
             rules,
             self._designer.finisher.editor,
             self._encoding,
@@ -209,19 +169,4 @@ class Packer(Improver):
             seed=self._run.seed,
             strictness=LETTERS_PER_COST,
         )
-
-    @cached_property
-    def _planning(self) -> Planning:
-        return Planning(self._refiller, self.problem.design.symmetry, _SCORE_BIAS)
-
-    def _judged(self, grid: Grid, like: Proposal) -> DesignedGrid | None:
-        """Judge a filled plan, unless its shape is odder than `like`."""
-        annealing, proposal = self._designer.patterns.annealing, like
-        if (mask := bytes(annealing.mask(grid.white_cells()))) != like.white:
-            proposal = annealing.judged(like.placement, mask)
-        if proposal.assessment.excesses > like.assessment.excesses:
-            return None
-        return self._designer.finisher.best_of(proposal, annealing.grid(proposal), [grid])
-
-    def _is_lawful(self, designed: DesignedGrid) -> bool:
-        return not FillChecker(self.problem.fill_of(designed.pattern)).faults(designed.grid)
+        return Breeder(self._designer, refiller, self._run)

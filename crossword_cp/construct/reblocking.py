@@ -152,7 +152,7 @@ class Reblocking:
             tabu |= self._tried
         return self._planning.planned(
             inside, grid, taste, _PLAN, run, untouched=self._voids, worths=worths, tabu=tabu
-        )
+        ).grid
 
 
 def _changed_cells(one: Grid, other: Grid) -> set[Cell]:

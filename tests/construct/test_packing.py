@@ -29,8 +29,7 @@ def words():
     ],
     ids=["american", "british"],
 )
-def test_packing_gains_words_and_keeps_the_design(words, design, monkeypatch):
-    monkeypatch.setattr("crossword_cp.construct.packing._FIRST_PLANS", 2)
+def test_packing_gains_words_and_keeps_the_design(words, design):
     preferred, run = cw.read_words(SPACE), Run(timeout=3600)
     problem = DesignProblem(design, words, preferred=preferred, banned=["ERA", "ORE"])
     walk, bests = Packer(Designer(problem, run), run), []
@@ -52,7 +51,7 @@ def test_a_plan_is_given_no_two_words_with_one_root(words):
     packer = Packer(Designer(problem, run), run)
     while not packer.best:
         packer.step()
-    assert sorted(packer._compatible_words(cw.Grid(["SAUCE"]))) == ["OVEN", "SAUCE"]
+    assert sorted(packer._breeder._compatible_words(cw.Grid(["SAUCE"]))) == ["OVEN", "SAUCE"]
 
 
 def test_the_lists_clues_go_into_the_puzzle(words):

@@ -14,7 +14,7 @@ from crossword_cp.construct.blocks.planning import Planning, PlanSettings
 from crossword_cp.construct.reblocking import _separate_changes
 from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.optimise.completing import completed
+from crossword_cp.fill.optimise.completing import completed, with_entries_of
 from crossword_cp.fill.optimise.refilling import Refiller
 from crossword_cp.native.construct._forecast import Forecast, Messages
 from crossword_cp.puzzle.words import parts
@@ -77,7 +77,7 @@ def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
     for _ in range(5):
         plan = planning.planned(
             refiller, start, limits.taste, SETTINGS, Run(), preferred=PREFERRED, untouched=[(0, 3)]
-        )
+        ).grid
         assert limits.allow(plan) and (plan[3, 3], plan[0, 3] == "#") == ("A", start[0, 3] == "#")
         layout = cw.LayoutProblem(7, 7, symmetry=limits.symmetry)
         assert len(cw.check(layout, plan)) <= len(cw.check(layout, start))
@@ -89,6 +89,29 @@ def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
             assert not cw.check(cw.FillProblem(blank, words), filled)
             placed += [word for word in map(filled.entry, filled.slots) if word in PREFERRED]
     assert placed
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_plan_with_a_witness_gains_words_and_stays_a_lawful_fill(seed):
+    words, rows = cw.read_words(), "##...## #.....# ....... ...A... ....... #.....# ##...##"
+    start = cw.Grid(rows.split())
+    limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED, seed)
+    planning = Planning(refiller, limits.symmetry, 1.2)
+    filled = next(cw.solve(cw.FillProblem(start, words, banned=PREFERRED), limit=1, seed=seed))
+    settings = SETTINGS._replace(price_of_a_shortfall=0.5, worth_of_the_fill=0.3, detour=0)
+    settings = settings._replace(steps_per_cell=3000)
+    plan = planning.planned(refiller, filled, limits.taste, settings, Run(), preferred=PREFERRED)
+    entries = list(map(plan.grid.entry, plan.grid.slots))
+    assert set(entries) & set(PREFERRED) and plan.grid[3, 3] == "A"
+    blank = plan.grid.with_cells(dict.fromkeys(plan.grid.white_cells(), "."))
+    assert not cw.check(cw.FillProblem(blank, words, no_shared_roots=True), plan.grid)
+
+
+def test_an_older_fill_is_kept_only_away_from_what_a_plan_changed():
+    fill = cw.Grid(["CAT#SUN", "O#E#A#O", "WIN#DOT"])
+    plan = cw.Grid(["COT#...", ".#.#.#.", "...#..."])
+    assert with_entries_of(fill, plan, []) == cw.Grid(["COT#SUN", ".#.#A#O", ".I.#DOT"])
+    assert with_entries_of(fill, plan, ["SUN"]) == cw.Grid(["COT#...", ".#.#.#.", ".I.#.O."])
 
 
 def test_a_plan_with_no_fill_gives_up_the_entry_in_the_way():

@@ -7,21 +7,27 @@ forecast. It is only an estimate, so a plan may have no fill.
 
 import math
 from array import array
+from bisect import bisect_right
 from collections.abc import Container, Iterable, Mapping, Set
 from dataclasses import replace
+from functools import cache
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
 from crossword_cp.construct.blocks.annealing import UsualFigures, numbered_cells, orbit_links
 from crossword_cp.construct.blocks.odds import Odds, ease_of, mass_of
 from crossword_cp.construct.blocks.taste import Taste
+from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.optimise.refilling import Cells, Refiller
 from crossword_cp.native import is_compiled
 from crossword_cp.native.construct._annealer import Annealer
 from crossword_cp.native.construct._costs import Costs
 from crossword_cp.native.construct._forecast import Forecast, Messages
 from crossword_cp.native.construct._lines import Lines
-from crossword_cp.native.construct._planner import Planner, Skeleton
+from crossword_cp.native.construct._planner import Planner
+from crossword_cp.native.construct._skeleton import Skeleton
+from crossword_cp.native.construct._witness import Witness
 from crossword_cp.puzzle.grid import BLOCK, EMPTY, Cell, Grid, Slot
 from crossword_cp.puzzle.style import DAILY_AREA
 from crossword_cp.puzzle.symmetry import orbit
@@ -30,6 +36,8 @@ from crossword_cp.solvers.run import Run
 
 _SLOWNESS_UNCOMPILED = 100
 _EFFORT_OF_A_DAILY_STEP = 1e-6
+_MOST_LETTERS_OF_A_WITNESS = 64
+"""A witness keeps a cell's letters as the bits of one number. Past this, a plan does without."""
 _LARGEST_AREA = 21 * 21
 """A step forecasts the whole grid. So past this area, a plan takes fewer steps in the same time."""
 
@@ -46,6 +54,9 @@ class PlanSettings(NamedTuple):
     """The cost of each unit by which a slot's level is under `safe_level`."""
     price_of_a_forced_word: float
     """The cost of each unit by which the level of a slot with no open cell is under 0."""
+    worth_of_the_fill: float = 0.0
+    """If it is more than 0, the plan begins from a filled grid and stays filled. Its other words'
+    values then count this much."""
     detour: float = 0.0
     """How many further faults and objections a pattern may have on the way."""
     safe_level: float = 0.8
@@ -60,6 +71,35 @@ class PlanSettings(NamedTuple):
     """The chance that an old entry can stay when a new slot crosses it."""
 
 
+class Plan(NamedTuple):
+    grid: Grid
+    cost: float
+    """It compares only with those of plans that had the same words and prices."""
+
+
+class NumberedWords:
+    """The words of some tables, one for each length from 0, numbered in one series."""
+
+    def __init__(self, tables: list[WordTable], editor: Editor) -> None:
+        self._tables, self._editor = tables, editor
+        self.offsets = array("i", accumulate(map(len, tables), initial=0))
+        self.values = array("d", (min(value, 0) for table in tables for value in table.scores))
+        """What each word takes from a grid's value. Bonuses are left to the planner."""
+        self.roots_of = cache(self._roots_of)
+
+    def number_of(self, word: str) -> int | None:
+        row = self._tables[len(word)].row(word)
+        return None if row is None else self.offsets[len(word)] + row
+
+    def roots(self, word: str) -> frozenset[str]:
+        """What no other entry may share with a word. A run of one cell is no entry."""
+        return self._editor.roots(word) | {word} if len(word) > 1 else frozenset()
+
+    def _roots_of(self, number: int) -> frozenset[str]:
+        length = bisect_right(self.offsets, number) - 1
+        return self.roots(self._tables[length].word(number - self.offsets[length]))
+
+
 class Planning:
     """The face of the compiled planner, for grids of one size and one set of words."""
 
@@ -68,6 +108,7 @@ class Planning:
         grid, self._symmetry, self._alphabet = refiller.problem.grid, symmetry, refiller.alphabet
         self._size = grid.height, grid.width
         self._numbers = numbered_cells(*self._size)
+        self._orbits = {cell: orbit(symmetry, cell, *self._size) for cell in self._numbers}
         self._places = (grid.height + 2) * (grid.width + 2)
         tables = [refiller.word_table(length) for length in range(2, max(self._size) + 1)]
         # Most crossings are with short words, whose letters are not those of long ones.
@@ -75,6 +116,7 @@ class Planning:
         # An unchecked cell is a run of one cell, and takes any letter.
         letters = WordTable(1, "\n".join(["", *self._alphabet, ""]), [0] * len(self._alphabet))
         masses = [mass_of(t, self._alphabet, ease, score_bias, 0) for t in (letters, *tables)]
+        self._words = NumberedWords([WordTable(0), letters, *tables], refiller.editor)
         self._messages = Messages([None, *masses], ease)
 
     def planned(
@@ -89,38 +131,47 @@ class Planning:
         untouched: Iterable[Cell] = (),
         worths: Mapping[Cells, float] | None = None,
         tabu: Container[bytes] = (),
-    ) -> Grid:
+    ) -> Plan:
         """Anneal from a grid's blocks and `preferred` words. Its other letters go, unless fixed.
+
+        With a `worth_of_the_fill`, they stay, and are changed as the plan needs.
 
         The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
         slot of a draft, with what a plan gains by leaving it and its crossing slots alone. `tabu`
         has the masks of patterns that are not wanted.
         """
-        loose = {cell: at for cell, at in self._numbers.items() if cell not in refiller.fixed}
+        settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
+        fixed = set(refiller.fixed)
+        if settings.worth_of_the_fill:
+            fixed.update(*(slot.cells for slot in settled))
+        loose = {cell: at for cell, at in self._numbers.items() if cell not in fixed}
         area = len(self._numbers)
         steps = int(settings.steps_per_cell * len(loose) / max(1, area / _LARGEST_AREA) ** 2)
         run.spend(_EFFORT_OF_A_DAILY_STEP * steps * max(1, area / DAILY_AREA))
-        settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
         white = bytearray(self.mask(grid))
-        is_fixed = self._fixed_colours({*refiller.fixed, *untouched}, settled)
+        is_fixed = self._fixed_colours({*fixed, *untouched}, settled)
         blocks = self._annealer(white, is_fixed, taste, refiller.random)
-        forecast = self._forecast(white, grid, refiller.fixed, settled, settings)
+        forecast = self._forecast(white, grid, fixed, settled, settings)
 
         free_words = set(preferred).difference(map(grid.entry, settled))
         words = sorted(w for w in free_words if len(w) <= max(self._size) and refiller.value(w) > 0)
         spellings = [list(map(self._alphabet.index, word)) for word in words]
         skeleton = Skeleton(forecast, spellings, array("d", map(refiller.value, words)))
-        planner = Planner(blocks, skeleton, self._draft(worths or {}), settings)
+        witness = None
+        if settings.worth_of_the_fill and len(self._alphabet) <= _MOST_LETTERS_OF_A_WITNESS:
+            witness = self._witness(forecast, grid, [*words, *map(grid.entry, settled)])
+        planner = Planner(blocks, skeleton, witness, self._draft(worths or {}), settings)
         places = {grid.entry(slot): self._place_of(slot.cells) for slot in grid.slots}
         planner.begin({at: places[word] for at, word in enumerate(words) if word in places})
 
         free = array("i", (at for at in loose.values() if not is_fixed[at]))
         steps //= 1 if is_compiled() else _SLOWNESS_UNCOMPILED
-        colours, codes = planner.anneal(free, steps, (settings.hot, settings.cold), tabu, run.tick)
+        temperatures = settings.hot, settings.cold
+        colours, codes, cost = planner.anneal(free, steps, temperatures, tabu, run.tick)
         texts = [*self._alphabet, EMPTY]  # An open cell's code is -1.
-        return grid.with_cells(
-            {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
-        )
+        cells = {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
+        of_settled = sum(max(refiller.value(grid.entry(slot)), 0) for slot in settled)
+        return Plan(grid.with_cells(cells), cost - of_settled)
 
     def mask(self, grid: Grid) -> bytes:
         """Give a byte for each numbered cell: 1 if it is white."""
@@ -129,14 +180,13 @@ class Planning:
 
     def window(self, centre: Cell, share: float, random: Random) -> set[Cell]:
         """Draw an oval round a cell that holds this share of the cells, with its images."""
-        (height, width), stretch = self._size, random.uniform(0.6, 1.6)
-        row, column = centre
+        (row, column), stretch = centre, random.uniform(0.6, 1.6)
         cells = sorted(
             self._numbers,
             key=lambda cell: math.hypot((cell[0] - row) * stretch, (cell[1] - column) / stretch),
         )
         oval = cells[: math.ceil(share * len(cells))]
-        return {image for cell in oval for image in orbit(self._symmetry, cell, height, width)}
+        return {image for cell in oval for image in self._orbits[cell]}
 
     def _is_settled(self, refiller: Refiller, grid: Grid, slot: Slot) -> bool:
         """Whether a slot needs no word, or one that a forecast cannot judge, as with a rebus."""
@@ -152,7 +202,7 @@ class Planning:
             cells |= {*slot.cells, (top - down, left - across), (bottom + down, right + across)}
         is_fixed = bytearray(b"\1") * self._places
         for cell, at in self._numbers.items():
-            is_fixed[at] = not cells.isdisjoint(orbit(self._symmetry, cell, *self._size))
+            is_fixed[at] = not cells.isdisjoint(self._orbits[cell])
         return bytes(is_fixed)
 
     def _forecast(
@@ -170,6 +220,20 @@ class Planning:
         for slot in settled:
             is_settled[self._place_of(slot.cells)] = 1
         return Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+
+    def _witness(self, forecast: Forecast, grid: Grid, reserved: list[str]) -> Witness:
+        """Make a witness of a filled grid, less each entry that clashes with another or these."""
+        letters = array("i", [-1]) * self._places
+        for cell in grid.white_cells():
+            letters[self._numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
+        taken = set[str]().union(*map(self._words.roots, reserved))
+        witness = Witness(forecast, self._words, letters, frozenset(taken))
+        for slot in grid.slots:
+            roots = self._words.roots(word := grid.entry(slot))
+            if taken.isdisjoint(roots) and (number := self._words.number_of(word)) is not None:
+                witness.enter(self._place_of(slot.cells), number)
+                taken |= roots
+        return witness
 
     def _annealer(
         self, white: bytearray, is_fixed: bytes, taste: Taste, random: Random

@@ -79,7 +79,7 @@ class Refiller:
         """`strictness` multiplies what the verdict adds to a word's value, but not its bonus."""
         self._strictness = strictness
         self.problem, self.fixed, self.random = problem, fixed, Random(seed)
-        self._editor, self._encoding, self._staying = editor, encoding, staying
+        self.editor, self._encoding, self._staying = editor, encoding, staying
         self._bonuses = {**bonuses, **dict.fromkeys(problem.required, _VALUE_OF_A_REQUIRED_WORD)}
         tabulator = Tabulator(ever_looser(problem, problem.words)[0])
         self._permitted_words = cache(tabulator.permitted_words)
@@ -185,12 +185,12 @@ class Refiller:
             if values[word] < 0:
                 values[word] -= _SURCHARGE
         for word in sorted(words.difference(values)):
-            values[word] = plain_value(word, self._editor, self.problem.words)
+            values[word] = plain_value(word, self.editor, self.problem.words)
         if self._strictness != 1:
             values = {word: self._strictness * value for word, value in values.items()}
         for word in words.intersection(self._bonuses):
             # The editor welcomes a word that was asked for, whatever its list thinks of it.
-            if self._editor.weakness(word).merit == Merit.SOUND:
+            if self.editor.weakness(word).merit == Merit.SOUND:
                 values[word] = max(values[word], 0)
             values[word] += self._bonuses[word]
         rows = sorted(filter(words.__contains__, values), key=values.__getitem__, reverse=True)

@@ -19,14 +19,14 @@ from crossword_cp.native.construct._mass import WordMass
 
 DEAD, NEUTRAL, HOPELESS = -1, 0, 1e9
 BUCKETS, MOST_NUMBERS = 1 << 20, 1 << 24
-ROUNDS_OF_SHARING = 4
+HEAD, ROUNDS_OF_SHARING = 2, 4
 
 
 class Messages:
     """A cache of what the words that match a pattern say of its open cells.
 
-    A pattern's record in `numbers` is its log mass, and then a weight for each letter in each open
-    cell. The record `NEUTRAL` has a single cell, whose weights are the letters' ease.
+    A pattern's record in `numbers` is its log mass and its number of words, and then a weight for
+    each letter in each open cell. The record `NEUTRAL` has one cell, with the letters' ease.
     """
 
     def __init__(self, masses: list[WordMass | None], ease: Sequence[float]) -> None:
@@ -35,12 +35,12 @@ class Messages:
         salts = range(len(masses) * (self.alphabet + 1))
         self.salts = array("Q", [random.getrandbits(64) for _ in salts])
         self.pattern = array("i", [0]) * len(masses)
-        self.numbers = array("f", [0, *ease])
+        self.numbers = array("f", [0, 0, *ease])
         self.forget()
 
     def forget(self) -> None:
         self.keys, self.records = array("Q", [0]) * BUCKETS, array("i", [0]) * BUCKETS
-        self.count, self.used = 0, 1 + self.alphabet
+        self.count, self.used = 0, HEAD + self.alphabet
 
     def is_full(self) -> bool:
         return self.count > BUCKETS // 2 or self.used > MOST_NUMBERS
@@ -59,7 +59,7 @@ class Messages:
         mass, record = self.masses[length], self.used
         if mass is None:
             return DEAD
-        while record + 1 + length * self.alphabet > len(self.numbers):
+        while record + HEAD + length * self.alphabet > len(self.numbers):
             self.numbers = array("f", bytes(self.numbers) * 2)
         written = mass.spread(self.pattern, self.numbers, record)
         self.used += written
@@ -93,6 +93,7 @@ class Forecast:
         places = 2 * self.size
         self.starts, self.lengths = array("i", [0]) * places, array("i", [0]) * places
         self.open_cells, self.levels = array("i", [0]) * places, array("d", [0]) * places
+        self.records = array("i", [0]) * places
         self.slot_at, self.weights_at = array("i", [0]) * places, array("i", [0]) * places
         self.compared, self.agreements = array("i", [-1]) * places, array("d", [0]) * self.size
         """The weights that were last compared in each cell, and the result. Few change at once."""
@@ -118,6 +119,36 @@ class Forecast:
                 total += self.price * lack * lack / (2 * self.easing)
         return total
 
+    def step_at(self, place: int) -> int:
+        return 1 if place < self.size else self.stride
+
+    def mass_of(self, slot: int) -> WordMass:
+        """The words of a slot's length. This and the next few tell of the last `shortfall`."""
+        mass = self.messages.masses[self.lengths[slot]]
+        assert mass is not None
+        return mass
+
+    def ease_of(self, letter: int) -> float:
+        return self.messages.numbers[NEUTRAL + HEAD + letter]
+
+    def log_mass_of(self, slot: int) -> float:
+        return self.messages.numbers[self.records[slot]]
+
+    def count_of(self, slot: int) -> int:
+        return int(self.messages.numbers[self.records[slot] + 1])
+
+    def weight(self, place: int, letter: int) -> float:
+        """What the slot through an open cell, in the direction of `place`, thinks of a letter."""
+        return self.messages.numbers[self.weights_at[place] + letter]
+
+    def letters_possible(self, cell: int) -> int:
+        """Give a bit for each letter that both slots through an open cell have a word for."""
+        mask, bit = 0, 1
+        for letter in range(self.messages.alphabet):
+            if self.weight(cell, letter) > 0 and self.weight(self.size + cell, letter) > 0:
+                mask |= bit << letter
+        return mask
+
     def find_slots(self) -> bool:
         self.slots = 0
         for way in range(2):
@@ -138,12 +169,12 @@ class Forecast:
         if record == DEAD:
             return False
         self.starts[slot], self.lengths[slot] = offset + start, length
-        self.levels[slot], opened = messages.numbers[record], 0
+        self.records[slot], self.levels[slot], opened = record, messages.numbers[record], 0
         for at in range(length):
             if messages.pattern[at] < 0:
                 place = offset + start + at * step
                 skipped = 0 if record == NEUTRAL else opened * messages.alphabet
-                self.slot_at[place], self.weights_at[place] = slot, record + 1 + skipped
+                self.slot_at[place], self.weights_at[place] = slot, record + HEAD + skipped
                 opened += 1
         self.open_cells[slot] = opened
         self.slots += 1

@@ -19,32 +19,43 @@ class WordMass:
         """Rows of `letters` lie `length + 1` apart. A word weighs the product of its letters'
         `ease`, times exp(`score_bias` * how far it scores under `best_score`).
         """
-        self.letters, self.length, self.ease = letters, length, ease
-        self.alphabet, size = len(ease), len(scores)
-        self.weights = array("d", bytes(8 * size))
-        # For each column and letter, a linked list of the rows that have it there.
-        self.heads = array("i", [-1]) * (length * self.alphabet)
-        self.sizes = array("i", [0]) * (length * self.alphabet)
-        self.links = array("i", [0]) * (length * size)
-        self.found, self.found_weight, self.typed_ease = array("i", [0]) * size, 0.0, 1.0
-        self.size = size
-        self.index(scores, score_bias, best_score)
+        self.length, self.ease, self.alphabet, self.size = length, ease, len(ease), len(scores)
+        self.letters = array("i", [0]) * (length * self.size)
+        """These lie column after column, so that a scan of one column stays in the cache."""
+        self.weights = array("d", [0]) * self.size
+        # A bucket has the rows with one letter in one column. They lie bucket after bucket.
+        self.bucketed = array("i", [0]) * (length * self.size)
+        self.starts = array("i", [0]) * (length * self.alphabet + 1)
+        self.found, self.found_weight, self.typed_ease = array("i", [0]) * self.size, 0.0, 1.0
+        self.weigh(letters, scores, score_bias, best_score)
+        self.fill_buckets()
 
-    def index(self, scores: Sequence[float], score_bias: float, best_score: float) -> None:
+    def weigh(
+        self, letters: Sequence[int], scores: Sequence[float], score_bias: float, best_score: float
+    ) -> None:
         favour, last = 1.0, 0.0
         for row in range(self.size):
             if row == 0 or scores[row] != last:
                 last = scores[row]
                 favour = exp(max(score_bias * min(last - best_score, 0.0), -30.0))
-            weight = favour
+            self.weights[row] = favour
             for column in range(self.length):
-                letter = self.letters[row * (self.length + 1) + column]
-                weight *= self.ease[letter]
-                bucket = column * self.alphabet + letter
-                self.links[column * self.size + row] = self.heads[bucket]
-                self.heads[bucket] = row
-                self.sizes[bucket] += 1
-            self.weights[row] = weight
+                letter = letters[row * (self.length + 1) + column]
+                self.letters[column * self.size + row] = letter
+                self.weights[row] *= self.ease[letter]
+
+    def fill_buckets(self) -> None:
+        """A counting sort, which fills each bucket from its end."""
+        for column in range(self.length):
+            for row in range(self.size):
+                self.starts[column * self.alphabet + self.letters[column * self.size + row]] += 1
+        for bucket in range(1, len(self.starts)):
+            self.starts[bucket] += self.starts[bucket - 1]
+        for column in range(self.length):
+            for row in range(self.size):
+                bucket = column * self.alphabet + self.letters[column * self.size + row]
+                self.starts[bucket] -= 1
+                self.bucketed[self.starts[bucket]] = row
 
     def matching(self, pattern: Sequence[int]) -> tuple[int, float]:
         """Count the words that match, and weigh their letters in the empty cells, which are -1."""
@@ -52,13 +63,13 @@ class WordMass:
         return count, self.found_weight / self.typed_ease
 
     def spread(self, pattern: Sequence[int], numbers: MutableSequence[float], start: int) -> int:
-        """Write the log mass of a pattern, and then for each empty cell each letter's share of the
-        mass over its ease. Return how many numbers that is, or 0 if no word matches.
+        """Write a pattern's log mass and its number of words, and then for each empty cell each
+        letter's share of the mass over its ease. Return how many numbers that is, or 0 for no word.
         """
-        count, end = self.find(pattern), start + 1
+        count, end = self.find(pattern), start + 2
         if not count or self.found_weight < 1e-200:
             return 0
-        numbers[start] = log(self.found_weight / self.typed_ease)
+        numbers[start], numbers[start + 1] = log(self.found_weight / self.typed_ease), count
         for column in range(self.length):
             if pattern[column] >= 0:
                 continue
@@ -66,7 +77,7 @@ class WordMass:
                 numbers[end + letter] = 0
             for at in range(count):
                 row = self.found[at]
-                letter = self.letters[row * (self.length + 1) + column]
+                letter = self.letters[column * self.size + row]
                 numbers[end + letter] += self.weights[row] / self.found_weight
             for letter in range(self.alphabet):
                 numbers[end + letter] /= self.ease[letter]
@@ -75,23 +86,29 @@ class WordMass:
 
     def find(self, pattern: Sequence[int]) -> int:
         """List the rows that match in `found`, weigh them and the typed letters, and count them."""
-        rarest, self.typed_ease = -1, 1.0
+        rarest, count, self.typed_ease = -1, self.size, 1.0
         for column in range(self.length):
             if pattern[column] >= 0:
                 bucket = column * self.alphabet + pattern[column]
                 self.typed_ease *= self.ease[pattern[column]]
-                if rarest < 0 or self.sizes[bucket] < self.sizes[rarest]:
-                    rarest = bucket
-        count, total = 0, 0.0
-        row = self.heads[rarest] if rarest >= 0 else self.size - 1
-        while row >= 0:
-            for column in range(self.length):
-                letter = pattern[column]
-                if letter >= 0 and letter != self.letters[row * (self.length + 1) + column]:
-                    break
-            else:
-                self.found[count], total = row, total + self.weights[row]
-                count += 1
-            row = self.links[rarest // self.alphabet * self.size + row] if rarest >= 0 else row - 1
+                if self.starts[bucket + 1] - self.starts[bucket] < count:
+                    rarest, count = bucket, self.starts[bucket + 1] - self.starts[bucket]
+        first = self.starts[max(rarest, 0)]
+        for at in range(count):
+            self.found[at] = self.bucketed[first + at] if rarest >= 0 else count - 1 - at
+        for column in range(self.length):
+            if pattern[column] >= 0 and column * self.alphabet + pattern[column] != rarest:
+                count = self.sift(count, column * self.size, pattern[column])
+        total = 0.0
+        for at in range(count):
+            total += self.weights[self.found[at]]
         self.found_weight = total
         return count
+
+    def sift(self, count: int, column_start: int, letter: int) -> int:
+        """Keep the rows in `found` that have a letter in a column, and count them."""
+        kept = 0
+        for at in range(count):
+            row = self.found[kept] = self.found[at]
+            kept += self.letters[column_start + row] == letter
+        return kept

@@ -2,7 +2,8 @@
 """Simulated annealing of blocks, and of some words among them, by the forecast of the rest.
 
 A pattern's *breaches* are its faults and its objections. A plan has no more than its start had,
-though it may take a detour through a few more. Cells and places are as in `_forecast`.
+though it may take a detour through a few more. With a witness, a move also has to leave a fill, so
+the plan may then be rasher than the forecast advises. Cells and places are as in `_forecast`.
 """
 
 from array import array
@@ -11,95 +12,14 @@ from math import inf
 from typing import Any
 
 from crossword_cp.native.construct._annealer import Annealer
-from crossword_cp.native.construct._forecast import Forecast
+from crossword_cp.native.construct._skeleton import Skeleton
+from crossword_cp.native.construct._witness import Witness
 
 STEPS_BETWEEN_TICKS, MOST_CHANGE_OF_LENGTH = 1024, 4
-
-
-class Skeleton:
-    """The words that have been laid in a grid. Every change since `commit` can be undone."""
-
-    def __init__(self, forecast: Forecast, words: list[list[int]], values: Sequence[float]) -> None:
-        """It writes its words into the forecast's letters, and settles their slots."""
-        self.forecast = forecast
-        self.white, self.letters = self.forecast.white, self.forecast.letters
-        self.stride, self.size = self.forecast.stride, self.forecast.size
-        self.is_settled = self.forecast.is_settled
-        self.typed, self.is_given = array("i", self.letters), bytearray(self.is_settled)
-        self.count, self.values, self.value = len(words), values, 0.0
-        self.lengths, self.longest = array("i", map(len, words)), max(map(len, words), default=0)
-        self.spellings = array("i", [0]) * (self.count * self.longest)
-        for word in range(self.count):
-            for at in range(self.lengths[word]):
-                self.spellings[word * self.longest + at] = words[word][at]
-        self.places, self.owners = array("i", [-1]) * self.count, array("i", [-1]) * (2 * self.size)
-        self.journal, self.changes = array("i", [0]) * (4 * self.size + 4), 0
-        """Pairs of a word that has moved and the place that it had, or -1."""
-
-    def fits(self, word: int, place: int) -> bool:
-        """Whether a slot of the word's length starts at this place."""
-        cell, step = place % self.size, self.step_at(place)
-        for at in range(self.lengths[word]):
-            if not self.white[cell + at * step]:
-                return False
-        return not (self.white[cell - step] or self.white[cell + self.lengths[word] * step])
-
-    def lay(self, word: int, place: int) -> bool:
-        """Lay a word in a slot, and lift those in its way. It fails on a typed letter."""
-        if self.is_given[place]:
-            return False
-        self.lift(word)
-        self.lift(self.owners[place])
-        step, crossing = self.step_at(place), self.size if place < self.size else 0
-        for at in range(self.lengths[word]):
-            cell, letter = place % self.size + at * step, self.spellings[word * self.longest + at]
-            if 0 <= self.typed[cell] != letter:
-                return False
-            if self.letters[cell] != letter:
-                self.lift(self.owners[crossing + cell])
-        self.note(word)
-        self.move(word, place)
-        return True
-
-    def lift(self, word: int) -> None:
-        if word >= 0 and self.places[word] >= 0:
-            self.note(word)
-            self.move(word, -1)
-
-    def lift_the_broken(self) -> None:
-        for word in range(self.count):
-            if self.places[word] >= 0 and not self.fits(word, self.places[word]):
-                self.lift(word)
-
-    def commit(self) -> None:
-        self.changes = 0
-
-    def undo(self) -> None:
-        while self.changes:
-            self.changes -= 2
-            self.move(self.journal[self.changes], self.journal[self.changes + 1])
-
-    def note(self, word: int) -> None:
-        self.journal[self.changes], self.journal[self.changes + 1] = word, self.places[word]
-        self.changes += 2
-
-    def move(self, word: int, target: int) -> None:
-        """Write a lifted word in at a place, or erase a laid one if that is -1."""
-        is_laid = target >= 0
-        place = target if is_laid else self.places[word]
-        step, crossing = self.step_at(place), self.size if place < self.size else 0
-        for at in range(self.lengths[word]):
-            cell = place % self.size + at * step
-            self.owners[place + at * step] = word if is_laid else -1
-            if is_laid:
-                self.letters[cell] = self.spellings[word * self.longest + at]
-            elif self.owners[crossing + cell] < 0:
-                self.letters[cell] = self.typed[cell]
-        self.places[word], self.is_settled[place] = target, is_laid
-        self.value += self.values[word] if is_laid else -self.values[word]
-
-    def step_at(self, place: int) -> int:
-        return 1 if place < self.size else self.stride
+MOST_RELAID, MOST_GAIN_OF_RELAYING, LEAST_PROMISE = 3, 12.0, -1.0
+STEPS_BETWEEN_REFILLS, SLOTS_OF_A_REFILL, HEAT_OF_A_REFILL = 200, 8, 0.3
+ROWS_OF_A_STEP = 2000
+"""A repair's work is paid for in steps, or a plan of an open grid would take many times as long."""
 
 
 class Planner:
@@ -107,16 +27,18 @@ class Planner:
         self,
         blocks: Annealer,
         skeleton: Skeleton,
+        witness: Witness | None,
         draft: tuple[Sequence[int], Sequence[float]],
         settings: Any,
     ) -> None:
         """`draft` has the length and the worth of an earlier grid's slot at each place."""
-        self.blocks, self.skeleton = blocks, skeleton
+        self.blocks, self.skeleton, self.witness = blocks, skeleton, witness
         self.costs, self.white = self.blocks.costs, self.blocks.white
         self.forecast, self.size = self.skeleton.forecast, self.skeleton.size
         self.old_lengths, self.worths = draft
         self.has_draft, self.survival = any(self.worths), settings.survival
         self.most_loss, self.worth_of_looks = settings.most_loss, settings.worth_of_looks
+        self.worth_of_the_fill = settings.worth_of_the_fill
         self.is_changed = bytearray(self.size)
         self.starts = array("i", [0]) * (2 * self.size)
         self.lengths = array("i", [0]) * (2 * self.size)
@@ -136,6 +58,9 @@ class Planner:
         self.most_breaches = self.breaches + self.detour
         self.cost = self.worth_of_looks * self.of_blocks + self.of_words()
         self.copy_slots()
+        if not self.forecast.find_slots():
+            # A repair needs a whole forecast, and one that meets a slot with no word stops there.
+            self.witness = None
 
     def anneal(
         self,
@@ -144,31 +69,63 @@ class Planner:
         temperatures: tuple[float, float],
         tabu: Container[bytes],
         tick: Callable[[], None],
-    ) -> tuple[bytes, Sequence[int]]:
-        """Give the white cells and the letters of the cheapest grid met. Blocks move at `cells`.
+    ) -> tuple[bytes, Sequence[int], float]:
+        """Give the white cells, letters and cost of the cheapest grid met. Blocks move at `cells`.
 
         The first half of the steps does not count, so that the plan may leave a good start. Nor
         does a pattern that is `tabu`. If nothing counts, it gives the start.
         """
-        best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), inf
+        best, lowest = self.grid(), inf
         (heat, cold), first_breaches = temperatures, self.breaches
         cooling = (cold / heat) ** (1.0 / max(steps, 1))
         for step in range(steps):
             if step % STEPS_BETWEEN_TICKS == 0:
                 tick()
             heat *= cooling
-            has_moved = self.step(cells, heat)
+            if self.witness is None:
+                has_moved = self.step(cells, heat)
+            else:
+                has_moved = self.witnessed_step(self.witness, cells, heat)
             counts = step == steps // 2 or (has_moved and step > steps // 2)
-            is_better = counts and self.cost < lowest and self.breaches <= first_breaches
+            is_better = counts and self.final_cost() < lowest and self.breaches <= first_breaches
             if is_better and bytes(self.white) not in tabu:
-                best, lowest = (bytes(self.white), bytes(self.skeleton.letters)), self.cost
-        return best[0], array("i", best[1])
+                best, lowest = self.grid(), self.final_cost()
+        return best[0], array("i", best[1]), lowest
+
+    def grid(self) -> tuple[bytes, bytes]:
+        letters = self.skeleton.letters if self.witness is None else self.witness.letters
+        return bytes(self.white), bytes(letters)
+
+    def final_cost(self) -> float:
+        """The cost by which the best grid is chosen. A fill says more than a forecast of it."""
+        if self.witness is None:
+            return self.cost
+        return self.worth_of_looks * self.of_blocks - self.skeleton.value - self.witness.value
+
+    def witnessed_step(self, witness: Witness, cells: Sequence[int], heat: float) -> bool:
+        """Pay for earlier repairs, or try a move, or try to replace some of the weak words."""
+        if witness.work > 0:
+            witness.work -= ROWS_OF_A_STEP
+            return False
+        if self.blocks.random(STEPS_BETWEEN_REFILLS):
+            return self.step(cells, heat)
+        self.forecast.shortfall()  # The last forecast may be of a move that was undone.
+        has_changed = False
+        for _slot in range(SLOTS_OF_A_REFILL):
+            slot = self.blocks.random(self.forecast.slots)
+            if witness.is_weak(slot) and witness.repair(self.leeway(HEAT_OF_A_REFILL * heat), slot):
+                has_changed = True
+        return has_changed
+
+    def leeway(self, heat: float) -> float:
+        """Draw how much a move may raise the cost."""
+        return heat * self.blocks.delays[self.blocks.random(256)]
 
     def step(self, cells: Sequence[int], heat: float) -> bool:
         """Try one move, and say whether it stands."""
         self.blocks.stamp, self.blocks.flips = self.blocks.stamp + 1, 0
-        value = self.skeleton.value
-        limit = self.cost + heat * self.blocks.delays[self.blocks.random(256)]
+        self.skeleton.stamp = self.blocks.stamp
+        value, limit = self.skeleton.value, self.cost + self.leeway(heat)
         is_judged = self.move(cells) and value - self.skeleton.value <= self.most_loss
         if is_judged and self.is_accepted(limit):
             return True
@@ -204,7 +161,7 @@ class Planner:
     def reshape(self, slot: int, word: int) -> bool:
         """Move one end of a slot so that it has the length of a word, and lay that in it."""
         length, place = self.skeleton.lengths[word], self.starts[slot]
-        step, spare = self.skeleton.step_at(place), self.lengths[slot] - length
+        step, spare = self.forecast.step_at(place), self.lengths[slot] - length
         if abs(spare) > MOST_CHANGE_OF_LENGTH:
             return False
         shift = spare * step * self.blocks.random(2)
@@ -229,13 +186,15 @@ class Planner:
             if costs.faults + costs.objections > self.most_breaches:
                 return False
         of_words = self.of_words()
+        if 0 < self.worth_of_looks * of_blocks + of_words - limit < MOST_GAIN_OF_RELAYING:
+            of_words = self.relay(of_words)
         if has_moved and self.worth_of_looks * of_blocks + of_words <= limit:
             of_blocks += costs.of_shape()
             of_blocks += costs.of_links()
             if costs.faults + costs.objections > self.most_breaches:
                 return False
         cost = self.worth_of_looks * of_blocks + of_words
-        if cost > limit:
+        if cost > limit or not self.has_a_fill(limit - cost):
             return False
         self.of_blocks, self.cost = of_blocks, cost
         self.skeleton.commit()
@@ -243,6 +202,41 @@ class Planner:
             self.breaches = costs.faults + costs.objections
             self.copy_slots()
         return True
+
+    def has_a_fill(self, leeway: float) -> bool:
+        if self.witness is None:
+            return True
+        return self.witness.repair(leeway / self.worth_of_the_fill, -1)
+
+    def relay(self, of_words: float) -> float:
+        """Lay words where a move has made room, while that pays, and give their new cost.
+
+        Most moves lift a word or two, and would seldom stand unless others took their places.
+        """
+        for _word in range(MOST_RELAID if self.skeleton.count else 0):
+            best, place, most = -1, 0, LEAST_PROMISE
+            for slot in range(self.forecast.slots):
+                word = self.skeleton.likeliest(slot) if self.is_near_the_move(slot) else -1
+                if word >= 0 and self.skeleton.promise > most:
+                    best, place, most = word, self.forecast.starts[slot], self.skeleton.promise
+            if best < 0 or not self.skeleton.lay(best, place):
+                break
+            before, of_words = of_words, self.of_words()
+            if of_words >= before:
+                self.skeleton.lift(best)
+                return self.of_words()
+        return of_words
+
+    def is_near_the_move(self, slot: int) -> bool:
+        """Whether a slot needs a word, and the move has changed its letters or its ends."""
+        place, length = self.forecast.starts[slot], self.forecast.lengths[slot]
+        if self.forecast.is_settled[place]:
+            return False
+        for at in range(-1, length + 1):
+            cell = place % self.size + at * self.forecast.step_at(place)
+            if self.blocks.stamp in (self.blocks.stamps[cell], self.skeleton.stamps[cell]):
+                return True
+        return False
 
     def of_words(self) -> float:
         cost = self.forecast.shortfall() - self.skeleton.value
@@ -256,7 +250,7 @@ class Planner:
         for slot in range(forecast.slots):
             place, length = forecast.starts[slot], forecast.lengths[slot]
             if self.old_lengths[place] != length:
-                start, step = place % self.size, self.skeleton.step_at(place)
+                start, step = place % self.size, self.forecast.step_at(place)
                 for at in range(length):
                     self.is_changed[start + at * step] = (
                         self.skeleton.letters[start + at * step] < 0
@@ -264,7 +258,7 @@ class Planner:
         for slot in range(forecast.slots):
             place, length = forecast.starts[slot], forecast.lengths[slot]
             if self.old_lengths[place] == length:
-                start, step = place % self.size, self.skeleton.step_at(place)
+                start, step = place % self.size, self.forecast.step_at(place)
                 worth = self.worths[place]
                 for at in range(length):
                     if self.is_changed[start + at * step]:
