@@ -30,11 +30,11 @@ _TIGHTENING = SETTLING._replace(
 )
 _PATCH = SETTLING._replace(hot=0.9, price_of_a_shortfall=2.0)
 _SHARE_TIGHTENED_AGAIN, _SHARE_PATCHED = 0.01, 0.1
-_SHARE_PATCHED_IF_PLANS_FAIL, _LAG_OF_A_FAILED_PLAN = 0.9, 25
-"""In a wide open grid, a forecast is far too hopeful. Patches are small, so they still fill."""
+_PATCHES_IN_A_ROW, _LAG_OF_A_FAILED_PLAN = 15, 20
+"""They follow a patch that gains, or a plan that fails, as most do in a large or open grid."""
 _MOST_LAG, _MOST_LAG_IF_REFILLED = 3, 6
 """A change that loses more preferred letters than this is dropped, or is not worth refilling."""
-_SHARE_WITH_A_REFILL, _FRUITLESS_REFILLS = 0.4, 12
+_SHARE_WITH_A_REFILL, _SLOTS_FOR_A_FRUITLESS_REFILL = 0.4, 6
 _AREAS = (12, 30, 55, 80)
 _BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
@@ -48,7 +48,7 @@ class Packer(Improver):
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._do_plans_fail = False
+        self._patches_due = 0
         self._steps = self._rounds()
 
     def step(self) -> None:
@@ -64,7 +64,8 @@ class Packer(Improver):
                 yield from self._refills(best, 1)
             new = self._rival_to(best)
             if new and new.packed > best.packed - _MOST_LAG_IF_REFILLED:
-                yield from self._refills(new, _FRUITLESS_REFILLS)
+                patience = len(new.grid.slots) // _SLOTS_FOR_A_FRUITLESS_REFILL + 1
+                yield from self._refills(new, patience)
             yield
 
     def _rival_to(self, best: DesignedGrid) -> DesignedGrid | None:
@@ -76,7 +77,7 @@ class Packer(Improver):
         draw = self._random.random()
         if draw < _SHARE_TIGHTENED_AGAIN:
             return self._tightened(best)
-        if draw < (_SHARE_PATCHED_IF_PLANS_FAIL if self._do_plans_fail else _SHARE_PATCHED):
+        if draw < _SHARE_PATCHED or self._patches_due:
             return self._patched(best)
         return self._bred(best)
 
@@ -85,7 +86,8 @@ class Packer(Improver):
             return None
         filled = self._filled(draft, best)
         new = filled and self._tightened(filled)
-        self._do_plans_fail = not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN
+        if not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN:
+            self._patches_due = _PATCHES_IN_A_ROW
         if new:
             self._breeder.keep(draft, new)
         return new
@@ -95,11 +97,14 @@ class Packer(Improver):
         return new if new and new.packed > old.packed - _MOST_LAG else old
 
     def _patched(self, old: DesignedGrid) -> DesignedGrid | None:
+        self._patches_due = max(self._patches_due - 1, 0)
         outside = set(old.grid.white_cells()) - self._breeder.window(old.grid)
         locked = old.pattern.with_cells({cell: old.grid[cell] for cell in outside})
         new = self._filled(self._breeder.planned(Draft.of(old), _PATCH, locked), old)
         if not new or (new.pattern, new.preferred) == (old.pattern, old.preferred):
             return None
+        if new.preferred_letters > old.preferred_letters:
+            self._patches_due = _PATCHES_IN_A_ROW
         return new if new.preferred_letters > old.preferred_letters - _MOST_LAG else None
 
     def _filled(self, draft: Draft, rival: DesignedGrid) -> DesignedGrid | None:
