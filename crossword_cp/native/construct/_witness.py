@@ -227,7 +227,8 @@ class Witness:
         for _try in range(MOST_WORDS_TRIED):
             row = self.take_the_likeliest(slot)
             while row >= 0 and self.clashes(self.offsets[self.forecast.lengths[slot]] + row):
-                row = self.take_the_likeliest(slot)
+                self.work += self.state[self.counts + slot]
+                row = self.take_the_likeliest(slot) if self.work <= self.last_work else -1
             self.nodes, mark = self.nodes - 1, self.trailed
             if row < 0 or self.nodes < 0 or self.work > self.last_work:
                 return False
