@@ -7,6 +7,7 @@ that looks promising is *settled*: annealed as a whole, too coolly to lose its b
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -61,7 +62,6 @@ class Breeder:
     def __init__(self, designer: Designer, refiller: Refiller, run: Run) -> None:
         self._designer, self._refiller, self._run = designer, refiller, run
         self._random, self._preferred = refiller.random, designer.problem.preferred or ()
-        self._planning = Planning(refiller, designer.problem.design.symmetry, _SCORE_BIAS)
         self._kept: list[Draft] = []
         """The cheapest plans that have different blocks and could be filled, the cheapest first."""
         self._records: dict[bytes, float] = {}
@@ -121,6 +121,11 @@ class Breeder:
     def refiller_for(self, locked: Grid) -> Refiller:
         typed = {cell for cell in locked.white_cells() if locked[cell] != EMPTY}
         return self._refiller.moved_to(self._designer.problem.fill_of(locked), typed)
+
+    @cached_property
+    def _planning(self) -> Planning:
+        """A grid with paths or two-letter cells is only refilled, and never needs this."""
+        return Planning(self._refiller, self._designer.problem.design.symmetry, _SCORE_BIAS)
 
     def _is_cheap(self, draft: Draft, leeway: float = 0.0) -> bool:
         to_beat = self._kept[-1].cost if len(self._kept) == _PLANS_KEPT else math.inf

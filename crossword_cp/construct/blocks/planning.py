@@ -10,7 +10,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Mapping, Set
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -116,7 +116,7 @@ class Planning:
         # An unchecked cell is a run of one cell, and takes any letter.
         letters = WordTable(1, "\n".join(["", *self._alphabet, ""]), [0] * len(self._alphabet))
         masses = [mass_of(t, self._alphabet, ease, score_bias, 0) for t in (letters, *tables)]
-        self._words = NumberedWords([WordTable(0), letters, *tables], refiller.editor)
+        self._tables, self._editor = [WordTable(0), letters, *tables], refiller.editor
         self._messages = Messages([None, *masses], ease)
 
     def planned(
@@ -220,6 +220,11 @@ class Planning:
         for slot in settled:
             is_settled[self._place_of(slot.cells)] = 1
         return Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+
+    @cached_property
+    def _words(self) -> NumberedWords:
+        """Only a witness needs these, and polishing uses none."""
+        return NumberedWords(self._tables, self._editor)
 
     def _witness(self, forecast: Forecast, grid: Grid, reserved: list[str]) -> Witness:
         """Make a witness of a filled grid, less each entry that clashes with another or these."""
