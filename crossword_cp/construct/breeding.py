@@ -1,121 +1,136 @@
-"""Breed plans that hold ever more preferred words.
+"""Breed plans that hold ever more preferred words. This is population annealing.
 
-Once words are laid, blocks seldom move, so one annealing soon stalls. A child of a good plan is
-made by lifting the words from a window of it, and planning that again from a high heat. A child
-that looks promising is *settled*: annealed as a whole, too coolly to lose its blocks.
+One walk owes much to the luck of its first blocks. So many walk side by side, and those with the
+dearest plans start again from the cheapest. They cool together through a *season*, by the clock.
 """
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from crossword_cp.construct.blocks.annealing import Proposal
-from crossword_cp.construct.blocks.planning import Planning, PlanSettings
+from crossword_cp.construct.blocks.planning import Cooling, Plan, Planning, PlanSettings, Walk
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer
+from crossword_cp.construct.improving import SHORTEST_SEASON
 from crossword_cp.fill.optimise.refilling import Refiller
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
 from crossword_cp.solvers.run import Run
 
-SETTLING = PlanSettings(
-    steps_per_cell=200,
-    hot=0.8,
-    cold=0.35,
+BREEDING = PlanSettings(
     worth_of_looks=0.05,
-    price_of_a_shortfall=1.5,
+    price_of_a_shortfall=1.4,
     price_of_a_forced_word=0.6,
+    safe_level=1.0,
+    detour=1,
 )
-_REPLAN = SETTLING._replace(steps_per_cell=50, hot=2.3)
-_SCORE_BIAS = 1.2
-_SHARES_REPLANNED = (0.12, 0.18, 0.25, 0.35, 0.6)
+_HOT, _COLD, _STEPS_PER_CELL = 1.9, 0.95, 30
+_WALKS_PER_ROOT_SECOND, _FEWEST_WALKS, _MOST_WALKS, _NEW_PATTERNS = 5.5, 4, 100, 8
+_SHARE_REPLACED, _SHARE_COPIED = 0.1, 0.25
+"""In each generation, the dearest walks start again from some of the cheapest."""
+_COST_OF_A_FAULT, _COST_OF_AN_OBJECTION = 1000.0, 130.0
+"""An entry or a block too many makes room for several letters, so a detour must cost more."""
+_PRICE_OF_A_FILLED_PATTERN = 1.0
+_SCORE_BIAS = 1.5
+_SHARES_OF_A_WINDOW = (0.12, 0.18, 0.25, 0.35, 0.6)
 """How much of a grid is planned again, before its images are added."""
-_WHOLE_PLANS_FIRST = 5
-"""Until this many patterns have been settled, none is worth keeping in part."""
-_SHARE_OF_NEW_PATTERNS, _SHARE_FROM_THE_BEST = 0.01, 0.1
-_PLANS_KEPT, _MOST_GAIN_OF_SETTLING, _LEAST_GAIN = 2, 4.0, 0.5
-_AGEING = 0.04
-"""Each child makes the kept plans this much dearer, so that the search cannot stall on them."""
-_PRICE_OF_A_LOST_LETTER = 0.5
-"""A plan pays for what its fill gave up, or breeding would favour the forecast's errors."""
 
 
 class Draft(NamedTuple):
-    """A plan, with the designer's record of its pattern."""
+    """A plan or a filled grid, with the designer's record of its pattern."""
 
     proposal: Proposal
     grid: Grid
-    fill: Grid
-    """Its own fill or, until it has one, its parent's."""
-    cost: float = math.inf
-
-    @classmethod
-    def of(cls, designed: DesignedGrid) -> "Draft":
-        return cls(designed.proposal, designed.grid, designed.grid)
 
     def is_odder_than(self, rival: DesignedGrid) -> bool:
         return self.proposal.assessment.excesses > rival.proposal.assessment.excesses
 
 
+@dataclass
+class _Lineage:
+    origin: Proposal
+    walk: Walk
+    plan: Plan
+    """The cheapest of its latest steps."""
+
+
 class Breeder:
     def __init__(self, designer: Designer, refiller: Refiller, run: Run) -> None:
         self._designer, self._refiller, self._run = designer, refiller, run
-        self._random, self._preferred = refiller.random, designer.problem.preferred or ()
-        self._kept: list[Draft] = []
-        """The cheapest plans that have different blocks and could be filled, the cheapest first."""
-        self._records: dict[bytes, float] = {}
-        """The least cost so far of each pattern that has been worth filling."""
+        self._random = refiller.random
+        self._lineages: list[_Lineage] = []
+        """The one with the cheapest plan is first."""
+        self._fillings = Counter[bytes]()
+        """How often each pattern has been given out to be filled."""
+        self._season_began = self._season = 0.0
 
-    def child(self, best: DesignedGrid) -> Draft | None:
-        """Make one plan, and give it if it beats a kept one and its own pattern's record."""
-        self._kept = [each._replace(cost=each.cost + _AGEING) for each in self._kept]
-        if best.proposal.white in self._records:
-            draft = self._replanned(self._parent(best))
-            if not self._is_cheap(draft, _MOST_GAIN_OF_SETTLING):
-                return None
-        else:
+    @property
+    def lateness(self) -> float:
+        """How much of the season has gone, from 0 to 1."""
+        now, remaining = self._run.seconds, self._run.remaining
+        if now >= self._season_began + self._season:
+            season = max(now, SHORTEST_SEASON)
+            self._season_began, self._season = now, season if 2 * season < remaining else remaining
+        return (now - self._season_began) / self._season if self._season else 1
+
+    def breed(self, best: DesignedGrid) -> int:
+        """Let each lineage walk a little further, and say how many did."""
+        heat, lineages = _HOT * (_COLD / _HOT) ** self.lateness, self._lineages
+        wanted = int(min(_FEWEST_WALKS + _WALKS_PER_ROOT_SECOND * self._season**0.5, _MOST_WALKS))
+        parents = lineages[: math.ceil(_SHARE_COPIED * len(lineages))]
+        del lineages[wanted - math.ceil(_SHARE_REPLACED * wanted) :]
+        if not self._fillings[best.proposal.white]:
             # The designer, a patch, a tightening or another job has made this pattern.
-            draft, self._records[best.proposal.white] = Draft.of(best), math.inf
-        draft = min(self.planned(draft, SETTLING), draft, key=lambda each: each.cost)
-        if not self._is_cheap(draft):
-            return None
-        self._records[draft.proposal.white] = draft.cost
+            self._fillings[best.proposal.white] = 1
+            lineages.append(self._lineage(Draft(best.proposal, best.grid)))
+        while len(lineages) < wanted:
+            if parents:
+                parent = self._random.choice(parents)
+                start = Draft(parent.origin, parent.plan.grid)
+            elif len(lineages) < _NEW_PATTERNS:
+                start = self._newcomer(best)
+            else:
+                start = self._bare(self._random.choice(lineages).origin)
+            lineages.append(self._lineage(start))
+        for lineage in lineages:
+            lineage.plan = lineage.walk(Cooling(_STEPS_PER_CELL, heat, heat))
+        lineages.sort(key=lambda lineage: lineage.plan.cost)
+        return wanted
+
+    def draft_to_fill(self) -> Draft:
+        """Give a cheap plan. Fills are partly luck, so a pattern that is less tried goes first."""
+
+        def cost(lineage: _Lineage) -> float:
+            fillings = self._fillings[self._planning.mask(lineage.plan.grid)]
+            return lineage.plan.cost + _PRICE_OF_A_FILLED_PATTERN * fillings
+
+        chosen = min(self._lineages, key=cost)
+        draft = self.judged(chosen.origin, chosen.plan.grid)
+        self._fillings[draft.proposal.white] += 1
         return draft
 
-    def keep(self, draft: Draft, filled: DesignedGrid) -> None:
-        """Breed from a child that has been filled, while it is among the cheapest."""
-        entries = map(draft.grid.entry, draft.grid.slots)
-        planned = sum(len(word) for word in entries if word in self._preferred)
-        price = _PRICE_OF_A_LOST_LETTER * max(planned - filled.preferred_letters, 0)
-        kept = [draft._replace(fill=filled.grid, cost=draft.cost + price)]
-        kept += (each for each in self._kept if each.proposal.white != draft.proposal.white)
-        self._kept = sorted(kept, key=lambda each: each.cost)[:_PLANS_KEPT]
-
-    def planned(
-        self,
-        start: Draft,
-        settings: PlanSettings,
-        locked: Grid | None = None,
-        untouched: Iterable[Cell] = (),
-    ) -> Draft:
+    def walk(self, start: Draft, settings: PlanSettings, locked: Grid | None = None) -> Walk:
         """Plan all of a grid but the letters of `locked`, which by default are its pattern's."""
         patterns, placement = self._designer.patterns, start.proposal.placement
-        grid, cost = self._planning.planned(
+        return self._planning.walk(
             self.refiller_for(locked or patterns.annealing.grid(start.proposal)),
             start.grid,
-            patterns.taste,
+            replace(patterns.taste, fault=_COST_OF_A_FAULT, objection=_COST_OF_AN_OBJECTION),
             settings,
             self._run,
             preferred=self._compatible_words(start.grid),
-            untouched=[*untouched, *placement.white, *placement.black, *patterns.template.blocks],
+            untouched=[*placement.white, *placement.black, *patterns.template.blocks],
         )
-        mask = bytes(patterns.annealing.mask(grid.white_cells()))
-        return Draft(patterns.annealing.judged(placement, mask), grid, start.fill, cost)
+
+    def judged(self, origin: Proposal, grid: Grid) -> Draft:
+        """Assess the pattern of a plan that began from `origin`."""
+        annealing = self._designer.patterns.annealing
+        return Draft(annealing.judged(origin.placement, self._planning.mask(grid)), grid)
 
     def window(self, grid: Grid) -> set[Cell]:
-        is_early = len(self._records) < _WHOLE_PLANS_FIRST
-        share = 1 if is_early else self._random.choice(_SHARES_REPLANNED)
+        share = self._random.choice(_SHARES_OF_A_WINDOW)
         return self._planning.window(self._random.choice(grid.white_cells()), share, self._random)
 
     def refiller_for(self, locked: Grid) -> Refiller:
@@ -127,32 +142,19 @@ class Breeder:
         """A grid with paths or two-letter cells is only refilled, and never needs this."""
         return Planning(self._refiller, self._designer.problem.design.symmetry, _SCORE_BIAS)
 
-    def _is_cheap(self, draft: Draft, leeway: float = 0.0) -> bool:
-        to_beat = self._kept[-1].cost if len(self._kept) == _PLANS_KEPT else math.inf
-        record = self._records.get(draft.proposal.white, math.inf)
-        return draft.cost < min(to_beat + leeway, record - _LEAST_GAIN)
+    def _lineage(self, start: Draft) -> _Lineage:
+        return _Lineage(start.proposal, self.walk(start, BREEDING), Plan(start.grid, math.inf))
 
-    def _parent(self, best: DesignedGrid) -> Draft:
-        """Draw a new pattern, a kept plan, or the best grid."""
-        patterns, draw = self._designer.patterns, self._random.random()
-        if draw < _SHARE_OF_NEW_PATTERNS:
-            patterns.start_afresh()
-            if (proposal := patterns.propose()) and not proposal.assessment.faults:
-                new = Draft(proposal, patterns.annealing.grid(proposal), best.grid)
-                if not new.is_odder_than(best):
-                    return new
-        if self._kept and draw < 1 - _SHARE_FROM_THE_BEST:
-            return self._random.choice(self._kept)
-        return Draft.of(best)
+    def _newcomer(self, best: DesignedGrid) -> Draft:
+        """Give a new pattern or, if that is unfit, the best grid's."""
+        patterns = self._designer.patterns
+        patterns.start_afresh()
+        new = self._bare(patterns.propose() or best.proposal)
+        is_unfit = new.proposal.assessment.faults or new.is_odder_than(best)
+        return self._bare(best.proposal) if is_unfit else new
 
-    def _replanned(self, parent: Draft) -> Draft:
-        """Plan a window of a grid from no words. Outside it, blocks and preferred words stay."""
-        grid, window = parent.grid, self.window(parent.grid)
-        laid = (slot.cells for slot in grid.slots if grid.entry(slot) in self._preferred)
-        staying = {cell: grid[cell] for cells in laid if window.isdisjoint(cells) for cell in cells}
-        locked = self._designer.patterns.annealing.grid(parent.proposal).with_cells(staying)
-        outside = set(product(range(grid.height), range(grid.width))) - window
-        return self.planned(parent._replace(grid=locked), _REPLAN, locked, outside)
+    def _bare(self, proposal: Proposal) -> Draft:
+        return Draft(proposal, self._designer.patterns.annealing.grid(proposal))
 
     def _compatible_words(self, grid: Grid) -> list[str]:
         """Draw wanted words that share no root. The required ones and a grid's own come first."""

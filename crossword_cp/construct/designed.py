@@ -14,7 +14,7 @@ from crossword_cp.solvers.summary import Objection
 _LEAST_SHARE_OF_CELLS = 0.1
 _COST_OF_AN_UNUSUAL_SHAPE = 40.0
 _WEAK_ENTRIES_NAMED = 6
-LETTERS_PER_COST, _LETTERS_PER_ROOT = 0.1, 6.0
+LETTERS_PER_COST, LETTERS_PER_ROOT = 0.1, 6.0
 """The preferred letters that make up for a unit of the editor's cost, and for a shared root."""
 
 
@@ -66,13 +66,13 @@ class DesignedGrid:
         """The preferred letters, less what makes up for the cost and for any shared roots."""
         objections = self.verdict.objections if self.verdict else ()
         roots = sum(objection.kind == "root" for objection in objections)
-        return self.preferred_letters - LETTERS_PER_COST * self.cost - _LETTERS_PER_ROOT * roots
+        return self.preferred_letters - LETTERS_PER_COST * self.cost - LETTERS_PER_ROOT * roots
 
     def letters_lost_with(self, slot: Slot) -> float:
         """What `packed` loses by the faults that an entry shares with others, apart from glue."""
         objections = self.verdict.objections if self.verdict else ()
         return sum(
-            LETTERS_PER_COST * each.cost + _LETTERS_PER_ROOT * (each.kind == "root")
+            LETTERS_PER_COST * each.cost + LETTERS_PER_ROOT * (each.kind == "root")
             for each in objections
             if slot in each.slots and each.kind != "glue"
         )

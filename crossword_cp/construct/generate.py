@@ -11,7 +11,7 @@ from crossword_cp.construct import remarks
 from crossword_cp.construct.design import DesignProblem
 from crossword_cp.construct.designed import DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
-from crossword_cp.construct.improving import GridImprover, Improver
+from crossword_cp.construct.improving import SHORTEST_SEASON, GridImprover, Improver
 from crossword_cp.errors import InputError, note
 from crossword_cp.native import is_compiled
 from crossword_cp.parallel import head_start
@@ -248,6 +248,8 @@ class _OtherJobs:
         if self._are_improving:
             task = partial(_improve, age=run.seconds)
             turn = max(run.seconds / _TURNS_AT_BEST, _SHORTEST_TURN_AT_BEST)
+            if self._problem.preferred is not None and not self._problem.design.is_grown:
+                turn = max(run.seconds, SHORTEST_SEASON)
         else:
             task, turn = _design, _LONGEST_TURN
         seconds = min(turn, run.remaining - 2 * _SECONDS_TO_HAND_IN)

@@ -11,6 +11,12 @@ from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.puzzle.grid import EMPTY, Slot
 from crossword_cp.solvers.run import OutOfEffort, Run
 
+SHORTEST_SEASON = 60.0
+"""The seconds for which packing breeds its plans from hot to cold, if there are so many.
+
+A later season lasts as long as the search has so far. Most of its gain comes at its end.
+"""
+
 _EFFORT_OF_A_REFILL, _LOCAL_EFFORT = 0.4, 0.05
 _LASTING_PENALTY, _LEAST_PENALTY, _MOST_PENALTY = 2.0, 4.0, 20.0
 _CROSSINGS_FREED = 2

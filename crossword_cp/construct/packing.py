@@ -1,9 +1,9 @@
 """Pack preferred words into a symmetric grid: plan the blocks and those words, and fill round them.
 
-Most rounds breed a plan, as `breeding` explains. One that is kept is filled and then *tightened*:
-annealed with a witness, which finds room that a forecast cannot see. Other rounds *patch* the best
-grid: they plan a window of it again, with all its other letters locked. Last, small areas are
-refilled to mend what the editor blames.
+Plans are bred, as `breeding` explains. The cheapest are filled and then *tightened*: annealed with
+a witness, which finds room that a forecast cannot see. The later in a season, the more of the time
+goes on that. Other rounds *patch* the best grid: they plan a window of it again, with all its other
+letters locked. Last, small areas are refilled to mend what the editor blames.
 """
 
 from collections.abc import Iterator
@@ -11,30 +11,37 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from crossword_cp.construct.breeding import SETTLING, Breeder, Draft
-from crossword_cp.construct.designed import LETTERS_PER_COST, DesignedGrid
+from crossword_cp.construct.blocks.planning import Cooling
+from crossword_cp.construct.breeding import BREEDING, Breeder, Draft
+from crossword_cp.construct.designed import LETTERS_PER_COST, LETTERS_PER_ROOT, DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
 from crossword_cp.construct.finishing import with_paired_entries
 from crossword_cp.construct.improving import Improver
 from crossword_cp.fill.abilities import Climbs
 from crossword_cp.fill.checker import FillChecker
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.optimise.completing import completed, with_entries_of
-from crossword_cp.fill.optimise.refilling import Refiller, slots_meeting
+from crossword_cp.fill.optimise.completing import completed
+from crossword_cp.fill.optimise.refilling import Prices, Refiller, slots_meeting
 from crossword_cp.puzzle.grid import Grid
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
-_TIGHTENING = SETTLING._replace(
-    steps_per_cell=130, price_of_a_shortfall=0.45, safe_level=1.4, worth_of_the_fill=0.3
+_PRICES = Prices(scale=LETTERS_PER_COST, surcharge=0.0, more_glue=3.5)
+"""A packed grid has so much glue that a further piece is likely to cross some."""
+_TIGHTENING = BREEDING._replace(
+    price_of_a_shortfall=0.7, worth_of_the_fill=0.4, price_of_a_root=LETTERS_PER_ROOT, detour=0
 )
-_PATCH = SETTLING._replace(hot=0.9, price_of_a_shortfall=2.0)
-_SHARE_TIGHTENED_AGAIN, _SHARE_PATCHED = 0.01, 0.1
+_PATCHING = BREEDING._replace(price_of_a_shortfall=2.0, detour=0)
+_FIRST_TIGHTENING, _FURTHER_TIGHTENING = Cooling(100, 0.9, 0.5), Cooling(250, 1.0, 0.5)
+_PATCH = Cooling(120, 1.3, 0.5)
+_FEWEST_FILLS, _MOST_FILLS = 0.02, 0.24
+"""For each plan that is bred, at the start and at the end of a season."""
+_FINALISTS, _SHARE_TIGHTENED_FURTHER, _SHARE_PATCHED = 5, 0.6, 0.1
 _PATCHES_IN_A_ROW, _LAG_OF_A_FAILED_PLAN = 15, 20
-"""They follow a patch that gains, or a plan that fails, as most do in a large or open grid."""
-_MOST_LAG, _MOST_LAG_IF_REFILLED = 3, 6
-"""A change that loses more preferred letters than this is dropped, or is not worth refilling."""
-_SHARE_WITH_A_REFILL, _SLOTS_FOR_A_FRUITLESS_REFILL = 0.4, 6
+"""They follow a patch that gains, or plans that fail, as most do in a large or open grid."""
+_MOST_LAG = 2
+"""A grid that is this many letters behind the best is not worth refilling."""
+_SHARE_WITH_A_REFILL, _SLOTS_FOR_A_FRUITLESS_REFILL = 0.1, 8
 _AREAS = (12, 30, 55, 80)
 _BLAME_OF_ANY_ENTRY = 0.5
 _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
@@ -42,13 +49,15 @@ _CLIMBING = {"climbing_weights": (1.1, 1.5), "climbing_width": 20}
 
 
 class Packer(Improver):
-    """Each step is one plan or one refill."""
+    """Each step is one generation of plans, one filled plan or one refill."""
 
     def __init__(self, designer: Designer, run: Run) -> None:
         self._encoding = choose("auto", ENCODINGS)
         parameters = _CLIMBING if self._encoding.can(Climbs) else {}
         super().__init__(designer, replace(run, parameters=parameters))
-        self._patches_due = 0
+        self._patches_due, self._failures_in_a_row, self._fills_due = 0, 0, 0.5
+        self._finalists: list[DesignedGrid] = []
+        """The best grids that have different blocks."""
         self._steps = self._rounds()
 
     def step(self) -> None:
@@ -62,10 +71,11 @@ class Packer(Improver):
         while best := self.best:
             if self._random.random() < _SHARE_WITH_A_REFILL:
                 yield from self._refills(best, 1)
-            new = self._rival_to(best)
-            if new and new.packed > best.packed - _MOST_LAG_IF_REFILLED:
-                patience = len(new.grid.slots) // _SLOTS_FOR_A_FRUITLESS_REFILL + 1
-                yield from self._refills(new, patience)
+            if new := self._rival_to(best):
+                self._keep(new)
+                if new.packed > best.packed - _MOST_LAG:
+                    patience = len(new.grid.slots) // _SLOTS_FOR_A_FRUITLESS_REFILL + 1
+                    yield from self._refills(new, patience)
             yield
 
     def _rival_to(self, best: DesignedGrid) -> DesignedGrid | None:
@@ -74,33 +84,40 @@ class Packer(Improver):
             with suppress(Exhausted):
                 return self._designer.step()
             return None
+        if self._fills_due < 1 and not self._patches_due:
+            walks = self._breeder.breed(best)
+            self._fills_due += walks * (_FEWEST_FILLS + _MOST_FILLS * self._breeder.lateness**3)
+            return None
         draw = self._random.random()
-        if draw < _SHARE_TIGHTENED_AGAIN:
-            return self._tightened(best)
         if draw < _SHARE_PATCHED or self._patches_due:
             return self._patched(best)
-        return self._bred(best)
-
-    def _bred(self, best: DesignedGrid) -> DesignedGrid | None:
-        if not (draft := self._breeder.child(best)):
-            return None
-        filled = self._filled(draft, best)
-        new = filled and self._tightened(filled)
-        if not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN:
-            self._patches_due = _PATCHES_IN_A_ROW
-        if new:
-            self._breeder.keep(draft, new)
+        self._fills_due -= 1
+        if draw > 1 - _SHARE_TIGHTENED_FURTHER * self._breeder.lateness**3:
+            finalist = self._random.choice([best, *self._finalists])
+            return self._tightened(finalist, _FURTHER_TIGHTENING)
+        filled = self._filled(self._breeder.draft_to_fill(), best)
+        new = filled and self._tightened(filled, _FIRST_TIGHTENING)
+        has_failed = not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN
+        self._failures_in_a_row = self._failures_in_a_row + 1 if has_failed else 0
+        self._patches_due = min(self._failures_in_a_row**2, _PATCHES_IN_A_ROW)
         return new
 
-    def _tightened(self, old: DesignedGrid) -> DesignedGrid:
-        new = self._filled(self._breeder.planned(Draft.of(old), _TIGHTENING), old)
-        return new if new and new.packed > old.packed - _MOST_LAG else old
+    def _keep(self, new: DesignedGrid) -> None:
+        by_blocks: dict[bytes, DesignedGrid] = {}
+        for each in sorted([*self._finalists, new], key=lambda each: each.standing):
+            by_blocks.setdefault(each.proposal.white, each)
+        self._finalists = list(by_blocks.values())[:_FINALISTS]
+
+    def _tightened(self, old: DesignedGrid, cooling: Cooling) -> DesignedGrid | None:
+        walk = self._breeder.walk(Draft(old.proposal, old.grid), _TIGHTENING)
+        return self._filled(self._breeder.judged(old.proposal, walk(cooling).grid), old)
 
     def _patched(self, old: DesignedGrid) -> DesignedGrid | None:
         self._patches_due = max(self._patches_due - 1, 0)
         outside = set(old.grid.white_cells()) - self._breeder.window(old.grid)
         locked = old.pattern.with_cells({cell: old.grid[cell] for cell in outside})
-        new = self._filled(self._breeder.planned(Draft.of(old), _PATCH, locked), old)
+        walk = self._breeder.walk(Draft(old.proposal, old.grid), _PATCHING, locked)
+        new = self._filled(self._breeder.judged(old.proposal, walk(_PATCH).grid), old)
         if not new or (new.pattern, new.preferred) == (old.pattern, old.preferred):
             return None
         if new.preferred_letters > old.preferred_letters:
@@ -113,12 +130,9 @@ class Packer(Improver):
             return None
         pattern = self._designer.patterns.annealing.grid(draft.proposal)
         refiller = self._breeder.refiller_for(pattern)
-        # The parent's fill spares a search where it still fits, but it may also be in the way.
-        preferred = set(self.problem.preferred or ())
-        starts = with_entries_of(draft.fill, draft.grid, preferred), draft.grid
-        fills = [completed(refiller, start, 0, self._run) for start in dict.fromkeys(starts)]
-        found = [fill for fill in fills if fill]
-        return self._designer.finisher.best_of(draft.proposal, pattern, found) if found else None
+        if not (fill := completed(refiller, draft.grid, 0, self._run)):
+            return None
+        return self._designer.finisher.best_of(draft.proposal, pattern, [fill])
 
     def _refills(self, present: DesignedGrid, patience: int) -> Iterator[None]:
         """Climb until this many refills in a row fail, and offer each grid that keeps the rules."""
@@ -172,6 +186,6 @@ class Packer(Improver):
             staying={},
             bonuses={word: len(word) for word in rules.preferred or ()},
             seed=self._run.seed,
-            strictness=LETTERS_PER_COST,
+            prices=_PRICES,
         )
         return Breeder(self._designer, refiller, self._run)

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from crossword_cp.construct.blocks.limits import BlockLimits
-from crossword_cp.construct.blocks.planning import Planning, PlanSettings
+from crossword_cp.construct.blocks.planning import Cooling, Planning, PlanSettings
 from crossword_cp.fill.optimise.completing import completed
 from crossword_cp.fill.optimise.polish import Draft, Polisher
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid
@@ -21,14 +21,12 @@ from crossword_cp.puzzle.symmetry import orbit
 from crossword_cp.solvers.run import OutOfEffort, Run
 
 _PLAN = PlanSettings(
-    steps_per_cell=180,
-    hot=4.0,
-    cold=0.7,
     worth_of_looks=0.25,
     price_of_a_shortfall=1.3,
     price_of_a_forced_word=1.3,
     detour=3,
 )
+_COOLING = Cooling(steps_per_cell=180, hot=4.0, cold=0.7)
 _SCORE_BIAS = 0.65
 _PRICES_OF_A_SLOT = (0.05, 0.15, 0.3, 0.5)
 _COSTS_OF_A_FAULT, _MOST_NOISE = (25, 70), 1.2
@@ -150,9 +148,10 @@ class Reblocking:
         tabu = {self._planning.mask(grid)}
         if random.random() < _SHARE_OF_UNTRIED_PATTERNS:
             tabu |= self._tried
-        return self._planning.planned(
-            inside, grid, taste, _PLAN, run, untouched=self._voids, worths=worths, tabu=tabu
-        ).grid
+        walk = self._planning.walk(
+            inside, grid, taste, _PLAN, run, untouched=self._voids, worths=worths
+        )
+        return walk(_COOLING, tabu).grid
 
 
 def _changed_cells(one: Grid, other: Grid) -> set[Cell]:

@@ -10,18 +10,20 @@ import pytest
 import crossword_cp as cw
 from crossword_cp.construct.blocks.limits import BlockLimits
 from crossword_cp.construct.blocks.odds import mass_of
-from crossword_cp.construct.blocks.planning import Planning, PlanSettings
+from crossword_cp.construct.blocks.planning import Cooling, Planning, PlanSettings
 from crossword_cp.construct.reblocking import _separate_changes
 from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.encodings import ENCODINGS
-from crossword_cp.fill.optimise.completing import completed, with_entries_of
-from crossword_cp.fill.optimise.refilling import Refiller
-from crossword_cp.native.construct._forecast import Forecast, Messages
+from crossword_cp.fill.optimise.completing import completed
+from crossword_cp.fill.optimise.refilling import Prices, Refiller
+from crossword_cp.native.construct._arena import Arena
+from crossword_cp.native.construct._forecast import Forecast
+from crossword_cp.native.construct._messages import Messages
 from crossword_cp.puzzle.words import parts
 from crossword_cp.solvers.encoding import choose
 from crossword_cp.solvers.run import Run
 
-SETTINGS = PlanSettings(300, 1.5, 0.5, 0.05, 2.0, 0.6, detour=2)
+SETTINGS, COOLING = PlanSettings(0.05, 2.0, 0.6, detour=2), Cooling(300, 1.5, 0.5)
 PREFERRED = ["STAR", "MOON", "ORBIT", "COMET", "PLANET", "SUN", "TELESCOPES"]
 
 
@@ -34,7 +36,7 @@ def refiller_for(grid, words, bonuses=(), seed=0):
         staying={},
         bonuses={word: len(word) for word in bonuses},
         seed=seed,
-        strictness=0.1,
+        prices=Prices(scale=0.1),
     )
 
 
@@ -53,13 +55,13 @@ def test_the_forecast_counts_the_fills_of_two_crossing_slots_exactly(seed):
     letters[8], letters[16] = ends = random.choices(range(3), k=2)
     # With no sharing and a price of 1 below a high level, the shortfall gives the levels' sum.
     linear = SETTINGS._replace(safe_level=50, easing=1e-9, price_of_a_shortfall=1, most_shared=0)
-    messages = Messages([None, one, None, three], ease)
-    shortfall = Forecast(messages, white, 5, letters, bytearray(50), linear).shortfall()
+    messages = Messages([one, None, three], ease)
+    forecast = Forecast(messages, Arena(2000), white, 5, letters, bytes(50), linear)
+    has_a_dead_slot, shortfall = forecast.look_up() >= 0, forecast.shortfall()
     across, down = ([w for w in tables[3] if w[2] == alphabet[end]] for end in ends)
     fills = sum(a[0] == d[0] for a, d in product(across, down))
-    if not across or not down:
-        assert shortfall > 1e6
-    elif fills:
+    assert has_a_dead_slot == (not across or not down)
+    if fills:
         assert math.exp(4 * 50 - shortfall) == pytest.approx(fills, rel=1e-3)
 
 
@@ -75,9 +77,10 @@ def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
     limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED)
     planning, placed = Planning(refiller, limits.symmetry, 1.2), []
     for _ in range(5):
-        plan = planning.planned(
+        walk = planning.walk(
             refiller, start, limits.taste, SETTINGS, Run(), preferred=PREFERRED, untouched=[(0, 3)]
-        ).grid
+        )
+        plan = walk(COOLING).grid
         assert limits.allow(plan) and (plan[3, 3], plan[0, 3] == "#") == ("A", start[0, 3] == "#")
         layout = cw.LayoutProblem(7, 7, symmetry=limits.symmetry)
         assert len(cw.check(layout, plan)) <= len(cw.check(layout, start))
@@ -99,19 +102,35 @@ def test_a_plan_with_a_witness_gains_words_and_stays_a_lawful_fill(seed):
     planning = Planning(refiller, limits.symmetry, 1.2)
     filled = next(cw.solve(cw.FillProblem(start, words, banned=PREFERRED), limit=1, seed=seed))
     settings = SETTINGS._replace(price_of_a_shortfall=0.5, worth_of_the_fill=0.3, detour=0)
-    settings = settings._replace(steps_per_cell=3000)
-    plan = planning.planned(refiller, filled, limits.taste, settings, Run(), preferred=PREFERRED)
+    settings = settings._replace(price_of_a_root=50)
+    walk = planning.walk(refiller, filled, limits.taste, settings, Run(), preferred=PREFERRED)
+    plan = walk(COOLING._replace(steps_per_cell=3000))
     entries = list(map(plan.grid.entry, plan.grid.slots))
     assert set(entries) & set(PREFERRED) and plan.grid[3, 3] == "A"
     blank = plan.grid.with_cells(dict.fromkeys(plan.grid.white_cells(), "."))
     assert not cw.check(cw.FillProblem(blank, words, no_shared_roots=True), plan.grid)
 
 
-def test_an_older_fill_is_kept_only_away_from_what_a_plan_changed():
-    fill = cw.Grid(["CAT#SUN", "O#E#A#O", "WIN#DOT"])
-    plan = cw.Grid(["COT#...", ".#.#.#.", "...#..."])
-    assert with_entries_of(fill, plan, []) == cw.Grid(["COT#SUN", ".#.#A#O", ".I.#DOT"])
-    assert with_entries_of(fill, plan, ["SUN"]) == cw.Grid(["COT#...", ".#.#.#.", ".I.#.O."])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_walk_keeps_the_cost_that_a_fresh_forecast_gives(seed):
+    words, rows = cw.read_words(), "##...## #.....# ....... ...A... ....... #.....# ##...##"
+    start = cw.Grid(rows.split())
+    limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED, seed)
+    planning = Planning(refiller, limits.symmetry, 1.2)
+    # Flows depend a little on the path taken, and looks on a walk's own noise.
+    settings = SETTINGS._replace(most_shared=0, worth_of_looks=0, detour=0)
+
+    def walk_from(grid):
+        return planning.walk(refiller, grid, limits.taste, settings, Run(), preferred=PREFERRED)
+
+    walk = walk_from(start)
+    for has_forgotten in (False, True, False):
+        if has_forgotten:
+            planning._messages.forget()
+        plan = walk(Cooling(100, 3.0, 3.0))
+        fresh = walk_from(plan.grid)(Cooling(1 / 40, 1e-9, 1e-9))
+        assert fresh.grid != plan.grid or fresh.cost == pytest.approx(plan.cost, abs=0.01)
+        assert fresh.cost < plan.cost + 0.01
 
 
 def test_a_plan_with_no_fill_gives_up_the_entry_in_the_way():

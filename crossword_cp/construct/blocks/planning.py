@@ -8,12 +8,12 @@ forecast. It is only an estimate, so a plan may have no fill.
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Mapping, Set
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from crossword_cp.construct.blocks.annealing import UsualFigures, numbered_cells, orbit_links
 from crossword_cp.construct.blocks.odds import Odds, ease_of, mass_of
@@ -22,9 +22,11 @@ from crossword_cp.fill.editing import Editor
 from crossword_cp.fill.optimise.refilling import Cells, Refiller
 from crossword_cp.native import is_compiled
 from crossword_cp.native.construct._annealer import Annealer
+from crossword_cp.native.construct._arena import Arena
 from crossword_cp.native.construct._costs import Costs
-from crossword_cp.native.construct._forecast import Forecast, Messages
+from crossword_cp.native.construct._forecast import Forecast
 from crossword_cp.native.construct._lines import Lines
+from crossword_cp.native.construct._messages import Messages
 from crossword_cp.native.construct._planner import Planner
 from crossword_cp.native.construct._skeleton import Skeleton
 from crossword_cp.native.construct._witness import Witness
@@ -39,15 +41,14 @@ _EFFORT_OF_A_DAILY_STEP = 1e-6
 _MOST_LETTERS_OF_A_WITNESS = 64
 """A witness keeps a cell's letters as the bits of one number. Past this, a plan does without."""
 _LARGEST_AREA = 21 * 21
-"""A step forecasts the whole grid. So past this area, a plan takes fewer steps in the same time."""
+"""A step copies the whole plan. So past this area, a plan takes fewer steps in the same time."""
+_BYTES_OF_A_CELL, _BYTES_OF_A_WORD, _BYTES_OF_PADDING = 58, 2, 128
+"""What the forecast and the skeleton take from their arena."""
 
 
 class PlanSettings(NamedTuple):
-    """Costs and temperatures are in the units of a refiller's values."""
+    """Costs, like the temperatures of a `Cooling`, are in the units of a refiller's values."""
 
-    steps_per_cell: int
-    hot: float
-    cold: float
     worth_of_looks: float
     """The costs of a `Taste` are multiplied by this."""
     price_of_a_shortfall: float
@@ -57,6 +58,8 @@ class PlanSettings(NamedTuple):
     worth_of_the_fill: float = 0.0
     """If it is more than 0, the plan begins from a filled grid and stays filled. Its other words'
     values then count this much."""
+    price_of_a_root: float = 0.0
+    """What a filled plan's words lose in value for each root that they share."""
     detour: float = 0.0
     """How many further faults and objections a pattern may have on the way."""
     safe_level: float = 0.8
@@ -71,10 +74,23 @@ class PlanSettings(NamedTuple):
     """The chance that an old entry can stay when a new slot crosses it."""
 
 
+class Cooling(NamedTuple):
+    steps_per_cell: int
+    hot: float
+    cold: float
+
+
 class Plan(NamedTuple):
     grid: Grid
     cost: float
     """It compares only with those of plans that had the same words and prices."""
+
+
+class Walk(Protocol):
+    """An annealing that is under way. Each call goes on from where the last one ended."""
+
+    def __call__(self, cooling: Cooling, tabu: Container[bytes] = ()) -> Plan:
+        """Give the cheapest plan met in the later steps, unless its mask is `tabu`."""
 
 
 class NumberedWords:
@@ -117,9 +133,9 @@ class Planning:
         letters = WordTable(1, "\n".join(["", *self._alphabet, ""]), [0] * len(self._alphabet))
         masses = [mass_of(t, self._alphabet, ease, score_bias, 0) for t in (letters, *tables)]
         self._tables, self._editor = [WordTable(0), letters, *tables], refiller.editor
-        self._messages = Messages([None, *masses], ease)
+        self._messages = Messages(masses, ease)
 
-    def planned(
+    def walk(
         self,
         refiller: Refiller,
         grid: Grid,
@@ -130,48 +146,53 @@ class Planning:
         preferred: Iterable[str] = (),
         untouched: Iterable[Cell] = (),
         worths: Mapping[Cells, float] | None = None,
-        tabu: Container[bytes] = (),
-    ) -> Plan:
-        """Anneal from a grid's blocks and `preferred` words. Its other letters go, unless fixed.
+    ) -> Walk:
+        """Start from a grid's blocks and `preferred` words. Its other letters go, unless fixed.
 
         With a `worth_of_the_fill`, they stay, and are changed as the plan needs.
 
         The refiller's fixed cells and the `untouched` ones keep their colours. `worths` has each
-        slot of a draft, with what a plan gains by leaving it and its crossing slots alone. `tabu`
-        has the masks of patterns that are not wanted.
+        slot of a draft, with what a plan gains by leaving it and its crossing slots alone.
         """
         settled = [slot for slot in grid.slots if self._is_settled(refiller, grid, slot)]
         fixed = set(refiller.fixed)
         if settings.worth_of_the_fill:
             fixed.update(*(slot.cells for slot in settled))
         loose = {cell: at for cell, at in self._numbers.items() if cell not in fixed}
-        area = len(self._numbers)
-        steps = int(settings.steps_per_cell * len(loose) / max(1, area / _LARGEST_AREA) ** 2)
-        run.spend(_EFFORT_OF_A_DAILY_STEP * steps * max(1, area / DAILY_AREA))
         white = bytearray(self.mask(grid))
         is_fixed = self._fixed_colours({*fixed, *untouched}, settled)
+        free = array("i", (at for at in loose.values() if not is_fixed[at]))
         blocks = self._annealer(white, is_fixed, taste, refiller.random)
-        forecast = self._forecast(white, grid, fixed, settled, settings)
 
         free_words = set(preferred).difference(map(grid.entry, settled))
         words = sorted(w for w in free_words if len(w) <= max(self._size) and refiller.value(w) > 0)
+        words.sort(key=len)
+        of_cells, of_words = _BYTES_OF_A_CELL * self._places, _BYTES_OF_A_WORD * len(words)
+        arena = Arena(of_cells + of_words + _BYTES_OF_PADDING)
+        forecast = self._forecast(arena, white, self._codes(grid, fixed), settled, settings)
         spellings = [list(map(self._alphabet.index, word)) for word in words]
-        skeleton = Skeleton(forecast, spellings, array("d", map(refiller.value, words)))
+        skeleton = Skeleton(forecast, arena, spellings, array("d", map(refiller.value, words)))
+        places = {grid.entry(slot): self._place_of(slot.cells) for slot in grid.slots}
+        for number, word in enumerate(words):
+            if word in places:
+                skeleton.lay(number, places[word])
         witness = None
         if settings.worth_of_the_fill and len(self._alphabet) <= _MOST_LETTERS_OF_A_WITNESS:
-            witness = self._witness(forecast, grid, [*words, *map(grid.entry, settled)])
-        planner = Planner(blocks, skeleton, witness, self._draft(worths or {}), settings)
-        places = {grid.entry(slot): self._place_of(slot.cells) for slot in grid.slots}
-        planner.begin({at: places[word] for at, word in enumerate(words) if word in places})
-
-        free = array("i", (at for at in loose.values() if not is_fixed[at]))
-        steps //= 1 if is_compiled() else _SLOWNESS_UNCOMPILED
-        temperatures = settings.hot, settings.cold
-        colours, codes, cost = planner.anneal(free, steps, temperatures, tabu, run.tick)
-        texts = [*self._alphabet, EMPTY]  # An open cell's code is -1.
-        cells = {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
+            witness = self._witness(forecast, grid, [*words, *map(grid.entry, settled)], settings)
+        planner = Planner(blocks, arena, skeleton, witness, self._draft(worths or {}), settings)
         of_settled = sum(max(refiller.value(grid.entry(slot)), 0) for slot in settled)
-        return Plan(grid.with_cells(cells), cost - of_settled)
+        area, texts = len(self._numbers), [*self._alphabet, EMPTY]  # An open cell's code is -1.
+
+        def go_on(cooling: Cooling, tabu: Container[bytes] = ()) -> Plan:
+            steps_per_cell, hot, cold = cooling
+            steps = int(steps_per_cell * len(loose) / max(1, area / _LARGEST_AREA) ** 2)
+            run.spend(_EFFORT_OF_A_DAILY_STEP * steps * max(1, area / DAILY_AREA))
+            steps //= 1 if is_compiled() else _SLOWNESS_UNCOMPILED
+            colours, codes, cost = planner.anneal(free, steps, (hot, cold), tabu, run.tick)
+            cells = {cell: texts[codes[at]] if colours[at] else BLOCK for cell, at in loose.items()}
+            return Plan(grid.with_cells(cells), cost - of_settled)
+
+        return go_on
 
     def mask(self, grid: Grid) -> bytes:
         """Give a byte for each numbered cell: 1 if it is white."""
@@ -205,39 +226,42 @@ class Planning:
             is_fixed[at] = not cells.isdisjoint(self._orbits[cell])
         return bytes(is_fixed)
 
+    def _codes(self, grid: Grid, cells: Iterable[Cell]) -> list[int]:
+        """Give the code of each of these cells' letters, and -1 for the other numbered cells."""
+        codes = [-1] * self._places
+        for cell in cells:
+            # Any code will do for a rebus, since the slots through it are settled.
+            codes[self._numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
+        return codes
+
     def _forecast(
         self,
+        arena: Arena,
         white: bytearray,
-        grid: Grid,
-        fixed: Set[Cell],
+        codes: list[int],
         settled: Iterable[Slot],
         settings: PlanSettings,
     ) -> Forecast:
-        letters, is_settled = array("i", [-1]) * self._places, bytearray(2 * self._places)
-        for cell in fixed:
-            # Any code will do for a rebus, since the slots through it are settled.
-            letters[self._numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
-        for slot in settled:
-            is_settled[self._place_of(slot.cells)] = 1
-        return Forecast(self._messages, white, grid.width + 2, letters, is_settled, settings)
+        places = {self._place_of(slot.cells) for slot in settled}
+        is_settled = bytes(place in places for place in range(2 * self._places))
+        stride = self._size[1] + 2
+        return Forecast(self._messages, arena, white, stride, codes, is_settled, settings)
 
     @cached_property
     def _words(self) -> NumberedWords:
         """Only a witness needs these, and polishing uses none."""
         return NumberedWords(self._tables, self._editor)
 
-    def _witness(self, forecast: Forecast, grid: Grid, reserved: list[str]) -> Witness:
-        """Make a witness of a filled grid, less each entry that clashes with another or these."""
-        letters = array("i", [-1]) * self._places
-        for cell in grid.white_cells():
-            letters[self._numbers[cell]] = max(self._alphabet.find(grid[cell]), 0)
-        taken = set[str]().union(*map(self._words.roots, reserved))
-        witness = Witness(forecast, self._words, letters, frozenset(taken))
+    def _witness(
+        self, forecast: Forecast, grid: Grid, reserved: list[str], settings: PlanSettings
+    ) -> Witness:
+        """Make a witness of a filled grid. Its words should have no root of the `reserved` ones."""
+        codes = self._codes(grid, grid.white_cells())
+        taken = frozenset[str]().union(*map(self._words.roots, reserved))
+        witness = Witness(forecast, self._words, codes, taken, settings.price_of_a_root)
         for slot in grid.slots:
-            roots = self._words.roots(word := grid.entry(slot))
-            if taken.isdisjoint(roots) and (number := self._words.number_of(word)) is not None:
+            if (number := self._words.number_of(grid.entry(slot))) is not None:
                 witness.enter(self._place_of(slot.cells), number)
-                taken |= roots
         return witness
 
     def _annealer(

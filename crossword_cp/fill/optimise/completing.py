@@ -1,7 +1,7 @@
 """Finish a plan: fill its gaps, and give up as few of its entries as that takes."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
 from crossword_cp.fill.optimise.refilling import Refiller, slots_meeting
 from crossword_cp.puzzle.grid import EMPTY, Cell, Grid, Slot
@@ -22,9 +22,10 @@ def completed(refiller: Refiller, plan: Grid, margin: int, run: Run) -> Grid | N
     if any(refiller.fixed >= set(s.cells) for s in plan.slots if s.cells not in old_slots):
         return None
     wrong = (slot for slot in _whole_slots(plan) if refiller.value(plan.entry(slot)) == -math.inf)
-    grid, given_up = _erased(refiller, plan, wrong), 0
+    grid, given_up, unfilled = _erased(refiller, plan, wrong), 0, set[Cell]()
     while gaps := _gaps(refiller, grid):
-        gap = _widened(grid, {min(gaps)}, gaps)
+        # An entry that was given up must be refilled with the gap that it was in the way of.
+        gap = _widened(grid, unfilled & gaps or {min(gaps)}, gaps)
         area = _widened(grid, refiller.area_near(grid, gap, len(gap) + margin), gaps)
         if refills := refiller.refills(grid, area, _ANY_TOTAL, run):
             grid = refills[0].grid
@@ -33,23 +34,8 @@ def completed(refiller: Refiller, plan: Grid, margin: int, run: Run) -> Grid | N
         if not entry or given_up == _MOST_ENTRIES_GIVEN_UP:
             return None
         grid, given_up = _erased(refiller, grid, [entry]), given_up + 1
+        unfilled = gap | set(entry.cells)
     return grid
-
-
-def with_entries_of(fill: Grid, plan: Grid, unwanted: Container[str]) -> Grid:
-    """Put an older fill's letters in a plan's empty cells, but not near where the two differ."""
-    old_slots = {slot.cells for slot in fill.slots}
-
-    def has_changed(slot: Slot) -> bool:
-        if slot.cells not in old_slots:
-            return True
-        is_gone = fill.entry(slot) in unwanted and fill.entry(slot) != plan.entry(slot)
-        return is_gone or any(plan[cell] not in (EMPTY, fill[cell]) for cell in slot.cells)
-
-    changed = {cell for slot in filter(has_changed, plan.slots) for cell in slot.cells}
-    near = {cell for slot in slots_meeting(plan, changed) for cell in slot.cells}
-    far = (cell for cell in plan.white_cells() if plan[cell] == EMPTY and cell not in near)
-    return plan.with_cells({cell: fill[cell] for cell in far})
 
 
 def _entry_in_the_way(refiller: Refiller, grid: Grid, bottleneck: Slot) -> Slot | None:

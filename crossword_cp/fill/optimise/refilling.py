@@ -33,13 +33,6 @@ from crossword_cp.puzzle.words import WordList, WordTable, parts
 from crossword_cp.solvers.encoding import Encoding
 from crossword_cp.solvers.run import OutOfEffort, Run
 
-_SURCHARGE = 4.5
-"""What a weak entry costs besides, if its list scores it no better than an ordinary one.
-
-It keeps a search from trading one fault for several dull entries.
-"""
-_COST_OF_MORE_GLUE = 1.5
-"""A draft has more glue than a grid can bear, so each further piece usually costs this too."""
 _VALUE_OF_A_RANK = 0.002
 """For each letter of a word, what each step of its rank within its level of merit is worth."""
 _VALUE_OF_A_REQUIRED_WORD = 30.0
@@ -48,6 +41,26 @@ _BEST_KEPT, _CONFLICTS_OF_A_PROBE = 3, 50
 
 Cells = tuple[Cell, ...]
 """A slot, in the form that outlasts a change of numbering."""
+
+
+class Prices(NamedTuple):
+    """How the cost of a weak entry turns into its value. The defaults suit polishing a draft."""
+
+    scale: float = 1.0
+    """It multiplies all that a word costs, but not its bonus."""
+    surcharge: float = 4.5
+    """What a weak entry costs besides, if its list scores it no better than an ordinary one.
+
+    It keeps a search from trading one fault for several dull entries.
+    """
+    more_glue: float = 1.5
+    """A draft has more glue than a grid can bear, so each further piece usually costs this too."""
+
+    def value_of(self, merit: Merit) -> float:
+        return -COSTS[merit] - (self.more_glue if merit <= Merit.GLUE else 0)
+
+
+_POLISHING = Prices()
 
 
 class Refill(NamedTuple):
@@ -74,10 +87,9 @@ class Refiller:
         staying: Mapping[Cells, str],
         bonuses: Mapping[str, float],
         seed: int,
-        strictness: float = 1.0,
+        prices: Prices = _POLISHING,
     ) -> None:
-        """`strictness` multiplies what the verdict adds to a word's value, but not its bonus."""
-        self._strictness = strictness
+        self._prices = prices
         self.problem, self.fixed, self.random = problem, fixed, Random(seed)
         self.editor, self._encoding, self._staying = editor, encoding, staying
         self._bonuses = {**bonuses, **dict.fromkeys(problem.required, _VALUE_OF_A_REQUIRED_WORD)}
@@ -173,21 +185,21 @@ class Refiller:
 
     def _valued_words(self, length: int) -> WordTable:
         """The words that some slot of this length may take, with their values as scores."""
-        words = {word for word in self._staying.values() if len(word) == length}
+        prices, words = self._prices, {w for w in self._staying.values() if len(w) == length}
         for name in ("", *self._ruled.values()):
             words.update(self._permitted_words(length, name))
         ranks = parts(ranked(self.problem.words))[1].get(length) or WordTable(length)
-        by_rank = {rank: _value_of_rank(rank, length) for rank in set(ranks.scores)}
+        by_rank = {rank: _value_of_rank(rank, length, prices) for rank in set(ranks.scores)}
         values = dict(zip(ranks, map(by_rank.__getitem__, ranks.scores), strict=True))
         listed = parts(self.problem.words)[1].get(length) or WordTable(length)
         ordinary = bisect_left(listed.scores, -least_acceptable(self.problem.words), key=neg)
         for word in words.intersection(islice(listed, ordinary, None)):
             if values[word] < 0:
-                values[word] -= _SURCHARGE
+                values[word] -= prices.surcharge
         for word in sorted(words.difference(values)):
-            values[word] = plain_value(word, self.editor, self.problem.words)
-        if self._strictness != 1:
-            values = {word: self._strictness * value for word, value in values.items()}
+            values[word] = plain_value(word, self.editor, self.problem.words, prices)
+        if prices.scale != 1:
+            values = {word: prices.scale * value for word, value in values.items()}
         for word in words.intersection(self._bonuses):
             # The editor welcomes a word that was asked for, whatever its list thinks of it.
             if self.editor.weakness(word).merit == Merit.SOUND:
@@ -200,7 +212,7 @@ class Refiller:
         """The rows that a new entry may take. One that would sink a grid is never worth trying."""
         word_table = self.word_table(length)
         permitted = rows_where(word_table, set(self._permitted_words(length, name)).__contains__)
-        least = self._strictness * (_value_of(Merit.POOR) - _SURCHARGE)
+        least = self._prices.scale * (self._prices.value_of(Merit.POOR) - self._prices.surcharge)
         bearable = bisect_right(word_table.scores, -least, key=neg)
         return permitted if name else permitted & (1 << bearable) - 1
 
@@ -209,23 +221,19 @@ def slots_meeting(grid: Grid, area: Set[Cell]) -> list[Slot]:
     return [slot for slot in grid.slots if not area.isdisjoint(slot.cells)]
 
 
-def surcharge(word: str, words: WordList) -> float:
+def surcharge(word: str, words: WordList, prices: Prices = _POLISHING) -> float:
     """What a weak entry costs a search beyond what it costs the verdict."""
     score = words.score(word)
-    return _SURCHARGE if score is not None and score <= least_acceptable(words) else 0.0
+    return prices.surcharge if score is not None and score <= least_acceptable(words) else 0.0
 
 
-def plain_value(word: str, editor: Editor, words: WordList) -> float:
+def plain_value(word: str, editor: Editor, words: WordList, prices: Prices = _POLISHING) -> float:
     """The value of a word, before its rank and any bonus."""
     merit = editor.weakness(word).merit
-    return 0.0 if merit == Merit.SOUND else _value_of(merit) - surcharge(word, words)
+    return 0.0 if merit == Merit.SOUND else prices.value_of(merit) - surcharge(word, words, prices)
 
 
-def _value_of(merit: Merit) -> float:
-    return -COSTS[merit] - (_COST_OF_MORE_GLUE if merit <= Merit.GLUE else 0)
-
-
-def _value_of_rank(rank: float, length: int) -> float:
+def _value_of_rank(rank: float, length: int, prices: Prices) -> float:
     """The value of a word that has this score in a ranked list."""
     level = level_of(rank)
-    return _value_of(level) + _VALUE_OF_A_RANK * length * (rank - level)
+    return prices.value_of(level) + _VALUE_OF_A_RANK * length * (rank - level)

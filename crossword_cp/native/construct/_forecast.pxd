@@ -1,55 +1,46 @@
 cimport cython
-from libc.stdint cimport uint64_t
 
-from crossword_cp.native.construct._mass cimport WordMass
+from crossword_cp.native.construct._messages cimport Messages
 
-cdef int DEAD, NEUTRAL, BUCKETS, MOST_NUMBERS, HEAD, ROUNDS_OF_SHARING
-cdef double HOPELESS
-
-@cython.final
-cdef class Messages:
-    cdef list masses
-    cdef int alphabet, count, used
-    cdef unsigned long long[::1] salts, keys
-    cdef int[::1] pattern, records
-    cdef float[::1] numbers
-
-    cdef int forget(self) except -1
-    cdef bint is_full(self) noexcept
-    @cython.locals(bucket=int)
-    cdef int record(self, uint64_t key, int length) except -2
-    @cython.locals(mass=WordMass)
-    cdef int new_record(self, int length) except -2
-    @cython.locals(total=float, letter=int)
-    cdef double agreement(self, int one, int other) except? -1
+cdef int ROUNDS_OF_SHARING
 
 @cython.final
 cdef class Forecast:
     cdef Messages messages
-    cdef unsigned char[::1] white, is_settled
-    cdef int stride, size, slots, crossings
-    cdef int[::1] letters, starts, lengths, open_cells, slot_at, weights_at, compared, crossed
-    cdef int[::1] records
-    cdef double[::1] levels, agreements, flows
-    cdef double most_shared, safe_level, easing, price, price_of_a_forced_word
+    cdef unsigned char[::1] white, is_settled, lengths, is_stale, is_crossed
+    cdef short[::1] letters, slot_at
+    cdef int[::1] records, weights_at, changed, crossed
+    cdef float[::1] agreements, flows, levels, prices
+    cdef double[::1] total
+    cdef int stride, size, changes, first_stale, crossings
+    cdef float most_shared, safe_level, easing, price, price_of_a_forced_word
 
-    @cython.locals(total=double, lack=double)
-    cpdef double shortfall(self) except? -1
     cdef inline int step_at(self, int place) noexcept
-    @cython.locals(mass=WordMass)
-    cdef WordMass mass_of(self, int slot)
-    cdef double ease_of(self, int letter) noexcept
-    cdef double log_mass_of(self, int slot) noexcept
-    cdef int count_of(self, int slot) noexcept
-    cdef inline double weight(self, int place, int letter) noexcept
-    @cython.locals(mask=uint64_t, bit=uint64_t, letter=int)
-    cdef uint64_t letters_possible(self, int cell) noexcept
-    @cython.locals(way=int, step=int, offset=int, cell=int)
-    cdef bint find_slots(self) except -1
-    @cython.locals(length=int, key=uint64_t, letter=int, record=int, opened=int, place=int,
-                   skipped=int)
-    cdef bint add(self, int start, int step, int offset) except -1
-    @cython.locals(cell=int)
-    cdef int compare_crossings(self) except -1
-    @cython.locals(flow=double, _round=int)
-    cdef void share_levels(self) noexcept
+    cdef inline int cell_at(self, int place) noexcept
+    cdef inline int crossing(self, int place) noexcept
+    cdef inline float weight(self, int place, int letter) noexcept
+    cdef inline float share_at(self, int place) noexcept
+    @cython.locals(lack=float, eased=float)
+    cdef inline float price_of(self, float level) noexcept
+    @cython.locals(at=int)
+    cdef void begin_a_move(self) noexcept
+    cdef inline void make_stale(self, int slot) noexcept
+    @cython.locals(near=int)
+    cdef void recolour(self, int cell) noexcept
+    @cython.locals(cell=int, step=int, length=int, at=int)
+    cdef void find_slot(self, int place) noexcept
+    cdef inline void set_length(self, int slot, int length) noexcept
+    @cython.locals(dead=int, at=int, slot=int, record=int)
+    cpdef int look_up(self) except -2
+    @cython.locals(at=int)
+    cpdef double shortfall(self) noexcept
+    cdef double eased_shortfall(self) noexcept
+    @cython.locals(crossings=int, cell=int)
+    cdef void list_open_cells(self) noexcept
+    @cython.locals(level=float, weights=int, is_open=bint, at=int, cell=int, place=int)
+    cdef void renew(self, int slot) noexcept
+    @cython.locals(half=float)
+    cdef inline void compare(self, int cell) noexcept
+    @cython.locals(flow=float, _round=int, at=int, across=int, down=int)
+    cdef double shared(self, int rounds) noexcept
+    cdef inline void charge(self, int slot, float price) noexcept

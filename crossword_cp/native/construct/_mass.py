@@ -1,9 +1,9 @@
 # cython: annotation_typing=False, infer_types=True, initializedcheck=False
 """The words of one length that match a pattern, counted and weighed."""
 
+import math
 from array import array
 from collections.abc import MutableSequence, Sequence
-from math import exp, log
 
 
 class WordMass:
@@ -37,7 +37,7 @@ class WordMass:
         for row in range(self.size):
             if row == 0 or scores[row] != last:
                 last = scores[row]
-                favour = exp(max(score_bias * min(last - best_score, 0.0), -30.0))
+                favour = math.exp(max(score_bias * min(last - best_score, 0.0), -30.0))
             self.weights[row] = favour
             for column in range(self.length):
                 letter = letters[row * (self.length + 1) + column]
@@ -69,7 +69,7 @@ class WordMass:
         count, end = self.find(pattern), start + 2
         if not count or self.found_weight < 1e-200:
             return 0
-        numbers[start], numbers[start + 1] = log(self.found_weight / self.typed_ease), count
+        numbers[start], numbers[start + 1] = math.log(self.found_weight / self.typed_ease), count
         for column in range(self.length):
             if pattern[column] >= 0:
                 continue

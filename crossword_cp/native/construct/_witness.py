@@ -5,7 +5,7 @@ A slot is *intact* while its old word still fits, and *broken* once it does not.
 word only to broken slots, and ends when none is left, so it stays near the move. It keeps arc
 consistency, but tries few words and gives up early: a failed repair proves nothing.
 
-Slots, cells and places are those of the latest forecast. Words are numbered through all lengths.
+Slots, cells and places are those of the forecast. Words are numbered through all lengths.
 """
 
 from array import array
@@ -17,9 +17,11 @@ from crossword_cp.native.construct._mass import WordMass
 
 INTACT, BROKEN, DONE = range(3)
 NO_WORD = -1
-MOST_NODES, MOST_WORDS_TRIED, MOST_ROWS_SCANNED = 150, 3, 300_000
+MOST_NODES, MOST_WORDS_TRIED, MOST_ROWS_SCANNED = 170, 6, 300_000
 FEW_WORDS = 30
 """An intact slot with more words than this seldom rules a letter out, so it is not revised."""
+WEAK = -0.09
+"""A word of less value than this is worth trying to replace."""
 GREED = 5.0
 """How much a word's lack of value counts against it when a slot's words are ranked."""
 ODDS_OF_STAYING = 6.0
@@ -28,19 +30,26 @@ ODDS_OF_STAYING = 6.0
 
 class Witness:
     def __init__(
-        self, forecast: Forecast, words: Any, letters: Sequence[int], taken: frozenset[str]
+        self,
+        forecast: Forecast,
+        words: Any,
+        letters: Sequence[int],
+        taken: frozenset[str],
+        price_of_a_root: float,
     ) -> None:
-        """`words` is a `NumberedWords`. No new word may have a root that is `taken`."""
-        self.forecast, self.letters, self.size = forecast, array("i", letters), len(letters)
-        self.messages, self.offsets, self.values = (
-            self.forecast.messages,
-            words.offsets,
-            words.values,
-        )
-        self.roots_of, self.taken, self.value = words.roots_of, taken, 0.0
-        span = len(self.offsets)
+        """`words` is a `NumberedWords`. A word pays if its root is `taken`, or is another's too."""
+        self.price_of_a_root = price_of_a_root
+        self.forecast, self.letters, self.size = forecast, array("h", letters), len(letters)
+        self.messages = self.forecast.messages
+        self.offsets, self.values = words.offsets, words.values
+        self.roots_of, self.taken, self.value = words.roots_of, taken, -1e30
+        """The first repair that succeeds gives the fill its value."""
+        self.is_barred, span = bytearray(len(self.values)), len(self.offsets)
+        """The words that have been found to share a root. No repair tries them again."""
         places = 2 * self.size
         self.old_words = array("i", [NO_WORD]) * places
+        self.slots, self.slot_count = array("i", [0]) * places, 0
+        """The slots that need a word."""
         # All that backtracking restores is in one array: each cell's possible letters as bits, and
         # then each slot's status, its number of words, and its word or the best that it has left.
         self.statuses, self.counts, self.words = places, 2 * places, 3 * places
@@ -57,10 +66,9 @@ class Witness:
         self.work = self.last_work = 0
         """The rows that repairs have scanned, and the number at which this repair gives up."""
 
-    def enter(self, place: int, word: int) -> None:
+    def enter(self, slot: int, word: int) -> None:
         """Take note of one entry of the first fill. A slot with no such note is broken."""
-        self.old_words[place] = word
-        self.value += self.values[word]
+        self.old_words[slot] = word
 
     def repair(self, most_loss: float, shunned_slot: int) -> bool:
         """Make the fill fit the plan, for at most this loss of value. If it fails, nothing changes.
@@ -73,45 +81,61 @@ class Witness:
         self.find_the_broken()
         if not (self.propagate() and self.search()):
             return False
-        self.adopt()
-        return True
+        value = self.most_value() - self.price_of_a_root * self.shared_roots()
+        if value >= self.least:
+            self.value = value
+            self.adopt()
+        return value >= self.least
 
     def is_weak(self, slot: int) -> bool:
         word = self.old_word(slot)
-        return word != NO_WORD and self.values[word] < 0 and self.forecast.open_cells[slot] > 0
+        return word != NO_WORD and (self.values[word] < WEAK or self.is_barred[word] > 0)
+
+    def mass_of(self, slot: int) -> WordMass:
+        return self.messages.masses[self.forecast.lengths[slot] - 1]
 
     def old_word(self, slot: int) -> int:
         """The fill's word in a slot, if it has the slot's length and the plan's letters."""
-        place, length = self.forecast.starts[slot], self.forecast.lengths[slot]
-        word = self.old_words[place]
+        word, length = self.old_words[slot], self.forecast.lengths[slot]
         if not self.offsets[length] <= word < self.offsets[length + 1]:
             return NO_WORD
         for at in range(length):
-            cell = place % self.size + at * self.forecast.step_at(place)
+            cell = self.forecast.cell_at(slot) + at * self.forecast.step_at(slot)
             if 0 <= self.forecast.letters[cell] != self.letters[cell]:
                 return NO_WORD
         return word
 
     def find_the_broken(self) -> None:
-        forecast = self.forecast
-        for slot in range(forecast.slots):
-            self.first_rows[slot], self.failures[slot] = -1, 0
-            self.state[self.statuses + slot] = DONE
-            if forecast.is_settled[forecast.starts[slot]]:
+        forecast, self.slot_count = self.forecast, 0
+        for slot in range(2 * self.size):
+            if forecast.is_settled[slot] or not forecast.lengths[slot]:
                 continue
+            self.slots[self.slot_count], self.first_rows[slot], self.failures[slot] = slot, -1, 0
+            self.slot_count += 1
             word = self.old_word(slot)
-            self.state[self.counts + slot] = forecast.count_of(slot)
+            self.state[self.counts + slot] = int(self.messages.numbers[forecast.records[slot] + 1])
             self.state[self.words + slot] = max(word, 0)
             self.state[self.statuses + slot] = INTACT
             if word == NO_WORD or word == self.shunned:
                 self.state[self.statuses + slot] = BROKEN
                 self.enqueue(slot)
+        forecast.list_open_cells()
         for crossing in range(forecast.crossings):
             cell = forecast.crossed[crossing]
-            self.state[cell] = forecast.letters_possible(cell)
+            self.state[cell] = self.letters_possible(cell)
             if not self.has_its_old_letter(cell):
                 self.disturb(cell)
                 self.disturb(self.size + cell)
+
+    def letters_possible(self, cell: int) -> int:
+        """Give a bit for each letter that both slots through an open cell have a word for."""
+        mask, bit = 0, 1
+        for letter in range(self.messages.alphabet):
+            both = self.forecast.weight(cell, letter) * self.forecast.weight(
+                self.size + cell, letter
+            )
+            mask |= bit * (both > 0) << letter
+        return mask
 
     def has_its_old_letter(self, cell: int) -> bool:
         return self.letters[cell] >= 0 and self.state[cell] >> self.letters[cell] & 1 == 1
@@ -123,7 +147,7 @@ class Witness:
     def disturb(self, place: int) -> None:
         """The cell at this place has lost letters, so revise its slot, which may now be broken."""
         slot = self.forecast.slot_at[place]
-        self.check(slot, place % self.size)
+        self.check(slot, self.forecast.cell_at(place))
         status, count = self.state[self.statuses + slot], self.state[self.counts + slot]
         if status == BROKEN or (status == INTACT and count <= FEW_WORDS):
             self.enqueue(slot)
@@ -150,7 +174,7 @@ class Witness:
 
     def revise(self, slot: int) -> bool:
         """Drop a slot's words that no longer fit, and its cells' letters that no word then has."""
-        mass, opened = self.forecast.mass_of(slot), self.list_open_cells(slot)
+        mass, opened = self.mass_of(slot), self.list_open_cells(slot)
         if self.first_rows[slot] < 0:
             self.list_rows(slot)
         first = self.first_rows[slot]
@@ -186,9 +210,9 @@ class Witness:
 
     def list_open_cells(self, slot: int) -> int:
         """Note each open cell of a slot, its mask and its column's start in the mass's letters."""
-        place, opened, size = self.forecast.starts[slot], 0, self.forecast.mass_of(slot).size
+        opened, size = 0, self.mass_of(slot).size
         for column in range(self.forecast.lengths[slot]):
-            cell = place % self.size + column * self.forecast.step_at(place)
+            cell = self.forecast.cell_at(slot) + column * self.forecast.step_at(slot)
             self.messages.pattern[column] = self.forecast.letters[cell]
             if self.forecast.letters[cell] < 0:
                 self.cells[opened], self.columns[opened] = cell, column * size
@@ -198,19 +222,20 @@ class Witness:
 
     def list_rows(self, slot: int) -> None:
         """Find the rows that match the slot whose open cells were listed last."""
-        mass = self.forecast.mass_of(slot)
+        mass = self.mass_of(slot)
         count = mass.find(self.messages.pattern)
         while self.rows_used + count > len(self.rows):
             self.rows = array("i", bytes(self.rows) * 2)
         self.first_rows[slot] = self.rows_used
         for at in range(count):
             self.rows[self.rows_used] = mass.found[at]
-            self.rows_used += self.offsets[mass.length] + mass.found[at] != self.shunned
+            word = self.offsets[mass.length] + mass.found[at]
+            self.rows_used += word != self.shunned and not self.is_barred[word]
         self.state[self.counts + slot] = self.rows_used - self.first_rows[slot]
 
     def narrow(self, slot: int, opened: int) -> None:
         """Leave each listed cell of a slot only the letters in `supports`."""
-        crossing = self.size if self.forecast.starts[slot] < self.size else 0
+        crossing = self.size if slot < self.size else 0
         for each in range(opened):
             cell = self.cells[each]
             if self.supports[each] != self.masks[each]:
@@ -226,7 +251,7 @@ class Witness:
             return True
         for _try in range(MOST_WORDS_TRIED):
             row = self.take_the_likeliest(slot)
-            while row >= 0 and self.clashes(self.offsets[self.forecast.lengths[slot]] + row):
+            while row >= 0 and self.is_in_use(self.offsets[self.forecast.lengths[slot]] + row):
                 self.work += self.state[self.counts + slot]
                 row = self.take_the_likeliest(slot) if self.work <= self.last_work else -1
             self.nodes, mark = self.nodes - 1, self.trailed
@@ -244,7 +269,8 @@ class Witness:
     def hardest_broken_slot(self) -> int:
         """The one with the fewest words for its failures so far, or -1."""
         hardest, least = -1, 1e30
-        for slot in range(self.forecast.slots):
+        for at in range(self.slot_count):
+            slot = self.slots[at]
             if self.state[self.statuses + slot] == BROKEN:
                 ease = self.state[self.counts + slot] / (1.0 + self.failures[slot])
                 if ease < least:
@@ -253,14 +279,13 @@ class Witness:
 
     def most_value(self) -> float:
         total = 0.0
-        for slot in range(self.forecast.slots):
-            if not self.forecast.is_settled[self.forecast.starts[slot]]:
-                total += self.values[self.state[self.words + slot]]
+        for at in range(self.slot_count):
+            total += self.values[self.state[self.words + self.slots[at]]]
         return total
 
     def take_the_likeliest(self, slot: int) -> int:
         """Take from a slot the row that best suits its crossing slots, or give -1."""
-        mass, opened = self.forecast.mass_of(slot), self.list_open_cells(slot)
+        mass, opened = self.mass_of(slot), self.list_open_cells(slot)
         self.weigh_letters(slot, opened)
         first, count = self.first_rows[slot], self.state[self.counts + slot]
         best, most = -1, 0.0
@@ -282,7 +307,7 @@ class Witness:
 
     def weigh_letters(self, slot: int, opened: int) -> None:
         """Write in `odds` what the crossing slots think of each letter in the listed cells."""
-        crossing = self.size if self.forecast.starts[slot] < self.size else 0
+        crossing = self.size if slot < self.size else 0
         for each in range(opened):
             place, start = crossing + self.cells[each], each * self.messages.alphabet
             for letter in range(self.messages.alphabet):
@@ -290,18 +315,26 @@ class Witness:
             if self.state[self.statuses + self.forecast.slot_at[place]] == INTACT:
                 self.odds[start + self.letters[self.cells[each]]] = ODDS_OF_STAYING
 
-    def clashes(self, word: int) -> bool:
-        """Whether a word has a root that is taken, or that the word of another slot has."""
-        roots = self.roots_of(word)
-        for slot in range(self.forecast.slots):
-            is_settled = self.forecast.is_settled[self.forecast.starts[slot]]
-            has_a_word = not is_settled and self.state[self.statuses + slot] != BROKEN
-            if has_a_word and not roots.isdisjoint(self.roots_of(self.state[self.words + slot])):
+    def is_in_use(self, word: int) -> bool:
+        for at in range(self.slot_count):
+            slot = self.slots[at]
+            if self.state[self.words + slot] == word and self.state[self.statuses + slot] != BROKEN:
                 return True
-        return not roots.isdisjoint(self.taken)
+        return False
+
+    def shared_roots(self) -> int:
+        """Count a repaired fill's words with a used root. That is too slow to ask at each node."""
+        seen, count = set(self.taken), 0
+        for at in range(self.slot_count):
+            word = self.state[self.words + self.slots[at]]
+            roots = self.roots_of(word)
+            if not seen.isdisjoint(roots):
+                self.is_barred[word], count = True, count + 1
+            seen.update(roots)
+        return count
 
     def assign(self, slot: int, row: int) -> None:
-        mass, opened, bit = self.forecast.mass_of(slot), self.list_open_cells(slot), 1
+        mass, opened, bit = self.mass_of(slot), self.list_open_cells(slot), 1
         self.change(self.statuses + slot, DONE)
         self.change(self.words + slot, self.offsets[mass.length] + row)
         for each in range(opened):
@@ -315,15 +348,14 @@ class Witness:
         self.state[at], self.trailed = value, self.trailed + 2
 
     def adopt(self) -> None:
-        forecast, self.value = self.forecast, self.most_value()
+        forecast = self.forecast
         for cell in range(self.size):
             self.letters[cell] = forecast.letters[cell]
             self.old_words[cell] = self.old_words[self.size + cell] = NO_WORD
-        for slot in range(forecast.slots):
-            place, word = forecast.starts[slot], self.state[self.words + slot]
-            if not forecast.is_settled[place]:
-                mass, self.old_words[place] = forecast.mass_of(slot), word
-                row = word - self.offsets[mass.length]
-                for column in range(mass.length):
-                    cell = place % self.size + column * forecast.step_at(place)
-                    self.letters[cell] = mass.letters[column * mass.size + row]
+        for at in range(self.slot_count):
+            slot = self.slots[at]
+            mass, word = self.mass_of(slot), self.state[self.words + slot]
+            row, self.old_words[slot] = word - self.offsets[mass.length], word
+            for column in range(mass.length):
+                cell = forecast.cell_at(slot) + column * forecast.step_at(slot)
+                self.letters[cell] = mass.letters[column * mass.size + row]
