@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from crossword_cp.construct.blocks.planning import Cooling
+from crossword_cp.construct.blocks.planning import Cooling, PlanSettings
 from crossword_cp.construct.breeding import BREEDING, Breeder, Draft
 from crossword_cp.construct.designed import LETTERS_PER_COST, LETTERS_PER_ROOT, DesignedGrid
 from crossword_cp.construct.designer import Designer, Exhausted
@@ -94,9 +94,9 @@ class Packer(Improver):
         self._fills_due -= 1
         if draw > 1 - _SHARE_TIGHTENED_FURTHER * self._breeder.lateness**3:
             finalist = self._random.choice([best, *self._finalists])
-            return self._tightened(finalist, _FURTHER_TIGHTENING)
+            return self._replanned(finalist, _TIGHTENING, _FURTHER_TIGHTENING)
         filled = self._filled(self._breeder.draft_to_fill(), best)
-        new = filled and self._tightened(filled, _FIRST_TIGHTENING)
+        new = filled and self._replanned(filled, _TIGHTENING, _FIRST_TIGHTENING)
         has_failed = not new or new.packed < best.packed - _LAG_OF_A_FAILED_PLAN
         self._failures_in_a_row = self._failures_in_a_row + 1 if has_failed else 0
         self._patches_due = min(self._failures_in_a_row**2, _PATCHES_IN_A_ROW)
@@ -108,16 +108,21 @@ class Packer(Improver):
             by_blocks.setdefault(each.proposal.white, each)
         self._finalists = list(by_blocks.values())[:_FINALISTS]
 
-    def _tightened(self, old: DesignedGrid, cooling: Cooling) -> DesignedGrid | None:
-        walk = self._breeder.walk(Draft(old.proposal, old.grid), _TIGHTENING)
+    def _replanned(
+        self,
+        old: DesignedGrid,
+        settings: PlanSettings,
+        cooling: Cooling,
+        locked: Grid | None = None,
+    ) -> DesignedGrid | None:
+        walk = self._breeder.walk(Draft(old.proposal, old.grid), settings, locked)
         return self._filled(self._breeder.judged(old.proposal, walk(cooling).grid), old)
 
     def _patched(self, old: DesignedGrid) -> DesignedGrid | None:
         self._patches_due = max(self._patches_due - 1, 0)
         outside = set(old.grid.white_cells()) - self._breeder.window(old.grid)
         locked = old.pattern.with_cells({cell: old.grid[cell] for cell in outside})
-        walk = self._breeder.walk(Draft(old.proposal, old.grid), _PATCHING, locked)
-        new = self._filled(self._breeder.judged(old.proposal, walk(_PATCH).grid), old)
+        new = self._replanned(old, _PATCHING, _PATCH, locked)
         if not new or (new.pattern, new.preferred) == (old.pattern, old.preferred):
             return None
         if new.preferred_letters > old.preferred_letters:

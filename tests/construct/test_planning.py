@@ -25,6 +25,7 @@ from crossword_cp.solvers.run import Run
 
 SETTINGS, COOLING = PlanSettings(0.05, 2.0, 0.6, detour=2), Cooling(300, 1.5, 0.5)
 PREFERRED = ["STAR", "MOON", "ORBIT", "COMET", "PLANET", "SUN", "TELESCOPES"]
+MIDI = cw.Grid(["##...##", "#.....#", ".......", "...A...", ".......", "#.....#", "##...##"])
 
 
 def refiller_for(grid, words, bonuses=(), seed=0):
@@ -38,6 +39,11 @@ def refiller_for(grid, words, bonuses=(), seed=0):
         seed=seed,
         prices=Prices(scale=0.1),
     )
+
+
+def planning_for(grid, words, seed=0):
+    limits, refiller = BlockLimits(grid), refiller_for(grid, words, PREFERRED, seed)
+    return limits, refiller, Planning(refiller, limits.symmetry, 1.2)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -74,8 +80,8 @@ def test_the_forecast_counts_the_fills_of_two_crossing_slots_exactly(seed):
 )
 def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
     words, start = cw.read_words(), cw.Grid(rows.split()).with_cells({(3, 3): "A"})
-    limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED)
-    planning, placed = Planning(refiller, limits.symmetry, 1.2), []
+    limits, refiller, planning = planning_for(start, words)
+    placed = []
     for _ in range(5):
         walk = planning.walk(
             refiller, start, limits.taste, SETTINGS, Run(), preferred=PREFERRED, untouched=[(0, 3)]
@@ -96,11 +102,9 @@ def test_a_plan_keeps_the_limits_and_the_typed_letters_and_can_be_filled(rows):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_plan_with_a_witness_gains_words_and_stays_a_lawful_fill(seed):
-    words, rows = cw.read_words(), "##...## #.....# ....... ...A... ....... #.....# ##...##"
-    start = cw.Grid(rows.split())
-    limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED, seed)
-    planning = Planning(refiller, limits.symmetry, 1.2)
-    filled = next(cw.solve(cw.FillProblem(start, words, banned=PREFERRED), limit=1, seed=seed))
+    words = cw.read_words()
+    limits, refiller, planning = planning_for(MIDI, words, seed)
+    filled = next(cw.solve(cw.FillProblem(MIDI, words, banned=PREFERRED), limit=1, seed=seed))
     settings = SETTINGS._replace(price_of_a_shortfall=0.5, worth_of_the_fill=0.3, detour=0)
     settings = settings._replace(price_of_a_root=50)
     walk = planning.walk(refiller, filled, limits.taste, settings, Run(), preferred=PREFERRED)
@@ -113,17 +117,15 @@ def test_a_plan_with_a_witness_gains_words_and_stays_a_lawful_fill(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_walk_keeps_the_cost_that_a_fresh_forecast_gives(seed):
-    words, rows = cw.read_words(), "##...## #.....# ....... ...A... ....... #.....# ##...##"
-    start = cw.Grid(rows.split())
-    limits, refiller = BlockLimits(start), refiller_for(start, words, PREFERRED, seed)
-    planning = Planning(refiller, limits.symmetry, 1.2)
+    words = cw.read_words()
+    limits, refiller, planning = planning_for(MIDI, words, seed)
     # Flows depend a little on the path taken, and looks on a walk's own noise.
     settings = SETTINGS._replace(most_shared=0, worth_of_looks=0, detour=0)
 
     def walk_from(grid):
         return planning.walk(refiller, grid, limits.taste, settings, Run(), preferred=PREFERRED)
 
-    walk = walk_from(start)
+    walk = walk_from(MIDI)
     for has_forgotten in (False, True, False):
         if has_forgotten:
             planning._messages.forget()
